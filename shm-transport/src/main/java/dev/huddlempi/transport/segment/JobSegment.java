@@ -1,0 +1,130 @@
+package dev.huddlempi.transport.segment;
+
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** A job's mapped segment, and the control words that its launcher and ranks share. */
+public final class JobSegment {
+  /** The segment's name in the job's directory. */
+  public static final String FILE_NAME = "segment";
+
+  /** Job ids leave room for a rank in one positive int. */
+  private static final int JOB_IDS = Integer.MAX_VALUE / SegmentDescriptor.MAX_RANKS;
+
+  private static final VarHandle LONGS =
+      MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());
+
+  private final Path directory;
+  private final ByteBuffer memory;
+  private final SegmentDescriptor descriptor;
+
+  /** The first rank that failed, and the exit status that it asks for the job. */
+  public record Failure(int rank, int status) {}
+
+  private JobSegment(Path directory, ByteBuffer memory, SegmentDescriptor descriptor) {
+    this.directory = directory;
+    this.memory = memory;
+    this.descriptor = descriptor;
+  }
+
+  /** Turns the empty file {@link #FILE_NAME} in the directory into the segment of a new job. */
+  public static JobSegment format(Path directory, SegmentDescriptor descriptor) throws IOException {
+    try (FileChannel file = FileChannel.open(directory.resolve(FILE_NAME), READ, WRITE)) {
+      ByteBuffer memory = map(file, descriptor.totalBytes());
+      memory
+          .putLong(SegmentDescriptor.MAGIC_OFFSET, SegmentDescriptor.MAGIC)
+          .putInt(SegmentDescriptor.VERSION_OFFSET, SegmentDescriptor.VERSION)
+          .putInt(SegmentDescriptor.RANKS_OFFSET, descriptor.ranks())
+          .putLong(SegmentDescriptor.SIZE_OFFSET, descriptor.totalBytes())
+          .putInt(SegmentDescriptor.JOB_ID_OFFSET, ThreadLocalRandom.current().nextInt(1, JOB_IDS))
+          .putInt(SegmentDescriptor.CORES_OFFSET, Runtime.getRuntime().availableProcessors());
+      return new JobSegment(directory, memory, descriptor);
+    }
+  }
+
+  /** Maps the segment of a running job. */
+  public static JobSegment open(Path directory) throws IOException {
+    Path path = directory.resolve(FILE_NAME);
+    try (FileChannel file = FileChannel.open(path, READ, WRITE)) {
+      ByteBuffer memory = map(file, file.size());
+      if (memory.capacity() < SegmentDescriptor.HEADER_BYTES
+          || memory.getLong(SegmentDescriptor.MAGIC_OFFSET) != SegmentDescriptor.MAGIC
+          || memory.getInt(SegmentDescriptor.VERSION_OFFSET) != SegmentDescriptor.VERSION
+          || memory.getLong(SegmentDescriptor.SIZE_OFFSET) != memory.capacity()) {
+        throw new IOException(
+            path
+                + " was not made by this version of Huddle."
+                + " Run the program with the launcher of the version that it is linked to.");
+      }
+      int ranks = memory.getInt(SegmentDescriptor.RANKS_OFFSET);
+      return new JobSegment(directory, memory, new SegmentDescriptor(ranks));
+    }
+  }
+
+  private static ByteBuffer map(FileChannel file, long bytes) throws IOException {
+    return file.map(FileChannel.MapMode.READ_WRITE, 0, bytes).order(ByteOrder.nativeOrder());
+  }
+
+  /** The job's private directory. */
+  public Path directory() {
+    return directory;
+  }
+
+  /** The whole mapping, which lasts as long as this buffer is reachable. */
+  public ByteBuffer memory() {
+    return memory;
+  }
+
+  public SegmentDescriptor descriptor() {
+    return descriptor;
+  }
+
+  /** A number for the rank that no other rank has, in this job or (almost surely) in any other. */
+  public int processId(int rank) {
+    return memory.getInt(SegmentDescriptor.JOB_ID_OFFSET) * SegmentDescriptor.MAX_RANKS + rank;
+  }
+
+  /** The processors that the job may use. */
+  public int cores() {
+    return memory.getInt(SegmentDescriptor.CORES_OFFSET);
+  }
+
+  public RankState state(int rank) {
+    return RankState.values()[(int) read(descriptor.stateOffset(rank))];
+  }
+
+  public void setState(int rank, RankState state) {
+    write(descriptor.stateOffset(rank), state.ordinal());
+  }
+
+  /** Records the failure, unless another came first; returns whether this one did. */
+  public boolean claimFailure(Failure failure) {
+    long word = (failure.rank() + 1L) << Integer.SIZE | Integer.toUnsignedLong(failure.status());
+    return LONGS.compareAndSet(memory, SegmentDescriptor.FAILURE_OFFSET, 0L, word);
+  }
+
+  public Optional<Failure> failure() {
+    long word = read(SegmentDescriptor.FAILURE_OFFSET);
+    return word == 0
+        ? Optional.empty()
+        : Optional.of(new Failure((int) (word >>> Integer.SIZE) - 1, (int) word));
+  }
+
+  private long read(int offset) {
+    return (long) LONGS.getVolatile(memory, offset);
+  }
+
+  private void write(int offset, long value) {
+    LONGS.setVolatile(memory, offset, value);
+  }
+}

@@ -1,0 +1,122 @@
+package dev.huddlempi.transport.segment;
+
+/**
+ * Where everything lies in the segment of a job with a given number of ranks.
+ *
+ * <pre>
+ * | header | slot per rank | ring per ordered pair | outbox per rank | board entries per rank |
+ *
+ * header  0       8         12      16     24       28      128
+ *         | magic | version | ranks | size | job id | cores | failure |
+ *
+ * slot    0      128
+ *         | bell | state |
+ * </pre>
+ *
+ * The launcher writes the header before any rank starts; {@code failure} goes to the first rank
+ * that sets it by compare-and-set. A rank arms its own {@code bell}, and whoever rings it clears it.
+ * A rank writes its own {@code state}. Rings are grouped by receiver. An outbox holds the chunks of
+ * its rank's large messages.
+ *
+ * <p>Each part shrinks as ranks grow, so that up to 64 ranks fit the 64 MB of shared memory that a
+ * container has by default.
+ */
+public final class SegmentDescriptor {
+  /** Keeps the segment, whose rings grow with the square of the ranks, within one mapping. */
+  public static final int MAX_RANKS = 512;
+
+  /** How many communicators of one rank can have a board at a time. */
+  public static final int BOARD_ENTRIES_PER_RANK = 8;
+
+  /** Two cache lines, because processors fetch lines in pairs. */
+  public static final int PADDING = 128;
+
+  static final long MAGIC = 0x4855_4444_4c45_4d50L;
+  static final int VERSION = 1;
+
+  static final int MAGIC_OFFSET = 0;
+  static final int VERSION_OFFSET = 8;
+  static final int RANKS_OFFSET = 12;
+  static final int SIZE_OFFSET = 16;
+  static final int JOB_ID_OFFSET = 24;
+  static final int CORES_OFFSET = 28;
+  static final int FAILURE_OFFSET = PADDING;
+  static final int HEADER_BYTES = 4 * PADDING;
+
+  private static final int KIB = 1024;
+  private static final int MIB = 1024 * KIB;
+  private static final int SLOT_BYTES = 2 * PADDING;
+  private static final int RING_TRAILER_BYTES = 768;
+  private static final int ALL_RINGS_BUDGET = 24 * MIB;
+  private static final int ALL_OUTBOXES_BUDGET = 16 * MIB;
+  private static final int ALL_BOARDS_BUDGET = 16 * MIB;
+
+  private final int ranks;
+  private final int ringBytes;
+  private final int outboxBytes;
+  private final int boardPayloadBytes;
+
+  /** Lays out a job of 1 to {@link #MAX_RANKS} ranks. */
+  public SegmentDescriptor(int ranks) {
+    if (ranks < 1 || ranks > MAX_RANKS) {
+      throw new IllegalArgumentException("a job has 1 to " + MAX_RANKS + " ranks, not " + ranks);
+    }
+    this.ranks = ranks;
+    ringBytes = share(ALL_RINGS_BUDGET, ranks * ranks, 4 * KIB, 128 * KIB) + RING_TRAILER_BYTES;
+    outboxBytes = share(ALL_OUTBOXES_BUDGET, ranks, 128 * KIB, MIB);
+    boardPayloadBytes =
+        share(ALL_BOARDS_BUDGET, ranks * BOARD_ENTRIES_PER_RANK * 2, 8 * KIB, 128 * KIB);
+  }
+
+  private static int share(int budget, int takers, int least, int most) {
+    return Math.max(least, Math.min(most, Integer.highestOneBit(budget / takers)));
+  }
+
+  public int ranks() {
+    return ranks;
+  }
+
+  /** The size of the whole segment. */
+  public int totalBytes() {
+    return boardEntryOffset(ranks, 0);
+  }
+
+  public int bellOffset(int rank) {
+    return HEADER_BYTES + rank * SLOT_BYTES;
+  }
+
+  int stateOffset(int rank) {
+    return bellOffset(rank) + PADDING;
+  }
+
+  /** The size of one ring, with its trailer. */
+  public int ringBytes() {
+    return ringBytes;
+  }
+
+  public int ringOffset(int sender, int receiver) {
+    return bellOffset(ranks) + (receiver * ranks + sender) * ringBytes;
+  }
+
+  public int outboxBytes() {
+    return outboxBytes;
+  }
+
+  public int outboxOffset(int rank) {
+    return ringOffset(0, ranks) + rank * outboxBytes;
+  }
+
+  /** What a rank can post to a board in one round. */
+  public int boardPayloadBytes() {
+    return boardPayloadBytes;
+  }
+
+  /** The size of each of a board entry's two halves. */
+  public int boardHalfBytes() {
+    return boardPayloadBytes + PADDING;
+  }
+
+  public int boardEntryOffset(int rank, int index) {
+    return outboxOffset(ranks) + (rank * BOARD_ENTRIES_PER_RANK + index) * 2 * boardHalfBytes();
+  }
+}
