@@ -14,9 +14,9 @@ package dev.huddlempi.transport.segment;
  * </pre>
  *
  * The launcher writes the header before any rank starts; {@code failure} goes to the first rank
- * that sets it by compare-and-set. A rank arms its own {@code bell}, and whoever rings it clears it.
- * A rank writes its own {@code state}. Rings are grouped by receiver. An outbox holds the chunks of
- * its rank's large messages.
+ * that sets it by compare-and-set. A rank arms its own {@code bell}, and whoever rings it clears
+ * it. A rank writes its own {@code state}. Rings are grouped by receiver. An outbox holds the
+ * chunks of its rank's large messages.
  *
  * <p>Each part shrinks as ranks grow, so that up to 64 ranks fit the 64 MB of shared memory that a
  * container has by default.

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.huddlempi</groupId>
+    <artifactId>huddle-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>huddle-collectives</artifactId>
+  <description>Collective algorithms and reduction kernels</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.huddlempi</groupId>
+      <artifactId>huddle-shm-transport</artifactId>
+    </dependency>
+  </dependencies>
+</project>

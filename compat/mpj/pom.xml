@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.huddlempi</groupId>
+    <artifactId>huddle-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>huddle-mpj</artifactId>
+  <description>Package mpi as MPJ Express spells it</description>
+
+  <properties>
+    <huddle.standalone>true</huddle.standalone>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.huddlempi</groupId>
+      <artifactId>huddle-api</artifactId>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <finalName>mpj</finalName>
+  </build>
+</project>
