@@ -1,0 +1,179 @@
+package dev.huddlempi.launcher;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.huddlempi.transport.segment.JobSegment;
+import java.io.Closeable;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** The private directory, {@code huddle-<launcher's pid>-<random>}, of all of a job's files. */
+final class JobDirectory implements Closeable {
+  private static final String PREFIX = "huddle-";
+  private static final String OWN_PREFIX = PREFIX + ProcessHandle.current().pid() + "-";
+
+  /** Ranks bind Unix-domain sockets in the directory, and their paths have about 100 bytes. */
+  private static final int MAX_PARENT_BYTES = 60;
+
+  /** No living launcher takes this long from making its directory to making its segment. */
+  private static final long SET_UP_MILLIS = 60_000;
+
+  /** A rank that has not yet seen the job's end may add a file while the others are deleted. */
+  private static final int DELETE_ATTEMPTS = 3;
+
+  private final Path path;
+  private final Roster roster;
+
+  private JobDirectory(Path path) throws IOException {
+    this.path = Files.createDirectory(path, permissions(path, "rwx------"));
+    try {
+      createFile(Roster.FILE_NAME);
+      roster = new Roster(path);
+      roster.lock();
+    } catch (IOException e) {
+      delete(path);
+      throw e;
+    }
+  }
+
+  /** Where a job's directory may be, best first. */
+  static List<Path> usualParents() {
+    List<Path> parents = new ArrayList<>();
+    String[] names = {"/dev/shm", System.getenv("TMPDIR"), System.getProperty("java.io.tmpdir")};
+    for (String name : names) {
+      if (name != null && new File(name).isDirectory()) {
+        parents.add(Path.of(name).toAbsolutePath());
+      }
+    }
+    return parents;
+  }
+
+  /** Makes a directory in the first parent with room, and sweeps all parents of dead jobs. */
+  static JobDirectory create(List<Path> parents, long bytes) throws LaunchException {
+    StringBuilder refusals = new StringBuilder();
+    for (Path parent : parents) {
+      try {
+        return createIn(parent, parents, bytes);
+      } catch (IOException e) {
+        refusals.append("\n  ").append(parent).append(": ");
+        refusals.append(e.getClass() == IOException.class ? e.getMessage() : e);
+      }
+    }
+    throw new LaunchException(
+        "found no place for the job's "
+            + Math.max(1, bytes >> 20)
+            + " MiB of shared memory. Make room, use fewer ranks, or set TMPDIR."
+            + refusals);
+  }
+
+  private static JobDirectory createIn(Path parent, List<Path> swept, long bytes)
+      throws IOException {
+    if (parent.toString().getBytes(UTF_8).length > MAX_PARENT_BYTES) {
+      throw new IOException("the path is longer than " + MAX_PARENT_BYTES + " bytes");
+    }
+    int random = ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
+    JobDirectory directory =
+        new JobDirectory(parent.resolve(OWN_PREFIX + Integer.toString(random, 36)));
+    for (Path other : swept) {
+      directory.sweep(other);
+    }
+    long room = parent.toFile().getUsableSpace();
+    if (room < bytes) {
+      directory.close();
+      throw new IOException("only " + (room >> 20) + " MiB are free");
+    }
+    return directory;
+  }
+
+  private static FileAttribute<?>[] permissions(Path path, String mode) {
+    return path.getFileSystem().supportedFileAttributeViews().contains("posix")
+        ? new FileAttribute<?>[] {
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))
+        }
+        : new FileAttribute<?>[0];
+  }
+
+  Path path() {
+    return path;
+  }
+
+  Roster roster() {
+    return roster;
+  }
+
+  Path createFile(String name) throws IOException {
+    return Files.createFile(path.resolve(name), permissions(path, "rw-------"));
+  }
+
+  /** Deletes what this user's jobs left when all their processes were killed at once. */
+  private void sweep(Path parent) {
+    for (String name : names(parent)) {
+      // Looking at a roster of this JVM's would unlock it.
+      if (name.startsWith(PREFIX) && !name.startsWith(OWN_PREFIX)) {
+        Path other = parent.resolve(name);
+        if (isAbandoned(other)) {
+          delete(other);
+        }
+      }
+    }
+  }
+
+  private boolean isAbandoned(Path other) {
+    try {
+      if (!Files.isDirectory(other, NOFOLLOW_LINKS)
+          || !Files.getOwner(other, NOFOLLOW_LINKS).equals(Files.getOwner(path))) {
+        return false;
+      }
+      long age = System.currentTimeMillis() - other.toFile().lastModified();
+      if (age < SET_UP_MILLIS && !Files.exists(other.resolve(JobSegment.FILE_NAME))) {
+        return false;
+      }
+      try (Roster theirs = new Roster(other)) {
+        return !theirs.isLocked() && other.toFile().getName().matches(PREFIX + "\\d+-[0-9a-z]+");
+      }
+    } catch (IOException notOfAJob) {
+      return false;
+    }
+  }
+
+  /** Deletes as much as it can. The roster goes last, so that a sweep can finish the work. */
+  static void delete(Path directory) {
+    for (int attempt = 0; attempt < DELETE_ATTEMPTS && directory.toFile().exists(); attempt++) {
+      boolean emptied = true;
+      for (String name : names(directory)) {
+        emptied &= name.equals(Roster.FILE_NAME) || deleteTree(directory.resolve(name));
+      }
+      if (emptied) {
+        deleteTree(directory);
+      }
+    }
+  }
+
+  private static boolean deleteTree(Path root) {
+    if (root.toFile().isDirectory() && !Files.isSymbolicLink(root)) {
+      for (String name : names(root)) {
+        deleteTree(root.resolve(name));
+      }
+    }
+    return root.toFile().delete() || !root.toFile().exists();
+  }
+
+  private static String[] names(Path directory) {
+    String[] names = directory.toFile().list();
+    return names == null ? new String[0] : names;
+  }
+
+  @Override
+  public void close() throws IOException {
+    roster.close();
+    delete(path);
+  }
+}

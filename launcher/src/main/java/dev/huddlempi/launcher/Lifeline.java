@@ -1,0 +1,121 @@
+package dev.huddlempi.launcher;
+
+import dev.huddlempi.launcher.Roster.Departure;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rank's tie to its launcher. If the launcher dies, the rank deletes the job's files and ends.
+ *
+ * <p>It polls, since a thread blocked in native code would delay the JVM's exit by 300 ms.
+ */
+final class Lifeline {
+  private static final long POLL_NANOS = 250_000_000;
+
+  private final Path directory;
+  private final int rank;
+  private @Nullable Roster roster;
+
+  Lifeline(Path directory, int rank) {
+    this.directory = directory;
+    this.rank = rank;
+  }
+
+  /** Watches the launcher from now until the JVM ends. */
+  void start() {
+    // Outside the program's thread group, whose threads it may count, join or interrupt.
+    Thread watcher =
+        new Thread(rootGroup(), "huddle-lifeline") {
+          @Override
+          public void run() {
+            watch();
+          }
+        };
+    watcher.setDaemon(true);
+    watcher.start();
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread("huddle-departure") {
+              @Override
+              public void run() {
+                if (!isSignalled()) {
+                  announce(Departure.EXITING);
+                }
+                endIfOrphaned();
+              }
+            });
+  }
+
+  /** Does not return. */
+  void watch() {
+    while (true) {
+      Thread.interrupted();
+      LockSupport.parkNanos(POLL_NANOS);
+      try {
+        endIfOrphaned();
+      } catch (OutOfMemoryError e) {
+        // The program may yet recover, and must still be watched then.
+      }
+    }
+  }
+
+  void announce(Departure departure) {
+    try {
+      roster().announce(rank, departure);
+    } catch (IOException e) {
+      endIfOrphaned();
+    }
+  }
+
+  void endIfOrphaned() {
+    if (launcherLives()) {
+      return;
+    }
+    try {
+      JobDirectory.delete(directory);
+      Offspring.killDescendants(ProcessHandle.current());
+      Offspring.killMarked(Offspring.mark(directory, rank), 0);
+    } finally {
+      Runtime.getRuntime().halt(1);
+    }
+  }
+
+  private boolean launcherLives() {
+    try {
+      return roster().isLocked();
+    } catch (IOException e) {
+      // Either another rank has cleaned up already, or this one is out of file descriptors.
+      return directory.resolve(Roster.FILE_NAME).toFile().exists();
+    }
+  }
+
+  private synchronized Roster roster() throws IOException {
+    if (roster == null) {
+      roster = new Roster(directory);
+    }
+    return roster;
+  }
+
+  /** The JVM shuts down for a signal on a thread that it names after the signal. */
+  private static boolean isSignalled() {
+    ThreadGroup root = rootGroup();
+    Thread[] threads = new Thread[2 * root.activeCount()];
+    for (int i = root.enumerate(threads, false) - 1; i >= 0; i--) {
+      String name = threads[i].getName();
+      if (name.startsWith("SIG") && name.endsWith(" handler")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static ThreadGroup rootGroup() {
+    ThreadGroup group = Thread.currentThread().getThreadGroup();
+    while (group.getParent() != null) {
+      group = group.getParent();
+    }
+    return group;
+  }
+}

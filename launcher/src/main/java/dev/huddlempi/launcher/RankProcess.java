@@ -1,0 +1,109 @@
+package dev.huddlempi.launcher;
+
+import dev.huddlempi.launcher.Roster.Departure;
+import dev.huddlempi.transport.segment.JobSegment;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** This JVM, as one rank of a launched job. */
+public final class RankProcess {
+  static final String DIRECTORY_PROPERTY = "huddle.job";
+  static final String RANK_PROPERTY = "huddle.rank";
+
+  private static final Optional<RankProcess> CURRENT = fromProperties();
+
+  private final Path directory;
+  private final int rank;
+  private final Lifeline lifeline;
+
+  /** Taken before the program can redirect it. */
+  private final PrintStream stderr = System.err;
+
+  private @Nullable JobSegment segment;
+
+  private RankProcess(Path directory, int rank) {
+    this.directory = directory;
+    this.rank = rank;
+    lifeline = new Lifeline(directory, rank);
+  }
+
+  private static Optional<RankProcess> fromProperties() {
+    String directory = System.getProperty(DIRECTORY_PROPERTY);
+    Integer rank = Integer.getInteger(RANK_PROPERTY);
+    return directory == null || rank == null
+        ? Optional.empty()
+        : Optional.of(new RankProcess(Path.of(directory), rank));
+  }
+
+  /** Empty in a JVM that no launcher started. */
+  public static Optional<RankProcess> current() {
+    return CURRENT;
+  }
+
+  public int rank() {
+    return rank;
+  }
+
+  /** The job's segment, mapped on first use. */
+  public synchronized JobSegment segment() {
+    boolean interrupted = false;
+    try {
+      while (segment == null) {
+        interrupted |= Thread.interrupted();
+        try {
+          segment = JobSegment.open(directory);
+        } catch (ClosedByInterruptException e) {
+          // The flag is set again, and the next turn puts it aside.
+        }
+      }
+      return segment;
+    } catch (IOException e) {
+      lifeline.endIfOrphaned();
+      throw new UncheckedIOException("rank " + rank + " cannot map the job's segment", e);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /**
+   * Ends the job, and never returns. The first rank to fail prints its report and gives the job its
+   * status; any other waits in silence for the launcher to end it. Shutdown hooks do not run in the
+   * first.
+   */
+  public void fail(int status, String report) {
+    if (!isFirstToFail(status)) {
+      System.out.flush();
+      lifeline.announce(Departure.WAITING);
+      lifeline.watch();
+    }
+    try {
+      System.err.flush();
+      stderr.println(report.stripTrailing());
+      stderr.flush();
+      System.out.flush();
+      lifeline.endIfOrphaned();
+    } finally {
+      Runtime.getRuntime().halt(ExitStatus.of(status));
+    }
+  }
+
+  private boolean isFirstToFail(int status) {
+    try {
+      return segment().claimFailure(new JobSegment.Failure(rank, status));
+    } catch (UncheckedIOException e) {
+      // Better a report from each rank than from none.
+      return true;
+    }
+  }
+
+  Lifeline lifeline() {
+    return lifeline;
+  }
+}

@@ -1,0 +1,75 @@
+package dev.huddlempi.launcher;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Fails the job for an exception that ends any of a rank's threads. */
+final class UncaughtExceptions implements Thread.UncaughtExceptionHandler {
+  private static final int RESERVE_BYTES = 512 * 1024;
+
+  private final RankProcess process;
+
+  /** Let go to make room for the report when the heap is full. */
+  @SuppressWarnings("UnusedVariable")
+  private byte @Nullable [] reserve = new byte[RESERVE_BYTES];
+
+  UncaughtExceptions(RankProcess process) {
+    this.process = process;
+  }
+
+  /** A handler of the program's own hears of it first, as it would under {@code java}. */
+  void mainThrew(Throwable thrown) {
+    reserve = null;
+    Thread main = Thread.currentThread();
+    try {
+      main.getUncaughtExceptionHandler().uncaughtException(main, thrown);
+    } finally {
+      uncaughtException(main, thrown);
+    }
+  }
+
+  @Override
+  public void uncaughtException(Thread thread, Throwable thrown) {
+    reserve = null;
+    try {
+      dropLauncherFrames(thrown, Collections.newSetFromMap(new IdentityHashMap<>()));
+      StringWriter trace = new StringWriter();
+      thrown.printStackTrace(new PrintWriter(trace));
+      process.fail(
+          ExitStatus.FAILURE,
+          "rank " + process.rank() + ": Exception in thread \"" + thread.getName() + "\" " + trace);
+    } finally {
+      // Reached only if no report could be made. The launcher then names the rank.
+      Runtime.getRuntime().halt(ExitStatus.FAILURE);
+    }
+  }
+
+  private static void dropLauncherFrames(@Nullable Throwable thrown, Set<Throwable> seen) {
+    if (thrown == null || !seen.add(thrown)) {
+      return;
+    }
+    StackTraceElement[] frames = thrown.getStackTrace();
+    int end = frames.length;
+    if (end > 0 && frames[end - 1].getClassName().equals(RankMain.class.getName())) {
+      while (end > 0 && leadsToMain(frames[end - 1])) {
+        end--;
+      }
+      thrown.setStackTrace(Arrays.copyOf(frames, end));
+    }
+    dropLauncherFrames(thrown.getCause(), seen);
+    for (Throwable suppressed : thrown.getSuppressed()) {
+      dropLauncherFrames(suppressed, seen);
+    }
+  }
+
+  private static boolean leadsToMain(StackTraceElement frame) {
+    return "java.base".equals(frame.getModuleName())
+        || frame.getClassName().equals(RankMain.class.getName())
+        || frame.getClassName().equals(MainMethod.class.getName());
+  }
+}
