@@ -107,6 +107,15 @@ public final class JobSegment {
     write(descriptor.stateOffset(rank), state.ordinal());
   }
 
+  /** Whether the rank's process has ended or is shutting down, so that it receives no more. */
+  public boolean isGone(int rank) {
+    return read(descriptor.goneOffset(rank)) != 0;
+  }
+
+  public void markGone(int rank) {
+    write(descriptor.goneOffset(rank), 1);
+  }
+
   /** Records the failure, unless another came first; returns whether this one did. */
   public boolean claimFailure(Failure failure) {
     long word = (failure.rank() + 1L) << Integer.SIZE | Integer.toUnsignedLong(failure.status());

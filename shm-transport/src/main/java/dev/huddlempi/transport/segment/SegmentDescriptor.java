@@ -9,14 +9,14 @@ package dev.huddlempi.transport.segment;
  * header  0       8         12      16     24       28      128
  *         | magic | version | ranks | size | job id | cores | failure |
  *
- * slot    0      128
- *         | bell | state |
+ * slot    0      128     136
+ *         | bell | state | gone |
  * </pre>
  *
  * The launcher writes the header before any rank starts; {@code failure} goes to the first rank
  * that sets it by compare-and-set. A rank arms its own {@code bell}, and whoever rings it clears
- * it. A rank writes its own {@code state}. Rings are grouped by receiver. An outbox holds the
- * chunks of its rank's large messages.
+ * it. A rank writes its own {@code state}, and it or the launcher sets {@code gone}. Rings are
+ * grouped by receiver. An outbox holds the chunks of its rank's large messages.
  *
  * <p>Each part shrinks as ranks grow, so that up to 64 ranks fit the 64 MB of shared memory that a
  * container has by default.
@@ -87,6 +87,10 @@ public final class SegmentDescriptor {
 
   int stateOffset(int rank) {
     return bellOffset(rank) + PADDING;
+  }
+
+  int goneOffset(int rank) {
+    return stateOffset(rank) + Long.BYTES;
   }
 
   /** The size of one ring, with its trailer. */

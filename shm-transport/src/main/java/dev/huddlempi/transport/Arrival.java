@@ -1,0 +1,42 @@
+package dev.huddlempi.transport;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.huddlempi.transport.link.Frame;
+import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.memory.Regions;
+import org.jspecify.annotations.Nullable;
+
+/** A message that came before any receive for it. */
+public final class Arrival implements Sink {
+  final MatchQueue.Entry<Arrival> entry = new MatchQueue.Entry<>(this);
+  final Inbound origin;
+  final int id;
+  final long bytes;
+  final long stamp;
+
+  /** Null while the sender keeps the payload. */
+  final @Nullable Region payload;
+
+  long received;
+
+  Arrival(Inbound origin, Frame frame) {
+    this.origin = origin;
+    id = frame.id;
+    bytes = frame.total;
+    stamp = frame.stamp;
+    payload = frame.kind == Frame.EAGER ? Regions.allocate(bytes) : null;
+    entry.set(frame.context, frame.source, frame.tag);
+  }
+
+  @Override
+  public boolean fill(long address, int length) {
+    requireNonNull(payload).copyFrom(received, address, length);
+    received += length;
+    return received == bytes;
+  }
+
+  public <S> S outcome(Receive.Outcome<S> factory) {
+    return factory.of(entry.source, entry.tag, bytes, stamp);
+  }
+}

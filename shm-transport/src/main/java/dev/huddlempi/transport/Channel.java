@@ -1,0 +1,200 @@
+package dev.huddlempi.transport;
+
+import dev.huddlempi.transport.link.Link;
+import dev.huddlempi.transport.memory.Region;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Messages within one context, to and from a numbered list of peers. Its methods may be called from
+ * any thread, and check none of their arguments.
+ */
+public final class Channel {
+  /** Matches every source, or every tag. */
+  public static final int ANY = Integer.MIN_VALUE;
+
+  private final Endpoint endpoint;
+  private final Engine engine;
+  private final long context;
+  private final Peer[] peers;
+  private final int rank;
+
+  /** {@code rank} is the number by which the peers know this rank. */
+  public Channel(Endpoint endpoint, long context, int[] processIds, int rank) {
+    this.endpoint = endpoint;
+    this.context = context;
+    this.rank = rank;
+    engine = endpoint.engine();
+    peers = new Peer[processIds.length];
+    for (int i = 0; i < peers.length; i++) {
+      peers[i] = endpoint.peer(processIds[i]);
+    }
+  }
+
+  public Endpoint endpoint() {
+    return endpoint;
+  }
+
+  public int rank() {
+    return rank;
+  }
+
+  public int size() {
+    return peers.length;
+  }
+
+  public Link link(int peer) {
+    return peers[peer].link;
+  }
+
+  /** Returns once the data may be reused, and if synchronous, once a receive has matched. */
+  public void send(Region data, int to, int tag, long stamp, boolean synchronous) {
+    endpoint.enter();
+    try {
+      sendAndWait(data, to, tag, stamp, synchronous);
+    } finally {
+      endpoint.leave();
+    }
+  }
+
+  private void sendAndWait(Region data, int to, int tag, long stamp, boolean synchronous) {
+    Outbound outbound = peers[to].outbound;
+    if (synchronous || !outbound.trySend(context, rank, tag, stamp, data)) {
+      Send send = endpoint.borrowSend();
+      start(send, outbound, data, tag, stamp, synchronous);
+      endpoint.waiter().await(send);
+      endpoint.giveBack(send);
+    }
+  }
+
+  /** Starts a send. With {@code copy}, the data may be reused at once. */
+  public Send startSend(
+      Region data, int to, int tag, long stamp, boolean synchronous, boolean copy) {
+    endpoint.enter();
+    try {
+      Outbound outbound = peers[to].outbound;
+      if (!synchronous && outbound.trySend(context, rank, tag, stamp, data)) {
+        return Send.SENT;
+      }
+      Send send = new Send();
+      start(send, outbound, data, tag, stamp, synchronous);
+      if (copy && !send.isMet()) {
+        send.data = data.snapshot();
+      }
+      return send;
+    } finally {
+      endpoint.leave();
+    }
+  }
+
+  private void start(
+      Send send, Outbound outbound, Region data, int tag, long stamp, boolean synchronous) {
+    if (!outbound.hasCredit(Math.min(data.bytes(), Credit.EAGER_BYTES))) {
+      // A rank that only sends has not seen the credit that came back.
+      engine.progress(Goal.NEVER);
+    }
+    outbound.start(send, context, rank, tag, stamp, data, synchronous);
+  }
+
+  public <S> S receive(Region room, int from, int tag, Receive.Outcome<S> outcome) {
+    endpoint.enter();
+    try {
+      return finish(postBorrowed(room, from, tag), outcome);
+    } finally {
+      endpoint.leave();
+    }
+  }
+
+  /** A send and a receive that cannot hold each other up. */
+  public <S> S exchange(
+      Region data,
+      int to,
+      int sendTag,
+      long stamp,
+      Region room,
+      int from,
+      int receiveTag,
+      Receive.Outcome<S> outcome) {
+    endpoint.enter();
+    try {
+      Receive receive = postBorrowed(room, from, receiveTag);
+      sendAndWait(data, to, sendTag, stamp, false);
+      return finish(receive, outcome);
+    } finally {
+      endpoint.leave();
+    }
+  }
+
+  private Receive postBorrowed(Region room, int from, int tag) {
+    Receive receive = endpoint.borrowReceive();
+    receive.prepare(room);
+    post(receive, from, tag);
+    return receive;
+  }
+
+  private <S> S finish(Receive receive, Receive.Outcome<S> outcome) {
+    endpoint.waiter().await(receive);
+    endpoint.giveBack(receive);
+    return receive.outcome(outcome);
+  }
+
+  public Receive startReceive(Region room, int from, int tag) {
+    Receive receive = new Receive(endpoint);
+    receive.prepare(room);
+    return enterAndPost(receive, from, tag);
+  }
+
+  /** Starts a receive that asks for its room once the message's size is known. */
+  public Receive startReceive(LongFunction<Region> roomForSize, int from, int tag) {
+    Receive receive = new Receive(endpoint);
+    receive.prepare(roomForSize);
+    return enterAndPost(receive, from, tag);
+  }
+
+  /** Starts to receive a message that {@link #probe} has claimed. */
+  public Receive startReceive(Region room, Arrival claimed) {
+    Receive receive = new Receive(endpoint);
+    receive.prepare(room);
+    endpoint.enter();
+    try {
+      claimed.origin.deliver(claimed, receive);
+      return receive;
+    } finally {
+      endpoint.leave();
+    }
+  }
+
+  private Receive enterAndPost(Receive receive, int from, int tag) {
+    endpoint.enter();
+    try {
+      post(receive, from, tag);
+      return receive;
+    } finally {
+      endpoint.leave();
+    }
+  }
+
+  private void post(Receive receive, int from, int tag) {
+    Arrival arrival = engine.unexpected().take(context, from, tag);
+    if (arrival == null) {
+      receive.entry.set(context, from, tag);
+      engine.posted().add(receive.entry);
+    } else {
+      arrival.origin.deliver(arrival, receive);
+    }
+  }
+
+  /**
+   * The message that a receive would match now, or null if there is none and {@code wait} is false.
+   * With {@code claim}, no other receive can match it any more.
+   */
+  public @Nullable Arrival probe(int from, int tag, boolean wait, boolean claim) {
+    Probe probe = new Probe(engine.unexpected(), context, from, tag, claim);
+    if (wait) {
+      endpoint.await(probe);
+    } else {
+      endpoint.test(probe);
+    }
+    return probe.found();
+  }
+}

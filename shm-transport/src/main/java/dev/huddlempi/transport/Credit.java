@@ -1,0 +1,26 @@
+package dev.huddlempi.transport;
+
+/**
+ * How much a receiver holds unasked for one sender. A sender that has used it up announces its
+ * messages and keeps their payload.
+ */
+final class Credit {
+  /** Existing programs count on sends of this size completing without a receive. */
+  static final int EAGER_BYTES = 128 * 1024;
+
+  /** About what the record of a held message takes on the heap. */
+  private static final int ENVELOPE_BYTES = 160;
+
+  private static final long ALL_SENDERS_BYTES = 64L << 20;
+  private static final long LEAST_BYTES = 1L << 20;
+
+  private Credit() {}
+
+  static long allowance(int ranks) {
+    return Math.max(LEAST_BYTES, ALL_SENDERS_BYTES / Math.max(2, ranks));
+  }
+
+  static long cost(long messageBytes) {
+    return messageBytes + ENVELOPE_BYTES;
+  }
+}

@@ -1,0 +1,158 @@
+package dev.huddlempi.transport;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.huddlempi.transport.link.Fabric;
+import dev.huddlempi.transport.link.Link;
+import dev.huddlempi.transport.memory.Region;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's end of a job. Its public methods may be called from any thread. */
+public final class Endpoint implements AutoCloseable {
+  /** A test looks this many times at most, so that a stream of messages cannot hold it. */
+  private static final int PASSES_PER_TEST = 16;
+
+  private final Engine engine = new Engine();
+  private final Ownership ownership = new Ownership();
+  private final Map<Integer, Peer> peers = new ConcurrentHashMap<>();
+  private final Fabric fabric;
+  private final Waiter waiter;
+  private final Helper helper;
+  private @Nullable Send spareSend;
+  private @Nullable Receive spareReceive;
+
+  private Endpoint(Fabric fabric) {
+    this.fabric = fabric;
+    waiter = new Waiter(engine, ownership, fabric.doorbell(), fabric.ranksOutnumberCores());
+    helper = new Helper(engine, ownership, waiter, fabric.doorbell(), fabric.links().size());
+  }
+
+  /** Joins a job, and starts the helper thread. */
+  public static Endpoint open(Fabric fabric) {
+    Endpoint endpoint = new Endpoint(fabric);
+    for (Link link : fabric.links()) {
+      Peer peer = new Peer(endpoint, link, Credit.allowance(fabric.links().size()));
+      endpoint.peers.put(link.processId(), peer);
+      endpoint.engine.add(peer);
+    }
+    Thread thread = new Thread(endpoint.helper, "huddle-helper");
+    thread.setDaemon(true);
+    thread.start();
+    return endpoint;
+  }
+
+  public Fabric fabric() {
+    return fabric;
+  }
+
+  public Peer peer(int processId) {
+    return requireNonNull(peers.get(processId));
+  }
+
+  /** Takes the endpoint for several calls in a row; {@link #leave} must follow. */
+  public void enter() {
+    ownership.acquire();
+  }
+
+  public void leave() {
+    if (ownership.leaveNested()) {
+      return;
+    }
+    try {
+      if (waiter.hasSleepers()) {
+        waiter.handOver();
+      }
+    } finally {
+      ownership.release();
+    }
+  }
+
+  /** Makes progress until the goal is met. An interrupt does not end the wait, and stays set. */
+  public void await(Goal goal) {
+    enter();
+    try {
+      waiter.await(goal);
+    } finally {
+      leave();
+    }
+  }
+
+  /** Makes the progress that needs no waiting, and returns whether the goal is met. */
+  public boolean test(Goal goal) {
+    boolean met;
+    enter();
+    try {
+      met = goal.isMet();
+      for (int pass = 0; !met && pass < PASSES_PER_TEST; pass++) {
+        boolean moved = engine.progress(goal);
+        met = goal.isMet();
+        if (!moved) {
+          break;
+        }
+      }
+    } finally {
+      leave();
+    }
+    if (!met && (fabric.ranksOutnumberCores() || ownership.isContended())) {
+      // The caller is likely to test in a loop, on a core that its peer needs.
+      Thread.yield();
+    }
+    return met;
+  }
+
+  /** Asks to end an operation early. It still has to be waited for. */
+  public void cancel(Operation operation) {
+    enter();
+    try {
+      operation.cancel();
+    } finally {
+      leave();
+    }
+  }
+
+  /** Waits until every message has left, and gets the helper out of the way of the JVM's exit. */
+  public void prepareExit(boolean deliver) {
+    if (deliver) {
+      await(engine::hasSentAll);
+    }
+    fabric.doorbell().silence();
+  }
+
+  @Override
+  public void close() {
+    helper.stop();
+    fabric.doorbell().silence();
+  }
+
+  Engine engine() {
+    return engine;
+  }
+
+  Waiter waiter() {
+    return waiter;
+  }
+
+  Send borrowSend() {
+    Send send = spareSend;
+    spareSend = null;
+    return send == null ? new Send() : send;
+  }
+
+  void giveBack(Send send) {
+    send.data = Region.EMPTY;
+    spareSend = send;
+  }
+
+  Receive borrowReceive() {
+    Receive receive = spareReceive;
+    spareReceive = null;
+    return receive == null ? new Receive(this) : receive;
+  }
+
+  void giveBack(Receive receive) {
+    receive.forgetRoom();
+    spareReceive = receive;
+  }
+}

@@ -1,0 +1,86 @@
+package dev.huddlempi.transport;
+
+import dev.huddlempi.transport.link.Doorbell;
+
+/**
+ * The thread that makes progress while a rank's own threads compute or sleep. It wakes when the
+ * doorbell rings, and on a tick, which finds the work that a caller has left behind.
+ */
+final class Helper implements Runnable {
+  private static final long TICK_MILLIS = 5;
+
+  /** Keeps the ticks of a large job from adding up to a noticeable share of a core. */
+  private static final int RANKS_PER_TICK = 8;
+
+  /** While a thread sleeps the bell is armed, and ticks are only a safety net. */
+  private static final long SLOWEST_TICK_MILLIS = 160;
+
+  /**
+   * The next frame of a transfer is worth waiting for about as long as being woken for it takes.
+   */
+  private static final long LINGER_NANOS = 50_000;
+
+  private final Engine engine;
+  private final Ownership ownership;
+  private final Waiter waiter;
+  private final Doorbell doorbell;
+  private final long tickMillis;
+  private volatile boolean stopped;
+
+  Helper(Engine engine, Ownership ownership, Waiter waiter, Doorbell doorbell, int ranks) {
+    this.engine = engine;
+    this.ownership = ownership;
+    this.waiter = waiter;
+    this.doorbell = doorbell;
+    tickMillis = Math.min(SLOWEST_TICK_MILLIS, TICK_MILLIS * Math.max(1, ranks / RANKS_PER_TICK));
+  }
+
+  @Override
+  public void run() {
+    long wait = tickMillis;
+    int passes = engine.passes();
+    while (!stopped) {
+      boolean rung = doorbell.await(wait);
+      boolean nobodyLooks = engine.passes() == passes;
+      if (rung) {
+        ownership.acquire();
+      }
+      boolean quiet = false;
+      if (rung || (nobodyLooks && ownership.tryAcquire())) {
+        try {
+          quiet = !serve() && !rung && waiter.hasSleepers();
+        } finally {
+          ownership.release();
+        }
+      }
+      wait = quiet ? Math.min(2 * wait, SLOWEST_TICK_MILLIS) : tickMillis;
+      passes = engine.passes();
+    }
+  }
+
+  /** Returns whether anything happened. */
+  private boolean serve() {
+    boolean moved = false;
+    long lastMove = 0;
+    while (!waiter.wakeSleepers() && !ownership.isContended()) {
+      if (engine.progress(Goal.NEVER)) {
+        moved = true;
+        lastMove = System.nanoTime();
+      } else if (moved && System.nanoTime() - lastMove < LINGER_NANOS) {
+        Thread.yield();
+      } else {
+        if (waiter.hasSleepers() || engine.hasOpenWork()) {
+          waiter.handOver();
+        } else {
+          waiter.disarm();
+        }
+        return moved;
+      }
+    }
+    return true;
+  }
+
+  void stop() {
+    stopped = true;
+  }
+}

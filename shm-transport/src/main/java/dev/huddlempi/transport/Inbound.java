@@ -1,0 +1,121 @@
+package dev.huddlempi.transport;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.huddlempi.transport.link.Frame;
+import dev.huddlempi.transport.link.Link;
+import dev.huddlempi.transport.memory.Region;
+import org.agrona.collections.Int2ObjectHashMap;
+
+/** Turns one peer's frames into completed receives and unexpected messages. */
+final class Inbound implements Link.Handler {
+  /** Credit goes back in lumps, so that few messages cause a frame in reply. */
+  private static final int REFUNDS_PER_ALLOWANCE = 8;
+
+  private final Engine engine;
+  private final Outbound outbound;
+  private final long refundBytes;
+
+  /** The messages whose payload is still to come, by id. */
+  private final Int2ObjectHashMap<Sink> open = new Int2ObjectHashMap<>();
+
+  private long owed;
+
+  Inbound(Engine engine, Outbound outbound, long allowance) {
+    this.engine = engine;
+    this.outbound = outbound;
+    refundBytes = allowance / REFUNDS_PER_ALLOWANCE;
+  }
+
+  @Override
+  public void onFrame(Frame frame, long payloadAddress, int payloadBytes) {
+    if (frame.kind == Frame.EAGER) {
+      onEager(frame, payloadAddress, payloadBytes);
+    } else {
+      onLaterFrame(frame, payloadAddress, payloadBytes);
+    }
+  }
+
+  private void onEager(Frame frame, long payloadAddress, int payloadBytes) {
+    Sink sink = matchOrHold(frame);
+    if (!sink.fill(payloadAddress, payloadBytes)) {
+      open.put(frame.id, sink);
+    }
+    if (sink instanceof Receive) {
+      refund(frame.total);
+    }
+  }
+
+  private void onLaterFrame(Frame frame, long payloadAddress, int payloadBytes) {
+    switch (frame.kind) {
+      case Frame.ANNOUNCE -> {
+        Sink sink = matchOrHold(frame);
+        open.put(frame.id, sink);
+        if (sink instanceof Receive receive) {
+          clear(frame.id, receive);
+        }
+      }
+      case Frame.DATA -> {
+        if (requireNonNull(open.get(frame.id)).fill(payloadAddress, payloadBytes)) {
+          open.remove(frame.id);
+        }
+      }
+      case Frame.WITHDRAW -> {
+        if (open.get(frame.id) instanceof Arrival arrival && arrival.entry.isQueued()) {
+          engine.unexpected().remove(arrival.entry);
+          open.remove(frame.id);
+          outbound.sendControl(Frame.WITHDRAWN, frame.id, 0);
+        }
+      }
+      case Frame.CLEAR -> outbound.onClear(frame.id);
+      case Frame.CREDIT -> outbound.onCredit(frame.total);
+      case Frame.WITHDRAWN -> outbound.onWithdrawn(frame.id);
+      default ->
+          throw new IllegalStateException("a peer sent a frame of unknown kind " + frame.kind);
+    }
+  }
+
+  private Sink matchOrHold(Frame frame) {
+    Receive receive = engine.posted().take(frame.context, frame.source, frame.tag);
+    if (receive != null) {
+      receive.match(frame.source, frame.tag, frame.total, frame.stamp);
+      return receive;
+    }
+    Arrival arrival = new Arrival(this, frame);
+    engine.unexpected().add(arrival.entry);
+    return arrival;
+  }
+
+  /** Gives a message that has left the unexpected queue to its receive. */
+  void deliver(Arrival arrival, Receive receive) {
+    receive.match(arrival.entry.source, arrival.entry.tag, arrival.bytes, arrival.stamp);
+    if (arrival.payload == null) {
+      open.put(arrival.id, receive);
+      clear(arrival.id, receive);
+    } else {
+      if (!receive.fill(arrival.payload, arrival.received)) {
+        open.put(arrival.id, receive);
+      }
+      refund(arrival.bytes);
+    }
+  }
+
+  private void clear(int id, Receive receive) {
+    outbound.sendControl(Frame.CLEAR, id, 0);
+    if (receive.fill(Region.EMPTY, 0)) {
+      open.remove(id);
+    }
+  }
+
+  private void refund(long messageBytes) {
+    owed += Credit.cost(messageBytes);
+    if (owed >= refundBytes) {
+      outbound.sendControl(Frame.CREDIT, 0, owed);
+      owed = 0;
+    }
+  }
+
+  boolean isIdle() {
+    return open.isEmpty();
+  }
+}

@@ -1,0 +1,158 @@
+package dev.huddlempi.transport;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Envelopes in the order they came, either all of receives or all of messages. Most searches end at
+ * the front, so that is scanned; a hash index is brought up to date only when a search gets
+ * further. Either way a search takes constant time, amortised.
+ */
+abstract class MatchQueue<T> {
+  private static final int SCANNED = 8;
+
+  /** Wildcards make four kinds of pattern, numbered by these bits. */
+  static final int WILD_SOURCE = 1;
+
+  static final int WILD_TAG = 2;
+  static final int PATTERN_KINDS = 4;
+
+  private @Nullable Entry<T> first;
+  private @Nullable Entry<T> last;
+  private long added;
+  private int size;
+  private @Nullable MatchIndex<T> index;
+
+  /** An item's envelope and its place in a queue. */
+  static final class Entry<T> {
+    final T item;
+    long context;
+    int source;
+    int tag;
+
+    /** Grows along the queue; 0 when not queued. */
+    long order;
+
+    @Nullable Entry<T> previous;
+    @Nullable Entry<T> next;
+
+    Entry(T item) {
+      this.item = item;
+    }
+
+    void set(long newContext, int newSource, int newTag) {
+      context = newContext;
+      source = newSource;
+      tag = newTag;
+    }
+
+    boolean isQueued() {
+      return order != 0;
+    }
+
+    /** Either side may hold wildcards. */
+    boolean matches(long otherContext, int otherSource, int otherTag) {
+      return context == otherContext && agree(source, otherSource) && agree(tag, otherTag);
+    }
+
+    private static boolean agree(int one, int other) {
+      return one == other || one == Channel.ANY || other == Channel.ANY;
+    }
+  }
+
+  /** Holds receives: each is indexed under its own pattern, and a message tries all four. */
+  static final class Posted extends MatchQueue<Receive> {
+    @Override
+    @Nullable Entry<Receive> lookUp(
+        MatchIndex<Receive> indexed, long context, int source, int tag) {
+      indexed.catchUp(0, last());
+      Entry<Receive> earliest = null;
+      for (int kind = 0; kind < PATTERN_KINDS; kind++) {
+        Entry<Receive> found = indexed.first(0, MatchIndex.Key.of(kind, context, source, tag));
+        if (found != null && (earliest == null || found.order < earliest.order)) {
+          earliest = found;
+        }
+      }
+      return earliest;
+    }
+  }
+
+  /** Holds messages: each is indexed under every kind of pattern that has been searched for. */
+  static final class Unexpected extends MatchQueue<Arrival> {
+    @Override
+    @Nullable Entry<Arrival> lookUp(
+        MatchIndex<Arrival> indexed, long context, int source, int tag) {
+      int kind = (source == Channel.ANY ? WILD_SOURCE : 0) | (tag == Channel.ANY ? WILD_TAG : 0);
+      indexed.catchUp(kind, last());
+      return indexed.first(kind, new MatchIndex.Key(context, source, tag));
+    }
+  }
+
+  abstract @Nullable Entry<T> lookUp(MatchIndex<T> indexed, long context, int source, int tag);
+
+  final @Nullable Entry<T> last() {
+    return last;
+  }
+
+  final boolean isEmpty() {
+    return first == null;
+  }
+
+  final void add(Entry<T> entry) {
+    entry.order = ++added;
+    if (last == null) {
+      first = entry;
+    } else {
+      entry.previous = last;
+      last.next = entry;
+    }
+    last = entry;
+    size++;
+  }
+
+  /** The earliest entry that matches. */
+  final @Nullable Entry<T> find(long context, int source, int tag) {
+    Entry<T> entry = first;
+    for (int scanned = 0; entry != null && !entry.matches(context, source, tag); scanned++) {
+      if (scanned == SCANNED) {
+        if (index == null) {
+          index = new MatchIndex<>();
+        }
+        return lookUp(index, context, source, tag);
+      }
+      entry = entry.next;
+    }
+    return entry;
+  }
+
+  /** Removes and returns the earliest item that matches. */
+  final @Nullable T take(long context, int source, int tag) {
+    Entry<T> entry = find(context, source, tag);
+    if (entry == null) {
+      return null;
+    }
+    remove(entry);
+    return entry.item;
+  }
+
+  final void remove(Entry<T> entry) {
+    Entry<T> previous = entry.previous;
+    Entry<T> next = entry.next;
+    if (previous == null) {
+      first = next;
+    } else {
+      previous.next = next;
+    }
+    if (next == null) {
+      last = previous;
+    } else {
+      next.previous = previous;
+    }
+    entry.previous = null;
+    entry.next = null;
+    entry.order = 0;
+    size--;
+    if (index != null && index.isMostlyStale(size)) {
+      index = null;
+    }
+  }
+}

@@ -1,0 +1,53 @@
+package dev.huddlempi.transport;
+
+import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
+
+/** Work that has started and completes through progress. */
+public abstract class Operation implements Goal {
+  private boolean done;
+  private boolean cancelled;
+  private @Nullable Runnable continuation;
+
+  /** Safe from any thread: once true, the operation's results are visible. */
+  @Override
+  public final boolean isMet() {
+    boolean met = done;
+    VarHandle.acquireFence();
+    return met;
+  }
+
+  public final boolean wasCancelled() {
+    return cancelled;
+  }
+
+  /** Has progress run the action once this unfinished operation completes. */
+  public final void whenDone(Runnable action) {
+    continuation = action;
+  }
+
+  /** Completes the operation early, if it has not gone too far. */
+  void cancel() {}
+
+  protected final void complete(Endpoint endpoint) {
+    if (continuation != null) {
+      endpoint.engine().runSoon(continuation);
+      continuation = null;
+    }
+    markDone();
+  }
+
+  final void markDone() {
+    VarHandle.releaseFence();
+    done = true;
+  }
+
+  final void completeCancelled(Endpoint endpoint) {
+    cancelled = true;
+    complete(endpoint);
+  }
+
+  final void reopen() {
+    done = false;
+  }
+}

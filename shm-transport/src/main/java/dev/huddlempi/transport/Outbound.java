@@ -1,0 +1,180 @@
+package dev.huddlempi.transport;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.huddlempi.transport.link.Frame;
+import dev.huddlempi.transport.link.Link;
+import dev.huddlempi.transport.memory.Region;
+import java.util.ArrayDeque;
+import org.agrona.collections.Int2ObjectHashMap;
+
+/** Everything that a rank sends to one peer, and what still waits for room. */
+final class Outbound {
+  /** Lets two ranks that stream to each other turn to reading before either runs out of room. */
+  private static final int PARTS_PER_TURN = 4;
+
+  private final Endpoint endpoint;
+  private final Link link;
+  private final Frame scratch = new Frame();
+
+  /** Envelopes leave in this order, so that no message overtakes another. */
+  private final ArrayDeque<Send> backlog = new ArrayDeque<>(0);
+
+  private final ArrayDeque<Frame> controls = new ArrayDeque<>(0);
+  private final ArrayDeque<Send> cleared = new ArrayDeque<>(0);
+  private final Int2ObjectHashMap<Send> announced = new Int2ObjectHashMap<>();
+  private long credit;
+  private int nextId;
+  private boolean blocked;
+
+  Outbound(Endpoint endpoint, Link link, long credit) {
+    this.endpoint = endpoint;
+    this.link = link;
+    this.credit = credit;
+  }
+
+  /** Sends a message as one frame, now or not at all. */
+  boolean trySend(long context, int source, int tag, long stamp, Region data) {
+    long bytes = data.bytes();
+    if (blocked || bytes > link.wholePayloadBytes() || !hasCredit(bytes)) {
+      return false;
+    }
+    address(scratch, Frame.EAGER, context, source, tag, stamp, bytes);
+    if (link.send(scratch, data, 0, bytes) == Link.FULL) {
+      return false;
+    }
+    credit -= Credit.cost(bytes);
+    return true;
+  }
+
+  void start(
+      Send send, long context, int source, int tag, long stamp, Region data, boolean synchronous) {
+    long bytes = data.bytes();
+    boolean eager = !synchronous && bytes <= Credit.EAGER_BYTES && hasCredit(bytes);
+    if (eager) {
+      credit -= Credit.cost(bytes);
+    }
+    send.prepare(this, data);
+    address(
+        send.envelope, eager ? Frame.EAGER : Frame.ANNOUNCE, context, source, tag, stamp, bytes);
+    send.envelope.id = nextId++;
+    backlog.add(send);
+    flush();
+  }
+
+  private static void address(
+      Frame frame, int kind, long context, int source, int tag, long stamp, long bytes) {
+    frame.kind = kind;
+    frame.context = context;
+    frame.source = source;
+    frame.tag = tag;
+    frame.stamp = stamp;
+    frame.total = bytes;
+  }
+
+  boolean hasCredit(long messageBytes) {
+    return credit >= Credit.cost(messageBytes);
+  }
+
+  void sendControl(int kind, int id, long total) {
+    if (blocked || link.send(control(scratch, kind, id, total), Region.EMPTY, 0, 0) == Link.FULL) {
+      controls.add(control(new Frame(), kind, id, total));
+      flush();
+    }
+  }
+
+  private static Frame control(Frame frame, int kind, int id, long total) {
+    frame.kind = kind;
+    frame.id = id;
+    frame.total = total;
+    return frame;
+  }
+
+  void onCredit(long bytes) {
+    credit += bytes;
+  }
+
+  void onClear(int id) {
+    Send send = requireNonNull(announced.remove(id));
+    send.stage = Send.Stage.FLOWING;
+    if (send.data.bytes() == 0) {
+      send.complete(endpoint);
+    } else {
+      cleared.add(send);
+      setBlocked(true);
+    }
+  }
+
+  void onWithdrawn(int id) {
+    requireNonNull(announced.remove(id)).completeCancelled(endpoint);
+  }
+
+  void cancel(Send send) {
+    if (send.stage == Send.Stage.QUEUED) {
+      backlog.remove(send);
+      if (send.envelope.kind == Frame.EAGER) {
+        credit += Credit.cost(send.data.bytes());
+      }
+      send.completeCancelled(endpoint);
+    } else if (send.stage == Send.Stage.ANNOUNCED) {
+      sendControl(Frame.WITHDRAW, send.envelope.id, 0);
+    }
+  }
+
+  /** Sends what there is room for, and returns whether anything left. */
+  boolean flush() {
+    boolean moved = false;
+    while (!controls.isEmpty() && link.send(controls.peek(), Region.EMPTY, 0, 0) != Link.FULL) {
+      controls.remove();
+      moved = true;
+    }
+    while (!backlog.isEmpty() && sendNextFrame(backlog)) {
+      moved = true;
+    }
+    for (int part = 0;
+        part < PARTS_PER_TURN && !cleared.isEmpty() && sendNextFrame(cleared);
+        part++) {
+      moved = true;
+    }
+    setBlocked(!(controls.isEmpty() && backlog.isEmpty() && cleared.isEmpty()));
+    return moved;
+  }
+
+  private boolean sendNextFrame(ArrayDeque<Send> queue) {
+    Send send = queue.element();
+    Frame frame =
+        send.stage == Send.Stage.QUEUED
+            ? send.envelope
+            : control(scratch, Frame.DATA, send.envelope.id, 0);
+    boolean announcing = frame.kind == Frame.ANNOUNCE;
+    long taken =
+        link.send(frame, send.data, send.sent, announcing ? 0 : send.data.bytes() - send.sent);
+    if (taken == Link.FULL) {
+      return false;
+    }
+    send.sent += taken;
+    send.stage = announcing ? Send.Stage.ANNOUNCED : Send.Stage.FLOWING;
+    if (announcing) {
+      announced.put(frame.id, queue.remove());
+    } else if (send.sent == send.data.bytes()) {
+      queue.remove().complete(endpoint);
+    }
+    return true;
+  }
+
+  private void setBlocked(boolean now) {
+    if (blocked != now) {
+      blocked = now;
+      endpoint.engine().countBlocked(now ? 1 : -1);
+    }
+  }
+
+  /** Whether frames wait to leave. */
+  boolean isBlocked() {
+    return blocked;
+  }
+
+  boolean isIdle() {
+    return !blocked && announced.isEmpty();
+  }
+}

@@ -1,0 +1,70 @@
+package dev.huddlempi.transport;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+
+/** The word that lets one thread at a time into an endpoint. Its owner may enter again. */
+final class Ownership {
+  private static final long NOBODY = 0;
+
+  /** Owners let go within microseconds unless they copy or are descheduled. */
+  private static final int YIELDS_BEFORE_PARKING = 200;
+
+  private static final long PARK_NANOS = 50_000;
+
+  private final AtomicLong owner = new AtomicLong(NOBODY);
+  private final AtomicInteger contenders = new AtomicInteger();
+  private int reentries;
+
+  boolean tryAcquire() {
+    return owner.compareAndSet(NOBODY, Thread.currentThread().getId());
+  }
+
+  void acquire() {
+    if (owner.getOpaque() == Thread.currentThread().getId()) {
+      reentries++;
+    } else if (!tryAcquire()) {
+      contend();
+    }
+  }
+
+  private void contend() {
+
+    contenders.incrementAndGet();
+    for (int tries = 0; !tryAcquire(); tries++) {
+      if (tries < YIELDS_BEFORE_PARKING) {
+        Thread.yield();
+      } else {
+        LockSupport.parkNanos(PARK_NANOS);
+      }
+    }
+    contenders.decrementAndGet();
+  }
+
+  /** Undoes a nested entry, and returns whether there was one. */
+  boolean leaveNested() {
+    if (reentries == 0) {
+      return false;
+    }
+    reentries--;
+    return true;
+  }
+
+  /** Lets go however deep the owner is, and returns the depth for {@link #resume}. */
+  int release() {
+    int depth = reentries;
+    reentries = 0;
+    owner.setRelease(NOBODY);
+    return depth;
+  }
+
+  void resume(int depth) {
+    acquire();
+    reentries = depth;
+  }
+
+  boolean isContended() {
+    return contenders.get() > 0;
+  }
+}

@@ -1,0 +1,100 @@
+package dev.huddlempi.transport;
+
+import dev.huddlempi.transport.memory.Region;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A receive, and once it is done, what it received. Of a longer message it keeps what fits. */
+public final class Receive extends Operation implements Sink {
+  /** Builds a caller's own kind of status, so that a receive allocates nothing else. */
+  public interface Outcome<S> {
+    S of(int source, int tag, long messageBytes, long stamp);
+  }
+
+  final MatchQueue.Entry<Receive> entry = new MatchQueue.Entry<>(this);
+  private final Endpoint endpoint;
+  private Region room = Region.EMPTY;
+  private @Nullable LongFunction<Region> roomForSize;
+  private int source;
+  private int tag;
+  private long stamp;
+  private long messageBytes;
+  private long received;
+
+  Receive(Endpoint endpoint) {
+    this.endpoint = endpoint;
+  }
+
+  void prepare(Region into) {
+    reopen();
+    room = into;
+  }
+
+  void prepare(LongFunction<Region> sized) {
+    roomForSize = sized;
+  }
+
+  void match(int fromSource, int withTag, long bytes, long withStamp) {
+    source = fromSource;
+    tag = withTag;
+    messageBytes = bytes;
+    stamp = withStamp;
+    received = 0;
+    if (roomForSize != null) {
+      room = roomForSize.apply(bytes);
+    }
+  }
+
+  @Override
+  public boolean fill(long address, int bytes) {
+    long kept = Math.min(bytes, room.bytes() - received);
+    if (kept > 0) {
+      room.copyFrom(received, address, kept);
+    }
+    return advance(bytes);
+  }
+
+  /** Takes over the start of a message that arrived before this receive. */
+  boolean fill(Region held, long bytes) {
+    Region.copy(held, 0, room, 0, Math.min(bytes, room.bytes()));
+    return advance(bytes);
+  }
+
+  private boolean advance(long bytes) {
+    received += bytes;
+    if (received < messageBytes) {
+      return false;
+    }
+    complete(endpoint);
+    return true;
+  }
+
+  @Override
+  void cancel() {
+    if (entry.isQueued()) {
+      endpoint.engine().posted().remove(entry);
+      completeCancelled(endpoint);
+    }
+  }
+
+  public <S> S outcome(Outcome<S> factory) {
+    return factory.of(source, tag, messageBytes, stamp);
+  }
+
+  public long messageBytes() {
+    return messageBytes;
+  }
+
+  public long roomBytes() {
+    return room.bytes();
+  }
+
+  public long stamp() {
+    return stamp;
+  }
+
+  /** A pooled receive must not keep a program's array alive. */
+  void forgetRoom() {
+    room = Region.EMPTY;
+  }
+}

@@ -1,0 +1,43 @@
+package dev.huddlempi.transport.link;
+
+/** The header of one frame. An endpoint reuses its frames, so a handler copies what it keeps. */
+public final class Frame {
+  /** Opens a message and carries the first, or only, part of its payload. */
+  public static final int EAGER = 1;
+
+  /** Opens a message whose payload waits for {@link #CLEAR}. */
+  public static final int ANNOUNCE = 2;
+
+  /** The next part of the payload of message {@link #id}. */
+  public static final int DATA = 3;
+
+  /** A receive has matched the announced message {@link #id}. */
+  public static final int CLEAR = 4;
+
+  /** Returns {@link #total} bytes of credit. */
+  public static final int CREDIT = 5;
+
+  /** Asks to drop the announced message {@link #id}, unless it has matched. */
+  public static final int WITHDRAW = 6;
+
+  /** The announced message {@link #id} was dropped. */
+  public static final int WITHDRAWN = 7;
+
+  public int kind;
+
+  /** Numbers the messages of one sender to one receiver. */
+  public int id;
+
+  /** The size of the whole message. */
+  public long total;
+
+  public long context;
+
+  /** The sender's rank in the context. */
+  public int source;
+
+  public int tag;
+
+  /** What the layers above say about the message; it takes no part in matching. */
+  public long stamp;
+}

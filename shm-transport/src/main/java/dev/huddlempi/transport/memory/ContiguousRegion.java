@@ -1,0 +1,44 @@
+package dev.huddlempi.transport.memory;
+
+import java.lang.ref.Reference;
+import java.nio.Buffer;
+import org.jspecify.annotations.Nullable;
+
+/** One stretch of an array or of native memory. */
+final class ContiguousRegion extends Region {
+  private final @Nullable Object base;
+  private final long address;
+
+  /** Native memory is freed once its buffer is unreachable. */
+  private final @Nullable Buffer owner;
+
+  ContiguousRegion(@Nullable Object base, long address, long bytes, @Nullable Buffer owner) {
+    super(bytes);
+    this.base = base;
+    this.address = address;
+    this.owner = owner;
+  }
+
+  @Override
+  public Region slice(long position, long length) {
+    return new ContiguousRegion(base, address + position, length, owner);
+  }
+
+  @Override
+  Region scatter(long origin, Layout layout) {
+    return new StridedRegion(base, address + origin, layout, owner);
+  }
+
+  @Override
+  void transfer(
+      Direction direction, long position, long length, @Nullable Object packedBase, long packed) {
+    direction.copy(base, address + position, packedBase, packed, length);
+    Reference.reachabilityFence(owner);
+  }
+
+  /** Serves as the packed side of another region's transfer. */
+  void exchange(Direction direction, long position, Region other, long otherPosition, long length) {
+    other.transfer(direction, otherPosition, length, base, address + position);
+    Reference.reachabilityFence(owner);
+  }
+}

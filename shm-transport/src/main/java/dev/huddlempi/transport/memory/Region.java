@@ -1,0 +1,83 @@
+package dev.huddlempi.transport.memory;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Bytes in a program's memory, seen in packed order. Nothing here checks bounds: whoever makes a
+ * view or asks for a copy has checked them, once.
+ */
+public abstract sealed class Region
+    permits ContiguousRegion, StridedRegion, JoinedRegion, SelectedRegion {
+  public static final Region EMPTY = new ContiguousRegion(null, 0, 0, null);
+
+  /** Fits the first-level cache, beside the data that passes through it. */
+  private static final int RELAY_BYTES = 8 * 1024;
+
+  private final long bytes;
+
+  Region(long bytes) {
+    this.bytes = bytes;
+  }
+
+  /** The regions one after another. */
+  public static Region join(List<Region> parts) {
+    return JoinedRegion.of(parts);
+  }
+
+  /** Copies between two regions, by packed positions. */
+  public static void copy(Region from, long fromPosition, Region to, long toPosition, long bytes) {
+    if (to instanceof ContiguousRegion packed) {
+      packed.exchange(Direction.PACK, toPosition, from, fromPosition, bytes);
+    } else if (from instanceof ContiguousRegion packed) {
+      packed.exchange(Direction.UNPACK, fromPosition, to, toPosition, bytes);
+    } else {
+      Region relay = Regions.allocate(Math.min(bytes, RELAY_BYTES));
+      for (long done = 0; done < bytes; done += RELAY_BYTES) {
+        long step = Math.min(bytes - done, RELAY_BYTES);
+        copy(from, fromPosition + done, relay, 0, step);
+        copy(relay, 0, to, toPosition + done, step);
+      }
+    }
+  }
+
+  public final long bytes() {
+    return bytes;
+  }
+
+  /** A private, contiguous copy. */
+  public final Region snapshot() {
+    Region copy = Regions.allocate(bytes);
+    copy(this, 0, copy, 0, bytes);
+    return copy;
+  }
+
+  /** Packs a range into native memory. */
+  public final void copyTo(long position, long address, long length) {
+    transfer(Direction.PACK, position, length, null, address);
+  }
+
+  /** Unpacks native memory into a range. */
+  public final void copyFrom(long position, long address, long length) {
+    transfer(Direction.UNPACK, position, length, null, address);
+  }
+
+  /** A view of a range. */
+  public Region slice(long position, long length) {
+    return position == 0 && length == bytes
+        ? this
+        : new SelectedRegion(this, position, Layout.run(length));
+  }
+
+  /** A view of the bytes that a layout picks, with its origin at a position of this region. */
+  public final Region select(long origin, Layout layout) {
+    return layout.isRun() ? slice(origin + layout.low(), layout.bytes()) : scatter(origin, layout);
+  }
+
+  Region scatter(long origin, Layout layout) {
+    return new SelectedRegion(this, origin, layout);
+  }
+
+  abstract void transfer(
+      Direction direction, long position, long length, @Nullable Object packedBase, long packed);
+}

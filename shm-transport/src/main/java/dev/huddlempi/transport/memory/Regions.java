@@ -1,0 +1,100 @@
+package dev.huddlempi.transport.memory;
+
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.agrona.BufferUtil;
+import org.agrona.UnsafeApi;
+import org.jspecify.annotations.Nullable;
+
+/** Makes regions of whole arrays, NIO buffers and native memory. */
+public final class Regions {
+  private static final long BYTES = UnsafeApi.arrayBaseOffset(byte[].class);
+  private static final long BOOLEANS = UnsafeApi.arrayBaseOffset(boolean[].class);
+  private static final long SHORTS = UnsafeApi.arrayBaseOffset(short[].class);
+  private static final long CHARS = UnsafeApi.arrayBaseOffset(char[].class);
+  private static final long INTS = UnsafeApi.arrayBaseOffset(int[].class);
+  private static final long FLOATS = UnsafeApi.arrayBaseOffset(float[].class);
+  private static final long LONGS = UnsafeApi.arrayBaseOffset(long[].class);
+  private static final long DOUBLES = UnsafeApi.arrayBaseOffset(double[].class);
+
+  /** Native for a direct buffer, and relative to the array for any other. */
+  private static final long BUFFER_ADDRESS = UnsafeApi.objectFieldOffset(Buffer.class, "address");
+
+  /** Scratch memory past this size is made of several arrays. */
+  private static final int LARGEST_ARRAY_BYTES = 1 << 30;
+
+  private Regions() {}
+
+  public static Region of(byte[] array) {
+    return new ContiguousRegion(array, BYTES, array.length, null);
+  }
+
+  public static Region of(boolean[] array) {
+    return new ContiguousRegion(array, BOOLEANS, array.length, null);
+  }
+
+  public static Region of(short[] array) {
+    return new ContiguousRegion(array, SHORTS, (long) array.length * Short.BYTES, null);
+  }
+
+  public static Region of(char[] array) {
+    return new ContiguousRegion(array, CHARS, (long) array.length * Character.BYTES, null);
+  }
+
+  public static Region of(int[] array) {
+    return new ContiguousRegion(array, INTS, (long) array.length * Integer.BYTES, null);
+  }
+
+  public static Region of(float[] array) {
+    return new ContiguousRegion(array, FLOATS, (long) array.length * Float.BYTES, null);
+  }
+
+  public static Region of(long[] array) {
+    return new ContiguousRegion(array, LONGS, (long) array.length * Long.BYTES, null);
+  }
+
+  public static Region of(double[] array) {
+    return new ContiguousRegion(array, DOUBLES, (long) array.length * Double.BYTES, null);
+  }
+
+  /**
+   * A buffer from index 0 to its capacity, or null if no array or native memory backs it, as when
+   * it wraps a string.
+   */
+  public static @Nullable Region of(Buffer buffer, int elementBytes) {
+    long address = UnsafeApi.getLong(buffer, BUFFER_ADDRESS);
+    long bytes = (long) buffer.capacity() * elementBytes;
+    if (buffer.isDirect()) {
+      return new ContiguousRegion(null, address, bytes, buffer);
+    }
+    Object array = buffer.hasArray() ? buffer.array() : hiddenArray(buffer);
+    return array == null ? null : new ContiguousRegion(array, address, bytes, null);
+  }
+
+  /** The array of a read-only buffer, or of the byte buffer under a typed view. */
+  private static @Nullable Object hiddenArray(Buffer buffer) {
+    for (Class<?> type = buffer.getClass(); type != Buffer.class; type = type.getSuperclass()) {
+      for (java.lang.reflect.Field field : type.getDeclaredFields()) {
+        if (field.getName().equals("bb") || field.getName().equals("hb")) {
+          Object value = UnsafeApi.getReference(buffer, UnsafeApi.objectFieldOffset(field));
+          return value instanceof ByteBuffer viewed ? hiddenArray(viewed) : value;
+        }
+      }
+    }
+    return null;
+  }
+
+  /** Zeroed scratch memory of any size. */
+  public static Region allocate(long bytes) {
+    return bytes <= LARGEST_ARRAY_BYTES
+        ? of(new byte[(int) bytes])
+        : Region.join(
+            List.of(allocate(LARGEST_ARRAY_BYTES), allocate(bytes - LARGEST_ARRAY_BYTES)));
+  }
+
+  /** Part of a mapping. */
+  public static Region mapped(ByteBuffer mapping, long offset, long bytes) {
+    return new ContiguousRegion(null, BufferUtil.address(mapping) + offset, bytes, mapping);
+  }
+}

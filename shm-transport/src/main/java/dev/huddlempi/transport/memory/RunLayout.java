@@ -1,0 +1,32 @@
+package dev.huddlempi.transport.memory;
+
+import org.jspecify.annotations.Nullable;
+
+/** Contiguous bytes. */
+final class RunLayout extends Layout {
+  RunLayout(long offset, long bytes) {
+    super(bytes, offset, Math.addExact(offset, bytes));
+  }
+
+  @Override
+  public Layout shifted(long distance) {
+    return bytes() == 0 ? this : new RunLayout(Math.addExact(low(), distance), bytes());
+  }
+
+  @Override
+  void visit(long origin, long start, long position, long length, RunVisitor visitor) {
+    visitor.visit(origin + low() + position, start + position, length);
+  }
+
+  @Override
+  void transfer(
+      Direction direction,
+      @Nullable Object base,
+      long origin,
+      long position,
+      long length,
+      @Nullable Object packedBase,
+      long packed) {
+    direction.copy(base, origin + low() + position, packedBase, packed, length);
+  }
+}

@@ -1,0 +1,75 @@
+package dev.huddlempi.transport.memory;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Unlike layouts, one after another. */
+final class SequenceLayout extends Layout {
+  private final long offset;
+  private final Layout[] parts;
+  private final PartIndex index;
+
+  private SequenceLayout(long offset, Layout[] parts, PartIndex index, long low, long high) {
+    super(index.bytes(), low, high);
+    this.offset = offset;
+    this.parts = parts;
+    this.index = index;
+  }
+
+  static Layout of(List<Layout> list) {
+    Layout[] parts = list.toArray(new Layout[0]);
+    long low = Long.MAX_VALUE;
+    long high = Long.MIN_VALUE;
+    for (Layout part : parts) {
+      low = Math.min(low, part.low());
+      high = Math.max(high, part.high());
+    }
+    return new SequenceLayout(
+        0, parts, new PartIndex(parts.length, i -> parts[i].bytes()), low, high);
+  }
+
+  @Override
+  public Layout shifted(long distance) {
+    return new SequenceLayout(
+        Math.addExact(offset, distance),
+        parts,
+        index,
+        Math.addExact(low(), distance),
+        Math.addExact(high(), distance));
+  }
+
+  @Override
+  void visit(long origin, long start, long position, long length, RunVisitor visitor) {
+    long at = position;
+    for (int part = index.partAt(position); at < position + length; part++) {
+      long bytes = index.bytesWithin(part, at, position + length);
+      parts[part].visit(
+          origin + offset, start + index.start(part), at - index.start(part), bytes, visitor);
+      at += bytes;
+    }
+  }
+
+  @Override
+  void transfer(
+      Direction direction,
+      @Nullable Object base,
+      long origin,
+      long position,
+      long length,
+      @Nullable Object packedBase,
+      long packed) {
+    long at = position;
+    for (int part = index.partAt(position); at < position + length; part++) {
+      long bytes = index.bytesWithin(part, at, position + length);
+      parts[part].transfer(
+          direction,
+          base,
+          origin + offset,
+          at - index.start(part),
+          bytes,
+          packedBase,
+          packed + at - position);
+      at += bytes;
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package dev.huddlempi.transport.shm;
+
+import dev.huddlempi.transport.segment.JobSegment;
+import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import org.agrona.BufferUtil;
+import org.agrona.UnsafeApi;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's bell: a word in its slot that says whether to ring, and a Unix-domain socket in the
+ * job's directory that makes the noise. Whoever rings clears the word, so a sleep costs its peers
+ * one system call in all.
+ */
+final class Bell {
+  static final int ARMED = 1;
+  static final int WANTS_ROOM = 2;
+
+  private final JobSegment segment;
+  private final int rank;
+  private final long wordAddress;
+  private @Nullable SocketChannel wire;
+
+  Bell(JobSegment segment, int rank) {
+    this.segment = segment;
+    this.rank = rank;
+    wordAddress = BufferUtil.address(segment.memory()) + segment.descriptor().bellOffset(rank);
+  }
+
+  UnixDomainSocketAddress socket() {
+    return UnixDomainSocketAddress.of(segment.directory().resolve("bell-" + rank));
+  }
+
+  void set(int reasons) {
+    UnsafeApi.putIntVolatile(null, wordAddress, reasons);
+  }
+
+  void ringIf(int reason) {
+    if ((UnsafeApi.getIntVolatile(null, wordAddress) & reason) != 0
+        && UnsafeApi.getAndSetInt(null, wordAddress, 0) != 0) {
+      ring();
+    }
+  }
+
+  /** The channel never blocks, so an interrupt of the caller does not close it. */
+  void ring() {
+    try {
+      if (wire == null) {
+        wire = connect();
+      }
+      wire.write(ByteBuffer.allocate(1));
+    } catch (IOException notListening) {
+      // The rank has ended, or has yet to listen and will look at its rings when it does.
+    }
+  }
+
+  private SocketChannel connect() throws IOException {
+    SocketChannel channel = SocketChannel.open(StandardProtocolFamily.UNIX);
+    try {
+      channel.configureBlocking(false);
+      if (channel.connect(socket()) || channel.finishConnect()) {
+        return channel;
+      }
+      throw new IOException("the connection is still pending");
+    } catch (IOException failure) {
+      channel.close();
+      throw failure;
+    }
+  }
+}

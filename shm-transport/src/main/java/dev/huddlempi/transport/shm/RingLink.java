@@ -1,0 +1,174 @@
+package dev.huddlempi.transport.shm;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.huddlempi.transport.link.BoardEntry;
+import dev.huddlempi.transport.link.Frame;
+import dev.huddlempi.transport.link.Link;
+import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.segment.JobSegment;
+import dev.huddlempi.transport.segment.SegmentDescriptor;
+import org.agrona.BufferUtil;
+import org.agrona.MutableDirectBuffer;
+import org.agrona.UnsafeApi;
+import org.agrona.concurrent.MessageHandler;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** A link made of two rings in the job's segment. */
+final class RingLink implements Link, MessageHandler {
+  private final JobSegment segment;
+  private final int peer;
+  private final Bell peerBell;
+
+  private final OneToOneRingBuffer out;
+  private final long outAddress;
+  private final int wholePayloadBytes;
+  private final Outbox outbox;
+  private final long outboxAddress;
+  private long knownReadPosition;
+  private long lastChunkPosition;
+
+  private final OneToOneRingBuffer in;
+  private final long inAddress;
+  private final long peerOutboxAddress;
+  private final Frame incoming = new Frame();
+  private @Nullable Handler handler;
+
+  /** Lets an idle poll be a single load. */
+  private long nextRecordAddress;
+
+  RingLink(JobSegment segment, int rank, int peer, Outbox outbox) {
+    SegmentDescriptor descriptor = segment.descriptor();
+    long start = BufferUtil.address(segment.memory());
+    this.segment = segment;
+    this.peer = peer;
+    this.outbox = outbox;
+    peerBell = new Bell(segment, peer);
+    outAddress = start + descriptor.ringOffset(rank, peer);
+    out = new OneToOneRingBuffer(new UnsafeBuffer(outAddress, descriptor.ringBytes()));
+    wholePayloadBytes =
+        Math.min(Integer.getInteger("inline", 1 << 20), FrameDescriptor.largestPayload(out));
+    outboxAddress = start + descriptor.outboxOffset(rank);
+    inAddress = start + descriptor.ringOffset(peer, rank);
+    in = new OneToOneRingBuffer(new UnsafeBuffer(inAddress, descriptor.ringBytes()));
+    peerOutboxAddress = start + descriptor.outboxOffset(peer);
+    nextRecordAddress = inAddress;
+  }
+
+  @Override
+  public int processId() {
+    return segment.processId(peer);
+  }
+
+  @Override
+  public int wholePayloadBytes() {
+    return wholePayloadBytes;
+  }
+
+  @Override
+  public long send(Frame frame, Region data, long position, long length) {
+    return length <= wholePayloadBytes
+        ? sendInRing(frame, data, position, (int) length)
+        : sendPart(frame, data, position, length);
+  }
+
+  private long sendInRing(Frame frame, Region data, long position, int bytes) {
+    int index = out.tryClaim(frame.kind, FrameDescriptor.claimLength(bytes));
+    if (index < 0) {
+      return FULL;
+    }
+    FrameDescriptor.write(outAddress + index, frame, bytes);
+    data.copyTo(position, outAddress + index + FrameDescriptor.PAYLOAD_OFFSET, bytes);
+    out.commit(index);
+    peerBell.ringIf(Bell.ARMED);
+    return bytes;
+  }
+
+  private long sendPart(Frame frame, Region data, long position, long length) {
+    int chunk = outbox.findFree();
+    if (chunk == Outbox.NONE) {
+      // Wait only for chunks that this peer holds: another may sit on its own for long.
+      return hasRead(lastChunkPosition)
+          ? sendInRing(frame, data, position, wholePayloadBytes)
+          : FULL;
+    }
+    int index =
+        out.tryClaim(
+            frame.kind | FrameDescriptor.IN_OUTBOX, FrameDescriptor.claimLength(Integer.BYTES));
+    if (index < 0) {
+      return FULL;
+    }
+    int bytes = (int) Math.min(length, Outbox.CHUNK_BYTES);
+    data.copyTo(position, outboxAddress + chunk, bytes);
+    FrameDescriptor.write(outAddress + index, frame, bytes);
+    UnsafeApi.putInt(outAddress + index + FrameDescriptor.PAYLOAD_OFFSET, chunk);
+    out.commit(index);
+    lastChunkPosition = out.producerPosition();
+    outbox.lend(this, lastChunkPosition);
+    peerBell.ringIf(Bell.ARMED);
+    return bytes;
+  }
+
+  /** Whether the peer has read its ring up to a position. */
+  boolean hasRead(long position) {
+    if (knownReadPosition < position) {
+      knownReadPosition = out.consumerPosition();
+    }
+    return knownReadPosition >= position;
+  }
+
+  @Override
+  public boolean poll(Handler frameHandler) {
+    while (UnsafeApi.getIntAcquire(null, nextRecordAddress) > 0) {
+      handler = frameHandler;
+      // One frame only: a look at the next would miss the cache while a receive waits to return.
+      if (in.read(this, 1) > 0) {
+        peerBell.ringIf(Bell.WANTS_ROOM);
+        return true;
+      }
+      // That was the padding at the ring's end.
+      nextRecordAddress = inAddress;
+    }
+    return false;
+  }
+
+  @Override
+  public void onMessage(int type, MutableDirectBuffer ring, int index, int length) {
+    nextRecordAddress = inAddress + ((index + length) & (in.capacity() - 1));
+    int bytes = FrameDescriptor.read(inAddress + index, type, incoming);
+    long payload = inAddress + index + FrameDescriptor.PAYLOAD_OFFSET;
+    if ((type & FrameDescriptor.IN_OUTBOX) != 0) {
+      payload = peerOutboxAddress + UnsafeApi.getInt(payload);
+    }
+    requireNonNull(handler).onFrame(incoming, payload, bytes);
+  }
+
+  @Override
+  public void wakeIfAsleep() {
+    peerBell.ringIf(Bell.ARMED);
+  }
+
+  @Override
+  public void urge() {
+    if (!hasRead(out.producerPosition())) {
+      peerBell.ring();
+    }
+  }
+
+  @Override
+  public boolean isGone() {
+    return segment.isGone(peer);
+  }
+
+  @Override
+  public BoardEntry boardEntry(int index) {
+    SegmentDescriptor descriptor = segment.descriptor();
+    return new BoardEntry(
+        segment.memory(),
+        descriptor.boardEntryOffset(peer, index),
+        descriptor.boardHalfBytes(),
+        descriptor.boardPayloadBytes());
+  }
+}

@@ -1,0 +1,29 @@
+package dev.huddlempi.transport.shm;
+
+import dev.huddlempi.transport.link.Fabric;
+import dev.huddlempi.transport.link.Link;
+import dev.huddlempi.transport.segment.JobSegment;
+import dev.huddlempi.transport.segment.SegmentDescriptor;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Connects a rank to the other ranks of its job through the job's segment. */
+public final class SharedMemory {
+  private SharedMemory() {}
+
+  /** Without {@code fastPaths} everything travels as messages, as it would between hosts. */
+  public static Fabric connect(JobSegment segment, int rank, boolean fastPaths) {
+    SegmentDescriptor descriptor = segment.descriptor();
+    Outbox outbox = new Outbox(descriptor.outboxBytes());
+    List<Link> links = new ArrayList<>();
+    for (int peer = 0; peer < descriptor.ranks(); peer++) {
+      links.add(new RingLink(segment, rank, peer, outbox));
+    }
+    return new Fabric(
+        rank,
+        links,
+        new SocketDoorbell(new Bell(segment, rank)),
+        descriptor.ranks() > segment.cores(),
+        fastPaths ? SegmentDescriptor.BOARD_ENTRIES_PER_RANK : 0);
+  }
+}

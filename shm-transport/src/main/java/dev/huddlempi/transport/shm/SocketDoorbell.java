@@ -1,0 +1,101 @@
+package dev.huddlempi.transport.shm;
+
+import dev.huddlempi.transport.link.Doorbell;
+import dev.huddlempi.transport.segment.SegmentDescriptor;
+import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** The listening side of a {@link Bell}. The helper thread opens it, off the rank's start path. */
+final class SocketDoorbell implements Doorbell {
+  /** Without a socket nothing rings, so waits are cut to this. */
+  private static final long DEAF_WAIT_NANOS = 1_000_000;
+
+  private final Bell bell;
+  private final ByteBuffer noise = ByteBuffer.allocate(256);
+  private volatile @Nullable Selector selector;
+  private volatile boolean deaf;
+
+  SocketDoorbell(Bell bell) {
+    this.bell = bell;
+  }
+
+  @Override
+  public void arm(boolean wantsRoom) {
+    bell.set(wantsRoom ? Bell.ARMED | Bell.WANTS_ROOM : Bell.ARMED);
+  }
+
+  @Override
+  public void disarm() {
+    bell.set(0);
+  }
+
+  @Override
+  public boolean await(long millis) {
+    // An interrupt would turn every later wait into a spin.
+    Thread.interrupted();
+    if (deaf) {
+      LockSupport.parkNanos(DEAF_WAIT_NANOS);
+      return false;
+    }
+    try {
+      Selector listening = selector;
+      if (listening == null) {
+        selector = listen();
+        return true;
+      }
+      return listening.select(millis) > 0 && answer(listening);
+    } catch (IOException noSocket) {
+      // The job's path may be too long for a socket, or its file system may have none.
+      deaf = true;
+      return true;
+    }
+  }
+
+  private Selector listen() throws IOException {
+    Selector opened = Selector.open();
+    ServerSocketChannel.open(StandardProtocolFamily.UNIX)
+        .bind(bell.socket(), SegmentDescriptor.MAX_RANKS)
+        .configureBlocking(false)
+        .register(opened, SelectionKey.OP_ACCEPT);
+    return opened;
+  }
+
+  private boolean answer(Selector listening) throws IOException {
+    for (SelectionKey key : listening.selectedKeys()) {
+      if (key.channel() instanceof ServerSocketChannel server) {
+        for (SocketChannel wire = server.accept(); wire != null; wire = server.accept()) {
+          wire.configureBlocking(false).register(listening, SelectionKey.OP_READ);
+        }
+      } else if (!drain((SocketChannel) key.channel())) {
+        key.channel().close();
+      }
+    }
+    listening.selectedKeys().clear();
+    return true;
+  }
+
+  /** Returns whether the ringer is still there. */
+  private boolean drain(SocketChannel wire) {
+    try {
+      return wire.read(noise.clear()) >= 0;
+    } catch (IOException reset) {
+      return false;
+    }
+  }
+
+  @Override
+  public void silence() {
+    deaf = true;
+    Selector listening = selector;
+    if (listening != null) {
+      listening.wakeup();
+    }
+  }
+}
