@@ -1,0 +1,161 @@
+package dev.huddlempi.collectives;
+
+import dev.huddlempi.collectives.reduce.Fold;
+import dev.huddlempi.collectives.reduce.Reduction;
+import dev.huddlempi.transport.Channel;
+import dev.huddlempi.transport.Endpoint;
+import dev.huddlempi.transport.Goal;
+import dev.huddlempi.transport.link.BoardEntry;
+import dev.huddlempi.transport.memory.Region;
+import java.util.IdentityHashMap;
+import java.util.Map;
+
+/**
+ * A team's entries in shared memory. In each round every rank writes its payload, meets the others,
+ * and then reads theirs. A rank that has passed round r knows that all have finished reading round
+ * r - 1, so two halves per entry are enough.
+ */
+public final class Board implements Goal {
+  private final Channel channel;
+  private final BoardEntry[] entries;
+
+  /** Each entry's own round when the board was opened. */
+  private final long[] firstRounds;
+
+  private final int self;
+  private final Map<Reduction, Fold> folds = new IdentityHashMap<>();
+  private long round;
+  private int arrived;
+  private int sequence;
+  private long signature;
+  private volatile boolean left;
+
+  Board(Channel channel, BoardEntry[] entries, long[] firstRounds) {
+    this.channel = channel;
+    this.entries = entries;
+    this.firstRounds = firstRounds;
+    self = channel.rank();
+  }
+
+  Board forCall(int callSequence, long callSignature) {
+    sequence = callSequence;
+    signature = callSignature;
+    return this;
+  }
+
+  int size() {
+    return entries.length;
+  }
+
+  int self() {
+    return self;
+  }
+
+  /** What each rank can post in one round. */
+  int payloadBytes() {
+    return entries[self].payloadBytes();
+  }
+
+  Region memory(int member) {
+    return entries[member].memory();
+  }
+
+  /** Where, in {@link #memory}, a member's payload of the last meeting lies. */
+  long posted(int member) {
+    return entries[member].payloadPosition(firstRounds[member] + round);
+  }
+
+  /** Where this rank writes its payload for the next meeting. */
+  long draft() {
+    return entries[self].payloadPosition(firstRounds[self] + round + 1);
+  }
+
+  /** Adds data to the payload for the next meeting. */
+  void write(long offset, Region data, long position, long bytes) {
+    Region.copy(data, position, memory(self), draft() + offset, bytes);
+  }
+
+  /** Copies out part of what a member posted to the last meeting. */
+  void read(int member, long offset, Region room, long position, long bytes) {
+    Region.copy(memory(member), posted(member) + offset, room, position, bytes);
+  }
+
+  /** Posts this rank's payload, and waits until every member has posted. */
+  void meet() {
+    Endpoint endpoint = channel.endpoint();
+    endpoint.enter();
+    try {
+      post();
+      endpoint.await(this);
+      // Nobody is woken sooner, since no sleeper could go on before the last rank has come.
+      wakeMembers();
+    } finally {
+      endpoint.leave();
+    }
+    checkAgreement();
+  }
+
+  private void post() {
+    round++;
+    arrived = 0;
+    entries[self].post(firstRounds[self] + round, signature, sequence);
+  }
+
+  private void wakeMembers() {
+    for (int member = 0; member < entries.length; member++) {
+      if (member != self) {
+        channel.link(member).wakeIfAsleep();
+      }
+    }
+  }
+
+  @Override
+  public boolean isMet() {
+    int member = arrived;
+    while (member < entries.length
+        && (member == self || entries[member].hasPosted(firstRounds[member] + round))) {
+      member++;
+    }
+    arrived = member;
+    return member == entries.length;
+  }
+
+  private void checkAgreement() {
+    for (int member = 0; member < entries.length; member++) {
+      if (member != self) {
+        long theirRound = firstRounds[member] + round;
+        if (entries[member].signature(theirRound) != signature) {
+          throw Disagreement.ofCalls(signature, member, entries[member].signature(theirRound));
+        }
+        if (entries[member].sequence(theirRound) != sequence) {
+          throw Disagreement.ofOrder(sequence, member, entries[member].sequence(theirRound));
+        }
+      }
+    }
+  }
+
+  /** Working memory for a reduction, kept between calls if the operation is predefined. */
+  Fold fold(Reduction reduction, long bytes) {
+    if (reduction.grainBytes() == 0) {
+      return reduction.newFold(bytes);
+    }
+    Fold fold = folds.get(reduction);
+    if (fold == null) {
+      fold = reduction.newFold(Long.MAX_VALUE);
+      folds.put(reduction, fold);
+    }
+    return fold;
+  }
+
+  /** Posts a last round, which says that this rank reads no more. */
+  void leave() {
+    signature = Signature.of(Kind.FREE, Signature.NO_ROOT, 0, 0);
+    post();
+    left = true;
+  }
+
+  /** Whether every member has left, so that this rank's entry can serve another board. */
+  boolean isDeserted() {
+    return left && isMet();
+  }
+}

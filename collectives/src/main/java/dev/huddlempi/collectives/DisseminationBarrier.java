@@ -1,0 +1,17 @@
+package dev.huddlempi.collectives;
+
+import dev.huddlempi.transport.memory.Region;
+
+/** In round k each rank signals the one 2^k ahead: log2(p) rounds of empty messages. */
+final class DisseminationBarrier {
+  private DisseminationBarrier() {}
+
+  static void run(Steps steps) {
+    int size = steps.size();
+    for (int distance = 1; distance < size; distance *= 2) {
+      steps.send(Region.EMPTY, (steps.self() + distance) % size);
+      steps.receive(Region.EMPTY, (steps.self() - distance + size) % size);
+      steps.awaitReceives();
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.huddlempi.collectives;
+
+import dev.huddlempi.collectives.reduce.Predefined;
+import java.util.Locale;
+import java.util.StringJoiner;
+
+/**
+ * What all ranks of a collective must agree on, in one word that travels with its messages.
+ *
+ * <pre>
+ *  63     58         46          36      0
+ *  | kind | root + 1 | reduction | bytes |
+ * </pre>
+ *
+ * A field that does not apply, or in which ranks may differ, is 0.
+ */
+public final class Signature {
+  public static final int NO_ROOT = -1;
+
+  private static final int KIND_SHIFT = 58;
+  private static final int ROOT_SHIFT = 46;
+  private static final int REDUCTION_SHIFT = 36;
+
+  private Signature() {}
+
+  static long of(Kind kind, int root, int reductionCode, long bytes) {
+    return (long) kind.ordinal() << KIND_SHIFT
+        | field(root + 1L, 0, KIND_SHIFT - ROOT_SHIFT) << ROOT_SHIFT
+        | (long) reductionCode << REDUCTION_SHIFT
+        | field(bytes, 0, REDUCTION_SHIFT);
+  }
+
+  private static long field(long word, int from, int to) {
+    return word >>> from & (1L << (to - from)) - 1;
+  }
+
+  /** Such as "reduce (root 1, SUM of 300 INT32, 1200 bytes)". */
+  public static String describe(long signature) {
+    long root = field(signature, ROOT_SHIFT, KIND_SHIFT) - 1;
+    int reduction = (int) field(signature, REDUCTION_SHIFT, ROOT_SHIFT);
+    long bytes = field(signature, 0, REDUCTION_SHIFT);
+    StringJoiner details = new StringJoiner(", ", " (", ")").setEmptyValue("");
+    if (root != NO_ROOT) {
+      details.add("root " + root);
+    }
+    if (reduction != 0) {
+      details.add(Predefined.describe(reduction, bytes));
+    }
+    if (bytes != 0) {
+      details.add(bytes + " bytes");
+    }
+    return Kind.values()[(int) (signature >>> KIND_SHIFT)].name().toLowerCase(Locale.ROOT)
+        + details;
+  }
+}

@@ -1,0 +1,26 @@
+package dev.huddlempi.collectives;
+
+import dev.huddlempi.transport.memory.Region;
+
+/** Cuts a region into one block per rank. */
+public final class Slices {
+  private Slices() {}
+
+  /** Blocks of one size, which the region's size is a multiple of. */
+  public static Region[] equal(Region whole, int blocks) {
+    return even(whole, blocks, 1);
+  }
+
+  /** Blocks of whole grains, the earlier ones a grain larger where they cannot all be equal. */
+  static Region[] even(Region whole, int blocks, int grainBytes) {
+    long grains = whole.bytes() / grainBytes;
+    Region[] slices = new Region[blocks];
+    long position = 0;
+    for (int block = 0; block < blocks; block++) {
+      long bytes = (grains / blocks + (block < grains % blocks ? 1 : 0)) * grainBytes;
+      slices[block] = whole.slice(position, bytes);
+      position += bytes;
+    }
+    return slices;
+  }
+}

@@ -1,0 +1,126 @@
+package dev.huddlempi.collectives;
+
+import dev.huddlempi.collectives.reduce.Reduction;
+import dev.huddlempi.transport.Channel;
+import dev.huddlempi.transport.memory.Region;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An ordered list of ranks that run collectives together, or, for an intercommunicator, the remote
+ * list that this rank runs them with. As MPI requires, one thread at a time calls it.
+ */
+public final class Team {
+  private static final long BARRIER = Signature.of(Kind.BARRIER, Signature.NO_ROOT, 0, 0);
+
+  private final Channel channel;
+  private final int self;
+  private final int ownGroupSize;
+  private @Nullable BoardPool untriedBoards;
+  private @Nullable Board board;
+  private int calls;
+  private int plans;
+
+  private Team(Channel channel, int self, int ownGroupSize, @Nullable BoardPool boards) {
+    this.ownGroupSize = ownGroupSize;
+    this.channel = channel;
+    this.self = self;
+    untriedBoards = channel.size() > 1 ? boards : null;
+  }
+
+  /** A team that this rank is one of. Without a pool it uses messages alone. */
+  public static Team within(Channel channel, @Nullable BoardPool boards) {
+    return new Team(channel, channel.rank(), channel.size(), boards);
+  }
+
+  /** A team whose peers are another group. */
+  public static Team facing(Channel channel, int ownGroupSize) {
+    return new Team(channel, Steps.NOT_A_PEER, ownGroupSize, null);
+  }
+
+  public int size() {
+    return channel.size();
+  }
+
+  /** This rank's number among the peers, or {@link Steps#NOT_A_PEER}. */
+  public int self() {
+    return self;
+  }
+
+  public int ownGroupSize() {
+    return ownGroupSize;
+  }
+
+  /** This rank's number in its own group. */
+  public int ownRank() {
+    return channel.rank();
+  }
+
+  public boolean facesAnotherGroup() {
+    return self == Steps.NOT_A_PEER;
+  }
+
+  Channel channel() {
+    return channel;
+  }
+
+  /** Runs a collective to its end. */
+  public void run(Collective collective) {
+    int sequence = nextSequence();
+    Consumer<Board> onBoard = collective.onBoard();
+    if (onBoard != null && untriedBoards != null) {
+      BoardPool pool = untriedBoards;
+      untriedBoards = null;
+      board = pool.open(this, sequence, collective.signature());
+    }
+    if (onBoard != null && board != null) {
+      onBoard.accept(board.forCall(sequence, collective.signature()));
+    } else {
+      ImmediateSteps.perform(this, sequence, collective.signature(), collective.onMessages());
+    }
+  }
+
+  /** Once the team has a board, this allocates nothing. */
+  public void barrier() {
+    if (board == null) {
+      run(Movements.barrier(this));
+    } else {
+      board.forCall(nextSequence(), BARRIER).meet();
+    }
+  }
+
+  /** Once the team has a board, this allocates nothing for a predefined operation. */
+  public void allreduce(Region in, Region out, Reduction reduction) {
+    if (board == null || !BoardReduction.suits(reduction, in.bytes())) {
+      run(Reductions.allreduce(this, in, out, reduction));
+    } else {
+      long signature =
+          Signature.of(Kind.ALLREDUCE, Signature.NO_ROOT, reduction.code(), in.bytes());
+      BoardReduction.run(board.forCall(nextSequence(), signature), in, out, reduction);
+    }
+  }
+
+  /** Records a collective that is started once, now. */
+  public Schedule schedule(Collective collective) {
+    return new Schedule(this, nextSequence(), collective);
+  }
+
+  /**
+   * Records a collective for many starts. Its number is negative, so no later call wraps onto it.
+   */
+  public Schedule plan(Collective collective) {
+    return new Schedule(this, --plans, collective);
+  }
+
+  private int nextSequence() {
+    return calls++ & Integer.MAX_VALUE;
+  }
+
+  /** Gives the board back. */
+  public void close() {
+    if (board != null) {
+      board.leave();
+      board = null;
+    }
+  }
+}

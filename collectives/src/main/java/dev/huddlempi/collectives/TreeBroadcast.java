@@ -1,0 +1,32 @@
+package dev.huddlempi.collectives;
+
+import dev.huddlempi.transport.memory.Region;
+
+/** Broadcast down a k-nomial tree: log_k(p) levels, each moving the whole buffer. */
+final class TreeBroadcast {
+  /** A short message costs its sender a fraction of a hop, so a wide tree is the faster one. */
+  private static final int SHORT_RADIX = 8;
+
+  private static final int SHORT_BYTES = 4 * 1024;
+
+  private TreeBroadcast() {}
+
+  static void run(Steps steps, Region data, int root) {
+    int size = steps.size();
+    int radix = data.bytes() <= SHORT_BYTES ? SHORT_RADIX : 2;
+    int place = (steps.self() - root + size) % size;
+    int span = 1;
+    while (span < size && place % (span * radix) == 0) {
+      span *= radix;
+    }
+    if (place != 0) {
+      steps.receive(data, (place - place % (span * radix) + root) % size);
+      steps.awaitReceives();
+    }
+    for (int step = span / radix; step > 0; step /= radix) {
+      for (int child = place + step; child < Math.min(size, place + step * radix); child += step) {
+        steps.send(data, (child + root) % size);
+      }
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package dev.huddlempi.collectives.reduce;
+
+import org.jspecify.annotations.Nullable;
+
+/** A predefined operation on an element that it applies to. */
+public final class Predefined implements Reduction {
+  private static final Operator[] OPERATORS = Operator.values();
+  private static final Element[] ELEMENTS = Element.values();
+  private static final int FIRST_CODE = USER_CODE + 1;
+
+  /** Filled on demand, without a lock: at worst two threads make equal entries. */
+  private static final @Nullable Predefined[] KNOWN =
+      new Predefined[OPERATORS.length * ELEMENTS.length];
+
+  /** Two pieces of this size stay in the first-level cache while they are combined. */
+  private static final int PIECE_BYTES = 8 * 1024;
+
+  private final Operator operator;
+  private final Element element;
+  private final int code;
+
+  private Predefined(Operator operator, Element element, int code) {
+    this.operator = operator;
+    this.element = element;
+    this.code = code;
+  }
+
+  /** Null if the operator does not apply to the element. */
+  public static @Nullable Predefined of(Operator operator, Element element) {
+    int index = operator.ordinal() * ELEMENTS.length + element.ordinal();
+    Predefined known = KNOWN[index];
+    if (known == null && operator.appliesTo(element)) {
+      known = new Predefined(operator, element, FIRST_CODE + index);
+      KNOWN[index] = known;
+    }
+    return known;
+  }
+
+  /** Words for a {@link #code}, such as "SUM of 300 INT32". */
+  public static String describe(int code, long bytes) {
+    if (code == USER_CODE) {
+      return "a user operation";
+    }
+    Element element = ELEMENTS[(code - FIRST_CODE) % ELEMENTS.length];
+    return OPERATORS[(code - FIRST_CODE) / ELEMENTS.length]
+        + " of "
+        + bytes / element.bytes()
+        + " "
+        + element;
+  }
+
+  @Override
+  public int grainBytes() {
+    return element.bytes();
+  }
+
+  @Override
+  public int code() {
+    return code;
+  }
+
+  @Override
+  public Fold newFold(long bytes) {
+    int piece = Math.max(1, (int) Math.min(bytes, PIECE_BYTES) / element.bytes()) * element.bytes();
+    return switch (operator) {
+      case LAND, LOR, LXOR, BAND, BOR, BXOR -> new LogicKernel(operator, element, piece);
+      case MAXLOC, MINLOC -> new LocationKernel(operator, element, piece);
+      case SUM, PROD, MAX, MIN -> ArithmeticKernels.of(operator, element, piece);
+    };
+  }
+}
