@@ -1,0 +1,153 @@
+package dev.huddlempi;
+
+import dev.huddlempi.collectives.Inbox;
+import dev.huddlempi.collectives.Outgoing;
+import dev.huddlempi.transport.memory.Region;
+import java.util.Arrays;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** One block for each rank, as the v and w forms of the collectives take them. */
+public final class Blocks {
+  /** In an alltoall, says that the blocks to send lie where the blocks received will go. */
+  public static final Blocks IN_PLACE = of();
+
+  private final IntFunction<Buf[]> cutter;
+  private final @Nullable Arriving arriving;
+
+  private Blocks(IntFunction<Buf[]> cutter, @Nullable Arriving arriving) {
+    this.cutter = cutter;
+    this.arriving = arriving;
+  }
+
+  /** Blocks anywhere, of any types: the w form. */
+  public static Blocks of(Buf... blocks) {
+    Buf[] copy = blocks.clone();
+    return new Blocks(ranks -> copy, null);
+  }
+
+  /** Blocks of the given counts, one right after another. */
+  public static Blocks of(Buf all, int[] counts) {
+    Buf[] blocks = new Buf[counts.length];
+    long offset = 0;
+    for (int block = 0; block < counts.length; block++) {
+      blocks[block] = all.slice(offset, counts[block]);
+      offset += counts[block];
+    }
+    return of(blocks);
+  }
+
+  /** Blocks of the given counts, at displacements that count items. */
+  public static Blocks of(Buf all, int[] counts, int[] displacements) {
+    Checks.sameLength("displacements", displacements.length, "counts", counts.length);
+    Buf[] blocks = new Buf[counts.length];
+    Arrays.setAll(blocks, block -> all.slice(displacements[block], counts[block]));
+    return of(blocks);
+  }
+
+  /** Blocks of one count, at displacements that count items. */
+  public static Blocks of(Buf all, int count, int[] displacements) {
+    int[] counts = new int[displacements.length];
+    Arrays.fill(counts, count);
+    return of(all, counts, displacements);
+  }
+
+  /** Blocks of one count, one right after another. */
+  public static Blocks of(Buf all, int count) {
+    return new Blocks(ranks -> cut(all, ranks, count, 0), null);
+  }
+
+  /** The whole buffer shared out; where it does not divide, the first blocks get one item more. */
+  public static Blocks evenly(Buf all) {
+    return new Blocks(
+        ranks ->
+            cut(all, ranks, all.count() / Math.max(1, ranks), all.count() % Math.max(1, ranks)),
+        null);
+  }
+
+  /**
+   * Room for blocks of whatever counts their senders pass, one right after another. Afterwards
+   * {@link #counts} tells what came. To send from, it is the same as {@link #evenly}.
+   */
+  public static Blocks fitted(Buf all) {
+    return new Blocks(evenly(all).cutter, new Arriving(all));
+  }
+
+  private static Buf[] cut(Buf all, int ranks, long count, long larger) {
+    Buf[] blocks = new Buf[ranks];
+    Arrays.setAll(
+        blocks,
+        block ->
+            all.slice(block * count + Math.min(block, larger), count + (block < larger ? 1 : 0)));
+    return blocks;
+  }
+
+  /** The counts that {@link #fitted} blocks last received. */
+  public long[] counts() {
+    if (arriving == null) {
+      throw new MpiException(
+          ErrorClass.ARG, "asks for the counts of blocks that were not made by Blocks.fitted.");
+    }
+    return arriving.counts.clone();
+  }
+
+  /** The blocks as they are cut for a number of ranks. */
+  Buf[] cutFor(Communicator communicator, int ranks) {
+    Buf[] blocks = cutter.apply(ranks);
+    if (blocks.length != ranks) {
+      throw communicator.error(
+          ErrorClass.COUNT,
+          "needs " + ranks + " blocks, one for each rank, but was given " + blocks.length + ".");
+    }
+    return blocks;
+  }
+
+  Outgoing outgoing(Communicator communicator, int ranks) {
+    Buf[] blocks = cutFor(communicator, ranks);
+    return peer -> blocks[peer].region();
+  }
+
+  /** Rooms whose places are known beforehand, as a call in place needs them. */
+  Region[] rooms(Communicator communicator, int ranks) {
+    if (arriving != null) {
+      throw communicator.error(ErrorClass.ARG, "needs the counts of its blocks to work in place.");
+    }
+    Buf[] blocks = cutFor(communicator, ranks);
+    Region[] rooms = new Region[ranks];
+    Arrays.setAll(rooms, block -> blocks[block].writable());
+    return rooms;
+  }
+
+  Inbox inbox(Communicator communicator, int ranks) {
+    if (arriving == null) {
+      return Inbox.of(rooms(communicator, ranks));
+    }
+    arriving.all.writable();
+    arriving.counts = new long[ranks];
+    return arriving;
+  }
+
+  private static final class Arriving implements Inbox {
+    private final Buf all;
+    private long[] counts = new long[0];
+    private long position;
+
+    Arriving(Buf all) {
+      this.all = all;
+    }
+
+    @Override
+    public Region room(int block, long bytes) {
+      long start = block == 0 ? 0 : position;
+      long taken = Math.min(bytes, all.bytes() - start);
+      position = start + taken;
+      counts[block] = taken == 0 ? 0 : taken / all.type().size();
+      return all.region().slice(start, taken);
+    }
+
+    @Override
+    public boolean fillsInOrder() {
+      return true;
+    }
+  }
+}

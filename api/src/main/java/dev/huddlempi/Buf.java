@@ -1,0 +1,381 @@
+package dev.huddlempi;
+
+import dev.huddlempi.transport.memory.Layout;
+import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.memory.Regions;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Data to send, or room to receive into: a view of arrays or NIO buffers that knows its type and
+ * count. A view is immutable, copies nothing, and can be kept and reused.
+ *
+ * <p>Of an NIO buffer it takes the part from position to limit, as they are now. A two-dimensional
+ * array is the elements of its rows, one row after another.
+ */
+public final class Buf {
+  /** In a collective, says that this rank's own data already lies in the other buffer. */
+  public static final Buf IN_PLACE = new Buf(Region.EMPTY, Datatype.BYTE, 0, 0);
+
+  /** No data. */
+  public static final Buf EMPTY = new Buf(Region.EMPTY, Datatype.BYTE, 0, 0);
+
+  static final int READ_ONLY = 1;
+  private static final int FOREIGN_ORDER = 2;
+
+  private final Region region;
+  private final Datatype type;
+  private final long count;
+  private final int traits;
+
+  Buf(Region region, Datatype type, long count, int traits) {
+    this.region = region;
+    this.type = type;
+    this.count = count;
+    this.traits = traits;
+  }
+
+  public static Buf of(byte[] array) {
+    return new Buf(Regions.of(array), Datatype.BYTE, array.length, 0);
+  }
+
+  public static Buf of(short[] array) {
+    return new Buf(Regions.of(array), Datatype.SHORT, array.length, 0);
+  }
+
+  public static Buf of(int[] array) {
+    return new Buf(Regions.of(array), Datatype.INT, array.length, 0);
+  }
+
+  public static Buf of(long[] array) {
+    return new Buf(Regions.of(array), Datatype.LONG, array.length, 0);
+  }
+
+  public static Buf of(float[] array) {
+    return new Buf(Regions.of(array), Datatype.FLOAT, array.length, 0);
+  }
+
+  public static Buf of(double[] array) {
+    return new Buf(Regions.of(array), Datatype.DOUBLE, array.length, 0);
+  }
+
+  public static Buf of(char[] array) {
+    return new Buf(Regions.of(array), Datatype.CHAR, array.length, 0);
+  }
+
+  public static Buf of(boolean[] array) {
+    return new Buf(Regions.of(array), Datatype.BOOLEAN, array.length, 0);
+  }
+
+  public static Buf of(byte[][] rows) {
+    return rows(rows, Buf::of, Datatype.BYTE);
+  }
+
+  public static Buf of(short[][] rows) {
+    return rows(rows, Buf::of, Datatype.SHORT);
+  }
+
+  public static Buf of(int[][] rows) {
+    return rows(rows, Buf::of, Datatype.INT);
+  }
+
+  public static Buf of(long[][] rows) {
+    return rows(rows, Buf::of, Datatype.LONG);
+  }
+
+  public static Buf of(float[][] rows) {
+    return rows(rows, Buf::of, Datatype.FLOAT);
+  }
+
+  public static Buf of(double[][] rows) {
+    return rows(rows, Buf::of, Datatype.DOUBLE);
+  }
+
+  public static Buf of(char[][] rows) {
+    return rows(rows, Buf::of, Datatype.CHAR);
+  }
+
+  public static Buf of(boolean[][] rows) {
+    return rows(rows, Buf::of, Datatype.BOOLEAN);
+  }
+
+  public static Buf of(ShortBuffer buffer) {
+    return ofNio(buffer, Datatype.SHORT, buffer.order());
+  }
+
+  public static Buf of(IntBuffer buffer) {
+    return ofNio(buffer, Datatype.INT, buffer.order());
+  }
+
+  public static Buf of(LongBuffer buffer) {
+    return ofNio(buffer, Datatype.LONG, buffer.order());
+  }
+
+  public static Buf of(FloatBuffer buffer) {
+    return ofNio(buffer, Datatype.FLOAT, buffer.order());
+  }
+
+  public static Buf of(DoubleBuffer buffer) {
+    return ofNio(buffer, Datatype.DOUBLE, buffer.order());
+  }
+
+  public static Buf of(CharBuffer buffer) {
+    return ofNio(buffer, Datatype.CHAR, buffer.order());
+  }
+
+  public static Buf of(ByteBuffer buffer) {
+    return ofNio(buffer, Datatype.BYTE, buffer.order());
+  }
+
+  private static Buf ofNio(Buffer buffer, Datatype type, ByteOrder order) {
+    int traits =
+        (buffer.isReadOnly() ? READ_ONLY : 0)
+            | (order == ByteOrder.nativeOrder() ? 0 : FOREIGN_ORDER);
+    Buf whole = new Buf(memoryOf(buffer, (int) type.size()), type, buffer.capacity(), traits);
+    whole.requireNativeOrder(type);
+    return whole.slice(buffer.position(), buffer.remaining());
+  }
+
+  static Region memoryOf(Buffer buffer, int elementBytes) {
+    Region memory = Regions.of(buffer, elementBytes);
+    if (memory == null) {
+      throw unsupported(buffer.getClass());
+    }
+    return memory;
+  }
+
+  static MpiException unsupported(Class<?> bufferClass) {
+    return new MpiException(
+        ErrorClass.BUFFER,
+        "was given a "
+            + bufferClass.getTypeName()
+            + " as a buffer. Pass an array of a primitive type, or an NIO buffer over an array or direct memory.");
+  }
+
+  private static <A> Buf rows(A[] rows, Function<A, Buf> view, Datatype type) {
+    List<Region> parts = new ArrayList<>();
+    for (A row : rows) {
+      if (row == null) {
+        throw new MpiException(
+            ErrorClass.BUFFER, "was given an array whose row " + parts.size() + " is null.");
+      }
+      parts.add(view.apply(row).region);
+    }
+    Region joined = Region.join(parts);
+    return new Buf(joined, type, joined.bytes() / type.size(), 0);
+  }
+
+  /**
+   * Separate buffers as one, in place of MPI_BOTTOM and absolute addresses. If their types differ,
+   * the result is one item of a struct type.
+   */
+  public static Buf join(Buf... parts) {
+    List<Region> regions = new ArrayList<>();
+    TypeBuilder struct = new TypeBuilder("struct");
+    long position = 0;
+    long items = 0;
+    int traits = 0;
+    boolean alike = parts.length > 0;
+    for (Buf part : parts) {
+      regions.add(part.region);
+      struct.add(part.packedType(), part.count, position, 1, 0, 1);
+      position += part.bytes();
+      items += part.count;
+      traits |= part.traits;
+      alike &= part.type == parts[0].type;
+    }
+    return new Buf(
+        Region.join(regions), alike ? parts[0].type : struct.build(), alike ? items : 1, traits);
+  }
+
+  private Datatype packedType() {
+    return new Datatype(
+        type.name(), Layout.run(type.size()), type.composition(), 0, type.size(), false);
+  }
+
+  /** {@code length} items, from item {@code offset} on. */
+  public Buf slice(long offset, long length) {
+    Checks.notNegative(ErrorClass.COUNT, "a count", length);
+    Checks.notNegative(ErrorClass.BUFFER, "an offset", offset);
+    if (length > count - offset) {
+      throw new MpiException(
+          ErrorClass.BUFFER,
+          "needs "
+              + type.quantity(length)
+              + " from offset "
+              + offset
+              + ", but the buffer holds "
+              + count
+              + ".");
+    }
+    return new Buf(region.slice(offset * type.size(), length * type.size()), type, length, traits);
+  }
+
+  /** All items from item {@code offset} on. */
+  public Buf from(long offset) {
+    Checks.inRange(ErrorClass.BUFFER, "offset", offset, count + 1);
+    return slice(offset, count - offset);
+  }
+
+  /** {@code blocks} blocks of {@code blockLength} items, which start {@code stride} items apart. */
+  public Buf strided(long blocks, long blockLength, long stride) {
+    Buf picked = view(region, packedType().vector(blocks, blockLength, stride), 1, 0, traits);
+    return new Buf(picked.region, type, blocks * blockLength, traits);
+  }
+
+  /** This memory as items of another type, as many as fit. */
+  public Buf as(Datatype newType) {
+    long room = bytes() - newType.trueLowerBound() - newType.trueExtent();
+    long fitting =
+        room < 0 || newType.size() == 0
+            ? 0
+            : newType.extent() > 0 ? room / newType.extent() + 1 : 1;
+    return as(newType, fitting);
+  }
+
+  /** This memory as {@code items} items of another type. Bytes can be seen as any type. */
+  public Buf as(Datatype newType, long items) {
+    return as(newType, items, 0);
+  }
+
+  /** The same, with the first new item's origin at one of the present items. */
+  public Buf as(Datatype newType, long items, long origin) {
+    Primitive held = type.composition().primitive;
+    if (held != Primitive.BYTE && held != newType.composition().primitive) {
+      throw new MpiException(
+          ErrorClass.TYPE,
+          "cannot see a buffer of "
+              + type
+              + " as "
+              + newType
+              + ". Use an array of the type's own elements, or bytes.");
+    }
+    requireNativeOrder(newType);
+    Checks.inRange(ErrorClass.BUFFER, "origin", origin, count + 1);
+    return view(region, newType, items, origin * type.size(), traits);
+  }
+
+  private void requireNativeOrder(Datatype seenAs) {
+    if ((traits & FOREIGN_ORDER) != 0 && seenAs.composition().alignment > 1) {
+      throw new MpiException(
+          ErrorClass.BUFFER,
+          "was given a buffer of "
+              + seenAs
+              + " that is not in this machine's byte order."
+              + " Call order(ByteOrder.nativeOrder()) on its ByteBuffer before filling it.");
+    }
+  }
+
+  /** The one place where a type is checked against the memory that it is laid over. */
+  static Buf view(Region memory, Datatype type, long count, long origin, int traits) {
+    // With both factors below 2^31, neither their product nor the difference can overflow.
+    if (type.isDense()
+        && (count | type.size()) >>> 31 == 0
+        && origin >= 0
+        && count * type.size() <= memory.bytes() - origin) {
+      return new Buf(memory.slice(origin, count * type.size()), type, count, traits);
+    }
+    return new Buf(select(memory, type, count, origin), type, count, traits);
+  }
+
+  private static Region select(Region memory, Datatype type, long count, long origin) {
+    Checks.notNegative(ErrorClass.COUNT, "a count", count);
+    Layout layout = type.layout(count);
+    if (layout.bytes() == 0) {
+      return Region.EMPTY;
+    }
+    if (layout.low() < -origin || layout.high() > memory.bytes() - origin) {
+      Primitive primitive = type.composition().primitive;
+      Primitive unit = primitive == null ? Primitive.BYTE : primitive;
+      throw new MpiException(
+          ErrorClass.BUFFER,
+          "needs "
+              + type.quantity(count)
+              + ", in "
+              + unit.type
+              + "s "
+              + Math.floorDiv(origin + layout.low(), unit.bytes)
+              + " to "
+              + (origin + layout.high() - 1) / unit.bytes
+              + " of a buffer that holds "
+              + memory.bytes() / unit.bytes
+              + ".");
+    }
+    return memory.select(origin, layout);
+  }
+
+  public Datatype type() {
+    return type;
+  }
+
+  /** The number of items. */
+  public long count() {
+    return count;
+  }
+
+  /** The size of the data when packed. */
+  public long bytes() {
+    return region.bytes();
+  }
+
+  /**
+   * Copies the data, without gaps, into a buffer at a byte position; returns the position after it.
+   */
+  public long pack(Buf packed, long position) {
+    Region.copy(region, 0, packed.writable(), packed.checkRange(position, bytes()), bytes());
+    return position + bytes();
+  }
+
+  /** Fills this buffer from packed data at a byte position; returns the position after it. */
+  public long unpack(Buf packed, long position) {
+    Region.copy(packed.region, packed.checkRange(position, bytes()), writable(), 0, bytes());
+    return position + bytes();
+  }
+
+  private long checkRange(long position, long length) {
+    Checks.notNegative(ErrorClass.ARG, "a position", position);
+    if (length > bytes() - position) {
+      throw new MpiException(
+          ErrorClass.TRUNCATE,
+          "needs "
+              + length
+              + " bytes from position "
+              + position
+              + ", but the packed buffer holds "
+              + bytes()
+              + ".");
+    }
+    return position;
+  }
+
+  @Override
+  public String toString() {
+    return type.quantity(count);
+  }
+
+  Region region() {
+    return region;
+  }
+
+  /** The memory, for a call that writes to it. */
+  Region writable() {
+    if ((traits & READ_ONLY) != 0) {
+      throw new MpiException(ErrorClass.BUFFER, "has to write to its buffer, which is read-only.");
+    }
+    return region;
+  }
+
+  long stamp() {
+    return type.stamp();
+  }
+}

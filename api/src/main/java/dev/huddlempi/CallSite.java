@@ -1,0 +1,52 @@
+package dev.huddlempi;
+
+import java.util.List;
+import java.util.Set;
+
+/** Finds, in a stack, the MPI call that a program made and the line that made it. */
+final class CallSite {
+  private static final Set<String> LIBRARY_PACKAGES =
+      Set.of("dev.huddlempi", "dev.huddlempi.internal", "mpjbuf");
+  private static final List<String> LIBRARY_PREFIXES =
+      List.of("dev.huddlempi.transport.", "dev.huddlempi.collectives.");
+  private static final List<String> PLATFORM_PREFIXES =
+      List.of("java.", "jdk.", "sun.", "dev.huddlempi.launcher.");
+
+  private CallSite() {}
+
+  /** Such as "recv at Heat.java:41". */
+  static String of(StackTraceElement[] stack) {
+    String call = "a call";
+    for (StackTraceElement frame : stack) {
+      String name = frame.getClassName();
+      if (isLibrary(name)) {
+        call =
+            frame.getMethodName().equals("<init>")
+                ? "new " + name.substring(name.lastIndexOf('.') + 1)
+                : frame.getMethodName();
+      } else if (PLATFORM_PREFIXES.stream().noneMatch(name::startsWith)) {
+        return call + " at " + place(frame);
+      }
+    }
+    return call;
+  }
+
+  private static String place(StackTraceElement frame) {
+    return frame.getFileName() == null || frame.getLineNumber() < 0
+        ? frame.getClassName() + "." + frame.getMethodName()
+        : frame.getFileName() + ":" + frame.getLineNumber();
+  }
+
+  private static boolean isLibrary(String className) {
+    String packageName = className.substring(0, Math.max(0, className.lastIndexOf('.')));
+    return LIBRARY_PACKAGES.contains(packageName)
+        || LIBRARY_PREFIXES.stream().anyMatch(className::startsWith)
+        || (packageName.equals("mpi") && origin(className).equals(origin("mpi.MPI")));
+  }
+
+  /** Programs put classes of their own into package mpi, too. */
+  private static String origin(String className) {
+    String file = className.replace('.', '/') + ".class";
+    return String.valueOf(CallSite.class.getResource("/" + file)).replace(file, "");
+  }
+}

@@ -1,0 +1,127 @@
+package dev.huddlempi;
+
+import dev.huddlempi.collectives.Neighborhood;
+import java.util.Arrays;
+import java.util.OptionalInt;
+
+/** A communicator whose ranks form a grid, row by row. */
+public final class CartComm extends TopologyComm {
+  private final Grid grid;
+
+  /** The peers of a shift. Past an open edge a peer is {@link Mpi#PROC_NULL}. */
+  public record Shift(int source, int destination) {}
+
+  CartComm(Session session, long context, Group group, Grid grid) {
+    super(session, context, group);
+    this.grid = grid;
+  }
+
+  /**
+   * Dimensions for a number of ranks, as close to each other as can be, largest first. Entries of
+   * {@code fixed} that are not 0 are kept.
+   */
+  public static int[] dimsCreate(int ranks, int... fixed) {
+    int rest = ranks;
+    int free = 0;
+    for (int length : fixed) {
+      Checks.notNegative(ErrorClass.DIMS, "a dimension", length);
+      free += length == 0 ? 1 : 0;
+      rest = length == 0 ? rest : rest % length == 0 ? rest / length : 0;
+    }
+    int[] factors = rest < 1 ? null : Grid.factor(rest, free, rest);
+    if (factors == null) {
+      throw new MpiException(
+          ErrorClass.DIMS,
+          "cannot make a grid of "
+              + ranks
+              + " ranks with the dimensions "
+              + Arrays.toString(fixed)
+              + ".");
+    }
+    int[] dims = fixed.clone();
+    int used = 0;
+    for (int axis = 0; axis < dims.length; axis++) {
+      dims[axis] = dims[axis] == 0 ? factors[used++] : dims[axis];
+    }
+    return dims;
+  }
+
+  public int[] dims() {
+    return grid.dims.clone();
+  }
+
+  public boolean[] periodic() {
+    return grid.periodic.clone();
+  }
+
+  /** This rank's coordinates. */
+  public int[] coords() {
+    return grid.coordinates(rank());
+  }
+
+  public int[] coords(int rank) {
+    if (rank < 0 || rank >= size()) {
+      throw error(ErrorClass.RANK, Checks.outOfRange("rank", rank, size()));
+    }
+    return grid.coordinates(rank);
+  }
+
+  /** Coordinates wrap around in periodic dimensions. */
+  public int rankAt(int... coords) {
+    Checks.sameLength("coordinates", coords.length, "dimensions", grid.dims.length);
+    int rank = grid.rankAt(Arrays.stream(coords).asLongStream().toArray());
+    if (rank == Mpi.PROC_NULL) {
+      throw error(
+          ErrorClass.ARG,
+          "was given the coordinates "
+              + Arrays.toString(coords)
+              + ", outside the grid of "
+              + Arrays.toString(grid.dims)
+              + ".");
+    }
+    return rank;
+  }
+
+  /** Whom this rank receives from and sends to when all data moves a distance along a dimension. */
+  public Shift shift(int dimension, int distance) {
+    if (dimension < 0 || dimension >= grid.dims.length) {
+      throw error(ErrorClass.DIMS, Checks.outOfRange("dimension", dimension, grid.dims.length));
+    }
+    return new Shift(
+        grid.neighbor(rank(), dimension, -(long) distance),
+        grid.neighbor(rank(), dimension, distance));
+  }
+
+  /** Collective: cuts the grid into grids of the dimensions to keep. */
+  public CartComm sub(boolean... keep) {
+    Checks.sameLength("flags", keep.length, "dimensions", grid.dims.length);
+    int[] coords = coords();
+    int color =
+        grid.select(keep, false)
+            .rankAt(
+                Arrays.stream(Grid.axes(keep, false)).mapToLong(axis -> coords[axis]).toArray());
+    Grid kept = grid.select(keep, true);
+    return split(
+            OptionalInt.of(color),
+            0,
+            (session, context, group) -> new CartComm(session, context, group, kept))
+        .orElseThrow();
+  }
+
+  @Override
+  public CartComm dup() {
+    return duplicate(context -> new CartComm(session(), context, group(), grid));
+  }
+
+  @Override
+  public Pending<CartComm> idup() {
+    return startDuplicate(context -> new CartComm(session(), context, group(), grid));
+  }
+
+  @Override
+  Neighborhood makeNeighborhood() {
+    int[] neighbors = new int[2 * grid.dims.length];
+    Arrays.setAll(neighbors, edge -> grid.neighbor(rank(), edge / 2, edge % 2 == 0 ? -1 : 1));
+    return new Neighborhood(neighbors, neighbors, true);
+  }
+}

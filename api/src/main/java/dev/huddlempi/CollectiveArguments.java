@@ -1,0 +1,170 @@
+package dev.huddlempi;
+
+import dev.huddlempi.collectives.Inbox;
+import dev.huddlempi.collectives.Outgoing;
+import dev.huddlempi.collectives.Root;
+import dev.huddlempi.collectives.Slices;
+import dev.huddlempi.collectives.Team;
+import dev.huddlempi.collectives.reduce.Reduction;
+import dev.huddlempi.transport.memory.Region;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the arguments of one collective call, knowing this rank's role in it. */
+final class CollectiveArguments {
+  private final Communicator communicator;
+  private final Team team;
+  private final int root;
+
+  private CollectiveArguments(Communicator communicator, Team team, int root) {
+    this.communicator = communicator;
+    this.team = team;
+    this.root = root;
+  }
+
+  static CollectiveArguments rootless(Communicator communicator, Team team) {
+    communicator.checkOpen();
+    return new CollectiveArguments(communicator, team, Root.HERE);
+  }
+
+  static CollectiveArguments rooted(Communicator communicator, Team team, int root) {
+    communicator.checkOpen();
+    boolean special = team.facesAnotherGroup() && (root == Mpi.ROOT || root == Mpi.PROC_NULL);
+    if (!special && (root < 0 || root >= team.size())) {
+      throw communicator.error(ErrorClass.ROOT, Checks.outOfRange("root", root, team.size()));
+    }
+    return new CollectiveArguments(communicator, team, root);
+  }
+
+  boolean isRoot() {
+    return Root.isHere(team, root);
+  }
+
+  boolean takesPart() {
+    return root != Root.ELSEWHERE;
+  }
+
+  CollectiveArguments withinOneGroup() {
+    if (team.facesAnotherGroup()) {
+      throw communicator.error(ErrorClass.COMM, "is not defined on an intercommunicator.");
+    }
+    return this;
+  }
+
+  boolean isInPlace(@Nullable Buf buf) {
+    return buf == Buf.IN_PLACE && isRoot() && !team.facesAnotherGroup();
+  }
+
+  private Buf present(@Nullable Buf buf) {
+    if (buf == null || buf == Buf.IN_PLACE) {
+      throw missing(buf == null ? "null" : "IN_PLACE");
+    }
+    return buf;
+  }
+
+  private Blocks present(@Nullable Blocks blocks) {
+    if (blocks == null || blocks == Blocks.IN_PLACE) {
+      throw missing(blocks == null ? "null" : "IN_PLACE");
+    }
+    return blocks;
+  }
+
+  private MpiException missing(String given) {
+    return communicator.error(
+        ErrorClass.BUFFER, "was given " + given + " for a buffer that this rank needs.");
+  }
+
+  Region source(@Nullable Buf buf) {
+    return present(buf).region();
+  }
+
+  Region target(@Nullable Buf buf) {
+    return present(buf).writable();
+  }
+
+  /** The start of a buffer, as room for a number of bytes. */
+  Region start(Buf buf, long bytes) {
+    if (present(buf).bytes() < bytes) {
+      throw communicator.error(
+          ErrorClass.TRUNCATE,
+          "has room for " + buf + " (" + buf.bytes() + " bytes), but gets " + bytes + " bytes.");
+    }
+    return buf.writable().slice(0, bytes);
+  }
+
+  /** This rank's block in a gather or scatter; null if it has none, or it is in place. */
+  @Nullable Region ownBlock(@Nullable Buf buf, boolean written) {
+    if (isInPlace(buf) || !takesPart() || (isRoot() && team.facesAnotherGroup())) {
+      return null;
+    }
+    return written ? target(buf) : source(buf);
+  }
+
+  /** The input of a call whose result has the same size. */
+  Region operand(@Nullable Buf in, @Nullable Buf out) {
+    if (isInPlace(in)) {
+      return source(out);
+    }
+    if (present(in).bytes() != present(out).bytes()) {
+      throw communicator.error(
+          ErrorClass.COUNT,
+          "was given " + in + " as its input, but " + out + " for a result of the same size.");
+    }
+    return source(in);
+  }
+
+  Reduction bind(Op op, @Nullable Buf buf) {
+    Buf operand = present(buf);
+    try {
+      return op.bind(operand);
+    } catch (MpiException unfit) {
+      throw communicator.report(unfit);
+    }
+  }
+
+  void checkDivides(@Nullable Buf all, int blocks) {
+    if (blocks > 0 && present(all).count() % blocks != 0) {
+      throw communicator.error(
+          ErrorClass.COUNT,
+          "cannot cut "
+              + all
+              + " into "
+              + blocks
+              + " equal blocks. Pass a multiple, or use the v form.");
+    }
+  }
+
+  /** The size of each peer's part of a buffer, which this rank's own block must have too. */
+  long blockBytes(@Nullable Buf all, @Nullable Region own) {
+    checkDivides(all, team.size());
+    long block = present(all).bytes() / team.size();
+    if (own != null && own.bytes() != block) {
+      throw communicator.error(
+          own.bytes() > block ? ErrorClass.TRUNCATE : ErrorClass.COUNT,
+          "has "
+              + present(all).type().quantity(present(all).count() / team.size())
+              + " ("
+              + block
+              + " bytes) for each of "
+              + team.size()
+              + " ranks, but its own block has "
+              + own.bytes()
+              + " bytes.");
+    }
+    return block;
+  }
+
+  Region[] equalBlocks(Region memory, @Nullable Buf all, @Nullable Region own) {
+    blockBytes(all, own);
+    return Slices.equal(memory, team.size());
+  }
+
+  Outgoing outgoing(@Nullable Blocks blocks) {
+    return present(blocks).outgoing(communicator, team.size());
+  }
+
+  Inbox inbox(@Nullable Blocks blocks, boolean inPlace) {
+    return inPlace
+        ? Inbox.of(present(blocks).rooms(communicator, team.size()))
+        : present(blocks).inbox(communicator, team.size());
+  }
+}

@@ -1,0 +1,33 @@
+package dev.huddlempi;
+
+import dev.huddlempi.collectives.Collective;
+import dev.huddlempi.collectives.Team;
+import org.jspecify.annotations.Nullable;
+
+/** The collectives of some team, in some form. */
+final class CollectiveView<R extends @Nullable Object> extends Collectives<R> {
+  private final Communicator communicator;
+  private final Team team;
+  private final Form<R> form;
+
+  CollectiveView(Communicator communicator, Team team, Form<R> form) {
+    this.communicator = communicator;
+    this.team = team;
+    this.form = form;
+  }
+
+  @Override
+  Communicator communicator() {
+    return communicator;
+  }
+
+  @Override
+  Team team() {
+    return team;
+  }
+
+  @Override
+  R launch(Collective collective) {
+    return form.launch(communicator, team, collective);
+  }
+}

@@ -1,0 +1,218 @@
+package dev.huddlempi;
+
+import dev.huddlempi.collectives.Collective;
+import dev.huddlempi.collectives.Inbox;
+import dev.huddlempi.collectives.Kind;
+import dev.huddlempi.collectives.Movements;
+import dev.huddlempi.collectives.Outgoing;
+import dev.huddlempi.collectives.Reductions;
+import dev.huddlempi.collectives.Team;
+import dev.huddlempi.transport.memory.Region;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * MPI's collectives, declared once for their three forms: a communicator runs them to the end, its
+ * {@link Communicator#nonblocking} view starts them, and its {@link Communicator#persistent} view
+ * plans them.
+ *
+ * <p>Counts follow from the buffers: one that holds a block per rank is cut into equal parts. A
+ * buffer that a rank does not use is left alone, and may be null. {@link Buf#IN_PLACE} goes where
+ * MPI takes MPI_IN_PLACE.
+ *
+ * @param <R> what a call returns: nothing, a {@link Request} or a {@link Plan}
+ */
+public abstract class Collectives<R extends @Nullable Object> {
+  Collectives() {}
+
+  abstract Communicator communicator();
+
+  abstract Team team();
+
+  abstract R launch(Collective collective);
+
+  public R barrier() {
+    return launch(Movements.barrier(team()));
+  }
+
+  public final R bcast(@Nullable Buf buf, int root) {
+    CollectiveArguments given = rooted(root);
+    Region data =
+        !given.takesPart() ? Region.EMPTY : given.isRoot() ? given.source(buf) : given.target(buf);
+    return launch(Movements.bcast(team(), data, root));
+  }
+
+  public final R gather(@Nullable Buf mine, @Nullable Buf all, int root) {
+    CollectiveArguments given = rooted(root);
+    Region own = given.ownBlock(mine, false);
+    if (!given.isRoot()) {
+      return launch(
+          Movements.gather(team(), Kind.GATHER, own == null ? 0 : own.bytes(), own, null, root));
+    }
+    Region[] rooms = given.equalBlocks(given.target(all), all, own);
+    return launch(
+        Movements.gather(team(), Kind.GATHER, rooms[0].bytes(), own, Inbox.of(rooms), root));
+  }
+
+  /** Gathers blocks of any counts, one right after another. */
+  public final R gatherv(@Nullable Buf mine, @Nullable Buf all, int root) {
+    return gatherv(mine, all == null ? null : Blocks.fitted(all), root);
+  }
+
+  public final R gatherv(@Nullable Buf mine, @Nullable Blocks all, int root) {
+    CollectiveArguments given = rooted(root);
+    Region own = given.ownBlock(mine, false);
+    Inbox inbox = given.isRoot() ? given.inbox(all, mine == Buf.IN_PLACE) : null;
+    return launch(Movements.gather(team(), Kind.GATHERV, 0, own, inbox, root));
+  }
+
+  public final R scatter(@Nullable Buf all, @Nullable Buf mine, int root) {
+    CollectiveArguments given = rooted(root);
+    Region own = given.ownBlock(mine, true);
+    Region[] blocks =
+        given.isRoot()
+            ? given.equalBlocks(given.source(all), all, own)
+            : new Region[] {own == null ? Region.EMPTY : own};
+    return launch(
+        Movements.scatter(
+            team(), Kind.SCATTER, blocks[0].bytes(), peer -> blocks[peer], inboxOf(own), root));
+  }
+
+  /** Scatters a buffer {@link Blocks#evenly}. */
+  public final R scatterv(@Nullable Buf all, @Nullable Buf mine, int root) {
+    return scatterv(all == null ? null : Blocks.evenly(all), mine, root);
+  }
+
+  /** A rank's buffer may be larger than its block. */
+  public final R scatterv(@Nullable Blocks all, @Nullable Buf mine, int root) {
+    CollectiveArguments given = rooted(root);
+    Region own = given.ownBlock(mine, true);
+    Outgoing blocks = given.isRoot() ? given.outgoing(all) : peer -> null;
+    return launch(Movements.scatter(team(), Kind.SCATTERV, 0, blocks, inboxOf(own), root));
+  }
+
+  private static @Nullable Inbox inboxOf(@Nullable Region room) {
+    return room == null ? null : (block, bytes) -> room;
+  }
+
+  public final R allgather(Buf mine, Buf all) {
+    CollectiveArguments given = rootless();
+    Region room = given.target(all);
+    if (team().facesAnotherGroup()) {
+      Region own = given.source(mine);
+      return launch(
+          Movements.exchange(
+              Kind.ALLGATHER, peer -> own, Inbox.of(given.equalBlocks(room, all, null))));
+    }
+    Region own = mine == Buf.IN_PLACE ? null : given.source(mine);
+    long block = given.blockBytes(all, own);
+    return launch(
+        Movements.allgather(
+            team(), own == null ? room.slice(team().self() * block, block) : own, room));
+  }
+
+  /** Gathers blocks of any counts at every rank, one right after another. */
+  public final R allgatherv(Buf mine, Buf all) {
+    return allgatherv(mine, Blocks.fitted(all));
+  }
+
+  public final R allgatherv(Buf mine, Blocks all) {
+    CollectiveArguments given = rootless();
+    boolean inPlace = given.isInPlace(mine);
+    Inbox inbox = given.inbox(all, inPlace);
+    int self = team().self();
+    Region own = inPlace ? inbox.room(self, 0) : given.source(mine);
+    return launch(
+        Movements.exchange(Kind.ALLGATHERV, peer -> inPlace && peer == self ? null : own, inbox));
+  }
+
+  public final R alltoall(Buf out, Buf in) {
+    CollectiveArguments given = rootless();
+    Region room = given.target(in);
+    if (team().facesAnotherGroup()) {
+      Region[] blocks = given.equalBlocks(given.source(out), out, null);
+      return launch(
+          Movements.exchange(
+              Kind.ALLTOALL, peer -> blocks[peer], Inbox.of(given.equalBlocks(room, in, null))));
+    }
+    given.blockBytes(in, null);
+    return launch(
+        Movements.alltoall(team(), out == Buf.IN_PLACE ? null : given.operand(out, in), room));
+  }
+
+  /** Also MPI's alltoallw, since blocks may lie anywhere and differ in type. */
+  public final R alltoallv(Blocks out, Blocks in) {
+    CollectiveArguments given = rootless();
+    return launch(
+        out == Blocks.IN_PLACE && given.isInPlace(Buf.IN_PLACE)
+            ? Movements.exchangeInPlace(in.rooms(communicator(), team().size()))
+            : Movements.exchange(Kind.ALLTOALLV, given.outgoing(out), given.inbox(in, false)));
+  }
+
+  public final R reduce(@Nullable Buf in, @Nullable Buf out, Op op, int root) {
+    CollectiveArguments given = rooted(root);
+    if (!given.takesPart()) {
+      return launch(Movements.bcast(team(), Region.EMPTY, root));
+    }
+    if (!given.isRoot()) {
+      Region operand = given.source(in);
+      return launch(Reductions.reduce(team(), operand, Region.EMPTY, given.bind(op, in), root));
+    }
+    Region result = given.target(out);
+    Region operand = team().facesAnotherGroup() ? Region.EMPTY : given.operand(in, out);
+    return launch(Reductions.reduce(team(), operand, result, given.bind(op, out), root));
+  }
+
+  public R allreduce(Buf in, Buf out, Op op) {
+    CollectiveArguments given = rootless();
+    return launch(
+        Reductions.allreduce(
+            team(), given.operand(in, out), given.target(out), given.bind(op, out)));
+  }
+
+  /** In place, {@code out} holds the whole input, and the result goes to its start. */
+  public final R reduceScatterBlock(Buf in, Buf out, Op op) {
+    Buf whole = in == Buf.IN_PLACE ? out : in;
+    rootless().checkDivides(whole, team().ownGroupSize());
+    return reduceScatter(in, out, Blocks.evenly(whole), op);
+  }
+
+  /** Rank i gets {@code counts[i]} items of the result. In place as {@link #reduceScatterBlock}. */
+  public final R reduceScatter(Buf in, Buf out, int[] counts, Op op) {
+    return reduceScatter(in, out, Blocks.of(in == Buf.IN_PLACE ? out : in, counts), op);
+  }
+
+  private R reduceScatter(Buf in, Buf out, Blocks cut, Op op) {
+    CollectiveArguments given = rootless();
+    Buf whole = given.isInPlace(in) ? out : in;
+    Buf[] blocks = cut.cutFor(communicator(), team().ownGroupSize());
+    Region[] operands = Arrays.stream(blocks).map(Buf::region).toArray(Region[]::new);
+    Region result = given.start(out, operands[team().ownRank()].bytes());
+    return launch(Reductions.reduceScatter(team(), operands, result, given.bind(op, whole)));
+  }
+
+  /** Rank i gets the reduction over ranks 0 to i. */
+  public final R scan(Buf in, Buf out, Op op) {
+    CollectiveArguments given = rootless().withinOneGroup();
+    return launch(
+        Reductions.scan(given.operand(in, out), given.target(out), given.bind(op, out), true));
+  }
+
+  /** Rank i gets the reduction over ranks 0 to i - 1; rank 0 gets nothing. */
+  public final R exscan(Buf in, @Nullable Buf out, Op op) {
+    CollectiveArguments given = rootless().withinOneGroup();
+    if (team().self() == 0 && in != Buf.IN_PLACE) {
+      return launch(Reductions.scan(given.source(in), Region.EMPTY, given.bind(op, in), false));
+    }
+    return launch(
+        Reductions.scan(given.operand(in, out), given.target(out), given.bind(op, out), false));
+  }
+
+  private CollectiveArguments rooted(int root) {
+    return CollectiveArguments.rooted(communicator(), team(), root);
+  }
+
+  final CollectiveArguments rootless() {
+    return CollectiveArguments.rootless(communicator(), team());
+  }
+}

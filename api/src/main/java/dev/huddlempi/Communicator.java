@@ -1,0 +1,284 @@
+package dev.huddlempi;
+
+import dev.huddlempi.collectives.Collective;
+import dev.huddlempi.collectives.Disagreement;
+import dev.huddlempi.collectives.Movements;
+import dev.huddlempi.collectives.Team;
+import dev.huddlempi.collectives.reduce.Reduction;
+import dev.huddlempi.transport.Channel;
+import dev.huddlempi.transport.memory.Regions;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A group of ranks, and a space in which their messages cannot meet anyone else's. It is a {@link
+ * Comm}, whose ranks talk to each other, or an {@link Intercomm}, whose ranks talk to another
+ * group.
+ */
+public abstract class Communicator extends PointToPoint implements AutoCloseable {
+  private final Session session;
+  private final long context;
+  private final Group group;
+  private final Group peers;
+  private final Channel channel;
+  private final Messenger messenger;
+  private final Team team;
+  private final Attributes attributes = new Attributes();
+  private final Map<Partitioning.Route, Integer> routeUses = new HashMap<>();
+  private volatile ErrorHandler errorHandler = ErrorHandler.THROW;
+  private volatile String name = "";
+  private volatile Info info = Info.EMPTY;
+  private boolean freed;
+
+  Communicator(Session session, long context, Group group, Group peers) {
+    this.session = session;
+    this.context = context;
+    this.group = group;
+    this.peers = peers;
+    int rank = group.indexOf(session.processId());
+    channel = new Channel(session.endpoint(), context, peers.members(), rank);
+    messenger = new Messenger(this, session, channel);
+    Channel collective = channelIn(context + Contexts.COLLECTIVES);
+    team =
+        group.equals(peers)
+            ? Team.within(collective, session.boards())
+            : Team.facing(collective, group.size());
+  }
+
+  public final int rank() {
+    return channel.rank();
+  }
+
+  /** The number of ranks in this rank's own group. */
+  public final int size() {
+    return group.size();
+  }
+
+  public final Group group() {
+    return group;
+  }
+
+  /** The collectives that start and return at once. Several may be under way together. */
+  public final Collectives<Request> nonblocking() {
+    return new CollectiveView<>(this, team, Form::nonblocking);
+  }
+
+  /** The collectives that are planned once and started many times. */
+  public final Collectives<Plan> persistent() {
+    return new CollectiveView<>(this, team, Form::persistent);
+  }
+
+  /** Messages and collectives of objects, by Java serialization. */
+  public final ObjectComm objects() {
+    return objects(Codec.serialization());
+  }
+
+  public final ObjectComm objects(Codec codec) {
+    return new ObjectComm(this, codec);
+  }
+
+  @Override
+  public final @Nullable Void barrier() {
+    checkOpen();
+    try {
+      team.barrier();
+      return null;
+    } catch (Disagreement disagreement) {
+      throw error(disagreement);
+    }
+  }
+
+  @Override
+  public final @Nullable Void allreduce(Buf in, Buf out, Op op) {
+    checkOpen();
+    // The common call needs no checker object, which keeps it free of allocation.
+    Reduction predefined = op.predefinedFor(out.type());
+    if (predefined == null || in.bytes() != out.bytes() || out.bytes() == 0) {
+      return in == Buf.IN_PLACE
+              && predefined != null
+              && out.bytes() > 0
+              && !team.facesAnotherGroup()
+          ? allreduce(out, out, op)
+          : super.allreduce(in, out, op);
+    }
+    try {
+      team.allreduce(in.region(), out.writable(), predefined);
+      return null;
+    } catch (Disagreement disagreement) {
+      throw error(disagreement);
+    }
+  }
+
+  /** Collective: a communicator of the same ranks, with its own space of messages. */
+  public abstract Communicator dup();
+
+  /** A {@link #dup} that does not wait for the other ranks. */
+  public abstract Pending<? extends Communicator> idup();
+
+  public final Similarity compare(Communicator other) {
+    if (other == this) {
+      return Similarity.IDENTICAL;
+    }
+    Similarity worse =
+        Collections.max(List.of(group.compare(other.group), peers.compare(other.peers)));
+    return worse == Similarity.IDENTICAL ? Similarity.CONGRUENT : worse;
+  }
+
+  /** The name by which reports refer to this communicator; empty at first. */
+  public final String name() {
+    return name;
+  }
+
+  public final void setName(String newName) {
+    name = newName;
+  }
+
+  public final Info info() {
+    return info;
+  }
+
+  /** Huddle keeps the hints, and acts on none. */
+  public final void setInfo(Info hints) {
+    info = hints;
+  }
+
+  public final Attributes attributes() {
+    return attributes;
+  }
+
+  public final ErrorHandler errorHandler() {
+    return errorHandler;
+  }
+
+  /** Communicators made from this one inherit the handler. */
+  public final void setErrorHandler(ErrorHandler handler) {
+    errorHandler = handler;
+  }
+
+  /** MPI's Comm_free. Operations under way still complete. Closing twice does nothing. */
+  @Override
+  public final void close() {
+    if (context == Contexts.WORLD || context == Contexts.SELF) {
+      throw error(ErrorClass.COMM, "cannot free " + this + ".");
+    }
+    if (!freed) {
+      attributes.clear();
+      freed = true;
+      team.close();
+    }
+  }
+
+  @Override
+  public final String toString() {
+    return name.isEmpty()
+        ? "a communicator of " + size() + (size() == 1 ? " rank" : " ranks")
+        : name;
+  }
+
+  final void checkOpen() {
+    if (freed) {
+      throw error(ErrorClass.COMM, "was called on a communicator that has been freed.");
+    }
+    if (!session.isOpen()) {
+      throw Session.notRunning();
+    }
+  }
+
+  /** Shows an error to the handler, and returns it for throwing. */
+  final MpiException report(MpiException error) {
+    errorHandler.handle(this, error);
+    return error;
+  }
+
+  final MpiException error(ErrorClass errorClass, String problem) {
+    return report(new MpiException(errorClass, problem));
+  }
+
+  final MpiException error(Disagreement disagreement) {
+    return error(
+        disagreement.isTruncation() ? ErrorClass.TRUNCATE : ErrorClass.NOT_SAME,
+        String.valueOf(disagreement.getMessage()));
+  }
+
+  /** The team of all ranks, of both groups if there are two. */
+  abstract Team everyone();
+
+  /** Collective: makes a duplicate from a context that all ranks agree on. */
+  final <C extends Communicator> C duplicate(LongFunction<C> maker) {
+    long[] agreed = {session.contexts().next()};
+    Form.blocking(this, everyone(), Movements.bcast(everyone(), Regions.of(agreed), 0));
+    C duplicate = inherit(maker.apply(agreed[0]));
+    attributes.copyTo(duplicate.attributes());
+    return duplicate;
+  }
+
+  final <C extends Communicator> Pending<C> startDuplicate(LongFunction<C> maker) {
+    long[] agreed = {session.contexts().next()};
+    Attributes atTheCall = new Attributes();
+    attributes.copyTo(atTheCall);
+    Request request =
+        Form.nonblocking(this, everyone(), Movements.bcast(everyone(), Regions.of(agreed), 0));
+    return new Pending<>(
+        request,
+        status -> {
+          C duplicate = inherit(maker.apply(agreed[0]));
+          atTheCall.moveTo(duplicate.attributes());
+          return duplicate;
+        });
+  }
+
+  final <C extends Communicator> C inherit(C child) {
+    child.setErrorHandler(errorHandler);
+    return child;
+  }
+
+  /** How often a route has been asked for before. */
+  final synchronized int countUse(Partitioning.Route route) {
+    return routeUses.merge(route, 1, Integer::sum) - 1;
+  }
+
+  /** A channel to the same peers in another context. */
+  final Channel channelIn(long otherContext) {
+    return new Channel(session.endpoint(), otherContext, peers.members(), channel.rank());
+  }
+
+  final Session session() {
+    return session;
+  }
+
+  final long context() {
+    return context;
+  }
+
+  final Group peers() {
+    return peers;
+  }
+
+  final Channel channel() {
+    return channel;
+  }
+
+  @Override
+  final Messenger messenger() {
+    return messenger;
+  }
+
+  @Override
+  final Communicator communicator() {
+    return this;
+  }
+
+  @Override
+  final Team team() {
+    return team;
+  }
+
+  @Override
+  final @Nullable Void launch(Collective collective) {
+    return Form.blocking(this, team, collective);
+  }
+}

@@ -1,0 +1,40 @@
+package dev.huddlempi;
+
+import dev.huddlempi.transport.Endpoint;
+import dev.huddlempi.transport.Operation;
+
+/** An operation that is done when all its parts are. Its methods need the endpoint owned. */
+abstract class Composite extends Operation {
+  private final Endpoint endpoint;
+  private int unfinished;
+
+  Composite(Endpoint endpoint, int parts) {
+    this.endpoint = endpoint;
+    unfinished = parts;
+  }
+
+  /** Adds to the number of parts that are still to be included. */
+  final void expect(int parts) {
+    unfinished += parts;
+  }
+
+  /** Counts a part as done once it is, after running an action. */
+  final void include(Operation part, Runnable action) {
+    Runnable finish =
+        () -> {
+          action.run();
+          if (--unfinished == 0) {
+            complete(endpoint);
+          }
+        };
+    if (part.isMet()) {
+      finish.run();
+    } else {
+      part.whenDone(finish);
+    }
+  }
+
+  final void include(Operation part) {
+    include(part, () -> {});
+  }
+}

@@ -1,0 +1,63 @@
+package dev.huddlempi;
+
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Makes context ids, which keep the messages of different communicators apart. An id holds its
+ * maker's identity and a counter, so it needs no agreement and is never reused.
+ */
+final class Contexts {
+  /** A communicator's own id is for point-to-point; these follow it. */
+  static final int COLLECTIVES = 1;
+
+  static final int BOTH_GROUPS = 2;
+
+  private static final int PER_COMMUNICATOR = 4;
+  static final long WORLD = 0;
+  static final long SELF = PER_COMMUNICATOR;
+  static final long FAREWELL = 2 * PER_COMMUNICATOR;
+
+  private final int processId;
+  private final AtomicLong made = new AtomicLong();
+
+  /** What a context without a communicator is for. */
+  enum Purpose {
+    AMONG,
+    CREATE_FROM_GROUP,
+    PARTITIONS
+  }
+
+  Contexts(int processId) {
+    this.processId = processId;
+  }
+
+  int processId() {
+    return processId;
+  }
+
+  long next() {
+    long counter = made.getAndAdd(PER_COMMUNICATOR);
+    if (counter >>> Integer.SIZE != 0) {
+      throw new MpiException(
+          ErrorClass.OTHER,
+          "passes the limit of "
+              + (1L << Integer.SIZE) / PER_COMMUNICATOR
+              + " communicators made by one rank.");
+    }
+    return (long) processId << Integer.SIZE | counter;
+  }
+
+  /** An id that all who know the same facts arrive at. It is negative, unlike those made above. */
+  static long derive(long parent, Purpose purpose, int number, int... facts) {
+    long hash = mix(mix(mix(parent) + purpose.ordinal()) + number);
+    for (int fact : facts) {
+      hash = mix(hash + fact);
+    }
+    return hash | Long.MIN_VALUE;
+  }
+
+  private static long mix(long seed) {
+    return new SplittableRandom(seed).nextLong();
+  }
+}

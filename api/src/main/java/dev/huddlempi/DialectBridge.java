@@ -1,0 +1,127 @@
+package dev.huddlempi;
+
+import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.memory.Regions;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the dialects what the public API keeps from other programs. */
+final class DialectBridge implements DialectAccess {
+  @Override
+  public Buf view(@Nullable Object buffer, long originBytes, long count, Datatype type) {
+    int traits = buffer instanceof Buffer nio && nio.isReadOnly() ? Buf.READ_ONLY : 0;
+    return Buf.view(memoryOf(buffer, count), type, count, originBytes, traits);
+  }
+
+  private static Region memoryOf(@Nullable Object buffer, long count) {
+    if (buffer instanceof byte[] array) {
+      return Regions.of(array);
+    }
+    if (buffer instanceof double[] array) {
+      return Regions.of(array);
+    }
+    if (buffer instanceof int[] array) {
+      return Regions.of(array);
+    }
+    if (buffer instanceof long[] array) {
+      return Regions.of(array);
+    }
+    if (buffer instanceof float[] array) {
+      return Regions.of(array);
+    }
+    if (buffer instanceof char[] array) {
+      return Regions.of(array);
+    }
+    if (buffer instanceof short[] array) {
+      return Regions.of(array);
+    }
+    if (buffer instanceof boolean[] array) {
+      return Regions.of(array);
+    }
+    if (buffer instanceof Buffer nio) {
+      return Buf.memoryOf(nio, elementBytes(nio));
+    }
+    if (buffer != null) {
+      throw Buf.unsupported(buffer.getClass());
+    }
+    if (count > 0) {
+      throw new MpiException(
+          ErrorClass.BUFFER, "was given null for a buffer of " + count + " items.");
+    }
+    return Region.EMPTY;
+  }
+
+  private static int elementBytes(Buffer buffer) {
+    if (buffer instanceof ByteBuffer) {
+      return Byte.BYTES;
+    }
+    if (buffer instanceof IntBuffer || buffer instanceof FloatBuffer) {
+      return Integer.BYTES;
+    }
+    return buffer instanceof LongBuffer || buffer instanceof DoubleBuffer
+        ? Long.BYTES
+        : Short.BYTES;
+  }
+
+  @Override
+  public Buf snapshot(Buf buf) {
+    return new Buf(buf.region().snapshot(), buf.type(), buf.count(), 0);
+  }
+
+  @Override
+  public Request isendCopy(Communicator comm, Buf buf, int to, int tag, boolean synchronous) {
+    return comm.messenger()
+        .start(
+            buf,
+            buf.stamp(),
+            to,
+            tag,
+            synchronous ? SendMode.SYNCHRONOUS : SendMode.STANDARD,
+            true);
+  }
+
+  @Override
+  public void allowNegativeTags() {
+    Session.running().allowNegativeTags();
+  }
+
+  @Override
+  public @Nullable Class<?> sentType(Status status) {
+    Primitive primitive = Stamp.primitive(status.stamp());
+    return Stamp.isObjects(status.stamp())
+        ? Object.class
+        : primitive == null ? null : primitive.type;
+  }
+
+  @Override
+  public int sentObjects(Status status) {
+    return Stamp.objects(status.stamp());
+  }
+
+  @Override
+  public Status withElements(Status status, Datatype type, long elements) {
+    return Status.OF_MESSAGE.of(
+        status.source(), status.tag(), type.composition().bytesOf(elements), status.stamp());
+  }
+
+  @Override
+  public Status emptyStatus() {
+    return Status.EMPTY;
+  }
+
+  @Override
+  public MpiException error(ErrorClass errorClass, String problem) {
+    return new MpiException(errorClass, problem);
+  }
+
+  @Override
+  public void fail(int status, String report) {
+    Session.fail(status, report);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.huddlempi;
+
+/** MPI's classes of error, named without their {@code MPI_ERR_} prefix. */
+public enum ErrorClass {
+  BUFFER,
+  COUNT,
+  TYPE,
+  TAG,
+  COMM,
+  RANK,
+  REQUEST,
+  ROOT,
+  GROUP,
+  OP,
+  TOPOLOGY,
+  DIMS,
+  ARG,
+  UNKNOWN,
+  TRUNCATE,
+  OTHER,
+  INTERN,
+  IN_STATUS,
+  PENDING,
+  ACCESS,
+  AMODE,
+  ASSERT,
+  BAD_FILE,
+  BASE,
+  CONVERSION,
+  DISP,
+  DUP_DATAREP,
+  FILE_EXISTS,
+  FILE_IN_USE,
+  FILE,
+  INFO_KEY,
+  INFO_NOKEY,
+  INFO_VALUE,
+  INFO,
+  IO,
+  KEYVAL,
+  LOCKTYPE,
+  NAME,
+  NO_MEM,
+  NOT_SAME,
+  NO_SPACE,
+  NO_SUCH_FILE,
+  PORT,
+  QUOTA,
+  READ_ONLY,
+  RMA_CONFLICT,
+  RMA_SYNC,
+  SERVICE,
+  SIZE,
+  SPAWN,
+  UNSUPPORTED_DATAREP,
+  UNSUPPORTED_OPERATION,
+  WIN;
+
+  /** The class's number, which is also the exit status of a job that it ends. */
+  public int code() {
+    return ordinal() + 1;
+  }
+}

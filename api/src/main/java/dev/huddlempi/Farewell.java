@@ -1,0 +1,38 @@
+package dev.huddlempi;
+
+import dev.huddlempi.transport.Channel;
+import dev.huddlempi.transport.Goal;
+import dev.huddlempi.transport.Operation;
+import dev.huddlempi.transport.memory.Region;
+
+/** Finalize's barrier, which does not wait for ranks that have ended without it. */
+final class Farewell implements Goal {
+  private final Channel channel;
+  private final Operation[] sent;
+  private final Operation[] received;
+  private int heard;
+
+  Farewell(Channel channel) {
+    this.channel = channel;
+    sent = new Operation[channel.size()];
+    received = new Operation[channel.size()];
+  }
+
+  void exchange() {
+    for (int peer = 0; peer < channel.size(); peer++) {
+      received[peer] = channel.startReceive(Region.EMPTY, peer, 0);
+      sent[peer] = channel.startSend(Region.EMPTY, peer, 0, 0, false, false);
+    }
+    heard = 0;
+    channel.endpoint().await(this);
+  }
+
+  @Override
+  public boolean isMet() {
+    while (heard < sent.length
+        && ((sent[heard].isMet() && received[heard].isMet()) || channel.link(heard).isGone())) {
+      heard++;
+    }
+    return heard == sent.length;
+  }
+}

@@ -1,0 +1,33 @@
+package dev.huddlempi;
+
+import dev.huddlempi.collectives.Collective;
+import dev.huddlempi.collectives.Disagreement;
+import dev.huddlempi.collectives.Schedule;
+import dev.huddlempi.collectives.Team;
+import org.jspecify.annotations.Nullable;
+
+/** One of the three ways to launch a collective. */
+interface Form<R extends @Nullable Object> {
+  R launch(Communicator communicator, Team team, Collective collective);
+
+  static @Nullable Void blocking(Communicator communicator, Team team, Collective collective) {
+    communicator.checkOpen();
+    try {
+      team.run(collective);
+      return null;
+    } catch (Disagreement disagreement) {
+      throw communicator.error(disagreement);
+    }
+  }
+
+  static Request nonblocking(Communicator communicator, Team team, Collective collective) {
+    communicator.checkOpen();
+    return new Request(communicator, team.schedule(collective).start(), null);
+  }
+
+  static Plan persistent(Communicator communicator, Team team, Collective collective) {
+    communicator.checkOpen();
+    Schedule schedule = team.plan(collective);
+    return new Plan(communicator, () -> new Request(communicator, schedule.start(), null));
+  }
+}

@@ -1,0 +1,42 @@
+package dev.huddlempi;
+
+import dev.huddlempi.transport.Arrival;
+import dev.huddlempi.transport.memory.Region;
+import org.jspecify.annotations.Nullable;
+
+/** A message that a matched probe has set aside: only this handle can receive it, once. */
+public final class Message {
+  private final Communicator communicator;
+  private final Status status;
+
+  /** Null for a probe of {@link Mpi#PROC_NULL}. */
+  private final @Nullable Arrival arrival;
+
+  private boolean received;
+
+  Message(Communicator communicator, @Nullable Arrival arrival) {
+    this.communicator = communicator;
+    this.arrival = arrival;
+    status = arrival == null ? Status.FROM_NOBODY : arrival.outcome(Status.OF_MESSAGE);
+  }
+
+  public Status status() {
+    return status;
+  }
+
+  public Status recv(Buf buf) {
+    return irecv(buf).await();
+  }
+
+  public Request irecv(Buf buf) {
+    Region room = buf.writable();
+    if (received) {
+      throw communicator.error(
+          ErrorClass.REQUEST, "was given a message that has been received already.");
+    }
+    received = true;
+    return arrival == null
+        ? Request.completed(communicator, status)
+        : new Request(communicator, communicator.channel().startReceive(room, arrival), buf);
+  }
+}

@@ -1,0 +1,176 @@
+package dev.huddlempi;
+
+import dev.huddlempi.transport.Arrival;
+import dev.huddlempi.transport.Channel;
+import dev.huddlempi.transport.Send;
+import dev.huddlempi.transport.memory.Region;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A communicator's point-to-point calls: checks their arguments, and hands them to its channel. */
+final class Messenger {
+  private final Communicator communicator;
+  private final Session session;
+  private final Channel channel;
+  private final int peers;
+
+  Messenger(Communicator communicator, Session session, Channel channel) {
+    this.communicator = communicator;
+    this.session = session;
+    this.channel = channel;
+    peers = channel.size();
+  }
+
+  void send(Region data, long stamp, int to, int tag, boolean synchronous) {
+    if (checkDestination(to, tag)) {
+      channel.send(data, to, tag, stamp, synchronous);
+    }
+  }
+
+  /** With {@code copy}, the buffer may be reused as soon as this returns. */
+  Request start(Buf buf, long stamp, int to, int tag, SendMode mode, boolean copy) {
+    Send send = Send.SENT;
+    if (checkDestination(to, tag)) {
+      if (mode == SendMode.BUFFERED) {
+        session.bufferedSends().send(communicator, buf, to, tag);
+      } else {
+        send = channel.startSend(buf.region(), to, tag, stamp, mode == SendMode.SYNCHRONOUS, copy);
+      }
+    }
+    return new Request(communicator, send, null);
+  }
+
+  Request start(Buf buf, int to, int tag, SendMode mode) {
+    return start(buf, buf.stamp(), to, tag, mode, false);
+  }
+
+  Plan plan(Buf buf, int to, int tag, SendMode mode) {
+    checkDestination(to, tag);
+    return new Plan(communicator, () -> start(buf, to, tag, mode));
+  }
+
+  Status receive(Buf buf, int from, int tag) {
+    return checkSource(from, tag)
+        ? checkFit(channel.receive(buf.writable(), pattern(from), tag, Status.OF_MESSAGE), buf)
+        : Status.FROM_NOBODY;
+  }
+
+  Request startReceive(Buf buf, int from, int tag) {
+    return checkSource(from, tag)
+        ? new Request(communicator, channel.startReceive(buf.writable(), pattern(from), tag), buf)
+        : Request.completed(communicator, Status.FROM_NOBODY);
+  }
+
+  Request startReceive(LongFunction<Region> roomForSize, int from, int tag) {
+    return checkSource(from, tag)
+        ? new Request(communicator, channel.startReceive(roomForSize, pattern(from), tag), null)
+        : Request.completed(communicator, Status.FROM_NOBODY);
+  }
+
+  Plan planReceive(Buf buf, int from, int tag) {
+    checkSource(from, tag);
+    return new Plan(communicator, () -> startReceive(buf, from, tag));
+  }
+
+  Status exchange(Buf out, int to, int sendTag, Buf in, int from, int receiveTag) {
+    boolean sends = checkDestination(to, sendTag);
+    boolean receives = checkSource(from, receiveTag);
+    if (sends && receives) {
+      return checkFit(
+          channel.exchange(
+              out.region(),
+              to,
+              sendTag,
+              out.stamp(),
+              in.writable(),
+              pattern(from),
+              receiveTag,
+              Status.OF_MESSAGE),
+          in);
+    }
+    send(out.region(), out.stamp(), to, sendTag, false);
+    return receive(in, from, receiveTag);
+  }
+
+  /** With {@code copy}, the two buffers may be the same. */
+  Request startExchange(
+      Buf out, int to, int sendTag, Buf in, int from, int receiveTag, boolean copy) {
+    checkSource(from, receiveTag);
+    in.writable();
+    Request send = start(out, out.stamp(), to, sendTag, SendMode.STANDARD, copy);
+    Request receive = startReceive(in, from, receiveTag);
+    return new Request(communicator, SendAndReceive.of(channel.endpoint(), send, receive), in);
+  }
+
+  /** Null if there is no message and {@code wait} is false. */
+  @Nullable Message probe(int from, int tag, boolean wait, boolean claim) {
+    if (!checkSource(from, tag)) {
+      return new Message(communicator, null);
+    }
+    Arrival arrival = channel.probe(pattern(from), tag, wait, claim);
+    return arrival == null ? null : new Message(communicator, arrival);
+  }
+
+  private static int pattern(int source) {
+    return source == Mpi.ANY_SOURCE ? Channel.ANY : source;
+  }
+
+  /** Returns whether there is a peer at all. */
+  boolean checkDestination(int to, int tag) {
+    communicator.checkOpen();
+    if (tag < session.lowestTag()) {
+      throw badTag(tag);
+    }
+    return (to >= 0 && to < peers) || checkNobody("destination rank", to);
+  }
+
+  /** Returns whether there is a peer at all. */
+  boolean checkSource(int from, int tag) {
+    communicator.checkOpen();
+    if (tag < session.lowestTag() && tag != Mpi.ANY_TAG) {
+      throw badTag(tag);
+    }
+    return (from >= Mpi.ANY_SOURCE && from < peers) || checkNobody("source rank", from);
+  }
+
+  private boolean checkNobody(String what, int peer) {
+    if (peer != Mpi.PROC_NULL) {
+      throw communicator.error(ErrorClass.RANK, Checks.outOfRange(what, peer, peers));
+    }
+    return false;
+  }
+
+  private MpiException badTag(int tag) {
+    return communicator.error(
+        ErrorClass.TAG,
+        "was given "
+            + (tag == Mpi.ANY_TAG ? "ANY_TAG, which only a receive takes" : "tag " + tag)
+            + "; the valid range is "
+            + session.lowestTag()
+            + " to "
+            + Integer.MAX_VALUE
+            + ".");
+  }
+
+  Status checkFit(Status status, Buf room) {
+    if (status.bytes() > room.bytes()) {
+      throw truncation(status, room);
+    }
+    return status;
+  }
+
+  private MpiException truncation(Status status, Buf room) {
+    long sent = status.count(room.type());
+    return communicator.error(
+        ErrorClass.TRUNCATE,
+        "has room for "
+            + room
+            + ", but rank "
+            + status.source()
+            + " sent "
+            + (sent < 0 ? status.bytes() + " bytes" : String.valueOf(sent))
+            + " (tag "
+            + status.tag()
+            + "). Pass a larger buffer, or probe first for the size.");
+  }
+}

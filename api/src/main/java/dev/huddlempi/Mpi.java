@@ -1,0 +1,113 @@
+package dev.huddlempi;
+
+import dev.huddlempi.collectives.Root;
+import dev.huddlempi.transport.Channel;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+
+/** Starts and ends a rank's part in a job, and holds what belongs to no communicator. */
+public final class Mpi {
+  public static final int ANY_SOURCE = -1;
+  public static final int ANY_TAG = Channel.ANY;
+
+  /** A peer that is nobody: sends to it and receives from it complete at once. */
+  public static final int PROC_NULL = Root.ELSEWHERE;
+
+  /** What the root of a collective on an intercommunicator passes as the root. */
+  public static final int ROOT = Root.HERE;
+
+  private static final long START_NANOS = System.nanoTime();
+
+  /** The body of a program, run by every rank. */
+  @FunctionalInterface
+  public interface Program<X extends Exception> {
+    void run(Comm world) throws X;
+  }
+
+  private Mpi() {}
+
+  /** Calls {@link #init}, the program, and, unless it throws, {@link #finish}. */
+  public static <X extends Exception> void run(Program<X> program) throws X {
+    program.run(init());
+    finish();
+  }
+
+  /**
+   * Joins the job at {@link ThreadLevel#MULTIPLE}, and returns the communicator of all its ranks.
+   */
+  public static Comm init() {
+    return init(ThreadLevel.MULTIPLE);
+  }
+
+  /** Joins the job. A rank may do so again after {@link #finish}. */
+  public static Comm init(ThreadLevel level) {
+    return Session.start(level).world();
+  }
+
+  /** MPI's Finalize: returns once every rank has called it or has ended. */
+  public static void finish() {
+    Session.running().finish();
+  }
+
+  /** Whether this rank is between {@link #init} and {@link #finish}. */
+  public static boolean isRunning() {
+    return Session.isRunning();
+  }
+
+  public static Comm world() {
+    return Session.running().world();
+  }
+
+  /** The communicator of this rank alone. */
+  public static Comm self() {
+    return Session.running().self();
+  }
+
+  public static ThreadLevel threadLevel() {
+    return Session.running().level();
+  }
+
+  /** Whether this is the thread that called {@link #init}. */
+  public static boolean isMainThread() {
+    return Session.running().mainThread() == Thread.currentThread();
+  }
+
+  /** Ends every rank, and gives the job the code as its exit status. It does not return. */
+  public static void abort(int code) {
+    Session.fail(
+        code,
+        Session.rankPrefix()
+            + CallSite.of(new Throwable().getStackTrace())
+            + " ends the job with code "
+            + code
+            + ".");
+  }
+
+  /** Seconds since some moment in this rank's past. */
+  public static double wtime() {
+    return (System.nanoTime() - START_NANOS) * wtick();
+  }
+
+  /** The unit in which {@link #wtime} counts, in seconds. */
+  public static double wtick() {
+    return 1e-9;
+  }
+
+  public static String processorName() {
+    try {
+      return InetAddress.getLocalHost().getHostName();
+    } catch (UnknownHostException unresolved) {
+      return InetAddress.getLoopbackAddress().getHostName();
+    }
+  }
+
+  /** Lets buffered sends hold this many bytes at a time. Huddle provides the memory. */
+  public static void attachBuffer(long bytes) {
+    Session.running().bufferedSends().attach(bytes);
+  }
+
+  /** Waits until all buffered messages have left, and returns the size that was attached. */
+  public static long detachBuffer() {
+    return Session.running().bufferedSends().detach();
+  }
+}

@@ -1,0 +1,71 @@
+package dev.huddlempi;
+
+import dev.huddlempi.collectives.Kind;
+import dev.huddlempi.collectives.Neighborhood;
+import dev.huddlempi.collectives.Outgoing;
+import dev.huddlempi.transport.memory.Region;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collectives between each rank and its neighbours, in the topology's order. In a grid that is, for
+ * each dimension, the one below and then the one above; past an open edge, a block is left alone.
+ *
+ * @param <R> what a call returns: nothing, a {@link Request} or a {@link Plan}
+ */
+public final class Neighbors<R extends @Nullable Object> {
+  private final TopologyComm comm;
+  private final Neighborhood neighborhood;
+  private final Form<R> form;
+
+  Neighbors(TopologyComm comm, Form<R> form) {
+    this.comm = comm;
+    this.form = form;
+    neighborhood = comm.neighborhood();
+  }
+
+  public Neighbors<Request> nonblocking() {
+    return new Neighbors<>(comm, Form::nonblocking);
+  }
+
+  public Neighbors<Plan> persistent() {
+    return new Neighbors<>(comm, Form::persistent);
+  }
+
+  /** How many blocks this rank receives. */
+  public int inDegree() {
+    return neighborhood.inDegree();
+  }
+
+  /** How many blocks this rank sends. */
+  public int outDegree() {
+    return neighborhood.outDegree();
+  }
+
+  public R allgather(Buf mine, Buf all) {
+    return allgatherv(mine, equalBlocks(all, inDegree()));
+  }
+
+  public R allgatherv(Buf mine, Blocks all) {
+    Region own = comm.rootless().source(mine);
+    return exchange(Kind.NEIGHBOR_ALLGATHER, edge -> own, all);
+  }
+
+  public R alltoall(Buf out, Buf in) {
+    return alltoallv(equalBlocks(out, outDegree()), equalBlocks(in, inDegree()));
+  }
+
+  /** Also MPI's neighbor_alltoallw, since blocks may lie anywhere and differ in type. */
+  public R alltoallv(Blocks out, Blocks in) {
+    return exchange(Kind.NEIGHBOR_ALLTOALL, out.outgoing(comm, outDegree()), in);
+  }
+
+  private Blocks equalBlocks(Buf all, int blocks) {
+    comm.rootless().checkDivides(all, blocks);
+    return Blocks.evenly(all);
+  }
+
+  private R exchange(Kind kind, Outgoing out, Blocks in) {
+    return form.launch(
+        comm, comm.team(), neighborhood.exchange(kind, out, in.inbox(comm, inDegree())));
+  }
+}

@@ -1,0 +1,245 @@
+package dev.huddlempi;
+
+import dev.huddlempi.collectives.Kind;
+import dev.huddlempi.collectives.Movements;
+import dev.huddlempi.collectives.Outgoing;
+import dev.huddlempi.collectives.Team;
+import dev.huddlempi.transport.memory.Region;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A communicator's messages and collectives for objects of up to 2 GiB encoded. Every result is a
+ * copy, also of a rank's own value. Null is a value. A rank that gets nothing from a collective,
+ * such as one that is not the root, gets an empty list or {@link Maybe}.
+ */
+public final class ObjectComm {
+  private final Communicator comm;
+  private final Codec codec;
+  private final Team team;
+
+  ObjectComm(Communicator comm, Codec codec) {
+    this.comm = comm;
+    this.codec = codec;
+    team = comm.team();
+  }
+
+  public void send(@Nullable Object value, int to, int tag) {
+    isend(value, to, tag).await();
+  }
+
+  /** Encodes the value now, so it may be changed at once. */
+  public Request isend(@Nullable Object value, int to, int tag) {
+    return start(value, to, tag, SendMode.STANDARD);
+  }
+
+  /** Completes only once a receive has matched. */
+  public Request issend(@Nullable Object value, int to, int tag) {
+    return start(value, to, tag, SendMode.SYNCHRONOUS);
+  }
+
+  private Request start(@Nullable Object value, int to, int tag, SendMode mode) {
+    Parcels parcels = parcels();
+    Buf parcel = parcels.wrap(() -> value);
+    parcels.throwIfFailed();
+    long stamp = Stamp.ofObjects(value instanceof Object[] array ? array.length : 1);
+    return comm.messenger().start(parcel, stamp, to, tag, mode, false);
+  }
+
+  public <T extends @Nullable Object> Received<T> recv(int from, int tag) {
+    return this.<T>irecv(from, tag).get();
+  }
+
+  public <T extends @Nullable Object> Pending<Received<T>> irecv(int from, int tag) {
+    Parcels parcels = parcels();
+    Request request = comm.messenger().startReceive(bytes -> parcels.room(0, bytes), from, tag);
+    return new Pending<>(
+        request,
+        status -> {
+          if (status.source() >= 0 && !Stamp.isObjects(status.stamp())) {
+            throw comm.error(
+                ErrorClass.TYPE,
+                "expects an object, but rank "
+                    + status.source()
+                    + " sent plain data (tag "
+                    + status.tag()
+                    + ").");
+          }
+          return new Received<T>(parcels.<T>open(), status);
+        });
+  }
+
+  public <T extends @Nullable Object> Received<T> sendrecv(
+      @Nullable Object value, int to, int sendTag, int from, int recvTag) {
+    return this.<T>isendrecv(value, to, sendTag, from, recvTag).get();
+  }
+
+  public <T extends @Nullable Object> Pending<Received<T>> isendrecv(
+      @Nullable Object value, int to, int sendTag, int from, int recvTag) {
+    comm.messenger().checkSource(from, recvTag);
+    // The send owns its bytes, so nothing is gained by waiting for it.
+    isend(value, to, sendTag).close();
+    return irecv(from, recvTag);
+  }
+
+  public void barrier() {
+    comm.barrier();
+  }
+
+  /** Returns the root's value. In the root's group of an intercommunicator, returns null. */
+  public <T extends @Nullable Object> @Nullable T bcast(@Nullable T value, int root) {
+    return this.<T>spread(Kind.BCAST, () -> value, root);
+  }
+
+  private <T extends @Nullable Object> @Nullable T spread(
+      Kind kind, Supplier<@Nullable T> value, int root) {
+    Parcels parcels = parcels();
+    Region parcel = isRoot(root) ? parcels.wrap(value).region() : null;
+    return distribute(kind, parcels, peer -> parcel, root);
+  }
+
+  /** Returns this rank's value of the root's list, which has one for each rank. */
+  public <T extends @Nullable Object> @Nullable T scatter(
+      @Nullable List<? extends T> values, int root) {
+    Parcels parcels = parcels();
+    return distribute(
+        Kind.SCATTERV, parcels, isRoot(root) ? wrapEach(parcels, values) : peer -> null, root);
+  }
+
+  @SuppressWarnings("TypeParameterUnusedInFormals")
+  private <T extends @Nullable Object> @Nullable T distribute(
+      Kind kind, Parcels parcels, Outgoing out, int root) {
+    comm.launch(Movements.scatter(team, kind, 0, out, parcels, root));
+    List<T> mine = parcels.open();
+    return mine.isEmpty() ? null : mine.get(0);
+  }
+
+  /** At the root, every rank's value. */
+  public <T extends @Nullable Object> List<T> gather(T value, int root) {
+    return collect(value, root).open();
+  }
+
+  private Parcels collect(@Nullable Object value, int root) {
+    Parcels parcels = parcels();
+    boolean here = isRoot(root);
+    Region own = root >= 0 ? parcels.wrap(() -> value).region() : null;
+    comm.launch(Movements.gather(team, Kind.GATHERV, 0, own, here ? parcels : null, root));
+    return parcels;
+  }
+
+  public <T extends @Nullable Object> List<T> allgather(T value) {
+    return share(value).open();
+  }
+
+  private Parcels share(@Nullable Object value) {
+    Parcels parcels = parcels();
+    Region own = parcels.wrap(() -> value).region();
+    comm.launch(Movements.exchange(Kind.ALLGATHERV, peer -> own, parcels));
+    return parcels;
+  }
+
+  /** Sends value i to rank i, and returns what each rank sent to this one. */
+  public <T extends @Nullable Object> List<T> alltoall(List<? extends T> values) {
+    Parcels parcels = parcels();
+    comm.launch(Movements.exchange(Kind.ALLTOALLV, wrapEach(parcels, values), parcels));
+    return parcels.open();
+  }
+
+  private Outgoing wrapEach(Parcels parcels, @Nullable List<?> values) {
+    Region[] blocks = new Region[team.size()];
+    if (values == null || values.size() != blocks.length) {
+      Arrays.fill(
+          blocks,
+          parcels
+              .wrap(
+                  () -> {
+                    throw comm.error(
+                        ErrorClass.COUNT,
+                        "needs "
+                            + blocks.length
+                            + " values, one for each rank, but was given "
+                            + (values == null ? "null" : values.size())
+                            + ".");
+                  })
+              .region());
+    } else {
+      Arrays.setAll(blocks, peer -> parcels.wrap(() -> values.get(peer)).region());
+    }
+    return peer -> blocks[peer];
+  }
+
+  /** At the root, all values combined from the left, in rank order. */
+  public <T extends @Nullable Object> Maybe<T> reduce(T value, BinaryOperator<T> op, int root) {
+    return fold(gather(value, root), op);
+  }
+
+  public <T extends @Nullable Object> @Nullable T allreduce(T value, BinaryOperator<T> op) {
+    if (team.facesAnotherGroup()) {
+      return fold(allgather(value), op).get();
+    }
+    Parcels gathered = collect(value, 0);
+    try {
+      return this.<T>spread(Kind.ALLREDUCE, () -> fold(gathered.<T>open(), op).get(), 0);
+    } finally {
+      gathered.throwIfFailed();
+    }
+  }
+
+  /** The values of ranks 0 to this one, combined. */
+  public <T extends @Nullable Object> T scan(T value, BinaryOperator<T> op) {
+    return prefix(value, op, comm.rank() + 1).get();
+  }
+
+  /** The values of the ranks before this one, combined; none at rank 0. */
+  public <T extends @Nullable Object> Maybe<T> exscan(T value, BinaryOperator<T> op) {
+    return prefix(value, op, comm.rank());
+  }
+
+  private <T extends @Nullable Object> Maybe<T> prefix(T value, BinaryOperator<T> op, int ranks) {
+    comm.rootless().withinOneGroup();
+    return fold(share(value).<T>open(ranks), op);
+  }
+
+  /** MINLOC, at every rank: the least value, and the lowest rank that has it. */
+  public <T extends Comparable<? super T>> Located<T> minloc(T value) {
+    return locate(allgather(value), Comparator.naturalOrder());
+  }
+
+  /** MAXLOC, at every rank: the greatest value, and the lowest rank that has it. */
+  public <T extends Comparable<? super T>> Located<T> maxloc(T value) {
+    return locate(allgather(value), Comparator.reverseOrder());
+  }
+
+  private static <T extends Comparable<? super T>> Located<T> locate(
+      List<T> values, Comparator<T> order) {
+    int best = 0;
+    for (int rank = 1; rank < values.size(); rank++) {
+      best = order.compare(values.get(rank), values.get(best)) < 0 ? rank : best;
+    }
+    return new Located<>(values.get(best), best);
+  }
+
+  private static <T extends @Nullable Object> Maybe<T> fold(List<T> values, BinaryOperator<T> op) {
+    if (values.isEmpty()) {
+      return new Maybe<>(values);
+    }
+    T result = values.get(0);
+    for (T next : values.subList(1, values.size())) {
+      result = op.apply(result, next);
+    }
+    return new Maybe<>(Collections.singletonList(result));
+  }
+
+  private boolean isRoot(int root) {
+    return CollectiveArguments.rooted(comm, team, root).isRoot();
+  }
+
+  private Parcels parcels() {
+    return new Parcels(comm, codec);
+  }
+}

@@ -1,0 +1,42 @@
+package dev.huddlempi;
+
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A persistent request: an operation whose arguments are fixed, and that can be started many times.
+ */
+public class Plan extends Request {
+  private @Nullable Supplier<Request> starter;
+
+  Plan(Communicator communicator, Supplier<Request> starter) {
+    super(communicator, null, null);
+    this.starter = starter;
+  }
+
+  /** Starts the operation, on what its buffers hold now. */
+  public final Plan start() {
+    if (starter == null) {
+      throw communicator().error(ErrorClass.REQUEST, "was given a request that has been freed.");
+    }
+    if (isActive()) {
+      throw communicator()
+          .error(
+              ErrorClass.REQUEST, "was given a request that is still active. Wait for it first.");
+    }
+    adopt(starter.get());
+    return this;
+  }
+
+  public static void startAll(Plan... plans) {
+    for (Plan plan : plans) {
+      plan.start();
+    }
+  }
+
+  @Override
+  public final void close() {
+    super.close();
+    starter = null;
+  }
+}

@@ -1,0 +1,195 @@
+package dev.huddlempi;
+
+import dev.huddlempi.collectives.Disagreement;
+import dev.huddlempi.collectives.Schedule;
+import dev.huddlempi.transport.Endpoint;
+import dev.huddlempi.transport.Operation;
+import dev.huddlempi.transport.Receive;
+import dev.huddlempi.transport.Send;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An operation that has started. It is active until a wait or a test reports its completion; after
+ * that, waiting returns an empty status at once. Its buffers are not the program's until then.
+ */
+public class Request implements AutoCloseable {
+  /** The request at an index of an array has completed. */
+  public record Completion(int index, Status status) {}
+
+  private final Communicator communicator;
+  private @Nullable Operation operation;
+
+  /** What a receive fills, to tell whether the message fitted. */
+  private @Nullable Buf room;
+
+  /** The status of an operation that has none of its own. */
+  private Status fallback = Status.EMPTY;
+
+  Request(Communicator communicator, @Nullable Operation operation, @Nullable Buf room) {
+    this.communicator = communicator;
+    this.operation = operation;
+    this.room = room;
+  }
+
+  static Request completed(Communicator communicator, Status status) {
+    Request request = new Request(communicator, Send.SENT, null);
+    request.fallback = status;
+    return request;
+  }
+
+  /** Takes over another request's operation. */
+  final void adopt(Request started) {
+    operation = started.operation;
+    room = started.room;
+    fallback = started.fallback;
+  }
+
+  public final boolean isActive() {
+    return operation != null;
+  }
+
+  /** Waits for completion. */
+  public final Status await() {
+    Operation active = operation;
+    if (active != null && !active.isMet()) {
+      endpoint().await(active);
+    }
+    return complete();
+  }
+
+  /** Completes the request if that takes no waiting. */
+  public final Optional<Status> test() {
+    return isReady() ? Optional.of(complete()) : Optional.empty();
+  }
+
+  /** Like {@link #test}, but the request stays active. */
+  public final Optional<Status> peek() {
+    if (!isReady()) {
+      return Optional.empty();
+    }
+    return Optional.of(operation == null ? Status.EMPTY : statusOf(operation));
+  }
+
+  private boolean isReady() {
+    Operation active = operation;
+    return active == null || active.isMet() || endpoint().test(active);
+  }
+
+  /** Asks to withdraw a send or receive. Complete the request to learn whether that was in time. */
+  public final void cancel() {
+    if (operation instanceof Schedule.Playing) {
+      throw communicator.error(ErrorClass.REQUEST, "cannot cancel a collective.");
+    }
+    if (operation != null) {
+      endpoint().cancel(operation);
+    }
+  }
+
+  /** MPI's Request_free: gives up the handle. An operation under way still completes. */
+  @Override
+  public void close() {
+    operation = null;
+  }
+
+  final Status complete() {
+    Operation finished = operation;
+    if (finished == null) {
+      return Status.EMPTY;
+    }
+    operation = null;
+    Status status = statusOf(finished);
+    onCompletion(status);
+    return status;
+  }
+
+  void onCompletion(Status status) {}
+
+  /** Whether completing this finished request would report a message that did not fit. */
+  final boolean wouldFail() {
+    return room != null
+        && operation instanceof Receive receive
+        && receive.messageBytes() > room.bytes();
+  }
+
+  private Status statusOf(Operation finished) {
+    if (finished.wasCancelled()) {
+      return Status.CANCELLED;
+    }
+    if (finished instanceof Reporting reporting) {
+      return checked(reporting.status());
+    }
+    if (finished instanceof Receive receive) {
+      return checked(receive.outcome(Status.OF_MESSAGE));
+    }
+    if (finished instanceof Schedule.Playing playing) {
+      try {
+        playing.rethrow();
+      } catch (Disagreement disagreement) {
+        throw communicator.error(disagreement);
+      }
+    }
+    return fallback;
+  }
+
+  private Status checked(Status status) {
+    return room == null ? status : communicator.messenger().checkFit(status, room);
+  }
+
+  /** An operation that works out its own status. */
+  interface Reporting {
+    Status status();
+  }
+
+  final Communicator communicator() {
+    return communicator;
+  }
+
+  final Endpoint endpoint() {
+    return communicator.channel().endpoint();
+  }
+
+  final @Nullable Operation operation() {
+    return operation;
+  }
+
+  /** Waits for all, and returns their statuses in order. If some fail, all still complete. */
+  public static List<Status> awaitAll(Request... requests) {
+    return RequestSet.completeAll(requests);
+  }
+
+  public static List<Status> awaitAll(Collection<? extends Request> requests) {
+    return awaitAll(requests.toArray(new Request[0]));
+  }
+
+  /** Completes all if that takes no waiting, and else none. */
+  public static Optional<List<Status>> testAll(Request... requests) {
+    return new RequestSet(requests, true).test()
+        ? Optional.of(awaitAll(requests))
+        : Optional.empty();
+  }
+
+  /** Waits for one; empty if none is active. */
+  public static Optional<Completion> awaitAny(Request... requests) {
+    return new RequestSet(requests, false).await().completeSome(1).stream().findFirst();
+  }
+
+  /** Completes one if that takes no waiting. */
+  public static Optional<Completion> testAny(Request... requests) {
+    RequestSet set = new RequestSet(requests, false);
+    return set.test() ? set.completeSome(1).stream().findFirst() : Optional.empty();
+  }
+
+  /** Waits for at least one, and completes all that can be; empty if none is active. */
+  public static List<Completion> awaitSome(Request... requests) {
+    return new RequestSet(requests, false).await().completeSome(requests.length);
+  }
+
+  /** Completes those that take no waiting. */
+  public static List<Completion> testSome(Request... requests) {
+    RequestSet set = new RequestSet(requests, false);
+    return set.test() ? set.completeSome(requests.length) : List.of();
+  }
+}

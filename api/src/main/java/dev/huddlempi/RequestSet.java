@@ -1,0 +1,92 @@
+package dev.huddlempi;
+
+import dev.huddlempi.transport.Endpoint;
+import dev.huddlempi.transport.Goal;
+import dev.huddlempi.transport.Operation;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Waits for one, or for all, of several requests. Those that are not active are left out. */
+final class RequestSet implements Goal {
+  private final Request[] requests;
+  private final boolean needsAll;
+  private final @Nullable Endpoint endpoint;
+  private int knownDone;
+
+  RequestSet(Request[] requests, boolean needsAll) {
+    this.requests = requests;
+    this.needsAll = needsAll;
+    Endpoint found = null;
+    for (int i = 0; i < requests.length && found == null; i++) {
+      found = requests[i].isActive() ? requests[i].endpoint() : null;
+    }
+    endpoint = found;
+  }
+
+  static List<Status> completeAll(Request[] requests) {
+    new RequestSet(requests, true).await();
+    Status[] statuses = new Status[requests.length];
+    MpiException first = null;
+    for (int i = 0; i < requests.length; i++) {
+      try {
+        statuses[i] = requests[i].complete();
+      } catch (MpiException failure) {
+        if (first == null) {
+          first = failure;
+        } else {
+          first.addSuppressed(failure);
+        }
+      }
+    }
+    if (first != null) {
+      throw first;
+    }
+    return Arrays.asList(statuses);
+  }
+
+  RequestSet await() {
+    if (endpoint != null) {
+      endpoint.await(this);
+    }
+    return this;
+  }
+
+  boolean test() {
+    return endpoint == null || endpoint.test(this);
+  }
+
+  @Override
+  public boolean isMet() {
+    if (needsAll) {
+      while (knownDone < requests.length
+          && (!requests[knownDone].isActive() || isDone(requests[knownDone]))) {
+        knownDone++;
+      }
+      return knownDone == requests.length;
+    }
+    for (Request request : requests) {
+      if (isDone(request)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isDone(Request request) {
+    Operation operation = request.operation();
+    return operation != null && operation.isMet();
+  }
+
+  List<Request.Completion> completeSome(int most) {
+    List<Request.Completion> completions = new ArrayList<>();
+    for (int i = 0; i < requests.length && completions.size() < most; i++) {
+      // One that fails is completed alone, so that its error takes no other's status with it.
+      if (isDone(requests[i]) && (completions.isEmpty() || !requests[i].wouldFail())) {
+        completions.add(new Request.Completion(i, requests[i].complete()));
+      }
+    }
+    return completions;
+  }
+}

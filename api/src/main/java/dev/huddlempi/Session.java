@@ -1,0 +1,192 @@
+package dev.huddlempi;
+
+import dev.huddlempi.collectives.BoardPool;
+import dev.huddlempi.launcher.RankProcess;
+import dev.huddlempi.transport.Channel;
+import dev.huddlempi.transport.Endpoint;
+import dev.huddlempi.transport.link.Fabric;
+import dev.huddlempi.transport.segment.JobSegment;
+import dev.huddlempi.transport.segment.RankState;
+import dev.huddlempi.transport.shm.SharedMemory;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** This process as a rank. It outlives Finalize, since a program may call Init again. */
+final class Session {
+  /** Turns off boards and direct window access, so that tests can compare them with messages. */
+  private static final String MESSAGES_ONLY_PROPERTY = "huddle.messagesOnly";
+
+  private static volatile @Nullable Session current;
+
+  private final JobSegment segment;
+  private final int rank;
+  private final Endpoint endpoint;
+  private final Contexts contexts;
+  private final @Nullable BoardPool boards;
+  private final BufferedSends bufferedSends;
+  private final Comm world;
+  private final Comm self;
+  private final Farewell farewell;
+  private ThreadLevel level = ThreadLevel.SINGLE;
+  private Thread mainThread = Thread.currentThread();
+  private boolean running;
+  private int lowestTag;
+
+  private Session(RankProcess process) {
+    segment = process.segment();
+    rank = process.rank();
+    Fabric fabric =
+        SharedMemory.connect(segment, rank, !Boolean.getBoolean(MESSAGES_ONLY_PROPERTY));
+    endpoint = Endpoint.open(fabric);
+    boards = fabric.boardEntries() == 0 ? null : new BoardPool(fabric.boardEntries());
+    bufferedSends = new BufferedSends(endpoint);
+    int[] everyone = new int[fabric.links().size()];
+    for (int i = 0; i < everyone.length; i++) {
+      everyone[i] = fabric.links().get(i).processId();
+    }
+    contexts = new Contexts(everyone[rank]);
+    world = new Comm(this, Contexts.WORLD, new Group(everyone));
+    world.setName("MPI_COMM_WORLD");
+    self = new Comm(this, Contexts.SELF, new Group(new int[] {everyone[rank]}));
+    self.setName("MPI_COMM_SELF");
+    farewell = new Farewell(new Channel(endpoint, Contexts.FAREWELL, everyone, rank));
+  }
+
+  static synchronized Session start(ThreadLevel level) {
+    Session session = current;
+    if (session == null) {
+      session = join();
+      current = session;
+    } else if (session.running) {
+      throw new MpiException(
+          ErrorClass.OTHER, "comes while MPI is already initialized. Call it once, at the start.");
+    }
+    session.level = level;
+    session.mainThread = Thread.currentThread();
+    session.running = true;
+    session.segment.setState(session.rank, RankState.RUNNING);
+    return session;
+  }
+
+  private static Session join() {
+    Optional<RankProcess> process = RankProcess.current();
+    if (process.isEmpty()) {
+      throw new MpiException(
+          ErrorClass.OTHER, "needs a job to join. Start the program with: huddle run -np 4 ...");
+    }
+    Session session = new Session(process.get());
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread("huddle-exit") {
+              @Override
+              public void run() {
+                session.exit();
+              }
+            });
+    return session;
+  }
+
+  static Session running() {
+    Session session = current;
+    if (session == null || !session.running) {
+      throw notRunning();
+    }
+    return session;
+  }
+
+  static MpiException notRunning() {
+    return new MpiException(
+        ErrorClass.OTHER,
+        current == null ? "comes before MPI is initialized." : "comes after MPI was finalized.");
+  }
+
+  static boolean isRunning() {
+    Session session = current;
+    return session != null && session.running;
+  }
+
+  /** This process's identity, or one that no group holds before Init. */
+  static int ownProcessId() {
+    Session session = current;
+    return session == null ? -1 : session.processId();
+  }
+
+  static String rankPrefix() {
+    Optional<RankProcess> process = RankProcess.current();
+    return process.isPresent() ? "rank " + process.get().rank() + ": " : "";
+  }
+
+  /** Ends the job, or this JVM if it is part of none. */
+  static void fail(int status, String report) {
+    Optional<RankProcess> process = RankProcess.current();
+    if (process.isPresent()) {
+      process.get().fail(status, report);
+    }
+    System.err.println(report);
+    Runtime.getRuntime().halt(status);
+  }
+
+  void finish() {
+    self.attributes().clear();
+    farewell.exchange();
+    bufferedSends.forget();
+    running = false;
+    segment.setState(rank, RankState.FINALIZED);
+  }
+
+  private void exit() {
+    if (running) {
+      segment.setState(rank, RankState.LEAVING);
+    }
+    segment.markGone(rank);
+    endpoint.prepareExit(running);
+  }
+
+  boolean isOpen() {
+    return running;
+  }
+
+  int processId() {
+    return contexts.processId();
+  }
+
+  Endpoint endpoint() {
+    return endpoint;
+  }
+
+  Contexts contexts() {
+    return contexts;
+  }
+
+  @Nullable BoardPool boards() {
+    return boards;
+  }
+
+  BufferedSends bufferedSends() {
+    return bufferedSends;
+  }
+
+  Comm world() {
+    return world;
+  }
+
+  Comm self() {
+    return self;
+  }
+
+  ThreadLevel level() {
+    return level;
+  }
+
+  Thread mainThread() {
+    return mainThread;
+  }
+
+  int lowestTag() {
+    return lowestTag;
+  }
+
+  void allowNegativeTags() {
+    lowestTag = Mpi.ANY_TAG + 1;
+  }
+}

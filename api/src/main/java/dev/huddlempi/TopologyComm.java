@@ -1,0 +1,27 @@
+package dev.huddlempi;
+
+import dev.huddlempi.collectives.Neighborhood;
+import org.jspecify.annotations.Nullable;
+
+/** A communicator in which each rank has neighbours. */
+public abstract class TopologyComm extends Comm {
+  private @Nullable Neighborhood neighborhood;
+
+  TopologyComm(Session session, long context, Group group) {
+    super(session, context, group);
+  }
+
+  abstract Neighborhood makeNeighborhood();
+
+  final Neighborhood neighborhood() {
+    if (neighborhood == null) {
+      neighborhood = makeNeighborhood();
+    }
+    return neighborhood;
+  }
+
+  /** The collectives between each rank and its neighbours. */
+  public final Neighbors<@Nullable Void> neighbors() {
+    return new Neighbors<@Nullable Void>(this, Form::blocking);
+  }
+}

@@ -1,0 +1,60 @@
+package dev.huddlempi.internal;
+
+import dev.huddlempi.Buf;
+import dev.huddlempi.Communicator;
+import dev.huddlempi.Datatype;
+import dev.huddlempi.ErrorClass;
+import dev.huddlempi.MpiException;
+import dev.huddlempi.Request;
+import dev.huddlempi.Status;
+import org.jspecify.annotations.Nullable;
+
+/** What the dialects need and other programs do not. */
+public interface DialectAccess {
+  DialectAccess INSTANCE = load();
+
+  private static DialectAccess load() {
+    try {
+      var constructor =
+          Class.forName("dev.huddlempi.DialectBridge")
+              .asSubclass(DialectAccess.class)
+              .getDeclaredConstructor();
+      constructor.setAccessible(true);
+      return constructor.newInstance();
+    } catch (ReflectiveOperationException broken) {
+      throw new LinkageError("Huddle's api jar is incomplete", broken);
+    }
+  }
+
+  /**
+   * Lays items of a type over a primitive array, or over an NIO buffer from index 0 to its
+   * capacity, as raw memory. Only the bounds are checked. Null serves for a count of 0.
+   */
+  Buf view(@Nullable Object buffer, long originBytes, long count, Datatype type);
+
+  /** A private copy of the data, with the same type and count. */
+  Buf snapshot(Buf buf);
+
+  /** Starts a send whose buffer may be reused at once. It copies only what cannot leave now. */
+  Request isendCopy(Communicator comm, Buf buf, int to, int tag, boolean synchronous);
+
+  /** From now on every tag is valid but {@link Mpi#ANY_TAG}. */
+  void allowNegativeTags();
+
+  /** The primitive type that a message was sent as, or Object; null for a mixture or no message. */
+  @Nullable Class<?> sentType(Status status);
+
+  /** Of an object message: the length of the array of references that was sent, else 1. */
+  int sentObjects(Status status);
+
+  /** The status as if the message had held this many basic elements of a type. */
+  Status withElements(Status status, Datatype type, long elements);
+
+  Status emptyStatus();
+
+  /** An error whose message is the rank, the call and its line, followed by the problem. */
+  MpiException error(ErrorClass errorClass, String problem);
+
+  /** Ends the job with a status, and prints the report unless another rank failed first. */
+  void fail(int status, String report);
+}
