@@ -25,10 +25,10 @@ import java.util.function.Function;
  */
 public final class Buf {
   /** In a collective, says that this rank's own data already lies in the other buffer. */
-  public static final Buf IN_PLACE = new Buf(Region.EMPTY, Datatype.BYTE, 0, 0);
+  public static final Buf IN_PLACE = new Buf(Regions.EMPTY, Datatype.BYTE, 0, 0);
 
   /** No data. */
-  public static final Buf EMPTY = new Buf(Region.EMPTY, Datatype.BYTE, 0, 0);
+  public static final Buf EMPTY = new Buf(Regions.EMPTY, Datatype.BYTE, 0, 0);
 
   static final int READ_ONLY = 1;
   private static final int FOREIGN_ORDER = 2;
@@ -292,7 +292,7 @@ public final class Buf {
     Checks.notNegative(ErrorClass.COUNT, "a count", count);
     Layout layout = type.layout(count);
     if (layout.bytes() == 0) {
-      return Region.EMPTY;
+      return Regions.EMPTY;
     }
     if (layout.low() < -origin || layout.high() > memory.bytes() - origin) {
       Primitive primitive = type.composition().primitive;

@@ -8,6 +8,7 @@ import dev.huddlempi.collectives.Outgoing;
 import dev.huddlempi.collectives.Reductions;
 import dev.huddlempi.collectives.Team;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.memory.Regions;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +39,7 @@ public abstract class Collectives<R extends @Nullable Object> {
   public final R bcast(@Nullable Buf buf, int root) {
     CollectiveArguments given = rooted(root);
     Region data =
-        !given.takesPart() ? Region.EMPTY : given.isRoot() ? given.source(buf) : given.target(buf);
+        !given.takesPart() ? Regions.EMPTY : given.isRoot() ? given.source(buf) : given.target(buf);
     return launch(Movements.bcast(team(), data, root));
   }
 
@@ -72,7 +73,7 @@ public abstract class Collectives<R extends @Nullable Object> {
     Region[] blocks =
         given.isRoot()
             ? given.equalBlocks(given.source(all), all, own)
-            : new Region[] {own == null ? Region.EMPTY : own};
+            : new Region[] {own == null ? Regions.EMPTY : own};
     return launch(
         Movements.scatter(
             team(), Kind.SCATTER, blocks[0].bytes(), peer -> blocks[peer], inboxOf(own), root));
@@ -152,14 +153,14 @@ public abstract class Collectives<R extends @Nullable Object> {
   public final R reduce(@Nullable Buf in, @Nullable Buf out, Op op, int root) {
     CollectiveArguments given = rooted(root);
     if (!given.takesPart()) {
-      return launch(Movements.bcast(team(), Region.EMPTY, root));
+      return launch(Movements.bcast(team(), Regions.EMPTY, root));
     }
     if (!given.isRoot()) {
       Region operand = given.source(in);
-      return launch(Reductions.reduce(team(), operand, Region.EMPTY, given.bind(op, in), root));
+      return launch(Reductions.reduce(team(), operand, Regions.EMPTY, given.bind(op, in), root));
     }
     Region result = given.target(out);
-    Region operand = team().facesAnotherGroup() ? Region.EMPTY : given.operand(in, out);
+    Region operand = team().facesAnotherGroup() ? Regions.EMPTY : given.operand(in, out);
     return launch(Reductions.reduce(team(), operand, result, given.bind(op, out), root));
   }
 
@@ -202,7 +203,7 @@ public abstract class Collectives<R extends @Nullable Object> {
   public final R exscan(Buf in, @Nullable Buf out, Op op) {
     CollectiveArguments given = rootless().withinOneGroup();
     if (team().self() == 0 && in != Buf.IN_PLACE) {
-      return launch(Reductions.scan(given.source(in), Region.EMPTY, given.bind(op, in), false));
+      return launch(Reductions.scan(given.source(in), Regions.EMPTY, given.bind(op, in), false));
     }
     return launch(
         Reductions.scan(given.operand(in, out), given.target(out), given.bind(op, out), false));

@@ -54,7 +54,7 @@ final class DialectBridge implements DialectAccess {
       throw new MpiException(
           ErrorClass.BUFFER, "was given null for a buffer of " + count + " items.");
     }
-    return Region.EMPTY;
+    return Regions.EMPTY;
   }
 
   private static int elementBytes(Buffer buffer) {

@@ -3,7 +3,7 @@ package dev.huddlempi;
 import dev.huddlempi.transport.Channel;
 import dev.huddlempi.transport.Goal;
 import dev.huddlempi.transport.Operation;
-import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.memory.Regions;
 
 /** Finalize's barrier, which does not wait for ranks that have ended without it. */
 final class Farewell implements Goal {
@@ -20,8 +20,8 @@ final class Farewell implements Goal {
 
   void exchange() {
     for (int peer = 0; peer < channel.size(); peer++) {
-      received[peer] = channel.startReceive(Region.EMPTY, peer, 0);
-      sent[peer] = channel.startSend(Region.EMPTY, peer, 0, 0, false, false);
+      received[peer] = channel.startReceive(Regions.EMPTY, peer, 0);
+      sent[peer] = channel.startSend(Regions.EMPTY, peer, 0, 0, false, false);
     }
     heard = 0;
     channel.endpoint().await(this);

@@ -40,9 +40,9 @@ final class UserReduction implements Reduction {
     return new UserFold(Math.max(1, Math.min(items, fitting)));
   }
 
-  private record Vector(byte[] memory, Region data) {
+  private record Vector(ByteBuffer memory, Region data) {
     ByteBuffer view() {
-      return ByteBuffer.wrap(memory).order(ByteOrder.nativeOrder());
+      return memory.duplicate().order(ByteOrder.nativeOrder());
     }
   }
 
@@ -60,7 +60,7 @@ final class UserReduction implements Reduction {
       long origin = Math.max(0, -layout.low());
       byte[] memory =
           new byte[Math.toIntExact(origin + Math.max(layout.high(), items * type.extent()))];
-      return new Vector(memory, Regions.of(memory).select(origin, layout));
+      return new Vector(ByteBuffer.wrap(memory), Regions.of(memory).select(origin, layout));
     }
 
     @Override

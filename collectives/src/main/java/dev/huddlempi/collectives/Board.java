@@ -8,7 +8,6 @@ import dev.huddlempi.transport.Goal;
 import dev.huddlempi.transport.link.BoardEntry;
 import dev.huddlempi.transport.memory.Region;
 import java.util.IdentityHashMap;
-import java.util.Map;
 
 /**
  * A team's entries in shared memory. In each round every rank writes its payload, meets the others,
@@ -23,7 +22,7 @@ public final class Board implements Goal {
   private final long[] firstRounds;
 
   private final int self;
-  private final Map<Reduction, Fold> folds = new IdentityHashMap<>();
+  private final IdentityHashMap<Reduction, Fold> folds = new IdentityHashMap<>();
   private long round;
   private int arrived;
   private int sequence;

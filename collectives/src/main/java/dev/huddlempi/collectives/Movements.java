@@ -24,7 +24,8 @@ public final class Movements {
     return team.facesAnotherGroup()
         ? new Collective(
             signature,
-            steps -> DirectExchange.run(steps, peer -> Region.EMPTY, (peer, bytes) -> Region.EMPTY))
+            steps ->
+                DirectExchange.run(steps, peer -> Regions.EMPTY, (peer, bytes) -> Regions.EMPTY))
         : new Collective(signature, DisseminationBarrier::run, Board::meet);
   }
 

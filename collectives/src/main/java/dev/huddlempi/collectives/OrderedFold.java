@@ -17,7 +17,7 @@ final class OrderedFold {
     long bytes = result.bytes();
     int last = steps.size() - 1;
     Region sum = last == 0 && steps.self() == 0 ? own : Regions.allocate(bytes);
-    Region arriving = last == 0 ? Region.EMPTY : Regions.allocate(bytes);
+    Region arriving = last == 0 ? Regions.EMPTY : Regions.allocate(bytes);
     Fold fold = reduction.newFold(bytes);
     Region left = operand(steps, 0, own, sum);
     for (int peer = 1; peer <= last; peer++) {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.huddlempi.transport.link.Fabric;
 import dev.huddlempi.transport.link.Link;
-import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.memory.Regions;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -141,7 +141,7 @@ public final class Endpoint implements AutoCloseable {
   }
 
   void giveBack(Send send) {
-    send.data = Region.EMPTY;
+    send.data = Regions.EMPTY;
     spareSend = send;
   }
 

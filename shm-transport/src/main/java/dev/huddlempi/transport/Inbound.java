@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.huddlempi.transport.link.Frame;
 import dev.huddlempi.transport.link.Link;
-import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.memory.Regions;
 import org.agrona.collections.Int2ObjectHashMap;
 
 /** Turns one peer's frames into completed receives and unexpected messages. */
@@ -102,7 +102,7 @@ final class Inbound implements Link.Handler {
 
   private void clear(int id, Receive receive) {
     outbound.sendControl(Frame.CLEAR, id, 0);
-    if (receive.fill(Region.EMPTY, 0)) {
+    if (receive.fill(Regions.EMPTY, 0)) {
       open.remove(id);
     }
   }

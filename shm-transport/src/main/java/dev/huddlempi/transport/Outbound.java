@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.huddlempi.transport.link.Frame;
 import dev.huddlempi.transport.link.Link;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.memory.Regions;
 import java.util.ArrayDeque;
 import org.agrona.collections.Int2ObjectHashMap;
 
@@ -77,7 +78,7 @@ final class Outbound {
   }
 
   void sendControl(int kind, int id, long total) {
-    if (blocked || link.send(control(scratch, kind, id, total), Region.EMPTY, 0, 0) == Link.FULL) {
+    if (blocked || link.send(control(scratch, kind, id, total), Regions.EMPTY, 0, 0) == Link.FULL) {
       controls.add(control(new Frame(), kind, id, total));
       flush();
     }
@@ -124,7 +125,7 @@ final class Outbound {
   /** Sends what there is room for, and returns whether anything left. */
   boolean flush() {
     boolean moved = false;
-    while (!controls.isEmpty() && link.send(controls.peek(), Region.EMPTY, 0, 0) != Link.FULL) {
+    while (!controls.isEmpty() && link.send(controls.peek(), Regions.EMPTY, 0, 0) != Link.FULL) {
       controls.remove();
       moved = true;
     }

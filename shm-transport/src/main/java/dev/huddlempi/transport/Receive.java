@@ -1,6 +1,7 @@
 package dev.huddlempi.transport;
 
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.memory.Regions;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,7 @@ public final class Receive extends Operation implements Sink {
 
   final MatchQueue.Entry<Receive> entry = new MatchQueue.Entry<>(this);
   private final Endpoint endpoint;
-  private Region room = Region.EMPTY;
+  private Region room = Regions.EMPTY;
   private @Nullable LongFunction<Region> roomForSize;
   private int source;
   private int tag;
@@ -95,6 +96,6 @@ public final class Receive extends Operation implements Sink {
 
   /** A pooled receive must not keep a program's array alive. */
   void forgetRoom() {
-    room = Region.EMPTY;
+    room = Regions.EMPTY;
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.huddlempi.transport.link.Frame;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.memory.Regions;
 import org.jspecify.annotations.Nullable;
 
 /** A message on its way out. */
@@ -25,7 +26,7 @@ public final class Send extends Operation {
   }
 
   final Frame envelope = new Frame();
-  Region data = Region.EMPTY;
+  Region data = Regions.EMPTY;
   long sent;
   Stage stage = Stage.QUEUED;
   private @Nullable Outbound route;

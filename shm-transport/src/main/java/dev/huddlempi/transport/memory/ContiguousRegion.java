@@ -32,13 +32,19 @@ final class ContiguousRegion extends Region {
   @Override
   void transfer(
       Direction direction, long position, long length, @Nullable Object packedBase, long packed) {
-    direction.copy(base, address + position, packedBase, packed, length);
-    Reference.reachabilityFence(owner);
+    try {
+      direction.copy(base, address + position, packedBase, packed, length);
+    } finally {
+      Reference.reachabilityFence(owner);
+    }
   }
 
   /** Serves as the packed side of another region's transfer. */
   void exchange(Direction direction, long position, Region other, long otherPosition, long length) {
-    other.transfer(direction, otherPosition, length, base, address + position);
-    Reference.reachabilityFence(owner);
+    try {
+      other.transfer(direction, otherPosition, length, base, address + position);
+    } finally {
+      Reference.reachabilityFence(owner);
+    }
   }
 }

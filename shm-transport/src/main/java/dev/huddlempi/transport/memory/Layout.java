@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  * of memory from the origin. Sizes that overflow a long raise {@link ArithmeticException}.
  */
 public abstract sealed class Layout permits RunLayout, RepeatLayout, SequenceLayout {
-  public static final Layout EMPTY = new RunLayout(0, 0);
 
   private final long bytes;
   private final long low;
@@ -53,7 +52,7 @@ public abstract sealed class Layout permits RunLayout, RepeatLayout, SequenceLay
       }
     }
     return switch (merged.size()) {
-      case 0 -> EMPTY;
+      case 0 -> run(0);
       case 1 -> merged.get(0);
       default -> SequenceLayout.of(merged);
     };
@@ -62,7 +61,7 @@ public abstract sealed class Layout permits RunLayout, RepeatLayout, SequenceLay
   /** This layout {@code count} times, each {@code stride} bytes after the one before. */
   public final Layout repeated(long count, long stride) {
     if (count == 0 || bytes == 0) {
-      return EMPTY;
+      return run(0);
     }
     if (count == 1) {
       return this;

@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract sealed class Region
     permits ContiguousRegion, StridedRegion, JoinedRegion, SelectedRegion {
-  public static final Region EMPTY = new ContiguousRegion(null, 0, 0, null);
 
   /** Fits the first-level cache, beside the data that passes through it. */
   private static final int RELAY_BYTES = 8 * 1024;

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes regions of whole arrays, NIO buffers and native memory. */
 public final class Regions {
+  public static final Region EMPTY = new ContiguousRegion(null, 0, 0, null);
+
   private static final long BYTES = UnsafeApi.arrayBaseOffset(byte[].class);
   private static final long BOOLEANS = UnsafeApi.arrayBaseOffset(boolean[].class);
   private static final long SHORTS = UnsafeApi.arrayBaseOffset(short[].class);

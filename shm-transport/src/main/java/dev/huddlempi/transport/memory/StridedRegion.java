@@ -22,7 +22,10 @@ final class StridedRegion extends Region {
   @Override
   void transfer(
       Direction direction, long position, long length, @Nullable Object packedBase, long packed) {
-    layout.transfer(direction, base, origin, position, length, packedBase, packed);
-    Reference.reachabilityFence(owner);
+    try {
+      layout.transfer(direction, base, origin, position, length, packedBase, packed);
+    } finally {
+      Reference.reachabilityFence(owner);
+    }
   }
 }
