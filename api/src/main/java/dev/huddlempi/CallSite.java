@@ -1,5 +1,6 @@
 package dev.huddlempi;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 
@@ -16,19 +17,37 @@ final class CallSite {
 
   /** Such as "recv at Heat.java:41". */
   static String of(StackTraceElement[] stack) {
+    int caller = firstOfProgram(stack);
     String call = "a call";
-    for (StackTraceElement frame : stack) {
+    for (StackTraceElement frame : Arrays.asList(stack).subList(0, caller)) {
       String name = frame.getClassName();
       if (isLibrary(name)) {
         call =
             frame.getMethodName().equals("<init>")
                 ? "new " + name.substring(name.lastIndexOf('.') + 1)
                 : frame.getMethodName();
-      } else if (PLATFORM_PREFIXES.stream().noneMatch(name::startsWith)) {
-        return call + " at " + place(frame);
       }
     }
-    return call;
+    if (caller < stack.length) {
+      return call + " at " + place(stack[caller]);
+    }
+    return call.equals("run") ? "the end of the program" : call;
+  }
+
+  /** The program's innermost line, such as "Heat.java:41", or empty. */
+  static String placeOf(StackTraceElement[] stack) {
+    int caller = firstOfProgram(stack);
+    return caller < stack.length ? place(stack[caller]) : "";
+  }
+
+  private static int firstOfProgram(StackTraceElement[] stack) {
+    int depth = 0;
+    while (depth < stack.length
+        && (isLibrary(stack[depth].getClassName())
+            || PLATFORM_PREFIXES.stream().anyMatch(stack[depth].getClassName()::startsWith))) {
+      depth++;
+    }
+    return depth;
   }
 
   private static String place(StackTraceElement frame) {

@@ -94,7 +94,12 @@ public class Comm extends ValueCollectives {
   private Collectives<@Nullable Void> adHoc(Group members, Contexts.Purpose purpose, int tag) {
     long context = Contexts.derive(context(), purpose, tag, members.members());
     Channel channel =
-        new Channel(session().endpoint(), context, members.members(), members.rank().orElseThrow());
+        new Channel(
+            session().endpoint(),
+            context,
+            members.members(),
+            members.rank().orElseThrow(),
+            () -> "a list of ranks of " + this);
     return new CollectiveView<@Nullable Void>(this, Team.within(channel, null), Form::blocking);
   }
 

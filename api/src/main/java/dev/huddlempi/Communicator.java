@@ -39,9 +39,8 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
     this.context = context;
     this.group = group;
     this.peers = peers;
-    int rank = group.indexOf(session.processId());
-    channel = new Channel(session.endpoint(), context, peers.members(), rank);
-    messenger = new Messenger(this, session, channel);
+    messenger = new Messenger(this, session, context, peers, group.indexOf(session.processId()));
+    channel = messenger.channel();
     Channel collective = channelIn(context + Contexts.COLLECTIVES);
     team =
         group.equals(peers)
@@ -243,7 +242,8 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
 
   /** A channel to the same peers in another context. */
   final Channel channelIn(long otherContext) {
-    return new Channel(session.endpoint(), otherContext, peers.members(), channel.rank());
+    return new Channel(
+        session.endpoint(), otherContext, peers.members(), channel.rank(), messenger);
   }
 
   final Session session() {

@@ -1,11 +1,15 @@
 package dev.huddlempi;
 
 import dev.huddlempi.transport.Endpoint;
+import dev.huddlempi.transport.Need;
 import dev.huddlempi.transport.Operation;
+import java.util.ArrayList;
+import java.util.List;
 
 /** An operation that is done when all its parts are. Its methods need the endpoint owned. */
 abstract class Composite extends Operation {
   private final Endpoint endpoint;
+  private final List<Operation> awaited = new ArrayList<>();
   private int unfinished;
 
   Composite(Endpoint endpoint, int parts) {
@@ -30,11 +34,17 @@ abstract class Composite extends Operation {
     if (part.isMet()) {
       finish.run();
     } else {
+      awaited.add(part);
       part.whenDone(finish);
     }
   }
 
   final void include(Operation part) {
     include(part, () -> {});
+  }
+
+  @Override
+  public final void explain(List<Need> needs) {
+    awaited.forEach(part -> part.explain(needs));
   }
 }

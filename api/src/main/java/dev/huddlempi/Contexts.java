@@ -57,6 +57,11 @@ final class Contexts {
     return hash | Long.MIN_VALUE;
   }
 
+  /** Whether a context is that of a communicator's collectives. */
+  static boolean isCollective(long context) {
+    return context > 0 && context % PER_COMMUNICATOR != 0;
+  }
+
   private static long mix(long seed) {
     return new SplittableRandom(seed).nextLong();
   }

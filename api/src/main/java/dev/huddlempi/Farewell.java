@@ -2,8 +2,11 @@ package dev.huddlempi;
 
 import dev.huddlempi.transport.Channel;
 import dev.huddlempi.transport.Goal;
+import dev.huddlempi.transport.Need;
 import dev.huddlempi.transport.Operation;
 import dev.huddlempi.transport.memory.Regions;
+import dev.huddlempi.transport.segment.Whereabouts;
+import java.util.List;
 
 /** Finalize's barrier, which does not wait for ranks that have ended without it. */
 final class Farewell implements Goal {
@@ -34,5 +37,14 @@ final class Farewell implements Goal {
       heard++;
     }
     return heard == sent.length;
+  }
+
+  @Override
+  public void explain(List<Need> needs) {
+    for (int peer = heard; peer < received.length; peer++) {
+      if (!received[peer].isMet() && !channel.link(peer).isGone()) {
+        needs.add(new Need(Whereabouts.Verb.JOIN, channel, peer, 0, "Finalize"));
+      }
+    }
   }
 }

@@ -26,7 +26,8 @@ public final class Intercomm extends Communicator {
                 session.endpoint(),
                 context + Contexts.BOTH_GROUPS,
                 union.members(),
-                union.indexOf(session.processId())),
+                union.indexOf(session.processId()),
+                messenger()),
             null);
   }
 

@@ -8,17 +8,26 @@ import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator's point-to-point calls: checks their arguments, and hands them to its channel. */
-final class Messenger {
+final class Messenger implements Channel.Owner {
   private final Communicator communicator;
   private final Session session;
   private final Channel channel;
   private final int peers;
 
-  Messenger(Communicator communicator, Session session, Channel channel) {
+  Messenger(Communicator communicator, Session session, long context, Group group, int rank) {
     this.communicator = communicator;
     this.session = session;
-    this.channel = channel;
+    channel = new Channel(session.endpoint(), context, group.members(), rank, this);
     peers = channel.size();
+  }
+
+  Channel channel() {
+    return channel;
+  }
+
+  @Override
+  public String title() {
+    return communicator.toString();
   }
 
   void send(Region data, long stamp, int to, int tag, boolean synchronous) {

@@ -2,6 +2,7 @@ package dev.huddlempi;
 
 import dev.huddlempi.transport.Endpoint;
 import dev.huddlempi.transport.Goal;
+import dev.huddlempi.transport.Need;
 import dev.huddlempi.transport.Operation;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -88,5 +89,15 @@ final class RequestSet implements Goal {
       }
     }
     return completions;
+  }
+
+  @Override
+  public void explain(List<Need> needs) {
+    for (Request request : requests) {
+      Operation operation = request.operation();
+      if (operation != null) {
+        operation.explain(needs);
+      }
+    }
   }
 }

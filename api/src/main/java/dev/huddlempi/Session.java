@@ -27,8 +27,8 @@ final class Session {
   private final Comm world;
   private final Comm self;
   private final Farewell farewell;
-  private ThreadLevel level = ThreadLevel.SINGLE;
-  private Thread mainThread = Thread.currentThread();
+  private volatile ThreadLevel level = ThreadLevel.SINGLE;
+  private volatile Thread mainThread = Thread.currentThread();
   private boolean running;
   private int lowestTag;
 
@@ -49,7 +49,9 @@ final class Session {
     world.setName("MPI_COMM_WORLD");
     self = new Comm(this, Contexts.SELF, new Group(new int[] {everyone[rank]}));
     self.setName("MPI_COMM_SELF");
-    farewell = new Farewell(new Channel(endpoint, Contexts.FAREWELL, everyone, rank));
+    farewell =
+        new Farewell(new Channel(endpoint, Contexts.FAREWELL, everyone, rank, world.messenger()));
+    endpoint.onTick(new Witness(this, segment, rank));
   }
 
   static synchronized Session start(ThreadLevel level) {

@@ -5,9 +5,12 @@ import dev.huddlempi.collectives.reduce.Reduction;
 import dev.huddlempi.transport.Channel;
 import dev.huddlempi.transport.Endpoint;
 import dev.huddlempi.transport.Goal;
+import dev.huddlempi.transport.Need;
 import dev.huddlempi.transport.link.BoardEntry;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.segment.Whereabouts;
 import java.util.IdentityHashMap;
+import java.util.List;
 
 /**
  * A team's entries in shared memory. In each round every rank writes its payload, meets the others,
@@ -117,6 +120,17 @@ public final class Board implements Goal {
     }
     arrived = member;
     return member == entries.length;
+  }
+
+  @Override
+  public void explain(List<Need> needs) {
+    for (int member = 0; member < entries.length; member++) {
+      if (!entries[member].hasPosted(firstRounds[member] + round)) {
+        needs.add(
+            new Need(
+                Whereabouts.Verb.JOIN, channel, member, sequence, Signature.describe(signature)));
+      }
+    }
   }
 
   private void checkAgreement() {

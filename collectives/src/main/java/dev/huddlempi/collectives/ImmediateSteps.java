@@ -1,15 +1,19 @@
 package dev.huddlempi.collectives;
 
 import dev.huddlempi.transport.Endpoint;
+import dev.huddlempi.transport.Goal;
+import dev.huddlempi.transport.Need;
 import dev.huddlempi.transport.Operation;
 import dev.huddlempi.transport.memory.Region;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 
 /** Performs each step at once. */
-final class ImmediateSteps implements Steps {
+final class ImmediateSteps implements Steps, Goal {
   private final Team team;
   private final Transfers transfers;
+  private Goal awaited = Goal.NEVER;
 
   private ImmediateSteps(Team team, Transfers transfers) {
     this.team = team;
@@ -71,7 +75,18 @@ final class ImmediateSteps implements Steps {
     for (Operation next = transfers.unfinished(sendsToo);
         next != null;
         next = transfers.unfinished(sendsToo)) {
-      team.channel().endpoint().await(next);
+      awaited = next;
+      team.channel().endpoint().await(this);
     }
+  }
+
+  @Override
+  public boolean isMet() {
+    return awaited.isMet();
+  }
+
+  @Override
+  public void explain(List<Need> needs) {
+    transfers.explain(needs);
   }
 }

@@ -1,6 +1,7 @@
 package dev.huddlempi.collectives;
 
 import dev.huddlempi.transport.Endpoint;
+import dev.huddlempi.transport.Need;
 import dev.huddlempi.transport.Operation;
 import dev.huddlempi.transport.memory.Region;
 import java.util.ArrayList;
@@ -62,6 +63,11 @@ public final class Schedule implements Steps {
         transfers.abandon();
       }
       complete(team.channel().endpoint());
+    }
+
+    @Override
+    public void explain(List<Need> needs) {
+      transfers.explain(needs);
     }
 
     /** Throws what went wrong in the finished run, if anything did. */

@@ -1,11 +1,15 @@
 package dev.huddlempi.collectives;
 
 import dev.huddlempi.transport.Channel;
+import dev.huddlempi.transport.Need;
 import dev.huddlempi.transport.Operation;
 import dev.huddlempi.transport.Receive;
 import dev.huddlempi.transport.Send;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.segment.Whereabouts;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -67,5 +71,21 @@ final class Transfers {
     }
     receives.clear();
     sends.clear();
+  }
+
+  /** Adds the peers that have yet to do their part. */
+  void explain(List<Need> needs) {
+    List<Need> transfers = new ArrayList<>();
+    receives.forEach(incoming -> incoming.receive.explain(transfers));
+    sends.forEach(send -> send.explain(transfers));
+    for (Need transfer : transfers) {
+      needs.add(
+          new Need(
+              Whereabouts.Verb.JOIN,
+              channel,
+              transfer.peer(),
+              sequence,
+              Signature.describe(signature)));
+    }
   }
 }

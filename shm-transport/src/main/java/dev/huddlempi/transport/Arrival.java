@@ -39,4 +39,8 @@ public final class Arrival implements Sink {
   public <S> S outcome(Receive.Outcome<S> factory) {
     return factory.of(entry.source, entry.tag, bytes, stamp);
   }
+
+  Inspection.Held describe() {
+    return new Inspection.Held(entry.context, origin.processId(), entry.source, entry.tag, stamp);
+  }
 }

@@ -18,9 +18,17 @@ public final class Channel {
   private final long context;
   private final Peer[] peers;
   private final int rank;
+  private final Owner owner;
+
+  /** What a channel belongs to. */
+  public interface Owner {
+    /** How reports refer to it. */
+    String title();
+  }
 
   /** {@code rank} is the number by which the peers know this rank. */
-  public Channel(Endpoint endpoint, long context, int[] processIds, int rank) {
+  public Channel(Endpoint endpoint, long context, int[] processIds, int rank, Owner owner) {
+    this.owner = owner;
     this.endpoint = endpoint;
     this.context = context;
     this.rank = rank;
@@ -43,6 +51,18 @@ public final class Channel {
     return peers.length;
   }
 
+  public long context() {
+    return context;
+  }
+
+  public String title() {
+    return owner.title();
+  }
+
+  Outbound outbound(int peer) {
+    return peers[peer].outbound;
+  }
+
   public Link link(int peer) {
     return peers[peer].link;
   }
@@ -61,7 +81,7 @@ public final class Channel {
     Outbound outbound = peers[to].outbound;
     if (synchronous || !outbound.trySend(context, rank, tag, stamp, data)) {
       Send send = endpoint.borrowSend();
-      start(send, outbound, data, tag, stamp, synchronous);
+      start(send, to, data, tag, stamp, synchronous);
       endpoint.waiter().await(send);
       endpoint.giveBack(send);
     }
@@ -77,7 +97,7 @@ public final class Channel {
         return Send.SENT;
       }
       Send send = new Send();
-      start(send, outbound, data, tag, stamp, synchronous);
+      start(send, to, data, tag, stamp, synchronous);
       if (copy && !send.isMet()) {
         send.data = data.snapshot();
       }
@@ -87,13 +107,14 @@ public final class Channel {
     }
   }
 
-  private void start(
-      Send send, Outbound outbound, Region data, int tag, long stamp, boolean synchronous) {
+  private void start(Send send, int to, Region data, int tag, long stamp, boolean synchronous) {
+    Outbound outbound = outbound(to);
     if (!outbound.hasCredit(Math.min(data.bytes(), Credit.EAGER_BYTES))) {
       // A rank that only sends has not seen the credit that came back.
       engine.progress(Goal.NEVER);
     }
-    outbound.start(send, context, rank, tag, stamp, data, synchronous);
+    send.prepare(this, to, data);
+    outbound.start(send, context, rank, tag, stamp, synchronous);
   }
 
   public <S> S receive(Region room, int from, int tag, Receive.Outcome<S> outcome) {
@@ -175,9 +196,10 @@ public final class Channel {
   }
 
   private void post(Receive receive, int from, int tag) {
+    receive.channel = this;
+    receive.entry.set(context, from, tag);
     Arrival arrival = engine.unexpected().take(context, from, tag);
     if (arrival == null) {
-      receive.entry.set(context, from, tag);
       engine.posted().add(receive.entry);
     } else {
       arrival.origin.deliver(arrival, receive);
@@ -189,7 +211,7 @@ public final class Channel {
    * With {@code claim}, no other receive can match it any more.
    */
   public @Nullable Arrival probe(int from, int tag, boolean wait, boolean claim) {
-    Probe probe = new Probe(engine.unexpected(), context, from, tag, claim);
+    Probe probe = new Probe(engine.unexpected(), this, from, tag, claim);
     if (wait) {
       endpoint.await(probe);
     } else {

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.huddlempi.transport.link.Fabric;
 import dev.huddlempi.transport.link.Link;
 import dev.huddlempi.transport.memory.Regions;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 public final class Endpoint implements AutoCloseable {
   /** A test looks this many times at most, so that a stream of messages cannot hold it. */
   private static final int PASSES_PER_TEST = 16;
+
+  private static final int HELD_PER_INSPECTION = 1024;
 
   private final Engine engine = new Engine();
   private final Ownership ownership = new Ownership();
@@ -112,10 +116,52 @@ public final class Endpoint implements AutoCloseable {
     }
   }
 
+  /** Has the helper thread run something whenever it wakes, which is several times a second. */
+  public void onTick(Runnable chore) {
+    helper.setChore(chore);
+  }
+
+  /** A hint, which takes no ownership. */
+  public boolean mayHaveSleepers() {
+    return waiter.hasSleepers();
+  }
+
+  /**
+   * Takes in all that has arrived, and describes what is left; {@code inDetail} adds needs and
+   * messages.
+   */
+  public Inspection inspect(boolean inDetail) {
+    enter();
+    try {
+      if (waiter.hasSleepers()) {
+        waiter.handOver();
+      }
+      List<Inspection.Held> held = new ArrayList<>();
+      for (Arrival arrival : engine.unexpected().earliest(inDetail ? HELD_PER_INSPECTION : 0)) {
+        held.add(arrival.describe());
+      }
+      return new Inspection(
+          engine.moves() + waiter.sleeps(), waiter.describeSleepers(inDetail), held);
+    } finally {
+      leave();
+    }
+  }
+
   /** Waits until every message has left, and gets the helper out of the way of the JVM's exit. */
   public void prepareExit(boolean deliver) {
     if (deliver) {
-      await(engine::hasSentAll);
+      await(
+          new Goal() {
+            @Override
+            public boolean isMet() {
+              return engine.hasSentAll();
+            }
+
+            @Override
+            public void explain(List<Need> needs) {
+              engine.explainUnsent(needs);
+            }
+          });
     }
     fabric.doorbell().silence();
   }

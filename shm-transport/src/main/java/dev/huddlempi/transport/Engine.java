@@ -2,6 +2,7 @@ package dev.huddlempi.transport;
 
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.List;
 
 /** Makes progress: reads frames, sends what was waiting for room, and runs continuations. */
 final class Engine {
@@ -14,6 +15,7 @@ final class Engine {
   private Peer[] peers = new Peer[0];
   private int blockedPeers;
   private int passes;
+  private long moves;
   private boolean continuing;
 
   void add(Peer peer) {
@@ -42,6 +44,11 @@ final class Engine {
     return passes;
   }
 
+  /** How many passes have found something to do. */
+  long moves() {
+    return moves;
+  }
+
   /** Visits every peer once, and returns whether anything happened. */
   boolean progress(Goal goal) {
     passes++;
@@ -59,6 +66,9 @@ final class Engine {
     }
     if (!continuations.isEmpty()) {
       moved |= runContinuations();
+    }
+    if (moved) {
+      moves++;
     }
     return moved;
   }
@@ -108,6 +118,12 @@ final class Engine {
       }
     }
     return true;
+  }
+
+  void explainUnsent(List<Need> needs) {
+    for (Peer peer : peers) {
+      peer.outbound.explain(needs);
+    }
   }
 
   /** Calls on the helpers of the peers that hold up this rank's sends. */

@@ -1,5 +1,7 @@
 package dev.huddlempi.transport;
 
+import java.util.List;
+
 /** Something that a rank waits for. Any thread that owns the endpoint may ask. */
 public interface Goal {
   /** Never met, so that progress goes as far as it can. */
@@ -12,4 +14,7 @@ public interface Goal {
       };
 
   boolean isMet();
+
+  /** Adds what peers would have to do for this goal, for a report on a job that hangs. */
+  default void explain(List<Need> needs) {}
 }

@@ -1,6 +1,7 @@
 package dev.huddlempi.transport;
 
 import dev.huddlempi.transport.link.Doorbell;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The thread that makes progress while a rank's own threads compute or sleep. It wakes when the
@@ -25,6 +26,7 @@ final class Helper implements Runnable {
   private final Waiter waiter;
   private final Doorbell doorbell;
   private final long tickMillis;
+  private volatile @Nullable Runnable chore;
   private volatile boolean stopped;
 
   Helper(Engine engine, Ownership ownership, Waiter waiter, Doorbell doorbell, int ranks) {
@@ -53,6 +55,10 @@ final class Helper implements Runnable {
           ownership.release();
         }
       }
+      Runnable extra = chore;
+      if (extra != null) {
+        extra.run();
+      }
       wait = quiet ? Math.min(2 * wait, SLOWEST_TICK_MILLIS) : tickMillis;
       passes = engine.passes();
     }
@@ -78,6 +84,10 @@ final class Helper implements Runnable {
       }
     }
     return true;
+  }
+
+  void setChore(Runnable atEachTick) {
+    chore = atEachTick;
   }
 
   void stop() {

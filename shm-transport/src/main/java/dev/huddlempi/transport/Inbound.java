@@ -115,6 +115,10 @@ final class Inbound implements Link.Handler {
     }
   }
 
+  int processId() {
+    return outbound.processId();
+  }
+
   boolean isIdle() {
     return open.isEmpty();
   }

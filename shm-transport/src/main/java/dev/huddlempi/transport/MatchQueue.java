@@ -1,5 +1,7 @@
 package dev.huddlempi.transport;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,6 +97,15 @@ abstract class MatchQueue<T> {
 
   final boolean isEmpty() {
     return first == null;
+  }
+
+  /** The earliest items, up to a number of them. */
+  final List<T> earliest(int most) {
+    List<T> items = new ArrayList<>();
+    for (Entry<T> entry = first; entry != null && items.size() < most; entry = entry.next) {
+      items.add(entry.item);
+    }
+    return items;
   }
 
   final void add(Entry<T> entry) {

@@ -7,6 +7,7 @@ import dev.huddlempi.transport.link.Link;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import java.util.ArrayDeque;
+import java.util.List;
 import org.agrona.collections.Int2ObjectHashMap;
 
 /** Everything that a rank sends to one peer, and what still waits for room. */
@@ -48,14 +49,13 @@ final class Outbound {
     return true;
   }
 
-  void start(
-      Send send, long context, int source, int tag, long stamp, Region data, boolean synchronous) {
-    long bytes = data.bytes();
+  void start(Send send, long context, int source, int tag, long stamp, boolean synchronous) {
+    long bytes = send.data.bytes();
     boolean eager = !synchronous && bytes <= Credit.EAGER_BYTES && hasCredit(bytes);
     if (eager) {
       credit -= Credit.cost(bytes);
     }
-    send.prepare(this, data);
+
     address(
         send.envelope, eager ? Frame.EAGER : Frame.ANNOUNCE, context, source, tag, stamp, bytes);
     send.envelope.id = nextId++;
@@ -175,7 +175,16 @@ final class Outbound {
     return blocked;
   }
 
+  int processId() {
+    return link.processId();
+  }
+
   boolean isIdle() {
     return !blocked && announced.isEmpty();
+  }
+
+  void explain(List<Need> needs) {
+    backlog.forEach(send -> send.explain(needs));
+    announced.values().forEach(send -> send.explain(needs));
   }
 }

@@ -1,19 +1,21 @@
 package dev.huddlempi.transport;
 
+import dev.huddlempi.transport.segment.Whereabouts;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Looks for an unexpected message, and keeps the first that it finds. */
 final class Probe implements Goal {
   private final MatchQueue.Unexpected queue;
-  private final long context;
+  private final Channel channel;
   private final int source;
   private final int tag;
   private final boolean claim;
   private @Nullable Arrival found;
 
-  Probe(MatchQueue.Unexpected queue, long context, int source, int tag, boolean claim) {
+  Probe(MatchQueue.Unexpected queue, Channel channel, int source, int tag, boolean claim) {
     this.queue = queue;
-    this.context = context;
+    this.channel = channel;
     this.source = source;
     this.tag = tag;
     this.claim = claim;
@@ -21,7 +23,8 @@ final class Probe implements Goal {
 
   @Override
   public boolean isMet() {
-    MatchQueue.Entry<Arrival> entry = found == null ? queue.find(context, source, tag) : null;
+    MatchQueue.Entry<Arrival> entry =
+        found == null ? queue.find(channel.context(), source, tag) : null;
     if (entry != null) {
       found = entry.item;
       if (claim) {
@@ -33,5 +36,10 @@ final class Probe implements Goal {
 
   @Nullable Arrival found() {
     return found;
+  }
+
+  @Override
+  public void explain(List<Need> needs) {
+    needs.add(new Need(Whereabouts.Verb.SEND, channel, source, tag, ""));
   }
 }

@@ -2,6 +2,8 @@ package dev.huddlempi.transport;
 
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
+import dev.huddlempi.transport.segment.Whereabouts;
+import java.util.List;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,7 @@ public final class Receive extends Operation implements Sink {
   }
 
   final MatchQueue.Entry<Receive> entry = new MatchQueue.Entry<>(this);
+  @Nullable Channel channel;
   private final Endpoint endpoint;
   private Region room = Regions.EMPTY;
   private @Nullable LongFunction<Region> roomForSize;
@@ -75,6 +78,13 @@ public final class Receive extends Operation implements Sink {
     if (entry.isQueued()) {
       endpoint.engine().posted().remove(entry);
       completeCancelled(endpoint);
+    }
+  }
+
+  @Override
+  public void explain(List<Need> needs) {
+    if (!isMet() && channel != null) {
+      needs.add(new Need(Whereabouts.Verb.SEND, channel, entry.source, entry.tag, ""));
     }
   }
 

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.huddlempi.transport.link.Frame;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
+import dev.huddlempi.transport.segment.Whereabouts;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A message on its way out. */
@@ -29,13 +31,15 @@ public final class Send extends Operation {
   Region data = Regions.EMPTY;
   long sent;
   Stage stage = Stage.QUEUED;
-  private @Nullable Outbound route;
+  private @Nullable Channel channel;
+  private int destination;
 
   Send() {}
 
-  void prepare(Outbound outbound, Region payload) {
+  void prepare(Channel via, int to, Region payload) {
     reopen();
-    route = outbound;
+    channel = via;
+    destination = to;
     data = payload;
     sent = 0;
     stage = Stage.QUEUED;
@@ -44,7 +48,16 @@ public final class Send extends Operation {
   @Override
   void cancel() {
     if (!isMet()) {
-      requireNonNull(route).cancel(this);
+      requireNonNull(channel).outbound(destination).cancel(this);
+    }
+  }
+
+  @Override
+  public void explain(List<Need> needs) {
+    if (!isMet()) {
+      needs.add(
+          new Need(
+              Whereabouts.Verb.RECEIVE, requireNonNull(channel), destination, envelope.tag, ""));
     }
   }
 }

@@ -27,6 +27,7 @@ final class Waiter {
   private final int spins;
   private final List<Sleeper> sleepers = new ArrayList<>();
   private boolean armed;
+  private long sleeps;
 
   private static final class Sleeper {
     final Thread thread = Thread.currentThread();
@@ -108,6 +109,7 @@ final class Waiter {
   private void sleep(Goal goal) {
     Sleeper sleeper = new Sleeper(goal);
     sleepers.add(sleeper);
+    sleeps++;
     handOver();
     int depth = ownership.release();
     boolean interrupted = false;
@@ -119,6 +121,23 @@ final class Waiter {
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  /** How often a thread has fallen asleep or been woken. */
+  long sleeps() {
+    return sleeps;
+  }
+
+  List<Inspection.Sleeper> describeSleepers(boolean withNeeds) {
+    List<Inspection.Sleeper> described = new ArrayList<>();
+    for (Sleeper sleeper : sleepers) {
+      List<Need> needs = new ArrayList<>();
+      if (withNeeds) {
+        sleeper.goal.explain(needs);
+      }
+      described.add(new Inspection.Sleeper(sleeper.thread, needs));
+    }
+    return described;
   }
 
   boolean hasSleepers() {
@@ -149,6 +168,7 @@ final class Waiter {
       if (sleeper.goal.isMet()) {
         sleepers.remove(i);
         sleeper.woken = true;
+        sleeps++;
         LockSupport.unpark(sleeper.thread);
         any = true;
       }

@@ -11,6 +11,7 @@ import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** A job's mapped segment, and the control words that its launcher and ranks share. */
@@ -127,6 +128,27 @@ public final class JobSegment {
     return word == 0
         ? Optional.empty()
         : Optional.of(new Failure((int) (word >>> Integer.SIZE) - 1, (int) word));
+  }
+
+  public void ask(Question question) {
+    write(SegmentDescriptor.QUESTION_OFFSET, question.encode());
+  }
+
+  /** The latest question; number 0 before the first. */
+  public Question question() {
+    return Question.decode(read(SegmentDescriptor.QUESTION_OFFSET));
+  }
+
+  public void answer(int rank, Question question, long mark) {
+    write(descriptor.markOffset(rank), mark);
+    write(descriptor.answeredOffset(rank), question.number());
+  }
+
+  /** The rank's mark, once it has answered the latest question. */
+  public OptionalLong answerOf(int rank) {
+    return read(descriptor.answeredOffset(rank)) == question().number()
+        ? OptionalLong.of(read(descriptor.markOffset(rank)))
+        : OptionalLong.empty();
   }
 
   private long read(int offset) {

@@ -6,17 +6,19 @@ package dev.huddlempi.transport.segment;
  * <pre>
  * | header | slot per rank | ring per ordered pair | outbox per rank | board entries per rank |
  *
- * header  0       8         12      16     24       28      128
- *         | magic | version | ranks | size | job id | cores | failure |
+ * header  0       8         12      16     24       28      128       256
+ *         | magic | version | ranks | size | job id | cores | failure | question |
  *
- * slot    0      128     136
- *         | bell | state | gone |
+ * slot    0      128     136    144    152
+ *         | bell | state | gone | mark | answered |
  * </pre>
  *
  * The launcher writes the header before any rank starts; {@code failure} goes to the first rank
  * that sets it by compare-and-set. A rank arms its own {@code bell}, and whoever rings it clears
- * it. A rank writes its own {@code state}, and it or the launcher sets {@code gone}. Rings are
- * grouped by receiver. An outbox holds the chunks of its rank's large messages.
+ * it. A rank writes its own {@code state}, and it or the launcher sets {@code gone}. The launcher
+ * writes {@code question}; a rank answers with its {@code mark}, and then stores the number of the
+ * question in {@code answered}. Rings are grouped by receiver. An outbox holds the chunks of its
+ * rank's large messages.
  *
  * <p>Each part shrinks as ranks grow, so that up to 64 ranks fit the 64 MB of shared memory that a
  * container has by default.
@@ -41,6 +43,7 @@ public final class SegmentDescriptor {
   static final int JOB_ID_OFFSET = 24;
   static final int CORES_OFFSET = 28;
   static final int FAILURE_OFFSET = PADDING;
+  static final int QUESTION_OFFSET = 2 * PADDING;
   static final int HEADER_BYTES = 4 * PADDING;
 
   private static final int KIB = 1024;
@@ -91,6 +94,14 @@ public final class SegmentDescriptor {
 
   int goneOffset(int rank) {
     return stateOffset(rank) + Long.BYTES;
+  }
+
+  int markOffset(int rank) {
+    return goneOffset(rank) + Long.BYTES;
+  }
+
+  int answeredOffset(int rank) {
+    return markOffset(rank) + Long.BYTES;
   }
 
   /** The size of one ring, with its trailer. */
