@@ -172,8 +172,12 @@ final class JobDirectory implements Closeable {
   }
 
   @Override
-  public void close() throws IOException {
-    roster.close();
+  public void close() {
+    try {
+      roster.close();
+    } catch (IOException e) {
+      // Nothing in the file is needed any more.
+    }
     delete(path);
   }
 }

@@ -1,0 +1,22 @@
+package dev.huddlempi.launcher;
+
+import java.io.OutputStream;
+import java.lang.ProcessBuilder.Redirect;
+import java.util.List;
+
+/**
+ * A job to run. Its ranks are numbered through the programs in order.
+ *
+ * @param stdin what rank 0 reads; {@link Redirect#PIPE} gives it no input, like the other ranks
+ */
+public record JobSpec(
+    List<Program> programs, Redirect stdin, OutputStream stdout, OutputStream stderr) {
+
+  long ranks() {
+    long ranks = 0;
+    for (Program program : programs) {
+      ranks += program.ranks();
+    }
+    return ranks;
+  }
+}

@@ -1,0 +1,32 @@
+package dev.huddlempi.launcher;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+
+/**
+ * What some of a job's ranks run.
+ *
+ * @param arguments the arguments of {@code main}, for a rank of the whole job
+ * @param environment added to the launcher's own
+ * @param expectsFinalize whether ending without Finalize deserves a warning
+ */
+public record Program(
+    int ranks,
+    Code code,
+    List<String> jvmOptions,
+    IntFunction<List<String>> arguments,
+    Map<String, String> environment,
+    Path workingDirectory,
+    boolean expectsFinalize) {
+
+  /**
+   * A main class and where it comes from.
+   *
+   * @param classPath must include the launcher and the transport
+   * @param compiled class files that exist only in memory, by their names in a jar; they come
+   *     before the class path
+   */
+  public record Code(String mainClass, List<Path> classPath, Map<String, byte[]> compiled) {}
+}

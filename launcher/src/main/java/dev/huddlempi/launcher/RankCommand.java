@@ -1,0 +1,116 @@
+package dev.huddlempi.launcher;
+
+import java.io.BufferedOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+
+/** The command line and environment of one program's ranks. */
+final class RankCommand {
+  private static final List<String> COLLECTORS =
+      List.of("Serial", "Parallel", "G1", "Z", "Shenandoah", "Epsilon");
+
+  private final Program program;
+  private final Path directory;
+  private final List<String> jvm = new ArrayList<>();
+
+  RankCommand(Program program, int index, JobDirectory jobDirectory) throws IOException {
+    this.program = program;
+    directory = jobDirectory.path();
+    jvm.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    jvm.add("--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED");
+    addDefaults();
+    jvm.addAll(program.jvmOptions());
+    jvm.add("-cp");
+    jvm.add(classPath(index, jobDirectory));
+    jvm.add("-D" + RankProcess.DIRECTORY_PROPERTY + "=" + directory);
+  }
+
+  ProcessBuilder forRank(int rank, int size) {
+    List<String> command = new ArrayList<>(jvm);
+    command.add("-D" + RankProcess.RANK_PROPERTY + "=" + rank);
+    command.add(RankMain.class.getName());
+    command.add(program.code().mainClass());
+    command.addAll(program.arguments().apply(rank));
+
+    ProcessBuilder builder = new ProcessBuilder(command);
+    Map<String, String> environment = builder.environment();
+    environment.putAll(program.environment());
+    environment.put("OMPI_COMM_WORLD_RANK", Integer.toString(rank));
+    environment.put("OMPI_COMM_WORLD_LOCAL_RANK", Integer.toString(rank));
+    environment.put("OMPI_COMM_WORLD_SIZE", Integer.toString(size));
+    environment.put(Offspring.MARK_VARIABLE, Offspring.mark(directory, rank));
+    return builder.directory(program.workingDirectory().toAbsolutePath().toFile());
+  }
+
+  /**
+   * Order alone cannot make a default yield: the JVM reads its variables before the command line,
+   * and refuses two collectors.
+   */
+  private void addDefaults() {
+    String chosen =
+        String.join(" ", program.jvmOptions())
+            + variable("JAVA_TOOL_OPTIONS")
+            + variable("JDK_JAVA_OPTIONS")
+            + variable("_JAVA_OPTIONS");
+    addUnless(
+        chosen.contains("-Dagrona.disable.bounds.checks"), "-Dagrona.disable.bounds.checks=true");
+    addUnless(choosesCollector(chosen), "-XX:+UseSerialGC");
+    addUnless(chosen.contains("UsePerfData"), "-XX:-UsePerfData");
+    addUnless(chosen.contains("CreateCoredumpOnCrash"), "-XX:-CreateCoredumpOnCrash");
+    addUnless(chosen.contains("-XX:ErrorFile="), "-XX:ErrorFile=" + directory.resolve("crash-%p"));
+    addUnless(
+        chosen.contains("-XX:ReplayDataFile="),
+        "-XX:ReplayDataFile=" + directory.resolve("replay-%p"));
+  }
+
+  private static boolean choosesCollector(String options) {
+    for (String collector : COLLECTORS) {
+      if (options.contains("+Use" + collector + "GC")) {
+        return true;
+      }
+    }
+    return options.contains("-UseSerialGC");
+  }
+
+  private void addUnless(boolean chosen, String option) {
+    if (!chosen) {
+      jvm.add(option);
+    }
+  }
+
+  private String variable(String name) {
+    return " " + program.environment().getOrDefault(name, System.getenv().getOrDefault(name, ""));
+  }
+
+  private String classPath(int index, JobDirectory jobDirectory) throws IOException {
+    StringJoiner path = new StringJoiner(File.pathSeparator);
+    if (!program.code().compiled().isEmpty()) {
+      Path jar = jobDirectory.createFile("program-" + index + ".jar");
+      writeJar(jar, program.code().compiled());
+      path.add(jar.toString());
+    }
+    for (Path entry : program.code().classPath()) {
+      path.add(entry.toAbsolutePath().toString());
+    }
+    return path.toString();
+  }
+
+  private static void writeJar(Path jar, Map<String, byte[]> files) throws IOException {
+    try (var zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(jar)))) {
+      zip.setLevel(Deflater.NO_COMPRESSION);
+      for (Map.Entry<String, byte[]> file : files.entrySet()) {
+        zip.putNextEntry(new ZipEntry(file.getKey()));
+        zip.write(file.getValue());
+      }
+    }
+  }
+}
