@@ -1,0 +1,58 @@
+package dev.huddlempi.cli;
+
+import dev.huddlempi.launcher.LaunchException;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+
+/** The {@code huddle} command. Its model is built by hand, as annotations slow every start. */
+public final class Main {
+  private static final int CANNOT_START = 1;
+  private static final int USAGE = 2;
+
+  private Main() {}
+
+  public static void main(String[] args) throws InterruptedException {
+    System.exit(run(args));
+  }
+
+  private static int run(String[] args) throws InterruptedException {
+    RunCommand run = new RunCommand();
+    CommandSpec huddle = CommandSpec.create().name("huddle").addOption(helpOption());
+    huddle.usageMessage().description("MPI for one machine, in pure Java.");
+    huddle.parser().expandAtFiles(false);
+    huddle.addOption(
+        OptionSpec.builder("--version").versionHelp(true).description("Show the version.").build());
+    huddle.version("huddle " + Main.class.getPackage().getImplementationVersion());
+    huddle.addSubcommand("run", run.spec().addOption(helpOption()));
+    CommandLine commandLine = new CommandLine(huddle);
+    try {
+      ParseResult parsed = commandLine.parseArgs(args);
+      if (CommandLine.printHelpIfRequested(parsed)) {
+        return 0;
+      }
+      if (!parsed.hasSubcommand()) {
+        commandLine.usage(System.err);
+        return USAGE;
+      }
+      return run.execute(parsed.subcommand());
+    } catch (ParameterException e) {
+      System.err.println("huddle: " + e.getMessage());
+      System.err.println(
+          "Try '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+      return USAGE;
+    } catch (LaunchException e) {
+      System.err.println("huddle: " + e.getMessage());
+      return CANNOT_START;
+    }
+  }
+
+  private static OptionSpec helpOption() {
+    return OptionSpec.builder("-h", "--help")
+        .usageHelp(true)
+        .description("Show this help.")
+        .build();
+  }
+}

@@ -1,0 +1,130 @@
+package dev.huddlempi.cli;
+
+import dev.huddlempi.launcher.Job;
+import dev.huddlempi.launcher.JobSpec;
+import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.Program;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+
+/** {@code huddle run}: from a command line to a job. */
+final class RunCommand {
+  private final OptionSpec ranks =
+      OptionSpec.builder("-np", "-n", "--np")
+          .type(int.class)
+          .paramLabel("N")
+          .description("The number of ranks. Default: one per processor.")
+          .build();
+  private final OptionSpec classPath =
+      OptionSpec.builder("-cp", "-classpath", "--class-path")
+          .type(String.class)
+          .paramLabel("PATH")
+          .description("The program's class path. Default: CLASSPATH, or the current directory.")
+          .build();
+  private final OptionSpec jar =
+      OptionSpec.builder("-jar").description("The program is a jar with a Main-Class.").build();
+  private final OptionSpec dialect =
+      OptionSpec.builder("--dialect")
+          .type(Dialect.class)
+          .paramLabel("NAME")
+          .description("The API that the program uses: huddle, openmpi or mpj. Default: found out.")
+          .build();
+  private final PositionalParamSpec words =
+      PositionalParamSpec.builder()
+          .type(String[].class)
+          .arity("1..*")
+          .required(true)
+          .paramLabel("PROGRAM")
+          .hidden(true)
+          .build();
+
+  CommandSpec spec() {
+    CommandSpec spec = CommandSpec.create();
+    spec.addOption(ranks).addOption(classPath).addOption(jar).addOption(dialect);
+    JvmOptions.declare(spec);
+    spec.addPositional(words);
+    spec.parser()
+        .stopAtPositional(true)
+        .unmatchedArgumentsAllowed(true)
+        .posixClusteredShortOptionsAllowed(false)
+        .overwrittenOptionsAllowed(true)
+        .caseInsensitiveEnumValuesAllowed(true);
+    spec.usageMessage()
+        .customSynopsis(
+            "huddle run -np N [-cp PATH] [--dialect NAME] [JVM options]",
+            "                  (File.java | MainClass | -jar app.jar) [arguments]")
+        .description("Run a program on N ranks.")
+        .footer(
+            "%nExamples:",
+            "  huddle run -np 4 examples/Ring.java --size 1024",
+            "  huddle run -np 8 -Xmx1g -cp target/classes org.example.Heat",
+            "  huddle run -np 2 -jar app.jar input.txt");
+    return spec;
+  }
+
+  int execute(ParseResult parsed) throws LaunchException, InterruptedException {
+    int size =
+        parsed.hasMatchedOption(ranks)
+            ? ranks.getValue()
+            : Runtime.getRuntime().availableProcessors();
+    try {
+      Job.checkRanks(size);
+    } catch (LaunchException e) {
+      throw new ParameterException(parsed.commandSpec().commandLine(), "-np: " + e.getMessage());
+    }
+    List<String> jvmOptions = JvmOptions.of(parsed);
+    List<String> all = words.originalStringValues();
+    Application application = locate(parsed, all.get(0), jvmOptions);
+    List<String> arguments = all.subList(1, all.size());
+
+    List<String> options = new ArrayList<>(application.jvmOptions());
+    options.addAll(jvmOptions);
+    Program program =
+        new Program(
+            size,
+            application.code(),
+            options,
+            rank -> application.dialect().arguments(rank, size, arguments),
+            Map.of(),
+            Path.of(""),
+            application.dialect().expectsFinalize());
+    return Job.run(
+        new JobSpec(
+            List.of(program),
+            Redirect.INHERIT,
+            new FileOutputStream(FileDescriptor.out),
+            new FileOutputStream(FileDescriptor.err)));
+  }
+
+  private Application locate(ParseResult parsed, String name, List<String> jvmOptions)
+      throws LaunchException {
+    Optional<Dialect> chosen = Optional.ofNullable(dialect.getValue());
+    Optional<String> given = Optional.ofNullable(classPath.getValue());
+    try {
+      if (parsed.hasMatchedOption(jar) || name.endsWith(".jar")) {
+        // As with java, a jar does not see CLASSPATH or the current directory.
+        List<Path> path = given.isPresent() ? ClassPath.parse(given.get()) : List.of();
+        return Application.ofJar(Path.of(name), path, chosen);
+      }
+      List<Path> path =
+          ClassPath.parse(given.orElse(System.getenv().getOrDefault("CLASSPATH", ".")));
+      return name.endsWith(".java")
+          ? Application.ofSource(Path.of(name), path, chosen, JvmOptions.forCompiler(jvmOptions))
+          : Application.ofClass(name, path, chosen);
+    } catch (InvalidPathException e) {
+      throw new LaunchException(e.getMessage() + ". Is the locale set, for example LANG=C.UTF-8?");
+    }
+  }
+}
