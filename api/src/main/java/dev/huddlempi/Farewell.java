@@ -43,7 +43,7 @@ final class Farewell implements Goal {
   public void explain(List<Need> needs) {
     for (int peer = heard; peer < received.length; peer++) {
       if (!received[peer].isMet() && !channel.link(peer).isGone()) {
-        needs.add(new Need(Whereabouts.Verb.JOIN, channel, peer, 0, "Finalize"));
+        needs.add(new Need(Whereabouts.Verb.JOIN, channel, peer, 0, Whereabouts.FINALIZE));
       }
     }
   }

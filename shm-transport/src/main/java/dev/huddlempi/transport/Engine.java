@@ -9,8 +9,8 @@ final class Engine {
   /** Keeps one talkative peer from starving the others. */
   private static final int FRAMES_PER_TURN = 64;
 
-  private final MatchQueue.Posted posted = new MatchQueue.Posted();
-  private final MatchQueue.Unexpected unexpected = new MatchQueue.Unexpected();
+  private final MatchQueue<Receive> posted = new MatchQueue.Posted<>();
+  private final MatchQueue<Arrival> unexpected = new MatchQueue.Unexpected<>();
   private final ArrayDeque<Runnable> continuations = new ArrayDeque<>();
   private Peer[] peers = new Peer[0];
   private int blockedPeers;
@@ -23,11 +23,11 @@ final class Engine {
     peers[peers.length - 1] = peer;
   }
 
-  MatchQueue.Posted posted() {
+  MatchQueue<Receive> posted() {
     return posted;
   }
 
-  MatchQueue.Unexpected unexpected() {
+  MatchQueue<Arrival> unexpected() {
     return unexpected;
   }
 

@@ -62,14 +62,13 @@ abstract class MatchQueue<T> {
   }
 
   /** Holds receives: each is indexed under its own pattern, and a message tries all four. */
-  static final class Posted extends MatchQueue<Receive> {
+  static final class Posted<T> extends MatchQueue<T> {
     @Override
-    @Nullable Entry<Receive> lookUp(
-        MatchIndex<Receive> indexed, long context, int source, int tag) {
+    @Nullable Entry<T> lookUp(MatchIndex<T> indexed, long context, int source, int tag) {
       indexed.catchUp(0, last());
-      Entry<Receive> earliest = null;
+      Entry<T> earliest = null;
       for (int kind = 0; kind < PATTERN_KINDS; kind++) {
-        Entry<Receive> found = indexed.first(0, MatchIndex.Key.of(kind, context, source, tag));
+        Entry<T> found = indexed.first(0, MatchIndex.Key.of(kind, context, source, tag));
         if (found != null && (earliest == null || found.order < earliest.order)) {
           earliest = found;
         }
@@ -79,10 +78,9 @@ abstract class MatchQueue<T> {
   }
 
   /** Holds messages: each is indexed under every kind of pattern that has been searched for. */
-  static final class Unexpected extends MatchQueue<Arrival> {
+  static final class Unexpected<T> extends MatchQueue<T> {
     @Override
-    @Nullable Entry<Arrival> lookUp(
-        MatchIndex<Arrival> indexed, long context, int source, int tag) {
+    @Nullable Entry<T> lookUp(MatchIndex<T> indexed, long context, int source, int tag) {
       int kind = (source == Channel.ANY ? WILD_SOURCE : 0) | (tag == Channel.ANY ? WILD_TAG : 0);
       indexed.catchUp(kind, last());
       return indexed.first(kind, new MatchIndex.Key(context, source, tag));

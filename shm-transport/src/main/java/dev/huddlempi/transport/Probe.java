@@ -6,14 +6,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks for an unexpected message, and keeps the first that it finds. */
 final class Probe implements Goal {
-  private final MatchQueue.Unexpected queue;
+  private final MatchQueue<Arrival> queue;
   private final Channel channel;
   private final int source;
   private final int tag;
   private final boolean claim;
   private @Nullable Arrival found;
 
-  Probe(MatchQueue.Unexpected queue, Channel channel, int source, int tag, boolean claim) {
+  Probe(MatchQueue<Arrival> queue, Channel channel, int source, int tag, boolean claim) {
     this.queue = queue;
     this.channel = channel;
     this.source = source;

@@ -19,6 +19,9 @@ public record Whereabouts(List<Wait> waits, List<Held> held, String elsewhere)
   /** Stands for any rank, or any tag. */
   public static final int ANY = Integer.MIN_VALUE;
 
+  /** The collective that a rank in Finalize names. */
+  public static final String FINALIZE = "Finalize";
+
   /** What a rank needs a peer to do. */
   public enum Verb {
     SEND,
@@ -46,7 +49,11 @@ public record Whereabouts(List<Wait> waits, List<Held> held, String elsewhere)
       int process,
       int tag,
       String collective)
-      implements Serializable {}
+      implements Serializable {
+    public boolean isFinalize() {
+      return collective.equals(FINALIZE);
+    }
+  }
 
   /** A message that waits for its receive; the fields are those of {@link Want}. */
   public record Held(long context, int process, int tag, String collective)

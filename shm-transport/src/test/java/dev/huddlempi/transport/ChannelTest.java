@@ -1,0 +1,136 @@
+package dev.huddlempi.transport;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.huddlempi.transport.memory.Regions;
+import dev.huddlempi.transport.segment.Whereabouts;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ChannelTest {
+  @TempDir Path directory;
+
+  private static byte[] randomBytes(int length) {
+    byte[] bytes = new byte[length];
+    new Random(length).nextBytes(bytes);
+    return bytes;
+  }
+
+  /** With 100 ranks the rings are the smallest there are. */
+  @ParameterizedTest
+  @ValueSource(ints = {2, 100})
+  void aStartedSendArrivesThoughItsSenderNeverCallsAgain(int ranks) throws IOException {
+    try (ThreadJob job = new ThreadJob(directory, ranks, 2)) {
+      for (int bytes :
+          new int[] {0, 1, 16, 17, 464, 465, 16_336, 16_337, 131_072, 131_073, 5_000_001}) {
+        byte[] sent = randomBytes(bytes);
+        byte[] received = new byte[bytes];
+        job.rank(0).startSend(Regions.of(sent), 1, 5, 9, false, false);
+        assertThat(job.rank(1).receive(Regions.of(received), 0, 5, ThreadJob.ENVELOPE))
+            .isEqualTo(new ThreadJob.Envelope(0, 5, bytes, 9));
+        assertThat(received).isEqualTo(sent);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 100})
+  void eagerSendsCompleteWhileTheReceiverIsAway(int ranks) throws IOException {
+    try (ThreadJob job = new ThreadJob(directory, ranks, 2)) {
+      byte[] sent = randomBytes(Credit.EAGER_BYTES);
+      for (int tag = 0; tag < 7; tag++) {
+        job.rank(0).send(Regions.of(sent), 1, tag, 0, false);
+      }
+      for (int tag = 6; tag >= 0; tag--) {
+        byte[] received = new byte[sent.length];
+        job.rank(1).receive(Regions.of(received), 0, tag, ThreadJob.ENVELOPE);
+        assertThat(received).isEqualTo(sent);
+      }
+    }
+  }
+
+  @Test
+  void pastItsCreditASendWaitsButItsEnvelopeStillMatches() throws IOException {
+    try (ThreadJob job = new ThreadJob(directory, 100, 2)) {
+      List<Send> sends = new ArrayList<>();
+      int messages = (int) (2 * Credit.allowance(100) / 1000);
+      for (int tag = 0; tag < messages; tag++) {
+        sends.add(job.rank(0).startSend(Regions.of(randomBytes(1000)), 1, tag, 0, false, false));
+      }
+      byte[] received = new byte[1000];
+      job.rank(1).receive(Regions.of(received), 0, messages - 1, ThreadJob.ENVELOPE);
+      assertThat(received).isEqualTo(randomBytes(1000));
+      assertThat(sends.get(0).isMet()).isTrue();
+      assertThat(sends.get(messages - 2).isMet()).isFalse();
+
+      for (int tag = 0; tag < messages - 1; tag++) {
+        assertThat(
+                job.rank(1).receive(Regions.of(received), 0, Channel.ANY, ThreadJob.ENVELOPE).tag())
+            .isEqualTo(tag);
+      }
+      job.rank(0).endpoint().await(sends.get(messages - 2));
+      job.rank(0).send(Regions.of(received), 1, 0, 0, false);
+    }
+  }
+
+  @Test
+  void aLongerMessageFillsItsRoomAndNoMore() throws IOException {
+    try (ThreadJob job = new ThreadJob(directory, 2, 2)) {
+      byte[] sent = randomBytes(300_000);
+      byte[] received = new byte[50_010];
+      job.rank(0).startSend(Regions.of(sent), 1, 0, 0, false, false);
+      assertThat(
+              job.rank(1)
+                  .receive(Regions.of(received).slice(0, 50_000), 0, 0, ThreadJob.ENVELOPE)
+                  .bytes())
+          .isEqualTo(300_000);
+      assertThat(received).isEqualTo(Arrays.copyOf(Arrays.copyOf(sent, 50_000), 50_010));
+    }
+  }
+
+  @Test
+  void aCancelledSendIsNeverReceived() throws IOException {
+    try (ThreadJob job = new ThreadJob(directory, 2, 2)) {
+      Send send = job.rank(0).startSend(Regions.of(new byte[8]), 1, 1, 0, true, false);
+      assertThat(job.rank(1).probe(0, 1, true, false)).isNotNull();
+      job.rank(0).endpoint().cancel(send);
+      job.rank(0).endpoint().await(send);
+      assertThat(send.wasCancelled()).isTrue();
+      assertThat(job.rank(1).probe(0, 1, false, false)).isNull();
+    }
+  }
+
+  @Test
+  void anInterruptedSleeperWaitsOnAndKeepsItsFlag() throws Exception {
+    try (ThreadJob job = new ThreadJob(directory, 2, 2)) {
+      int[] received = new int[1];
+      FutureTask<Boolean> receiving =
+          new FutureTask<>(
+              () -> {
+                job.rank(1).receive(Regions.of(received), 0, 3, ThreadJob.ENVELOPE);
+                return Thread.currentThread().isInterrupted();
+              });
+      Thread thread = new Thread(receiving);
+      thread.start();
+      Endpoint endpoint = job.rank(1).endpoint();
+      while (endpoint.inspect(false).sleepers().isEmpty()) {
+        Thread.sleep(1);
+      }
+      thread.interrupt();
+      assertThat(endpoint.inspect(true).sleepers().get(0).needs())
+          .containsExactly(new Need(Whereabouts.Verb.SEND, job.rank(1), 0, 3, ""));
+      job.rank(0).send(Regions.of(new int[] {42}), 1, 3, 0, false);
+      assertThat(receiving.get()).isTrue();
+      assertThat(received).containsExactly(42);
+    }
+  }
+}
