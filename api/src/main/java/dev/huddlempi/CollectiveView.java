@@ -2,10 +2,9 @@ package dev.huddlempi;
 
 import dev.huddlempi.collectives.Collective;
 import dev.huddlempi.collectives.Team;
-import org.jspecify.annotations.Nullable;
 
 /** The collectives of some team, in some form. */
-final class CollectiveView<R extends @Nullable Object> extends Collectives<R> {
+final class CollectiveView<R> extends Collectives<R> {
   private final Communicator communicator;
   private final Team team;
   private final Form<R> form;

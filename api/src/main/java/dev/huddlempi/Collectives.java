@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <R> what a call returns: nothing, a {@link Request} or a {@link Plan}
  */
-public abstract class Collectives<R extends @Nullable Object> {
+public abstract class Collectives<R> {
   Collectives() {}
 
   abstract Communicator communicator();

@@ -77,7 +77,7 @@ public class Comm extends ValueCollectives {
    * Blocking collectives among an ordered list of ranks, without making a communicator. Only those
    * ranks call them, all with the same list; a root is an index into it.
    */
-  public final Collectives<@Nullable Void> among(int... ranks) {
+  public final Collectives<Void> among(int... ranks) {
     Group members = group().include(ranks);
     if (members.rank().isEmpty()) {
       throw error(
@@ -91,7 +91,7 @@ public class Comm extends ValueCollectives {
     return adHoc(members, Contexts.Purpose.AMONG, 0);
   }
 
-  private Collectives<@Nullable Void> adHoc(Group members, Contexts.Purpose purpose, int tag) {
+  private Collectives<Void> adHoc(Group members, Contexts.Purpose purpose, int tag) {
     long context = Contexts.derive(context(), purpose, tag, members.members());
     Channel channel =
         new Channel(
@@ -100,7 +100,7 @@ public class Comm extends ValueCollectives {
             members.members(),
             members.rank().orElseThrow(),
             () -> "a list of ranks of " + this);
-    return new CollectiveView<@Nullable Void>(this, Team.within(channel, null), Form::blocking);
+    return new CollectiveView<>(this, Team.within(channel, null), Form::blocking);
   }
 
   private Group checkSubgroup(Group members) {

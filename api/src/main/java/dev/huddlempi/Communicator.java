@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A group of ranks, and a space in which their messages cannot meet anyone else's. It is a {@link
@@ -81,18 +80,18 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
   }
 
   @Override
-  public final @Nullable Void barrier() {
+  public final Void barrier() {
     checkOpen();
     try {
       team.barrier();
-      return null;
+      return Form.nothing();
     } catch (Disagreement disagreement) {
       throw error(disagreement);
     }
   }
 
   @Override
-  public final @Nullable Void allreduce(Buf in, Buf out, Op op) {
+  public final Void allreduce(Buf in, Buf out, Op op) {
     checkOpen();
     // The common call needs no checker object, which keeps it free of allocation.
     Reduction predefined = op.predefinedFor(out.type());
@@ -106,7 +105,7 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
     }
     try {
       team.allreduce(in.region(), out.writable(), predefined);
-      return null;
+      return Form.nothing();
     } catch (Disagreement disagreement) {
       throw error(disagreement);
     }
@@ -278,7 +277,7 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
   }
 
   @Override
-  final @Nullable Void launch(Collective collective) {
+  final Void launch(Collective collective) {
     return Form.blocking(this, team, collective);
   }
 }

@@ -4,17 +4,22 @@ import dev.huddlempi.collectives.Collective;
 import dev.huddlempi.collectives.Disagreement;
 import dev.huddlempi.collectives.Schedule;
 import dev.huddlempi.collectives.Team;
-import org.jspecify.annotations.Nullable;
 
 /** One of the three ways to launch a collective. */
-interface Form<R extends @Nullable Object> {
+interface Form<R> {
   R launch(Communicator communicator, Team team, Collective collective);
 
-  static @Nullable Void blocking(Communicator communicator, Team team, Collective collective) {
+  /** What a blocking collective returns. */
+  @SuppressWarnings("NullAway") // Void has no other value
+  static Void nothing() {
+    return null;
+  }
+
+  static Void blocking(Communicator communicator, Team team, Collective collective) {
     communicator.checkOpen();
     try {
       team.run(collective);
-      return null;
+      return nothing();
     } catch (Disagreement disagreement) {
       throw communicator.error(disagreement);
     }

@@ -4,7 +4,6 @@ import dev.huddlempi.collectives.Kind;
 import dev.huddlempi.collectives.Neighborhood;
 import dev.huddlempi.collectives.Outgoing;
 import dev.huddlempi.transport.memory.Region;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Collectives between each rank and its neighbours, in the topology's order. In a grid that is, for
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <R> what a call returns: nothing, a {@link Request} or a {@link Plan}
  */
-public final class Neighbors<R extends @Nullable Object> {
+public final class Neighbors<R> {
   private final TopologyComm comm;
   private final Neighborhood neighborhood;
   private final Form<R> form;

@@ -3,13 +3,12 @@ package dev.huddlempi;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A communicator's sends and receives. Tags run from 0 to {@link Integer#MAX_VALUE}. A standard
  * send of up to 128 KiB completes without waiting for its receive.
  */
-abstract class PointToPoint extends Collectives<@Nullable Void> {
+abstract class PointToPoint extends Collectives<Void> {
   abstract Messenger messenger();
 
   public final void send(Buf buf, int to, int tag) {

@@ -21,7 +21,7 @@ public abstract class TopologyComm extends Comm {
   }
 
   /** The collectives between each rank and its neighbours. */
-  public final Neighbors<@Nullable Void> neighbors() {
-    return new Neighbors<@Nullable Void>(this, Form::blocking);
+  public final Neighbors<Void> neighbors() {
+    return new Neighbors<>(this, Form::blocking);
   }
 }

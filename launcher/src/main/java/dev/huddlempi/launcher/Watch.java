@@ -33,11 +33,13 @@ final class Watch {
   private final List<Rank> ranks;
   private final JobSegment segment;
   private final Roster roster;
+  private final Inquiry inquiry;
 
   Watch(List<Rank> ranks, JobSegment segment, Roster roster) {
     this.ranks = ranks;
     this.segment = segment;
     this.roster = roster;
+    inquiry = new Inquiry(ranks, segment);
   }
 
   Verdict await() throws IOException, InterruptedException {
@@ -63,6 +65,8 @@ final class Watch {
           allowGrace(rank);
           return Optional.of(death);
         }
+      } else {
+        segment.markGone(rank.number());
       }
     }
     Optional<Failure> failure = segment.failure();
@@ -71,6 +75,11 @@ final class Watch {
       allowGrace(rank);
       rank.process().waitFor(REPORT_SECONDS, TimeUnit.SECONDS);
       return Optional.of(new Verdict(ExitStatus.of(failure.get().status()), ""));
+    }
+    if (running
+        && inquiry.findsStall()
+        && segment.claimFailure(new Failure(0, ExitStatus.FAILURE))) {
+      return Optional.of(new Verdict(ExitStatus.FAILURE, DeadlockReport.of(inquiry.survey())));
     }
     return running ? Optional.empty() : Optional.of(new Verdict(0, finalizeWarning()));
   }

@@ -1,0 +1,72 @@
+package dev.huddlempi.tests.failure;
+
+import dev.huddlempi.Buf;
+import dev.huddlempi.Comm;
+import dev.huddlempi.Mpi;
+import dev.huddlempi.Status;
+import java.util.concurrent.FutureTask;
+
+/** Jobs that hang, and jobs that only look as if they did. The argument picks one. */
+final class Stalls {
+  /** Several times what the launcher needs to find a deadlock. */
+  private static final long PAUSE_MILLIS = 2500;
+
+  private Stalls() {}
+
+  public static void main(String[] args) throws Exception {
+    Mpi.run(world -> play(world, args[0]));
+  }
+
+  private static void play(Comm world, String scenario) throws Exception {
+    Buf word = Buf.of(new int[1]);
+    int rank = world.rank();
+    switch (scenario) {
+      case "cycle" -> world.recv(word, (rank + 1) % world.size(), 7);
+      case "early-exit" -> {
+        if (rank == 2) {
+          System.exit(0);
+        }
+        world.barrier();
+      }
+      case "wrong-tag" -> {
+        if (rank == 0) {
+          world.send(word, 1, 8);
+        } else {
+          world.irecv(word, 0, 7).await();
+        }
+      }
+      case "wrong-root" -> world.bcast(word, rank == 2 ? 3 : 1);
+      case "joined-thread" -> {
+        FutureTask<Status> probing =
+            new FutureTask<>(() -> world.probe(Mpi.ANY_SOURCE, Mpi.ANY_TAG));
+        new Thread(probing).start();
+        probing.get();
+      }
+      case "late" -> sendLate(world, word);
+      default -> throw new IllegalArgumentException(scenario);
+    }
+  }
+
+  /** First a main thread is late, then another thread while both main threads wait. */
+  private static void sendLate(Comm world, Buf word) throws Exception {
+    if (world.rank() == 0) {
+      Thread.sleep(PAUSE_MILLIS);
+    }
+    world.barrier();
+    if (world.rank() == 0) {
+      new Thread(
+              new FutureTask<>(
+                  () -> {
+                    Thread.sleep(PAUSE_MILLIS);
+                    return world.isend(Buf.of(new int[] {42}), 1, 0);
+                  }))
+          .start();
+      world.recv(word, 1, 0);
+    } else {
+      int[] value = new int[1];
+      world.recv(Buf.of(value), 0, 0);
+      System.out.println(value[0]);
+      world.send(word, 0, 0);
+    }
+  }
+}
