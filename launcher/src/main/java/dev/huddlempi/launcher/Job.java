@@ -97,13 +97,19 @@ public final class Job {
     return verdict.status();
   }
 
-  private synchronized Watch start() throws LaunchException, IOException {
+  private synchronized Watch start() throws LaunchException, IOException, InterruptedException {
     checkNotStopped();
     int size = (int) spec.ranks();
     SegmentDescriptor descriptor = new SegmentDescriptor(size);
     directory = JobDirectory.create(JobDirectory.usualParents(), descriptor.totalBytes());
     directory.createFile(JobSegment.FILE_NAME);
     segment = JobSegment.format(directory.path(), descriptor);
+    startRanks(directory, size);
+    return new Watch(ranks, segment, directory.roster());
+  }
+
+  private void startRanks(JobDirectory directory, int size)
+      throws IOException, InterruptedException {
     for (int index = 0; index < spec.programs().size(); index++) {
       Program program = spec.programs().get(index);
       RankCommand command = new RankCommand(program, index, directory);
@@ -113,10 +119,14 @@ public final class Job {
         if (ranks.isEmpty()) {
           builder.redirectInput(spec.stdin());
         }
-        ranks.add(Rank.start(ranks.size(), program, builder, stdout, stderr));
+        Rank rank = Rank.start(ranks.size(), program, builder, stdout, stderr);
+        ranks.add(rank);
+        // One JVM tries the options first, so that a mistake in them is shown once.
+        if (i == 0 && command.mayBeRefused() && rank.failsToStart(directory.roster())) {
+          return;
+        }
       }
     }
-    return new Watch(ranks, segment, directory.roster());
   }
 
   private void checkNotStopped() throws IOException {

@@ -1,6 +1,6 @@
 package dev.huddlempi.launcher;
 
-import dev.huddlempi.launcher.Roster.Departure;
+import dev.huddlempi.launcher.Roster.Notice;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.locks.LockSupport;
@@ -25,6 +25,7 @@ final class Lifeline {
 
   /** Watches the launcher from now until the JVM ends. */
   void start() {
+    announce(Notice.STARTED);
     // Outside the program's thread group, whose threads it may count, join or interrupt.
     Thread watcher =
         new Thread(rootGroup(), "huddle-lifeline") {
@@ -41,7 +42,7 @@ final class Lifeline {
               @Override
               public void run() {
                 if (!isSignalled()) {
-                  announce(Departure.EXITING);
+                  announce(Notice.EXITING);
                 }
                 endIfOrphaned();
               }
@@ -61,9 +62,9 @@ final class Lifeline {
     }
   }
 
-  void announce(Departure departure) {
+  void announce(Notice notice) {
     try {
-      roster().announce(rank, departure);
+      roster().announce(rank, notice);
     } catch (IOException e) {
       endIfOrphaned();
     }

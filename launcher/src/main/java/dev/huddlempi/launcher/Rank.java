@@ -1,9 +1,13 @@
 package dev.huddlempi.launcher;
 
+import dev.huddlempi.launcher.Roster.Notice;
 import java.io.IOException;
+import java.util.concurrent.TimeUnit;
 
 /** A started rank, as its launcher sees it. */
 record Rank(int number, Program program, Process process, OutputPump stdout, OutputPump stderr) {
+  /** A JVM that takes longer has read its options, and may be waiting for a debugger. */
+  private static final int START_MILLIS = 2_000;
 
   static Rank start(int number, Program program, ProcessBuilder command, LineSink out, LineSink err)
       throws IOException {
@@ -15,6 +19,16 @@ record Rank(int number, Program program, Process process, OutputPump stdout, Out
     stdout.start();
     stderr.start();
     return new Rank(number, program, process, stdout, stderr);
+  }
+
+  /** Waits until the rank's JVM is up, and returns whether it failed instead. */
+  boolean failsToStart(Roster roster) throws IOException, InterruptedException {
+    for (int waited = 0; waited < START_MILLIS && roster.notice(number) == Notice.NONE; waited++) {
+      if (process.waitFor(1, TimeUnit.MILLISECONDS)) {
+        return process.exitValue() != 0 && roster.notice(number) == Notice.NONE;
+      }
+    }
+    return false;
   }
 
   void drain() throws InterruptedException {

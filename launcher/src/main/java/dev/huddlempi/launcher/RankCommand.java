@@ -34,6 +34,16 @@ final class RankCommand {
     jvm.add("-D" + RankProcess.DIRECTORY_PROPERTY + "=" + directory);
   }
 
+  /** Whether the user has given options that a JVM can refuse. */
+  boolean mayBeRefused() {
+    for (String option : program.jvmOptions()) {
+      if (!option.startsWith("-D")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   ProcessBuilder forRank(int rank, int size) {
     List<String> command = new ArrayList<>(jvm);
     command.add("-D" + RankProcess.RANK_PROPERTY + "=" + rank);

@@ -1,6 +1,6 @@
 package dev.huddlempi.launcher;
 
-import dev.huddlempi.launcher.Roster.Departure;
+import dev.huddlempi.launcher.Roster.Notice;
 import dev.huddlempi.transport.segment.JobSegment;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -80,7 +80,7 @@ public final class RankProcess {
   public void fail(int status, String report) {
     if (!isFirstToFail(status)) {
       System.out.flush();
-      lifeline.announce(Departure.WAITING);
+      lifeline.announce(Notice.WAITING);
       lifeline.watch();
     }
     try {

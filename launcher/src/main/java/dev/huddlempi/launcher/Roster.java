@@ -10,14 +10,14 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The file by which a launcher and its ranks know of each other's end.
+ * The file by which a launcher and its ranks know of each other's start and end.
  *
  * <pre>
  *  0        1              MAX_RANKS
  *  | rank 0 | rank 1 | ... | locked |
  * </pre>
  *
- * A rank writes its own byte, a {@link Departure}. The launcher locks the last byte, and the system
+ * A rank writes its own byte, a {@link Notice}. The launcher locks the last byte, and the system
  * lets go of that lock however the launcher ends, even if its process lingers as a zombie. Closing
  * any handle to the file also does, so the launcher's JVM must open it only once. Reads and writes
  * avoid the file's channel, which an interrupt would close.
@@ -29,9 +29,11 @@ final class Roster implements Closeable {
 
   private final RandomAccessFile file;
 
-  /** What a rank has said about its end. */
-  enum Departure {
-    UNANNOUNCED,
+  /** What a rank has last said about itself. */
+  enum Notice {
+    NONE,
+    /** Its JVM has accepted its options. */
+    STARTED,
     /** It ends of its own accord, so a status above 128 does not stand for a signal. */
     EXITING,
     /** It has failed after another rank did, and waits to be ended. */
@@ -68,14 +70,14 @@ final class Roster implements Closeable {
     return file.getChannel().tryLock(LOCKED_BYTE, 1, shared);
   }
 
-  synchronized void announce(int rank, Departure departure) throws IOException {
+  synchronized void announce(int rank, Notice notice) throws IOException {
     file.seek(rank);
-    file.write(departure.ordinal());
+    file.write(notice.ordinal());
   }
 
-  synchronized Departure departure(int rank) throws IOException {
+  synchronized Notice notice(int rank) throws IOException {
     file.seek(rank);
-    return Departure.values()[Math.max(0, file.read())];
+    return Notice.values()[Math.max(0, file.read())];
   }
 
   @Override

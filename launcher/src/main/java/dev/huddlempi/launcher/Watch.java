@@ -1,6 +1,6 @@
 package dev.huddlempi.launcher;
 
-import dev.huddlempi.launcher.Roster.Departure;
+import dev.huddlempi.launcher.Roster.Notice;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.JobSegment.Failure;
 import dev.huddlempi.transport.segment.RankState;
@@ -87,7 +87,7 @@ final class Watch {
   private Verdict death(Rank rank) throws IOException {
     int status = rank.process().exitValue();
     String subject = "huddle: rank " + rank.number();
-    return ExitStatus.mayBeSignal(status) && roster.departure(rank.number()) != Departure.EXITING
+    return ExitStatus.mayBeSignal(status) && roster.notice(rank.number()) != Notice.EXITING
         ? new Verdict(ExitStatus.FAILURE, subject + " was killed by " + ExitStatus.signal(status))
         : new Verdict(ExitStatus.of(status), subject + " exited with status " + status);
   }
@@ -97,7 +97,7 @@ final class Watch {
     long deadline = System.nanoTime() + (finalized ? FINALIZED_GRACE_NANOS : GRACE_NANOS);
     for (Rank rank : ranks) {
       while (rank.process().isAlive()
-          && roster.departure(rank.number()) != Departure.WAITING
+          && roster.notice(rank.number()) != Notice.WAITING
           && System.nanoTime() - deadline < 0) {
         pause();
       }
