@@ -1,0 +1,98 @@
+package dev.huddlempi.tests.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.huddlempi.tests.harness.Launch;
+import dev.huddlempi.tests.harness.RunningJob;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class StreamsTest {
+  private static Launch scenario(String name, int ranks) {
+    return Launch.of(Scenarios.class).ranks(ranks).args(name);
+  }
+
+  private static byte[] noise() {
+    byte[] bytes = new byte[1 << 20];
+    new Random(1).nextBytes(bytes);
+    return bytes;
+  }
+
+  @Test
+  void linesArriveWholeAndInEachRanksOrder() {
+    List<String> lines = scenario("lines", 4).run().assertSuccess().lines();
+
+    assertThat(lines.size()).isEqualTo(4 * Scenarios.LINES);
+    for (int rank : IntStream.range(0, 4).toArray()) {
+      List<String> own = lines.stream().filter(line -> line.startsWith(rank + " ")).toList();
+      List<String> due =
+          IntStream.range(0, Scenarios.LINES).mapToObj(n -> Scenarios.line(rank, n)).toList();
+      assertThat(own.equals(due)).as("rank %d's lines are as printed", rank).isTrue();
+    }
+  }
+
+  @Test
+  void aPauseDoesNotBreakALine() {
+    assertThat(scenario("slow-line", 3).run().assertSuccess().lines())
+        .containsExactlyInAnyOrder("rank 0 is whole", "rank 1 is whole", "rank 2 is whole");
+  }
+
+  @Test
+  void lastLinesWithoutNewlineAreKeptApart() {
+    assertThat(scenario("unended", 3).run().assertSuccess().lines())
+        .containsExactlyInAnyOrder("end of 0", "end of 1", "end of 2");
+  }
+
+  @Test
+  void onlyRankZeroGetsInput() {
+    assertThat(scenario("checksum", 3).stdin(noise()).run().assertSuccess().lines())
+        .containsExactlyInAnyOrder("0 " + Scenarios.checksum(noise()), "1 0", "2 0");
+  }
+
+  @Test
+  void aPromptShowsBeforeItIsAnswered() {
+    try (RunningJob job = scenario("prompt", 1).start()) {
+      job.awaitOutput("Enter n: "::equals);
+      job.finishInput(new byte[] {'2', '1', '\n'});
+
+      assertThat(job.await().assertSuccess().lines()).containsExactly("Enter n: 42");
+    }
+  }
+
+  @Test
+  void bytesPassUnchangedToAReaderThatStartsLate() throws Exception {
+    Process launcher = scenario("copy", 2).command().start();
+    try {
+      byte[] sent = Arrays.copyOf(noise(), 100_000);
+      try (OutputStream input = launcher.getOutputStream()) {
+        input.write(sent);
+      }
+      // More than the pipe holds, and longer than the launcher waits for a silent rank.
+      assertThat(launcher.waitFor(2, TimeUnit.SECONDS)).isFalse();
+
+      assertThat(launcher.getInputStream().readAllBytes()).isEqualTo(sent);
+      assertThat(launcher.waitFor()).isZero();
+    } finally {
+      launcher.destroy();
+    }
+  }
+
+  @Test
+  void aJobOutlastsTheReaderOfItsOutput() throws Exception {
+    Process launcher = scenario("lines", 3).command().start();
+    try {
+      assertThat(launcher.getInputStream().read()).isNotNegative();
+      launcher.getInputStream().close();
+
+      assertThat(launcher.getErrorStream()).isEmpty();
+      assertThat(launcher.waitFor()).isZero();
+    } finally {
+      launcher.destroy();
+    }
+  }
+}
