@@ -1,0 +1,85 @@
+package mpi;
+
+import dev.huddlempi.Codec;
+import dev.huddlempi.ErrorClass;
+import dev.huddlempi.Mpi;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One handle's attributes. They are kept serialized, so that each reader gets its own copy. */
+final class Attributes {
+  private final Keyvals keyvals;
+  private final boolean describesJob;
+  private final Map<Integer, byte[]> values = new HashMap<>();
+
+  /** The world and its duplicates also have the predefined attributes, which describe the job. */
+  Attributes(Keyvals keyvals, boolean describesJob) {
+    this.keyvals = keyvals;
+    this.describesJob = describesJob;
+  }
+
+  synchronized Attributes copy() {
+    Attributes copy = new Attributes(keyvals, describesJob);
+    copy.values.putAll(values);
+    return copy;
+  }
+
+  synchronized void set(int keyval, @Nullable Object value) {
+    keyvals.check(keyval);
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try {
+      Codec.serialization().encode(value, bytes);
+    } catch (IOException failure) {
+      throw Errors.of(ErrorClass.ARG, "cannot serialize the value: " + failure);
+    }
+    values.put(keyval, bytes.toByteArray());
+  }
+
+  synchronized Optional<Object> get(int keyval) {
+    if (keyvals == Keyvals.OF_COMMUNICATORS
+        && keyval >= MPI.TAG_UB
+        && keyval <= MPI.UNIVERSE_SIZE) {
+      return describesJob ? Optional.of(predefined(keyval)) : Optional.empty();
+    }
+    byte[] bytes = values.get(keyval);
+    if (bytes == null) {
+      keyvals.check(keyval);
+      return Optional.empty();
+    }
+    try {
+      return Optional.ofNullable(Codec.serialization().decode(new ByteArrayInputStream(bytes)));
+    } catch (IOException failure) {
+      throw Errors.of(ErrorClass.OTHER, "cannot deserialize the value: " + failure);
+    }
+  }
+
+  /** An attribute outlives its key, so one whose key was freed can still be read and deleted. */
+  synchronized void delete(int keyval) {
+    if (values.remove(keyval) == null) {
+      keyvals.check(keyval);
+    }
+  }
+
+  private static Object predefined(int keyval) {
+    int slots = Math.max(Mpi.world().size(), Runtime.getRuntime().availableProcessors());
+    return Map.<Integer, Object>of(
+            MPI.TAG_UB,
+            Integer.MAX_VALUE,
+            MPI.HOST,
+            MPI.PROC_NULL,
+            MPI.IO,
+            MPI.ANY_SOURCE,
+            MPI.WTIME_IS_GLOBAL,
+            false,
+            MPI.APPNUM,
+            0,
+            MPI.LASTUSEDCODE,
+            MPI.ERR_LASTCODE)
+        .getOrDefault(keyval, slots);
+  }
+}

@@ -1,0 +1,300 @@
+package mpi;
+
+import dev.huddlempi.Blocks;
+import dev.huddlempi.Buf;
+import dev.huddlempi.Collectives;
+import dev.huddlempi.Communicator;
+import dev.huddlempi.Mpi;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Translates the arguments of a communicator's collectives, once for the blocking and nonblocking
+ * forms. It looks only at those that this rank uses. A block with neither buffer nor datatype, and
+ * a reduction without a send buffer, stand for MPI_IN_PLACE.
+ */
+final class CollectiveCalls<R extends @Nullable Object> {
+  private final Collectives<R> api;
+  private final Buffers buffers;
+  private final boolean inter;
+  private final int rank;
+  private final int size;
+  private final int peers;
+
+  CollectiveCalls(Communicator communicator, Collectives<R> api, Buffers buffers) {
+    this.api = api;
+    this.buffers = buffers;
+    inter = communicator instanceof dev.huddlempi.Intercomm;
+    rank = communicator.rank();
+    size = communicator.size();
+    peers = communicator instanceof dev.huddlempi.Intercomm both ? both.remoteSize() : size;
+  }
+
+  R bcast(@Nullable Object buf, int count, Datatype type, int root) {
+    return api.bcast(root == Mpi.PROC_NULL ? null : buffers.view(buf, count, type), root);
+  }
+
+  R gather(
+      @Nullable Object out,
+      int outCount,
+      @Nullable Datatype outType,
+      @Nullable Object in,
+      int inCount,
+      Datatype inType,
+      int root) {
+    return api.gather(
+        sentToRoot(out, outCount, outType, in, root),
+        isRoot(root) ? buffers.equalBlocks(in, inCount, inType, peers) : null,
+        root);
+  }
+
+  R gather(@Nullable Object buf, int count, Datatype type, int root) {
+    return isRoot(root)
+        ? gather(null, 0, null, buf, count, type, root)
+        : gather(buf, count, type, null, 0, type, root);
+  }
+
+  R gatherv(
+      @Nullable Object out,
+      int outCount,
+      @Nullable Datatype outType,
+      @Nullable Object in,
+      int @Nullable [] inCounts,
+      int @Nullable [] displs,
+      Datatype inType,
+      int root) {
+    return api.gatherv(
+        sentToRoot(out, outCount, outType, in, root),
+        isRoot(root) ? Blocks.of(buffers.blocks(in, inCounts, displs, inType, peers)) : null,
+        root);
+  }
+
+  R gatherv(@Nullable Object in, int[] counts, int[] displs, Datatype type, int root) {
+    return gatherv(null, 0, null, in, counts, displs, type, root);
+  }
+
+  R gatherv(@Nullable Object out, int count, Datatype type, int root) {
+    return gatherv(out, count, type, null, null, null, type, root);
+  }
+
+  R scatter(
+      @Nullable Object out,
+      int outCount,
+      Datatype outType,
+      @Nullable Object in,
+      int inCount,
+      @Nullable Datatype inType,
+      int root) {
+    return api.scatter(
+        isRoot(root)
+            ? Buffers.unshared(buffers.equalBlocks(out, outCount, outType, peers), out == in)
+            : null,
+        ownBlock(in, inCount, inType, root),
+        root);
+  }
+
+  R scatter(@Nullable Object buf, int count, Datatype type, int root) {
+    return isRoot(root)
+        ? scatter(buf, count, type, null, 0, null, root)
+        : scatter(null, 0, type, buf, count, type, root);
+  }
+
+  R scatterv(
+      @Nullable Object out,
+      int @Nullable [] outCounts,
+      int @Nullable [] displs,
+      Datatype outType,
+      @Nullable Object in,
+      int inCount,
+      @Nullable Datatype inType,
+      int root) {
+    return api.scatterv(
+        isRoot(root)
+            ? Buffers.unshared(buffers.blocks(out, outCounts, displs, outType, peers), out == in)
+            : null,
+        ownBlock(in, inCount, inType, root),
+        root);
+  }
+
+  R scatterv(@Nullable Object out, int[] counts, int[] displs, Datatype type, int root) {
+    return scatterv(out, counts, displs, type, null, 0, null, root);
+  }
+
+  R scatterv(@Nullable Object in, int count, Datatype type, int root) {
+    return scatterv(null, null, null, type, in, count, type, root);
+  }
+
+  R allGather(
+      @Nullable Object out,
+      int outCount,
+      Datatype outType,
+      @Nullable Object in,
+      int inCount,
+      Datatype inType) {
+    return api.allgather(
+        Buffers.unshared(buffers.view(out, outCount, outType), out == in),
+        buffers.equalBlocks(in, inCount, inType, peers));
+  }
+
+  R allGather(@Nullable Object buf, int count, Datatype type) {
+    return api.allgather(Buf.IN_PLACE, buffers.equalBlocks(buf, count, type, peers));
+  }
+
+  R allGatherv(
+      @Nullable Object out,
+      int outCount,
+      Datatype outType,
+      @Nullable Object in,
+      int[] inCounts,
+      int[] displs,
+      Datatype inType) {
+    return api.allgatherv(
+        Buffers.unshared(buffers.view(out, outCount, outType), out == in),
+        Blocks.of(buffers.blocks(in, inCounts, displs, inType, peers)));
+  }
+
+  R allGatherv(@Nullable Object buf, int[] counts, int[] displs, Datatype type) {
+    return api.allgatherv(
+        Buf.IN_PLACE, Blocks.of(buffers.blocks(buf, counts, displs, type, peers)));
+  }
+
+  R allToAll(
+      @Nullable Object out,
+      int outCount,
+      Datatype outType,
+      @Nullable Object in,
+      int inCount,
+      Datatype inType) {
+    return api.alltoall(
+        Buffers.unshared(buffers.equalBlocks(out, outCount, outType, peers), out == in),
+        buffers.equalBlocks(in, inCount, inType, peers));
+  }
+
+  R allToAllv(
+      @Nullable Object out,
+      int[] outCounts,
+      int[] outDispls,
+      Datatype outType,
+      @Nullable Object in,
+      int[] inCounts,
+      int[] inDispls,
+      Datatype inType) {
+    return api.alltoallv(
+        Buffers.unshared(buffers.blocks(out, outCounts, outDispls, outType, peers), out == in),
+        Blocks.of(buffers.blocks(in, inCounts, inDispls, inType, peers)));
+  }
+
+  R allToAllw(
+      @Nullable Object out,
+      int[] outCounts,
+      int[] outDispls,
+      Datatype[] outTypes,
+      @Nullable Object in,
+      int[] inCounts,
+      int[] inDispls,
+      Datatype[] inTypes) {
+    return api.alltoallv(
+        Buffers.unshared(
+            buffers.typedBlocks(out, outCounts, outDispls, outTypes, peers), out == in),
+        Blocks.of(buffers.typedBlocks(in, inCounts, inDispls, inTypes, peers)));
+  }
+
+  R reduce(@Nullable Object in, @Nullable Object out, int count, Datatype type, Op op, int root) {
+    if (root == Mpi.PROC_NULL) {
+      return api.reduce(null, null, dev.huddlempi.Op.SUM, root);
+    }
+    if (!isRoot(root)) {
+      return api.reduce(buffers.view(in == null ? out : in, count, type), null, op.on(type), root);
+    }
+    return api.reduce(
+        inter ? null : operand(in, out, count, type),
+        buffers.view(out, count, type),
+        op.on(type),
+        root);
+  }
+
+  R reduce(@Nullable Object buf, int count, Datatype type, Op op, int root) {
+    return reduce(null, buf, count, type, op, root);
+  }
+
+  R allReduce(@Nullable Object in, @Nullable Object out, int count, Datatype type, Op op) {
+    return api.allreduce(
+        operand(in, out, count, type), buffers.view(out, count, type), op.on(type));
+  }
+
+  R allReduce(@Nullable Object buf, int count, Datatype type, Op op) {
+    Buf both = buffers.view(buf, count, type);
+    return api.allreduce(Buf.IN_PLACE, both, op.on(type));
+  }
+
+  R reduceScatter(@Nullable Object in, @Nullable Object out, int[] given, Datatype type, Op op) {
+    int[] counts = Tables.first(size, given, "counts");
+    long total = Arrays.stream(counts).asLongStream().sum();
+    Buf operand = operand(in, out, total, type);
+    return api.reduceScatter(
+        operand,
+        buffers.view(out, operand == Buf.IN_PLACE ? total : counts[rank], type),
+        counts,
+        op.on(type));
+  }
+
+  R reduceScatter(@Nullable Object buf, int[] counts, Datatype type, Op op) {
+    return reduceScatter(null, buf, counts, type, op);
+  }
+
+  R reduceScatterBlock(@Nullable Object in, @Nullable Object out, int count, Datatype type, Op op) {
+    long total = count < 0 ? count : (long) count * size;
+    Buf operand = operand(in, out, total, type);
+    return api.reduceScatterBlock(
+        operand, buffers.view(out, operand == Buf.IN_PLACE ? total : count, type), op.on(type));
+  }
+
+  R reduceScatterBlock(@Nullable Object buf, int count, Datatype type, Op op) {
+    return reduceScatterBlock(null, buf, count, type, op);
+  }
+
+  R scan(@Nullable Object in, @Nullable Object out, int count, Datatype type, Op op) {
+    return api.scan(operand(in, out, count, type), buffers.view(out, count, type), op.on(type));
+  }
+
+  R scan(@Nullable Object buf, int count, Datatype type, Op op) {
+    return scan(null, buf, count, type, op);
+  }
+
+  R exScan(@Nullable Object in, @Nullable Object out, int count, Datatype type, Op op) {
+    Buf operand = operand(in, out, count, type);
+    boolean usesOut = rank > 0 || operand == Buf.IN_PLACE;
+    return api.exscan(operand, usesOut ? buffers.view(out, count, type) : null, op.on(type));
+  }
+
+  R exScan(@Nullable Object buf, int count, Datatype type, Op op) {
+    return exScan(null, buf, count, type, op);
+  }
+
+  private boolean isRoot(int root) {
+    return root == (inter ? Mpi.ROOT : rank);
+  }
+
+  /**
+   * This rank's block in a gather or scatter. The root's group of an intercommunicator has none.
+   */
+  private @Nullable Buf ownBlock(
+      @Nullable Object buf, int count, @Nullable Datatype type, int root) {
+    if (root < 0) {
+      return null;
+    }
+    return buf == null && type == null ? Buf.IN_PLACE : buffers.view(buf, count, type);
+  }
+
+  private @Nullable Buf sentToRoot(
+      @Nullable Object out, int count, @Nullable Datatype type, @Nullable Object in, int root) {
+    Buf own = ownBlock(out, count, type, root);
+    return own == null ? null : Buffers.unshared(own, out != null && out == in && isRoot(root));
+  }
+
+  private Buf operand(@Nullable Object in, @Nullable Object out, long count, Datatype type) {
+    return !inter && (in == null || in == out)
+        ? Buf.IN_PLACE
+        : Buffers.unshared(buffers.view(in, count, type), in == out);
+  }
+}

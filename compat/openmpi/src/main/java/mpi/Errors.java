@@ -1,0 +1,43 @@
+package mpi;
+
+import dev.huddlempi.ErrorClass;
+import dev.huddlempi.MpiException;
+import dev.huddlempi.internal.DialectAccess;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the dialect's own errors, and guards the calls that belong to no communicator. */
+final class Errors {
+  private Errors() {}
+
+  /** The problem continues a sentence whose subject is the program's call. */
+  static MpiException of(ErrorClass errorClass, String problem) {
+    return DialectAccess.INSTANCE.error(errorClass, problem);
+  }
+
+  /** A message in the same form, for the exceptions that are Java's own. */
+  static String describe(String problem) {
+    return String.valueOf(of(ErrorClass.OTHER, problem).getMessage());
+  }
+
+  static MpiException nullHandle(ErrorClass errorClass, String what) {
+    return of(errorClass, "was given " + what + " that is null or has been freed.");
+  }
+
+  static MPIException raise(MpiException error) {
+    return MPI.COMM_WORLD.raise(error);
+  }
+
+  static <T extends @Nullable Object> T call(Supplier<T> body) throws MPIException {
+    return MPI.COMM_WORLD.call(body);
+  }
+
+  static void run(Runnable body) throws MPIException {
+    MPI.COMM_WORLD.run(body);
+  }
+
+  /** For {@code clone}, which cannot throw a checked exception. */
+  static IllegalStateException unchecked(MPIException error) {
+    return new IllegalStateException(error.getMessage(), error);
+  }
+}

@@ -1,0 +1,81 @@
+package mpi;
+
+import dev.huddlempi.ErrorClass;
+import dev.huddlempi.Mpi;
+import dev.huddlempi.MpiException;
+import dev.huddlempi.ThreadLevel;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Where this rank stands between Init and Finalize, each of which comes once in this dialect. */
+final class Lifecycle {
+  private static volatile boolean initialized;
+  private static volatile boolean running;
+  private static String[] arguments = {};
+
+  private Lifecycle() {}
+
+  static synchronized void start(String @Nullable [] args, ThreadLevel level) throws MPIException {
+    if (initialized) {
+      throw new MPIException(
+          Errors.describe("comes after an earlier Init. Call it once, at the start."));
+    }
+    try {
+      MPI.COMM_WORLD.bind(Mpi.init(level));
+      MPI.COMM_SELF.bind(Mpi.self());
+    } catch (MpiException error) {
+      throw Errors.raise(error);
+    }
+    if (args != null) {
+      arguments = args.clone();
+    }
+    running = true;
+    initialized = true;
+  }
+
+  static void finish() throws MPIException {
+    check();
+    try {
+      Mpi.finish();
+    } catch (MpiException error) {
+      throw Errors.raise(error);
+    }
+    running = false;
+  }
+
+  static boolean isInitialized() {
+    return initialized;
+  }
+
+  static boolean isRunning() {
+    return running;
+  }
+
+  static void check() throws MPIException {
+    if (!running) {
+      throw Errors.raise(notRunning());
+    }
+  }
+
+  static MpiException notRunning() {
+    return Errors.of(
+        ErrorClass.OTHER,
+        initialized ? "comes after MPI was finalized." : "comes before MPI is initialized.");
+  }
+
+  /** The entries of {@link MPI#INFO_ENV}. */
+  static Map<String, String> environment() {
+    String ranks = String.valueOf(Mpi.world().size());
+    Map<String, String> entries = new LinkedHashMap<>();
+    entries.put("command", "java");
+    entries.put("argv", String.join(" ", arguments));
+    entries.put("maxprocs", ranks);
+    entries.put("soft", ranks);
+    entries.put("host", Mpi.processorName());
+    entries.put("arch", System.getProperty("os.arch"));
+    entries.put("wdir", System.getProperty("user.dir"));
+    entries.put("thread_level", "MPI_THREAD_" + Mpi.threadLevel());
+    return entries;
+  }
+}

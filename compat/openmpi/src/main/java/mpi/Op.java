@@ -1,0 +1,67 @@
+package mpi;
+
+import dev.huddlempi.ErrorClass;
+import org.jspecify.annotations.Nullable;
+
+/** An operation for reductions. Operands are always combined in rank order. */
+public final class Op implements Freeable {
+  private final dev.huddlempi.@Nullable Op predefined;
+  private final @Nullable UserFunction function;
+  private final boolean commute;
+  private boolean used;
+
+  public Op(UserFunction function, boolean commute) {
+    this.predefined = null;
+    this.function = function;
+    this.commute = commute;
+  }
+
+  /** Null stands for an operation that only windows take. */
+  Op(dev.huddlempi.@Nullable Op predefined) {
+    this.predefined = predefined;
+    this.function = null;
+    this.commute = true;
+  }
+
+  public boolean isCommutative() {
+    return commute;
+  }
+
+  @Override
+  public void free() throws MPIException {
+    Lifecycle.check();
+    if (function == null) {
+      throw Errors.raise(Errors.of(ErrorClass.OP, "cannot free a predefined operation."));
+    }
+    used = false;
+  }
+
+  /** True of a program's own operation until its first use, and again once it is freed. */
+  public boolean isNull() {
+    return function != null && !used;
+  }
+
+  dev.huddlempi.Op on(Datatype type) {
+    return predefined != null ? predefined : userOperation(type);
+  }
+
+  private dev.huddlempi.Op userOperation(Datatype type) {
+    UserFunction user = function;
+    if (user == null) {
+      throw Errors.of(ErrorClass.OP, "was given REPLACE or NO_OP, which only windows take.");
+    }
+    used = true;
+    return dev.huddlempi.Op.of(
+        (in, inOut, count, layout) -> {
+          try {
+            if (type.base == BaseType.BOOLEAN) {
+              user.callOnArrays(in, inOut, count, type);
+            } else {
+              user.call(in, inOut, count, type);
+            }
+          } catch (MPIException failure) {
+            throw Errors.of(ErrorClass.OP, "ran an operation that threw " + failure);
+          }
+        });
+  }
+}

@@ -1,0 +1,187 @@
+package mpi;
+
+import dev.huddlempi.ErrorClass;
+import dev.huddlempi.MpiException;
+import dev.huddlempi.internal.DialectAccess;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** An operation that has started. Unless it is persistent, it becomes null on completion. */
+public class Request implements Freeable {
+  /** Whose handler gets the errors. */
+  final Comm comm;
+
+  private dev.huddlempi.@Nullable Request api;
+
+  Request(Comm comm, dev.huddlempi.@Nullable Request api) {
+    this.comm = comm;
+    this.api = api;
+  }
+
+  /** An operation under way still completes. */
+  @Override
+  public void free() throws MPIException {
+    if (api != null) {
+      Lifecycle.check();
+      api.close();
+      api = null;
+    }
+  }
+
+  public final void cancel() throws MPIException {
+    comm.run(() -> live().cancel());
+  }
+
+  public final boolean isNull() {
+    return api == null;
+  }
+
+  public final Status waitStatus() throws MPIException {
+    Lifecycle.check();
+    try {
+      return new Status(await());
+    } catch (MpiException error) {
+      throw comm.raise(error);
+    }
+  }
+
+  public final void waitFor() throws MPIException {
+    Lifecycle.check();
+    try {
+      await();
+    } catch (MpiException error) {
+      throw comm.raise(error);
+    }
+  }
+
+  public final @Nullable Status testStatus() throws MPIException {
+    Lifecycle.check();
+    try {
+      return api == null ? Status.empty(0) : Status.orNull(api.test());
+    } catch (MpiException error) {
+      throw comm.raise(error);
+    } finally {
+      releaseIfDone();
+    }
+  }
+
+  /** Like {@link #testStatus}, but does not complete the request. */
+  public final @Nullable Status getStatus() throws MPIException {
+    dev.huddlempi.Request started = api;
+    return started == null ? testStatus() : Status.orNull(comm.call(started::peek));
+  }
+
+  public final boolean test() throws MPIException {
+    return testStatus() != null;
+  }
+
+  public static Status waitAnyStatus(Request[] requests) throws MPIException {
+    Status status = new RequestArray(requests).completeAny(dev.huddlempi.Request::awaitAny);
+    return status == null ? Status.empty(MPI.UNDEFINED) : status;
+  }
+
+  public static int waitAny(Request[] requests) throws MPIException {
+    return waitAnyStatus(requests).getIndex();
+  }
+
+  public static @Nullable Status testAnyStatus(Request[] requests) throws MPIException {
+    RequestArray array = new RequestArray(requests);
+    return array.hasActive()
+        ? array.completeAny(dev.huddlempi.Request::testAny)
+        : Status.empty(MPI.UNDEFINED);
+  }
+
+  public static int testAny(Request[] requests) throws MPIException {
+    Status status = testAnyStatus(requests);
+    return status == null ? MPI.UNDEFINED : status.getIndex();
+  }
+
+  public static Status[] waitAllStatus(Request[] requests) throws MPIException {
+    Status[] statuses = new Status[requests.length];
+    awaitEach(requests, statuses);
+    return statuses;
+  }
+
+  public static void waitAll(Request[] requests) throws MPIException {
+    awaitEach(requests, null);
+  }
+
+  public static Status @Nullable [] testAllStatus(Request[] requests) throws MPIException {
+    return new RequestArray(requests).allReady() ? waitAllStatus(requests) : null;
+  }
+
+  public static boolean testAll(Request[] requests) throws MPIException {
+    return testAllStatus(requests) != null;
+  }
+
+  public static Status @Nullable [] waitSomeStatus(Request[] requests) throws MPIException {
+    return new RequestArray(requests).completeSome(dev.huddlempi.Request::awaitSome);
+  }
+
+  public static int @Nullable [] waitSome(Request[] requests) throws MPIException {
+    return indexesOf(waitSomeStatus(requests));
+  }
+
+  public static Status @Nullable [] testSomeStatus(Request[] requests) throws MPIException {
+    return new RequestArray(requests).completeSome(dev.huddlempi.Request::testSome);
+  }
+
+  public static int @Nullable [] testSome(Request[] requests) throws MPIException {
+    return indexesOf(testSomeStatus(requests));
+  }
+
+  private static int @Nullable [] indexesOf(Status @Nullable [] statuses) {
+    return statuses == null ? null : Arrays.stream(statuses).mapToInt(Status::getIndex).toArray();
+  }
+
+  /** A wait for one request moves all of them on. If some fail, the rest still complete. */
+  private static void awaitEach(Request[] requests, Status @Nullable [] statuses)
+      throws MPIException {
+    Lifecycle.check();
+    MPIException first = null;
+    for (int i = 0; i < requests.length; i++) {
+      Request request = requests[i] == null ? MPI.REQUEST_NULL : requests[i];
+      try {
+        dev.huddlempi.Status status = request.await();
+        if (statuses != null) {
+          statuses[i] = new Status(status);
+        }
+      } catch (MpiException error) {
+        MPIException raised = request.comm.errhandler().raise(error, ErrorClass.IN_STATUS);
+        first = first == null ? raised : first;
+      }
+    }
+    if (first != null) {
+      throw first;
+    }
+  }
+
+  private dev.huddlempi.Status await() {
+    dev.huddlempi.Request started = api;
+    if (started == null) {
+      return DialectAccess.INSTANCE.emptyStatus();
+    }
+    try {
+      return started.await();
+    } finally {
+      releaseIfDone();
+    }
+  }
+
+  final void releaseIfDone() {
+    if (api != null && !api.isActive() && !(this instanceof Prequest)) {
+      api = null;
+    }
+  }
+
+  final boolean isActive() {
+    return api != null && api.isActive();
+  }
+
+  final dev.huddlempi.Request live() {
+    if (api == null) {
+      throw Errors.nullHandle(ErrorClass.REQUEST, "a request");
+    }
+    return api;
+  }
+}

@@ -1,0 +1,44 @@
+package mpi;
+
+import dev.huddlempi.internal.DialectAccess;
+import java.nio.ByteBuffer;
+
+/**
+ * The body of an {@link Op}. It overrides one of the two methods, and sets {@code inOut[i] = in[i]
+ * op inOut[i]}, where {@code in} comes from the lower ranks.
+ */
+public abstract class UserFunction {
+  public UserFunction() {}
+
+  /** Gets arrays of the datatype's base type. */
+  public void call(Object inVec, Object inOutVec, int count, Datatype datatype)
+      throws MPIException {
+    throw new UnsupportedOperationException(
+        getClass().getName() + " overrides neither call method that applies to its datatype.");
+  }
+
+  /** Gets buffers in native order. Unless overridden, it passes their contents on as arrays. */
+  public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype datatype)
+      throws MPIException {
+    callOnArrays(in, inOut, count, datatype);
+  }
+
+  final void callOnArrays(ByteBuffer in, ByteBuffer inOut, int count, Datatype type)
+      throws MPIException {
+    int length = Math.toIntExact(count * (type.api.extent() / type.base.bytes));
+    long bytes = (long) length * type.base.bytes;
+    Object inVec = type.base.newArray(length);
+    Object inOutVec = type.base.newArray(length);
+    copy(in, inVec, bytes);
+    copy(inOut, inOutVec, bytes);
+    call(inVec, inOutVec, count, type);
+    copy(inOutVec, inOut, bytes);
+  }
+
+  private static void copy(Object from, Object to, long bytes) {
+    DialectAccess access = DialectAccess.INSTANCE;
+    access
+        .view(from, 0, bytes, dev.huddlempi.Datatype.BYTE)
+        .pack(access.view(to, 0, bytes, dev.huddlempi.Datatype.BYTE), 0);
+  }
+}
