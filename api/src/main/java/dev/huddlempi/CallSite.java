@@ -7,7 +7,7 @@ import java.util.Set;
 /** Finds, in a stack, the MPI call that a program made and the line that made it. */
 final class CallSite {
   private static final Set<String> LIBRARY_PACKAGES =
-      Set.of("dev.huddlempi", "dev.huddlempi.internal", "mpjbuf");
+      Set.of("dev.huddlempi", "dev.huddlempi.internal", "mpjbuf", "mpjbuf.internal");
   private static final List<String> LIBRARY_PREFIXES =
       List.of("dev.huddlempi.transport.", "dev.huddlempi.collectives.");
   private static final List<String> PLATFORM_PREFIXES =

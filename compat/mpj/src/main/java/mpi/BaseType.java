@@ -1,0 +1,96 @@
+package mpi;
+
+import dev.huddlempi.Buf;
+import dev.huddlempi.ErrorClass;
+import dev.huddlempi.internal.DialectAccess;
+import java.lang.reflect.Array;
+import org.jspecify.annotations.Nullable;
+
+/** What the array under a datatype holds. */
+@SuppressWarnings("ImmutableEnumChecker") // The API's datatypes are immutable.
+enum BaseType {
+  /** Of a type that has nothing but markers. */
+  NONE(-1, void.class, dev.huddlempi.Datatype.BYTE),
+  NULL(0, void.class, dev.huddlempi.Datatype.BYTE),
+  BYTE(1, byte.class, dev.huddlempi.Datatype.BYTE),
+  CHAR(2, char.class, dev.huddlempi.Datatype.CHAR),
+  SHORT(3, short.class, dev.huddlempi.Datatype.SHORT),
+  BOOLEAN(4, boolean.class, dev.huddlempi.Datatype.BOOLEAN),
+  INT(5, int.class, dev.huddlempi.Datatype.INT),
+  LONG(6, long.class, dev.huddlempi.Datatype.LONG),
+  FLOAT(7, float.class, dev.huddlempi.Datatype.FLOAT),
+  DOUBLE(8, double.class, dev.huddlempi.Datatype.DOUBLE),
+  PACKED(9, void.class, dev.huddlempi.Datatype.BYTE),
+
+  /** A type over objects is laid over their indexes, to find which of them it picks. */
+  OBJECT(12, Object.class, dev.huddlempi.Datatype.INT);
+
+  private static final BaseType[] ALL = values();
+
+  final int code;
+  final Class<?> element;
+  final dev.huddlempi.Datatype api;
+
+  /** An element of {@link #api} has {@code 1 << shift} bytes. */
+  final int shift;
+
+  /** Null unless the elements are of a primitive type. */
+  final @Nullable Class<?> primitiveArray;
+
+  BaseType(int code, Class<?> element, dev.huddlempi.Datatype api) {
+    this.code = code;
+    this.element = element;
+    this.api = api;
+    shift = Long.numberOfTrailingZeros(api.size());
+    primitiveArray = element.isPrimitive() && element != void.class ? element.arrayType() : null;
+  }
+
+  /** What a message was sent as. */
+  static BaseType of(dev.huddlempi.Status message) {
+    Class<?> sent = DialectAccess.INSTANCE.sentType(message);
+    for (BaseType base : ALL) {
+      if (base.element == sent) {
+        return base;
+      }
+    }
+    return NONE;
+  }
+
+  /** Whether the data travels as serialized objects. */
+  boolean isSerialized() {
+    return this == OBJECT || this == PACKED;
+  }
+
+  /** All of an array of this type. */
+  Buf whole(Object array) {
+    return DialectAccess.INSTANCE.view(array, 0, Array.getLength(array), api);
+  }
+
+  MPIException refuse(@Nullable Object buffer) {
+    if (this == NULL) {
+      return MpjErrors.of(ErrorClass.TYPE, "was given MPI.NULL, which describes no data.");
+    }
+    String needed =
+        this == PACKED
+            ? "an mpjbuf.Buffer"
+            : this == OBJECT ? "an array of references" : "a buffer of type " + element + "[]";
+    boolean nested = this != PACKED && buffer instanceof Object[];
+    return MpjErrors.of(
+        ErrorClass.BUFFER,
+        "needs "
+            + needed
+            + " for "
+            + this
+            + ", but was given "
+            + (buffer == null ? "null" : "one of type " + buffer.getClass().getTypeName())
+            + "."
+            + (nested
+                ? " Objects, and the rows of a multi-dimensional array, go as MPI.OBJECT."
+                : ""));
+  }
+
+  @Override
+  public String toString() {
+    return "MPI." + name();
+  }
+}

@@ -1,0 +1,175 @@
+package mpi;
+
+import dev.huddlempi.Buf;
+import dev.huddlempi.internal.DialectAccess;
+import java.lang.reflect.Array;
+import org.jspecify.annotations.Nullable;
+
+/** Positions within one array. Sizes, extents and bounds count its elements, never bytes. */
+public abstract class Datatype {
+  public int baseType;
+
+  final BaseType base;
+  final TypeBounds bounds;
+  final dev.huddlempi.Datatype api;
+
+  /** How MAXLOC and MINLOC see this type. To other operations a pair is two elements. */
+  final dev.huddlempi.Datatype asPairs;
+
+  /** Whether items are known to follow each other without gaps. */
+  final boolean predefined;
+
+  private final int size;
+
+  private Datatype(
+      BaseType base,
+      TypeBounds bounds,
+      dev.huddlempi.Datatype api,
+      dev.huddlempi.Datatype asPairs,
+      boolean predefined) {
+    this.base = base;
+    this.bounds = bounds;
+    this.api = api;
+    this.asPairs = asPairs;
+    this.predefined = predefined;
+    baseType = base.code;
+    size = TypeBounds.fit(api.size() >> base.shift);
+  }
+
+  private static Datatype of(
+      BaseType base,
+      TypeBounds bounds,
+      dev.huddlempi.Datatype api,
+      dev.huddlempi.Datatype asPairs,
+      boolean predefined) {
+    return new Datatype(base, bounds, api, asPairs, predefined) {};
+  }
+
+  static Datatype basic(BaseType base) {
+    return of(base, TypeBounds.ofElements(1), base.api, base.api, true);
+  }
+
+  static Datatype pair(BaseType base, dev.huddlempi.Datatype pair) {
+    return of(
+        base, TypeBounds.ofElements(2), base.api.contiguous(2).named(pair.name()), pair, true);
+  }
+
+  static Datatype marker(TypeBounds bounds) {
+    return derived(BaseType.NONE, BaseType.NONE.api.contiguous(0), bounds);
+  }
+
+  static Datatype derived(BaseType base, dev.huddlempi.Datatype data, TypeBounds bounds) {
+    dev.huddlempi.Datatype api =
+        data.resized((long) bounds.lower() << base.shift, (long) bounds.extent() << base.shift);
+    return of(base, bounds, api, api, false);
+  }
+
+  public static Datatype Contiguous(int count, Datatype oldtype) throws MPIException {
+    return Vector(count, 1, 1, oldtype);
+  }
+
+  /** The stride counts extents of the old type. */
+  public static Datatype Vector(int count, int blocklength, int stride, Datatype oldtype)
+      throws MPIException {
+    return DerivedTypes.strided(
+        count, blocklength, (long) stride * given(oldtype).Extent(), oldtype);
+  }
+
+  /** The stride counts array elements. */
+  public static Datatype Hvector(int count, int blocklength, int stride, Datatype oldtype)
+      throws MPIException {
+    return DerivedTypes.strided(count, blocklength, stride, oldtype);
+  }
+
+  /** The displacements count extents of the old type. */
+  public static Datatype Indexed(int[] blocklengths, int[] displacements, Datatype oldtype)
+      throws MPIException {
+    return DerivedTypes.indexed(blocklengths, displacements, given(oldtype).Extent(), oldtype);
+  }
+
+  /** The displacements count array elements. */
+  public static Datatype Hindexed(int[] blocklengths, int[] displacements, Datatype oldtype)
+      throws MPIException {
+    return DerivedTypes.indexed(blocklengths, displacements, 1, oldtype);
+  }
+
+  /** The types share one base type, apart from {@link MPI#LB} and {@link MPI#UB}. */
+  public static Datatype Struct(int[] blocklengths, int[] displacements, Datatype[] types)
+      throws MPIException {
+    return DerivedTypes.struct(blocklengths, displacements, types);
+  }
+
+  public int getType() {
+    return base.code;
+  }
+
+  /** The bytes of data in one item; 0 for objects. */
+  public int getByteSize() {
+    return base.primitiveArray == null ? 0 : (int) Math.min(api.size(), Integer.MAX_VALUE);
+  }
+
+  public int Size() throws MPIException {
+    return size;
+  }
+
+  public int Extent() throws MPIException {
+    return bounds.extent();
+  }
+
+  public int Lb() throws MPIException {
+    return bounds.lower();
+  }
+
+  public int Ub() throws MPIException {
+    return bounds.upper();
+  }
+
+  public void Commit() throws MPIException {}
+
+  public void free() {}
+
+  /** Must stay empty, or the JVM registers every instance with its finalizer thread. */
+  @Override
+  @SuppressWarnings({"deprecation", "removal", "Finalize"})
+  public void finalize() throws MPIException {}
+
+  static Datatype given(@Nullable Datatype type) {
+    return MpjErrors.given(type, "a datatype");
+  }
+
+  /** Whether a buffer is a primitive array of this base type. */
+  final boolean fits(@Nullable Object buffer) {
+    return buffer != null && buffer.getClass() == base.primitiveArray;
+  }
+
+  /** Items of a primitive array, from an offset in elements. */
+  final Buf view(@Nullable Object array, long offset, long count) {
+    return view(array, offset, count, api);
+  }
+
+  final Buf view(@Nullable Object array, long offset, long count, dev.huddlempi.Datatype seenAs) {
+    if (!fits(array)) {
+      checkEmpty(array, count);
+      return DialectAccess.INSTANCE.view(null, 0, 0, seenAs);
+    }
+    return DialectAccess.INSTANCE.view(array, offset << base.shift, count, seenAs);
+  }
+
+  private void checkEmpty(@Nullable Object array, long count) {
+    if (base != BaseType.NONE && (array != null || count != 0)) {
+      throw base.refuse(array);
+    }
+  }
+
+  /** Like {@link #view}, but ending with the array: programs post more than they will be sent. */
+  final Buf room(@Nullable Object array, int offset, int count) {
+    if (array != null && fits(array) && (long) count * size > Array.getLength(array) - offset) {
+      return view(array, offset, clipped(Array.getLength(array), offset, count));
+    }
+    return view(array, offset, count);
+  }
+
+  private int clipped(int length, int offset, int count) {
+    return predefined && offset >= 0 && offset < length ? (length - offset) / size : count;
+  }
+}

@@ -1,0 +1,6 @@
+package mpi;
+
+/** A handle without effect: every error is thrown to the caller. */
+public class Errhandler {
+  Errhandler() {}
+}

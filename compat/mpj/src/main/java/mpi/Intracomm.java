@@ -1,0 +1,309 @@
+package mpi;
+
+import dev.huddlempi.ErrorClass;
+import dev.huddlempi.MpiException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A communicator whose ranks talk to each other. In a collective, the send and receive buffers may
+ * overlap, and an argument that only the root uses may be null at the other ranks.
+ */
+public class Intracomm extends Comm {
+  Intracomm(dev.huddlempi.Comm comm) {
+    super(comm);
+  }
+
+  /** What a rank outside the group gets. */
+  private Intracomm(Group group) {
+    super(null, group);
+  }
+
+  private dev.huddlempi.Comm intra() {
+    return (dev.huddlempi.Comm) api();
+  }
+
+  private CollectiveCalls callsFor(ArrayItems items) {
+    return items.type().base.isSerialized()
+        ? new ObjectCollectives(intra())
+        : new PrimitiveCollectives(intra());
+  }
+
+  /** Null for a rank whose colour is {@link MPI#UNDEFINED}. */
+  public @Nullable Intracomm Split(int color, int key) throws MPIException {
+    OptionalInt chosen =
+        color == MpjConstants.UNDEFINED ? OptionalInt.empty() : OptionalInt.of(color);
+    return MpjErrors.get(() -> intra().split(chosen, key)).map(Intracomm::new).orElse(null);
+  }
+
+  /**
+   * A rank outside the group gets a communicator that it can only ask about, where its rank is -1.
+   */
+  public Intracomm Create(Group group) throws MPIException {
+    return MpjErrors.get(() -> intra().create(Group.api(group)))
+        .map(Intracomm::new)
+        .orElse(new Intracomm(group));
+  }
+
+  /** Null for a rank beyond the grid. */
+  public @Nullable Cartcomm Create_cart(int[] dims, boolean[] periods, boolean reorder)
+      throws MPIException {
+    boolean[] periodic = Cartcomm.flags(MpjErrors.given(dims, "the dimensions").length, periods);
+    return MpjErrors.get(() -> intra().createCart(dims, periodic)).map(Cartcomm::new).orElse(null);
+  }
+
+  /** Null for a rank beyond the graph. */
+  public @Nullable Graphcomm Create_graph(int[] index, int[] edges, boolean reorder) {
+    return MpjErrors.get(() -> intra().createGraph(Graphcomm.neighbours(index, edges)))
+        .map(Graphcomm::new)
+        .orElse(null);
+  }
+
+  /** This rank's place in a topology of so many nodes. Ranks are never reordered. */
+  final int rankAmongFirst(int nodes) {
+    if (nodes > Size()) {
+      throw MpjErrors.of(
+          ErrorClass.TOPOLOGY,
+          "describes " + nodes + " ranks, but the communicator has " + Size() + ".");
+    }
+    return Rank() < nodes ? Rank() : MpjConstants.UNDEFINED;
+  }
+
+  @Override
+  public Object clone() throws MPIException {
+    return isMember() ? MpjErrors.get(() -> new Intracomm(intra().dup())) : new Intracomm(Group());
+  }
+
+  public void Barrier() throws MPIException {
+    try {
+      api().barrier();
+    } catch (MpiException failure) {
+      throw MpjErrors.of(failure);
+    }
+  }
+
+  public void Bcast(Object buf, int offset, int count, Datatype type, int root)
+      throws MPIException {
+    ArrayItems items = new ArrayItems(buf, offset, count, type);
+    try {
+      callsFor(items).bcast(items, root);
+    } catch (MpiException failure) {
+      throw MpjErrors.of(failure);
+    }
+  }
+
+  public void Gather(
+      Object sendbuf,
+      int sendoffset,
+      int sendcount,
+      Datatype sendtype,
+      Object recvbuf,
+      int recvoffset,
+      int recvcount,
+      Datatype recvtype,
+      int root)
+      throws MPIException {
+    ArrayItems mine = new ArrayItems(sendbuf, sendoffset, sendcount, sendtype);
+    ArrayItems each =
+        Rank() == root ? new ArrayItems(recvbuf, recvoffset, recvcount, recvtype) : null;
+    MpjErrors.run(() -> callsFor(mine).gather(mine, each, root));
+  }
+
+  public void Gatherv(
+      Object sendbuf,
+      int sendoffset,
+      int sendcount,
+      Datatype sendtype,
+      Object recvbuf,
+      int recvoffset,
+      int[] recvcount,
+      int[] displs,
+      Datatype recvtype,
+      int root)
+      throws MPIException {
+    ArrayItems mine = new ArrayItems(sendbuf, sendoffset, sendcount, sendtype);
+    List<ArrayItems> blocks =
+        Rank() == root ? blocks(recvbuf, recvoffset, recvcount, displs, recvtype) : null;
+    MpjErrors.run(() -> callsFor(mine).gatherv(mine, blocks, root));
+  }
+
+  public void Scatter(
+      Object sendbuf,
+      int sendoffset,
+      int sendcount,
+      Datatype sendtype,
+      Object recvbuf,
+      int recvoffset,
+      int recvcount,
+      Datatype recvtype,
+      int root)
+      throws MPIException {
+    ArrayItems each =
+        Rank() == root ? new ArrayItems(sendbuf, sendoffset, sendcount, sendtype) : null;
+    ArrayItems mine = new ArrayItems(recvbuf, recvoffset, recvcount, recvtype);
+    MpjErrors.run(() -> callsFor(mine).scatter(each, mine, root));
+  }
+
+  public void Scatterv(
+      Object sendbuf,
+      int sendoffset,
+      int[] sendcount,
+      int[] displs,
+      Datatype sendtype,
+      Object recvbuf,
+      int recvoffset,
+      int recvcount,
+      Datatype recvtype,
+      int root)
+      throws MPIException {
+    List<ArrayItems> blocks =
+        Rank() == root ? blocks(sendbuf, sendoffset, sendcount, displs, sendtype) : null;
+    ArrayItems mine = new ArrayItems(recvbuf, recvoffset, recvcount, recvtype);
+    MpjErrors.run(() -> callsFor(mine).scatterv(blocks, mine, root));
+  }
+
+  public void Allgather(
+      Object sendbuf,
+      int sendoffset,
+      int sendcount,
+      Datatype sendtype,
+      Object recvbuf,
+      int recvoffset,
+      int recvcount,
+      Datatype recvtype)
+      throws MPIException {
+    ArrayItems mine = new ArrayItems(sendbuf, sendoffset, sendcount, sendtype);
+    ArrayItems each = new ArrayItems(recvbuf, recvoffset, recvcount, recvtype);
+    MpjErrors.run(() -> callsFor(mine).allgather(mine, each));
+  }
+
+  public void Allgatherv(
+      Object sendbuf,
+      int sendoffset,
+      int sendcount,
+      Datatype sendtype,
+      Object recvbuf,
+      int recvoffset,
+      int[] recvcount,
+      int[] displs,
+      Datatype recvtype)
+      throws MPIException {
+    ArrayItems mine = new ArrayItems(sendbuf, sendoffset, sendcount, sendtype);
+    List<ArrayItems> blocks = blocks(recvbuf, recvoffset, recvcount, displs, recvtype);
+    MpjErrors.run(() -> callsFor(mine).allgatherv(mine, blocks));
+  }
+
+  public void Alltoall(
+      Object sendbuf,
+      int sendoffset,
+      int sendcount,
+      Datatype sendtype,
+      Object recvbuf,
+      int recvoffset,
+      int recvcount,
+      Datatype recvtype)
+      throws MPIException {
+    ArrayItems out = new ArrayItems(sendbuf, sendoffset, sendcount, sendtype);
+    try {
+      callsFor(out).alltoall(out, new ArrayItems(recvbuf, recvoffset, recvcount, recvtype));
+    } catch (MpiException failure) {
+      throw MpjErrors.of(failure);
+    }
+  }
+
+  public void Alltoallv(
+      Object sendbuf,
+      int sendoffset,
+      int[] sendcount,
+      int[] sdispls,
+      Datatype sendtype,
+      Object recvbuf,
+      int recvoffset,
+      int[] recvcount,
+      int[] rdispls,
+      Datatype recvtype)
+      throws MPIException {
+    List<ArrayItems> out = blocks(sendbuf, sendoffset, sendcount, sdispls, sendtype);
+    List<ArrayItems> in = blocks(recvbuf, recvoffset, recvcount, rdispls, recvtype);
+    MpjErrors.run(() -> callsFor(out.get(0)).alltoallv(out, in));
+  }
+
+  private List<ArrayItems> blocks(
+      Object array, int offset, int[] counts, int[] displacements, Datatype type) {
+    return new ArrayItems(array, offset, 0, type).blocks(api().size(), counts, displacements);
+  }
+
+  public void Reduce(
+      Object sendbuf,
+      int sendoffset,
+      Object recvbuf,
+      int recvoffset,
+      int count,
+      Datatype datatype,
+      Op op,
+      int root)
+      throws MPIException {
+    ArrayItems operand = new ArrayItems(sendbuf, sendoffset, count, datatype);
+    ArrayItems result =
+        Rank() == root ? new ArrayItems(recvbuf, recvoffset, count, datatype) : null;
+    MpjErrors.run(() -> callsFor(operand).reduce(operand, result, Op.given(op), root));
+  }
+
+  public void Allreduce(
+      Object sendbuf,
+      int sendoffset,
+      Object recvbuf,
+      int recvoffset,
+      int count,
+      Datatype datatype,
+      Op op)
+      throws MPIException {
+    try {
+      if (sendbuf != recvbuf && Datatype.given(datatype).fits(sendbuf)) {
+        api()
+            .allreduce(
+                Op.given(op).operand(sendbuf, sendoffset, count, datatype),
+                op.operand(recvbuf, recvoffset, count, datatype),
+                op.onPrimitives(datatype));
+      } else {
+        ArrayItems operand = new ArrayItems(sendbuf, sendoffset, count, datatype);
+        callsFor(operand)
+            .allreduce(operand, new ArrayItems(recvbuf, recvoffset, count, datatype), Op.given(op));
+      }
+    } catch (MpiException failure) {
+      throw MpjErrors.of(failure);
+    }
+  }
+
+  public void Reduce_scatter(
+      Object sendbuf,
+      int sendoffset,
+      Object recvbuf,
+      int recvoffset,
+      int[] recvcounts,
+      Datatype datatype,
+      Op op)
+      throws MPIException {
+    int[] counts = MpjErrors.first(api().size(), recvcounts, "counts");
+    int total = TypeBounds.fit(Arrays.stream(counts).asLongStream().sum());
+    ArrayItems operand = new ArrayItems(sendbuf, sendoffset, total, datatype);
+    ArrayItems result = new ArrayItems(recvbuf, recvoffset, counts[Rank()], datatype);
+    MpjErrors.run(() -> callsFor(operand).reduceScatter(operand, result, counts, Op.given(op)));
+  }
+
+  public void Scan(
+      Object sendbuf,
+      int sendoffset,
+      Object recvbuf,
+      int recvoffset,
+      int count,
+      Datatype datatype,
+      Op op)
+      throws MPIException {
+    ArrayItems operand = new ArrayItems(sendbuf, sendoffset, count, datatype);
+    ArrayItems result = new ArrayItems(recvbuf, recvoffset, count, datatype);
+    MpjErrors.run(() -> callsFor(operand).scan(operand, result, Op.given(op)));
+  }
+}

@@ -1,0 +1,165 @@
+package mpi;
+
+import dev.huddlempi.MpiException;
+import org.jspecify.annotations.Nullable;
+
+/** A send or receive that has started. Once a wait or a test has reported it, it is null. */
+public class Request {
+  private dev.huddlempi.@Nullable Request started;
+
+  /** Set for a receive of primitives. */
+  private @Nullable Datatype type;
+
+  private @Nullable ObjectReceive objects;
+  private int count;
+  private int sendTag;
+
+  Request() {}
+
+  static Request ofSend(dev.huddlempi.Request started, int tag) {
+    Request request = new Request();
+    request.started = started;
+    request.sendTag = tag;
+    return request;
+  }
+
+  static Request ofPrimitives(dev.huddlempi.Request started, Datatype type, int count) {
+    Request request = new Request();
+    request.started = started;
+    request.type = type;
+    request.count = count;
+    return request;
+  }
+
+  static Request ofObjects(ObjectReceive receive) {
+    Request request = new Request();
+    request.started = receive.pending;
+    request.objects = receive;
+    return request;
+  }
+
+  /** Takes over another request's operation. */
+  final void adopt(Request other) {
+    started = other.started;
+    type = other.type;
+    objects = other.objects;
+    count = other.count;
+    sendTag = other.sendTag;
+  }
+
+  /** The API's request, while this one is active. */
+  final dev.huddlempi.@Nullable Request active() {
+    dev.huddlempi.Request request = started;
+    return request != null && request.isActive() ? request : null;
+  }
+
+  final boolean isReceiving() {
+    return active() != null && (type != null || objects != null);
+  }
+
+  /** Translates the status with which the API has completed this request. */
+  final Status finish(dev.huddlempi.Status status) {
+    started = null;
+    if (type != null) {
+      return Status.ofPrimitives(status, type, count);
+    }
+    ObjectReceive receive = objects;
+    objects = null;
+    return receive == null ? Status.ofSend(status, sendTag) : receive.finish();
+  }
+
+  public Status Wait() throws MPIException {
+    dev.huddlempi.Request request = active();
+    try {
+      return request == null ? MPI.EMPTY_STATUS : finish(request.await());
+    } catch (MpiException failure) {
+      throw MpjErrors.of(failure);
+    }
+  }
+
+  /** Null if the operation is still under way. */
+  public @Nullable Status Test() throws MPIException {
+    return isReady() ? Wait() : null;
+  }
+
+  private boolean isReady() {
+    dev.huddlempi.Request request = active();
+    try {
+      return request == null || request.peek().isPresent();
+    } catch (MpiException reportedByWait) {
+      return true;
+    }
+  }
+
+  public boolean Is_null() throws MPIException {
+    return active() == null;
+  }
+
+  /**
+   * Asks to withdraw the operation. The status of the wait that follows tells if that was in time.
+   */
+  public void Cancel() throws MPIException {
+    dev.huddlempi.Request request = active();
+    if (request != null) {
+      request.cancel();
+    }
+  }
+
+  /** Must stay empty, or the JVM registers every instance with its finalizer thread. */
+  @Override
+  @SuppressWarnings({"deprecation", "removal", "Finalize"})
+  public void finalize() throws MPIException {}
+
+  /** A null entry gives a null status. If some requests fail, all still complete. */
+  public static Status[] Waitall(Request[] r) throws MPIException {
+    Status[] statuses = new Status[MpjErrors.given(r, "the requests").length];
+    MPIException first = null;
+    for (int i = 0; i < r.length; i++) {
+      try {
+        if (r[i] != null) {
+          statuses[i] = r[i].Wait();
+        }
+      } catch (MPIException failure) {
+        first = first == null ? failure : first;
+      }
+    }
+    if (first != null) {
+      throw first;
+    }
+    return statuses;
+  }
+
+  /** Null, with no request completed, unless all can be. */
+  public static Status @Nullable [] Testall(Request[] r) throws MPIException {
+    for (Request request : MpjErrors.given(r, "the requests")) {
+      if (request != null && !request.isReady()) {
+        return null;
+      }
+    }
+    return Waitall(r);
+  }
+
+  /** If no request is active, an empty status whose index is {@link MPI#UNDEFINED}. */
+  public static Status Waitany(Request[] r) throws MPIException {
+    Status[] finished =
+        ActiveRequests.complete(
+            r, active -> dev.huddlempi.Request.awaitAny(active).stream().toList());
+    return finished.length == 0 ? new Status() : finished[0];
+  }
+
+  public static @Nullable Status Testany(Request[] r) throws MPIException {
+    Status[] finished =
+        ActiveRequests.complete(
+            r, active -> dev.huddlempi.Request.testAny(active).stream().toList());
+    return finished.length == 0 ? null : finished[0];
+  }
+
+  /** Empty if no request is active. */
+  public static Status[] Waitsome(Request[] r) throws MPIException {
+    return ActiveRequests.complete(r, dev.huddlempi.Request::awaitSome);
+  }
+
+  public static Status[] Testsome(Request[] r) throws MPIException {
+    return ActiveRequests.complete(r, dev.huddlempi.Request::testSome);
+  }
+}

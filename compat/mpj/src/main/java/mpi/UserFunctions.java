@@ -1,0 +1,62 @@
+package mpi;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.huddlempi.Buf;
+import dev.huddlempi.ErrorClass;
+import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
+import java.util.function.BinaryOperator;
+
+/** Hands a program's own function its operands as arrays, laid out by the program's datatype. */
+final class UserFunctions {
+  private UserFunctions() {}
+
+  static dev.huddlempi.Op onPrimitives(User_function function, Datatype type) {
+    return dev.huddlempi.Op.of(
+        (left, right, count, apiType) -> {
+          BaseType base = type.base;
+          Object in = arrayOf(left, base);
+          Object inOut = arrayOf(right, base);
+          // The origin is past 0 only for a type with data before its origin.
+          long lowest = apiType.trueLowerBound() + Math.min(0, (count - 1L) * apiType.extent());
+          int origin = (int) (Math.max(0, -lowest) >> base.shift);
+          function.Call(in, origin, inOut, origin, count, type);
+          base.whole(inOut).pack(Buf.of(right), 0);
+        });
+  }
+
+  private static Object arrayOf(ByteBuffer bytes, BaseType base) {
+    Object array = Array.newInstance(base.element, bytes.remaining() >> base.shift);
+    base.whole(array).unpack(Buf.of(bytes), 0);
+    return array;
+  }
+
+  static BinaryOperator<Object[]> onObjects(User_function function, ArrayItems model) {
+    return (left, right) -> {
+      if (left.length != right.length) {
+        throw MpjErrors.of(
+            ErrorClass.COUNT,
+            "gets "
+                + left.length
+                + " objects from one rank, and "
+                + right.length
+                + " from another.");
+      }
+      if (left.length == 0) {
+        return right;
+      }
+      ArrayItems in = ObjectSlots.layOut(left, model);
+      ArrayItems inOut = ObjectSlots.layOut(right, model);
+      int origin = (int) in.offset();
+      function.Call(
+          requireNonNull(in.array()),
+          origin,
+          requireNonNull(inOut.array()),
+          origin,
+          model.count(),
+          model.type());
+      return ObjectSlots.objects(inOut);
+    };
+  }
+}

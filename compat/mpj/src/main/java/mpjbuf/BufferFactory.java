@@ -1,0 +1,15 @@
+package mpjbuf;
+
+import mpjbuf.internal.Sections;
+
+public abstract class BufferFactory {
+  private BufferFactory() {}
+
+  public static RawBuffer create(int size) {
+    return new Sections(size);
+  }
+
+  public static void destroy(RawBuffer buffer) {
+    buffer.free();
+  }
+}

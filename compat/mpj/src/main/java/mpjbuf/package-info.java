@@ -1,0 +1,5 @@
+/** MPJ Express's buffers of packed data. */
+@NullMarked
+package mpjbuf;
+
+import org.jspecify.annotations.NullMarked;
