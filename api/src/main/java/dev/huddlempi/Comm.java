@@ -100,7 +100,7 @@ public class Comm extends ValueCollectives {
             members.members(),
             members.rank().orElseThrow(),
             () -> "a list of ranks of " + this);
-    return new CollectiveView<>(this, Team.within(channel, null), Form::blocking);
+    return new CollectiveView<>(this, Team.adHoc(channel), Form::blocking);
   }
 
   private Group checkSubgroup(Group members) {

@@ -20,6 +20,7 @@ public final class Team {
   private @Nullable Board board;
   private int calls;
   private int plans;
+  private boolean numbered = true;
 
   private Team(Channel channel, int self, int ownGroupSize, @Nullable BoardPool boards) {
     this.ownGroupSize = ownGroupSize;
@@ -31,6 +32,16 @@ public final class Team {
   /** A team that this rank is one of. Without a pool it uses messages alone. */
   public static Team within(Channel channel, @Nullable BoardPool boards) {
     return new Team(channel, channel.rank(), channel.size(), boards);
+  }
+
+  /**
+   * A team for blocking calls, which each member may make anew or keep as it likes. Its calls all
+   * have one number, and match by their order alone.
+   */
+  public static Team adHoc(Channel channel) {
+    Team team = within(channel, null);
+    team.numbered = false;
+    return team;
   }
 
   /** A team whose peers are another group. */
@@ -113,7 +124,7 @@ public final class Team {
   }
 
   private int nextSequence() {
-    return calls++ & Integer.MAX_VALUE;
+    return numbered ? calls++ & Integer.MAX_VALUE : 0;
   }
 
   /** Gives the board back. */
