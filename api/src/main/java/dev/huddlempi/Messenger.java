@@ -38,8 +38,13 @@ final class Messenger implements Channel.Owner {
 
   /** With {@code copy}, the buffer may be reused as soon as this returns. */
   Request start(Buf buf, long stamp, int to, int tag, SendMode mode, boolean copy) {
+    checkDestination(to, tag);
+    return startChecked(buf, stamp, to, tag, mode, copy);
+  }
+
+  private Request startChecked(Buf buf, long stamp, int to, int tag, SendMode mode, boolean copy) {
     Send send = Send.SENT;
-    if (checkDestination(to, tag)) {
+    if (to != Mpi.PROC_NULL) {
       if (mode == SendMode.BUFFERED) {
         session.bufferedSends().send(communicator, buf, to, tag);
       } else {
@@ -55,7 +60,7 @@ final class Messenger implements Channel.Owner {
 
   Plan plan(Buf buf, int to, int tag, SendMode mode) {
     checkDestination(to, tag);
-    return new Plan(communicator, () -> start(buf, to, tag, mode));
+    return new Plan(communicator, () -> startChecked(buf, buf.stamp(), to, tag, mode, false));
   }
 
   Status receive(Buf buf, int from, int tag) {
@@ -65,7 +70,12 @@ final class Messenger implements Channel.Owner {
   }
 
   Request startReceive(Buf buf, int from, int tag) {
-    return checkSource(from, tag)
+    checkSource(from, tag);
+    return startCheckedReceive(buf, from, tag);
+  }
+
+  private Request startCheckedReceive(Buf buf, int from, int tag) {
+    return from != Mpi.PROC_NULL
         ? new Request(communicator, channel.startReceive(buf.writable(), pattern(from), tag), buf)
         : Request.completed(communicator, Status.FROM_NOBODY);
   }
@@ -78,7 +88,7 @@ final class Messenger implements Channel.Owner {
 
   Plan planReceive(Buf buf, int from, int tag) {
     checkSource(from, tag);
-    return new Plan(communicator, () -> startReceive(buf, from, tag));
+    return new Plan(communicator, () -> startCheckedReceive(buf, from, tag));
   }
 
   Status exchange(Buf out, int to, int sendTag, Buf in, int from, int receiveTag) {

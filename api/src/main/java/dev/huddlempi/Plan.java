@@ -14,8 +14,11 @@ public class Plan extends Request {
     this.starter = starter;
   }
 
-  /** Starts the operation, on what its buffers hold now. */
+  /** Starts the operation, on what its buffers hold now. Its communicator may have been freed. */
   public final Plan start() {
+    if (!communicator().session().isOpen()) {
+      throw Session.notRunning();
+    }
     if (starter == null) {
       throw communicator().error(ErrorClass.REQUEST, "was given a request that has been freed.");
     }
