@@ -114,7 +114,7 @@ public final class Blocks {
     }
     Buf[] blocks = cutFor(communicator, ranks);
     Region[] rooms = new Region[ranks];
-    Arrays.setAll(rooms, block -> blocks[block].writable());
+    Arrays.setAll(rooms, block -> communicator.writable(blocks[block]));
     return rooms;
   }
 
@@ -122,7 +122,7 @@ public final class Blocks {
     if (arriving == null) {
       return Inbox.of(rooms(communicator, ranks));
     }
-    arriving.all.writable();
+    communicator.writable(arriving.all);
     arriving.counts = new long[ranks];
     return arriving;
   }

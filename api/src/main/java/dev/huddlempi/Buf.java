@@ -364,6 +364,9 @@ public final class Buf {
   }
 
   Region region() {
+    if (this == IN_PLACE) {
+      throw new MpiException(ErrorClass.BUFFER, "was given IN_PLACE, which only collectives take.");
+    }
     return region;
   }
 
@@ -372,7 +375,7 @@ public final class Buf {
     if ((traits & READ_ONLY) != 0) {
       throw new MpiException(ErrorClass.BUFFER, "has to write to its buffer, which is read-only.");
     }
-    return region;
+    return region();
   }
 
   long stamp() {

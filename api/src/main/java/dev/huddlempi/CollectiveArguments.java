@@ -78,7 +78,7 @@ final class CollectiveArguments {
   }
 
   Region target(@Nullable Buf buf) {
-    return present(buf).writable();
+    return communicator.writable(present(buf));
   }
 
   /** The start of a buffer, as room for a number of bytes. */
@@ -88,7 +88,7 @@ final class CollectiveArguments {
           ErrorClass.TRUNCATE,
           "has room for " + buf + " (" + buf.bytes() + " bytes), but gets " + bytes + " bytes.");
     }
-    return buf.writable().slice(0, bytes);
+    return target(buf).slice(0, bytes);
   }
 
   /** This rank's block in a gather or scatter; null if it has none, or it is in place. */
@@ -99,8 +99,25 @@ final class CollectiveArguments {
     return written ? target(buf) : source(buf);
   }
 
-  /** The input of a call whose result has the same size. */
+  /** The input of a reduction, whose result has the same size and elements. */
   Region operand(@Nullable Buf in, @Nullable Buf out) {
+    checkSameElements(in, out);
+    return input(in, out);
+  }
+
+  void checkSameElements(@Nullable Buf in, @Nullable Buf out) {
+    if (!isInPlace(in)
+        && present(in).bytes() > 0
+        && present(out).bytes() > 0
+        && present(in).type().composition().element != present(out).type().composition().element) {
+      throw communicator.error(
+          ErrorClass.TYPE,
+          "was given " + in + " as its input, but " + out + " for a result of the same type.");
+    }
+  }
+
+  /** The input of a call whose result has the same size. */
+  Region input(@Nullable Buf in, @Nullable Buf out) {
     if (isInPlace(in)) {
       return source(out);
     }

@@ -138,7 +138,7 @@ public abstract class Collectives<R> {
     }
     given.blockBytes(in, null);
     return launch(
-        Movements.alltoall(team(), out == Buf.IN_PLACE ? null : given.operand(out, in), room));
+        Movements.alltoall(team(), out == Buf.IN_PLACE ? null : given.input(out, in), room));
   }
 
   /** Also MPI's alltoallw, since blocks may lie anywhere and differ in type. */
@@ -185,6 +185,7 @@ public abstract class Collectives<R> {
 
   private R reduceScatter(Buf in, Buf out, Blocks cut, Op op) {
     CollectiveArguments given = rootless();
+    given.checkSameElements(in, out);
     Buf whole = given.isInPlace(in) ? out : in;
     Buf[] blocks = cut.cutFor(communicator(), team().ownGroupSize());
     Region[] operands = Arrays.stream(blocks).map(Buf::region).toArray(Region[]::new);

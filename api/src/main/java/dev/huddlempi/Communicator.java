@@ -6,6 +6,7 @@ import dev.huddlempi.collectives.Movements;
 import dev.huddlempi.collectives.Team;
 import dev.huddlempi.collectives.reduce.Reduction;
 import dev.huddlempi.transport.Channel;
+import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import java.util.Collections;
 import java.util.HashMap;
@@ -95,7 +96,10 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
     checkOpen();
     // The common call needs no checker object, which keeps it free of allocation.
     Reduction predefined = op.predefinedFor(out.type());
-    if (predefined == null || in.bytes() != out.bytes() || out.bytes() == 0) {
+    if (predefined == null
+        || in.type() != out.type()
+        || in.bytes() != out.bytes()
+        || out.bytes() == 0) {
       return in == Buf.IN_PLACE
               && predefined != null
               && out.bytes() > 0
@@ -104,7 +108,7 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
           : super.allreduce(in, out, op);
     }
     try {
-      team.allreduce(in.region(), out.writable(), predefined);
+      team.allreduce(in.region(), writable(out), predefined);
       return Form.nothing();
     } catch (Disagreement disagreement) {
       throw error(disagreement);
@@ -183,6 +187,15 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
     }
     if (!session.isOpen()) {
       throw Session.notRunning();
+    }
+  }
+
+  /** A buffer's memory, for a call that writes to it. */
+  final Region writable(Buf buf) {
+    try {
+      return buf.writable();
+    } catch (MpiException unfit) {
+      throw report(unfit);
     }
   }
 

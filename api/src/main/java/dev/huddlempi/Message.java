@@ -29,7 +29,7 @@ public final class Message {
   }
 
   public Request irecv(Buf buf) {
-    Region room = buf.writable();
+    Region room = communicator.writable(buf);
     if (received) {
       throw communicator.error(
           ErrorClass.REQUEST, "was given a message that has been received already.");

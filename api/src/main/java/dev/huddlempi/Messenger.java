@@ -65,7 +65,8 @@ final class Messenger implements Channel.Owner {
 
   Status receive(Buf buf, int from, int tag) {
     return checkSource(from, tag)
-        ? checkFit(channel.receive(buf.writable(), pattern(from), tag, Status.OF_MESSAGE), buf)
+        ? checkFit(
+            channel.receive(communicator.writable(buf), pattern(from), tag, Status.OF_MESSAGE), buf)
         : Status.FROM_NOBODY;
   }
 
@@ -76,7 +77,8 @@ final class Messenger implements Channel.Owner {
 
   private Request startCheckedReceive(Buf buf, int from, int tag) {
     return from != Mpi.PROC_NULL
-        ? new Request(communicator, channel.startReceive(buf.writable(), pattern(from), tag), buf)
+        ? new Request(
+            communicator, channel.startReceive(communicator.writable(buf), pattern(from), tag), buf)
         : Request.completed(communicator, Status.FROM_NOBODY);
   }
 
@@ -101,7 +103,7 @@ final class Messenger implements Channel.Owner {
               to,
               sendTag,
               out.stamp(),
-              in.writable(),
+              communicator.writable(in),
               pattern(from),
               receiveTag,
               Status.OF_MESSAGE),
@@ -115,7 +117,7 @@ final class Messenger implements Channel.Owner {
   Request startExchange(
       Buf out, int to, int sendTag, Buf in, int from, int receiveTag, boolean copy) {
     checkSource(from, receiveTag);
-    in.writable();
+    communicator.writable(in);
     Request send = start(out, out.stamp(), to, sendTag, SendMode.STANDARD, copy);
     Request receive = startReceive(in, from, receiveTag);
     return new Request(communicator, SendAndReceive.of(channel.endpoint(), send, receive), in);

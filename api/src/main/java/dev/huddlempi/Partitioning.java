@@ -57,7 +57,7 @@ final class Partitioning {
   static Partitioning ofReceive(
       Communicator communicator, Buf buf, int partitions, int from, int tag) {
     communicator.messenger().checkSource(from, tag);
-    buf.writable();
+    communicator.writable(buf);
     return new Partitioning(communicator, buf, partitions, new Route(false, from, tag));
   }
 
