@@ -26,6 +26,12 @@ public final class Info {
     return changed;
   }
 
+  public Info without(String key) {
+    Info changed = of(entries);
+    changed.entries.remove(key);
+    return changed;
+  }
+
   public Optional<String> get(String key) {
     return Optional.ofNullable(entries.get(key));
   }

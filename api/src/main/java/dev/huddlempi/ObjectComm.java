@@ -7,7 +7,6 @@ import dev.huddlempi.collectives.Team;
 import dev.huddlempi.transport.memory.Region;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
@@ -207,21 +206,21 @@ public final class ObjectComm {
 
   /** MINLOC, at every rank: the least value, and the lowest rank that has it. */
   public <T extends Comparable<? super T>> Located<T> minloc(T value) {
-    return locate(allgather(value), Comparator.naturalOrder());
+    return locate(allgather(value), Located::min);
   }
 
   /** MAXLOC, at every rank: the greatest value, and the lowest rank that has it. */
   public <T extends Comparable<? super T>> Located<T> maxloc(T value) {
-    return locate(allgather(value), Comparator.reverseOrder());
+    return locate(allgather(value), Located::max);
   }
 
   private static <T extends Comparable<? super T>> Located<T> locate(
-      List<T> values, Comparator<T> order) {
-    int best = 0;
+      List<T> values, BinaryOperator<Located<T>> op) {
+    Located<T> best = new Located<>(values.get(0), 0);
     for (int rank = 1; rank < values.size(); rank++) {
-      best = order.compare(values.get(rank), values.get(best)) < 0 ? rank : best;
+      best = op.apply(best, new Located<>(values.get(rank), rank));
     }
-    return new Located<>(values.get(best), best);
+    return best;
   }
 
   private static <T extends @Nullable Object> Maybe<T> fold(List<T> values, BinaryOperator<T> op) {

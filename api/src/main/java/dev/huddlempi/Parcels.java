@@ -43,7 +43,8 @@ final class Parcels implements Inbox {
       failure = failure == null ? problem : failure;
       bytes.reset();
       bytes.write(FAILURE);
-      bytes.writeBytes(String.valueOf(problem.getMessage()).getBytes(StandardCharsets.UTF_8));
+      String cause = problem instanceof MpiException ? problem.getMessage() : problem.toString();
+      bytes.writeBytes(String.valueOf(cause).getBytes(StandardCharsets.UTF_8));
     }
     return Buf.of(bytes.toByteArray());
   }

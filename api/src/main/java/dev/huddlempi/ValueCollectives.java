@@ -76,6 +76,11 @@ abstract class ValueCollectives extends Communicator {
     return scalars.aDouble[0];
   }
 
+  public final boolean bcast(boolean value, int root) {
+    bcast(scalars.hold(value), root);
+    return scalars.aBoolean[0];
+  }
+
   /** At the root, every rank's value; elsewhere an empty array. */
   public final int[] gather(int value, int root) {
     int[] all = new int[rank() == root ? size() : 0];
