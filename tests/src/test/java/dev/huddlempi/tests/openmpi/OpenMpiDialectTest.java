@@ -1,0 +1,35 @@
+package dev.huddlempi.tests.openmpi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.huddlempi.tests.harness.Launch;
+import dev.huddlempi.tests.harness.Outcome;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class OpenMpiDialectTest {
+  @ParameterizedTest
+  @CsvSource({"1, 1", "3, 0", "4, 3", "7, 2"})
+  void everyMemberDoesItsJob(int ranks, int threadLevel) {
+    Outcome outcome = Launch.openmpi("programs.Tour").ranks(ranks).args(threadLevel).run();
+
+    assertThat(outcome.assertSuccess().lines())
+        .hasSize(ranks)
+        .allMatch(line -> line.endsWith(" is done"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "inherited, 6, send, destination rank 17",
+    "request, 15, waitAll, has room for 2 ints",
+    "datatype, 2, createContiguous, a count of -1",
+    "handler, 16, callErrhandler, error code 16",
+    "abort, 42, abort, code 42"
+  })
+  void fatalErrorsEndTheJobAndThrowNothing(String way, int status, String call, String cause) {
+    Outcome outcome = Launch.openmpi("programs.Fatal").ranks(2).args(way).run();
+
+    outcome.assertFailure(status, "rank 1: " + call + " at Fatal.java:", cause);
+    assertThat(outcome.stdout()).isEmpty();
+  }
+}
