@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * forms. It looks only at those that this rank uses. A block with neither buffer nor datatype, and
  * a reduction without a send buffer, stand for MPI_IN_PLACE.
  */
-final class CollectiveCalls<R extends @Nullable Object> {
+final class CollectiveCalls<R> {
   private final Collectives<R> api;
   private final Buffers buffers;
   private final boolean inter;

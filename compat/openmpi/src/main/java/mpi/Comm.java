@@ -18,7 +18,7 @@ public class Comm implements Freeable, Cloneable {
   public static final int TYPE_SHARED = 0;
 
   private @Nullable Communicator api;
-  private @Nullable CollectiveCalls<@Nullable Void> blocking;
+  private @Nullable CollectiveCalls<Void> blocking;
   private @Nullable Pending<? extends Communicator> pending;
   private @Nullable Request dupRequest;
   private volatile Errhandler errhandler;
@@ -1043,7 +1043,7 @@ public class Comm implements Freeable, Cloneable {
   }
 
   final void bind(Communicator communicator) {
-    blocking = new CollectiveCalls<@Nullable Void>(communicator, communicator, Buffers.ANY);
+    blocking = new CollectiveCalls<>(communicator, communicator, Buffers.ANY);
     api = communicator;
   }
 
@@ -1078,8 +1078,8 @@ public class Comm implements Freeable, Cloneable {
     return duplicate;
   }
 
-  final CollectiveCalls<@Nullable Void> blocking() {
-    CollectiveCalls<@Nullable Void> calls = blocking;
+  final CollectiveCalls<Void> blocking() {
+    CollectiveCalls<Void> calls = blocking;
     if (calls != null) {
       return calls;
     }

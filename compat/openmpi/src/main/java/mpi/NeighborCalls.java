@@ -9,7 +9,7 @@ import dev.huddlempi.TopologyComm;
 import org.jspecify.annotations.Nullable;
 
 /** Translates the arguments of the neighbourhood collectives, once for both forms. */
-final class NeighborCalls<R extends @Nullable Object> {
+final class NeighborCalls<R> {
   private final Neighbors<R> api;
   private final Buffers buffers;
 
@@ -18,15 +18,15 @@ final class NeighborCalls<R extends @Nullable Object> {
     this.buffers = buffers;
   }
 
-  static NeighborCalls<@Nullable Void> blocking(Communicator communicator) {
-    return new NeighborCalls<@Nullable Void>(neighborsIn(communicator), Buffers.ANY);
+  static NeighborCalls<Void> blocking(Communicator communicator) {
+    return new NeighborCalls<>(neighborsIn(communicator), Buffers.ANY);
   }
 
   static NeighborCalls<dev.huddlempi.Request> nonblocking(Communicator communicator) {
     return new NeighborCalls<>(neighborsIn(communicator).nonblocking(), Buffers.DIRECT);
   }
 
-  private static Neighbors<@Nullable Void> neighborsIn(Communicator communicator) {
+  private static Neighbors<Void> neighborsIn(Communicator communicator) {
     if (communicator instanceof TopologyComm topology) {
       return topology.neighbors();
     }
