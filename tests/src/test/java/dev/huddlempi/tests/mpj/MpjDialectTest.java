@@ -1,0 +1,37 @@
+package dev.huddlempi.tests.mpj;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.huddlempi.tests.harness.Launch;
+import dev.huddlempi.tests.harness.Outcome;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MpjDialectTest {
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3, 4, 7})
+  void everyCallDoesItsJob(int ranks) {
+    // Most of the job is warm-up, in which the second compiler would only take the ranks' time.
+    Launch suite = Launch.mpj("programs.Suite").options("-XX:TieredStopAtLevel=1");
+    assertThat(suite.ranks(ranks).args("x", "y").run().assertSuccess().lines())
+        .containsExactlyInAnyOrderElementsOf(
+            IntStream.range(0, ranks).mapToObj(rank -> "checked " + rank).toList());
+  }
+
+  private static Outcome fail(String way) {
+    return Launch.mpj("programs.Failing").ranks(3).args(way).run();
+  }
+
+  @Test
+  void abortEndsTheJobWithItsCode() {
+    fail("abort").assertFailure(42, "rank 1: Abort at Failing.java:");
+  }
+
+  @Test
+  void anObjectThatCannotBeSerializedFailsTheJob() {
+    assertThat(fail("object").assertFailure(1).stderr())
+        .contains("rank 1: Bcast at Failing.java:", "NotSerializableException");
+  }
+}
