@@ -25,6 +25,7 @@
     <module>compat/openmpi</module>
     <module>compat/mpj</module>
     <module>cli</module>
+    <module>compat/mpj-starter</module>
     <module>tests</module>
   </modules>
 

@@ -1,6 +1,6 @@
 # Sourced by bin/huddle in a checkout: builds lib/ unless it is newer than all that it is made from.
 
-# The build writes this jar last, and every time.
+# The build writes this jar every time, after all that a job needs.
 huddle_stamp=lib/huddle-cli.jar
 huddle_lock=lib/.building
 
@@ -32,7 +32,7 @@ huddle_build() {
   fi
   echo "huddle: building..." >&2
   touch lib/.began
-  if huddle_log=$(mvn -B -q -Dquick -pl cli -am package 2>&1 </dev/null); then
+  if huddle_log=$(mvn -B -q -Dquick -pl compat/mpj-starter -am package 2>&1 </dev/null); then
     # A file that was saved during the build is then still newer.
     touch -r lib/.began $huddle_stamp
   else

@@ -27,6 +27,8 @@ public final class Main {
         OptionSpec.builder("--version").versionHelp(true).description("Show the version.").build());
     huddle.version("huddle " + Main.class.getPackage().getImplementationVersion());
     huddle.addSubcommand("run", run.spec().addOption(helpOption()));
+    MpjrunCommand mpjrun = new MpjrunCommand();
+    huddle.addSubcommand("mpjrun", mpjrun.spec().addOption(helpOption()));
     CommandLine commandLine = new CommandLine(huddle);
     try {
       ParseResult parsed = commandLine.parseArgs(args);
@@ -36,6 +38,9 @@ public final class Main {
       if (!parsed.hasSubcommand()) {
         commandLine.usage(System.err);
         return USAGE;
+      }
+      if (parsed.subcommand().commandSpec().name().equals("mpjrun")) {
+        return run(mpjrun.asRun(parsed.subcommand()));
       }
       return run.execute(parsed.subcommand());
     } catch (ParameterException e) {

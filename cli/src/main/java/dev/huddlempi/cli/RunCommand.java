@@ -7,6 +7,7 @@ import dev.huddlempi.launcher.Program;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,6 +42,12 @@ final class RunCommand {
           .paramLabel("NAME")
           .description("The API that the program uses: huddle, openmpi or mpj. Default: found out.")
           .build();
+  private final OptionSpec directory =
+      OptionSpec.builder("-wdir")
+          .type(Path.class)
+          .paramLabel("DIR")
+          .description("The ranks' working directory. Default: the current one.")
+          .build();
   private final PositionalParamSpec words =
       PositionalParamSpec.builder()
           .type(String[].class)
@@ -52,7 +59,11 @@ final class RunCommand {
 
   CommandSpec spec() {
     CommandSpec spec = CommandSpec.create();
-    spec.addOption(ranks).addOption(classPath).addOption(jar).addOption(dialect);
+    spec.addOption(ranks)
+        .addOption(classPath)
+        .addOption(jar)
+        .addOption(dialect)
+        .addOption(directory);
     JvmOptions.declare(spec);
     spec.addPositional(words);
     spec.parser()
@@ -84,6 +95,10 @@ final class RunCommand {
     } catch (LaunchException e) {
       throw new ParameterException(parsed.commandSpec().commandLine(), "-np: " + e.getMessage());
     }
+    Path workingDirectory = parsed.matchedOptionValue("-wdir", Path.of(""));
+    if (!Files.isDirectory(workingDirectory)) {
+      throw new LaunchException("-wdir: there is no directory " + workingDirectory);
+    }
     List<String> jvmOptions = JvmOptions.of(parsed);
     List<String> all = words.originalStringValues();
     Application application = locate(parsed, all.get(0), jvmOptions);
@@ -98,7 +113,7 @@ final class RunCommand {
             options,
             rank -> application.dialect().arguments(rank, size, arguments),
             Map.of(),
-            Path.of(""),
+            workingDirectory,
             application.dialect().expectsFinalize());
     return Job.run(
         new JobSpec(

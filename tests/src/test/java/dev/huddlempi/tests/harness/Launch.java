@@ -35,6 +35,7 @@ public final class Launch {
   private final Map<String, String> environment = new HashMap<>();
   private Path launcher = ROOT.resolve("bin/huddle");
   private Path directory = ROOT;
+  private boolean whole;
   private int ranks = 1;
   private byte[] stdin = {};
   private Duration timeLimit = Duration.ofSeconds(120);
@@ -66,6 +67,13 @@ public final class Launch {
   /** The words that name the program, as a user would type them. */
   public static Launch program(Object... words) {
     return new Launch(strings(words));
+  }
+
+  /** A whole command line, for a launcher with flags of its own. */
+  public static Launch commandLine(Object... words) {
+    Launch launch = program(words);
+    launch.whole = true;
+    return launch;
   }
 
   private static Launch ofClass(String dialect, Path classes, String main) {
@@ -152,7 +160,8 @@ public final class Launch {
 
   /** The command, for a test that needs the launcher's pipes. The job runs on the tests' JDK. */
   public ProcessBuilder command() {
-    List<String> words = new ArrayList<>(strings(launcher, "run", "-np", ranks));
+    List<String> words =
+        new ArrayList<>(whole ? List.of() : strings(launcher, "run", "-np", ranks));
     words.addAll(options);
     words.addAll(program);
     words.addAll(arguments);
