@@ -65,7 +65,8 @@ final class CallSite {
 
   /** Programs put classes of their own into package mpi, too. */
   private static String origin(String className) {
-    String file = className.replace('.', '/') + ".class";
+    // Another thread's stack shows the classes of lambdas, which have no file of their own.
+    String file = className.split("\\$", 2)[0].replace('.', '/') + ".class";
     return String.valueOf(CallSite.class.getResource("/" + file)).replace(file, "");
   }
 }
