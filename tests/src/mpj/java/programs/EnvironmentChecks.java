@@ -28,12 +28,18 @@ final class EnvironmentChecks {
     assertThat(args).containsExactly("" + RANK, "" + SIZE, "smpdev", "x", "y");
     assertThat(MPI.Init(new String[] {"own"})).containsExactly("own");
     assertThat(MPI.Initialized()).isTrue();
+    WORLD.Isend(ints(1), 0, 1, MPI.INT, RIGHT, 1);
+    WORLD.Irecv(ints(0), 0, 1, MPI.INT, LEFT, 2);
     MPI.Finalize();
 
     assertThat(MPI.Initialized()).isFalse();
     assertThat(MPI.COMM_WORLD.Rank()).isEqualTo(RANK);
     refuses(() -> WORLD.Barrier(), "Barrier", "after MPI was finalized");
     assertThat(MPI.initThread(MPI.THREAD_SINGLE, 0, args)).containsExactly("x", "y");
+
+    // Neither the message nor the receive from before Finalize takes part.
+    MPI.COMM_WORLD.Send(ints(2), 0, 1, MPI.INT, RIGHT, 2);
+    assertThat(WORLD.Recv(ints(0), 0, 1, MPI.INT, LEFT, MPI.ANY_TAG).tag).isEqualTo(2);
   }
 
   static void run() throws InterruptedException {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public class Comm {
   /** Null for {@link MPI#COMM_NULL}, and for a rank that is not in the group. */
-  private final @Nullable MessageCalls messages;
+  private @Nullable MessageCalls messages;
 
   private final Group group;
   private volatile Set<Integer> deletedKeys = Set.of();
@@ -27,6 +27,21 @@ public class Comm {
   Comm(@Nullable MessageCalls messages, Group group) {
     this.messages = messages;
     this.group = group;
+  }
+
+  /**
+   * Collective: moves a predefined communicator to a new duplicate of its original, where nothing
+   * that was left unmatched can meet later calls. Programs may have kept this handle.
+   */
+  final void startAfresh(Communicator original) {
+    Communicator previous = api();
+    Communicator fresh = original.dup();
+    fresh.setName(original.name());
+    messages = new MessageCalls(fresh);
+    deletedKeys = Set.of();
+    if (!previous.equals(original)) {
+      previous.close();
+    }
   }
 
   final Communicator api() {

@@ -93,8 +93,9 @@ public class MPI {
   public MPI() {}
 
   /**
-   * Joins the job, and returns the program's own arguments. It may be called again, with or without
-   * a {@link #Finalize} in between.
+   * Joins the job, and returns the program's own arguments. It may be called again. If a {@link
+   * #Finalize} came in between, all ranks have to call it, and messages and receives from before
+   * are forgotten.
    */
   public static String[] Init(String @Nullable [] argv) throws MPIException {
     join();
@@ -107,17 +108,23 @@ public class MPI {
   }
 
   private static synchronized void join() {
+    if (Mpi.isRunning() && COMM_WORLD != null) {
+      return;
+    }
     try {
-      if (!Mpi.isRunning()) {
-        Mpi.init();
-        DialectAccess.INSTANCE.allowNegativeTags();
+      dev.huddlempi.Comm world = Mpi.isRunning() ? Mpi.world() : Mpi.init();
+      DialectAccess.INSTANCE.allowNegativeTags();
+      if (COMM_WORLD == null) {
+        COMM_WORLD = new Intracomm(world);
+        COMM_SELF = new Intracomm(Mpi.self());
+        GROUP_EMPTY = new Group(dev.huddlempi.Group.EMPTY);
+      } else {
+        COMM_WORLD.startAfresh(world);
+        COMM_SELF.startAfresh(Mpi.self());
       }
     } catch (MpiException failure) {
       throw MpjErrors.of(failure);
     }
-    COMM_WORLD = new Intracomm(Mpi.world());
-    COMM_SELF = new Intracomm(Mpi.self());
-    GROUP_EMPTY = new Group(dev.huddlempi.Group.EMPTY);
   }
 
   /** The same as {@link #Init}, which gives every level. */

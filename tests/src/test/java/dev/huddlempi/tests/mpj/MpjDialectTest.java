@@ -30,6 +30,12 @@ class MpjDialectTest {
   }
 
   @Test
+  void aDeadlockNamesTheDialectsCallAndTheProgramsLine() {
+    assertThat(fail("deadlock").assertFailure(1, "deadlock").stderr())
+        .contains("Ssend at Failing.java:");
+  }
+
+  @Test
   void anObjectThatCannotBeSerializedFailsTheJob() {
     assertThat(fail("object").assertFailure(1).stderr())
         .contains("rank 1: Bcast at Failing.java:", "NotSerializableException");
