@@ -13,10 +13,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives the dialects what the public API keeps from other programs. */
 final class DialectBridge implements DialectAccess {
+  private final RecentViews recent = new RecentViews();
+
   @Override
   public Buf view(@Nullable Object buffer, long originBytes, long count, Datatype type) {
+    Buf known = recent.find(buffer, originBytes, count, type);
+    return known != null ? known : newView(buffer, originBytes, count, type);
+  }
+
+  private Buf newView(@Nullable Object buffer, long originBytes, long count, Datatype type) {
     int traits = buffer instanceof Buffer nio && nio.isReadOnly() ? Buf.READ_ONLY : 0;
-    return Buf.view(memoryOf(buffer, count), type, count, originBytes, traits);
+    Buf buf = Buf.view(memoryOf(buffer, count), type, count, originBytes, traits);
+    if (buffer != null) {
+      recent.add(buffer, originBytes, buf);
+    }
+    return buf;
   }
 
   private static Region memoryOf(@Nullable Object buffer, long count) {

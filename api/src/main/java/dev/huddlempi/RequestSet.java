@@ -92,6 +92,13 @@ final class RequestSet implements Goal {
   }
 
   @Override
+  public boolean isNear() {
+    Operation next =
+        needsAll && knownDone < requests.length ? requests[knownDone].operation() : null;
+    return next != null && next.isNear();
+  }
+
+  @Override
   public void explain(List<Need> needs) {
     for (Request request : requests) {
       Operation operation = request.operation();

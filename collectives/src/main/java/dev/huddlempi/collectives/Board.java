@@ -3,7 +3,6 @@ package dev.huddlempi.collectives;
 import dev.huddlempi.collectives.reduce.Fold;
 import dev.huddlempi.collectives.reduce.Reduction;
 import dev.huddlempi.transport.Channel;
-import dev.huddlempi.transport.Endpoint;
 import dev.huddlempi.transport.Goal;
 import dev.huddlempi.transport.Need;
 import dev.huddlempi.transport.link.BoardEntry;
@@ -84,16 +83,10 @@ public final class Board implements Goal {
 
   /** Posts this rank's payload, and waits until every member has posted. */
   void meet() {
-    Endpoint endpoint = channel.endpoint();
-    endpoint.enter();
-    try {
-      post();
-      endpoint.await(this);
-      // Nobody is woken sooner, since no sleeper could go on before the last rank has come.
-      wakeMembers();
-    } finally {
-      endpoint.leave();
-    }
+    post();
+    channel.endpoint().awaitShared(this);
+    // Nobody is woken sooner, since no sleeper could go on before the last rank has come.
+    wakeMembers();
     checkAgreement();
   }
 
@@ -120,6 +113,18 @@ public final class Board implements Goal {
     }
     arrived = member;
     return member == entries.length;
+  }
+
+  @Override
+  public boolean isNear() {
+    for (int member = arrived; member < entries.length; member++) {
+      if (member != self
+          && !entries[member].hasPosted(firstRounds[member] + round)
+          && !channel.isRunning(member)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   @Override

@@ -5,7 +5,7 @@ import dev.huddlempi.transport.memory.Region;
 /** The root posts a piece per round while the others copy out the one before: two copies in all. */
 final class BoardBroadcast {
   /** Small enough that readers start early, large enough to outweigh a meeting. */
-  private static final int PIECE_BYTES = Integer.getInteger("piece", 128 * 1024);
+  private static final int PIECE_BYTES = 128 * 1024;
 
   private BoardBroadcast() {}
 

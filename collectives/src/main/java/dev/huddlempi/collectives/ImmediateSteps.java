@@ -86,6 +86,11 @@ final class ImmediateSteps implements Steps, Goal {
   }
 
   @Override
+  public boolean isNear() {
+    return awaited.isNear();
+  }
+
+  @Override
   public void explain(List<Need> needs) {
     transfers.explain(needs);
   }

@@ -1,5 +1,6 @@
 package dev.huddlempi.transport;
 
+import dev.huddlempi.transport.link.Frame;
 import dev.huddlempi.transport.link.Link;
 import dev.huddlempi.transport.memory.Region;
 import java.util.function.LongFunction;
@@ -57,6 +58,12 @@ public final class Channel {
 
   public String title() {
     return owner.title();
+  }
+
+  /** A hint: whether a peer is another rank, and has not given up its core. */
+  public boolean isRunning(int peer) {
+    Link link = peers[peer].link;
+    return link != endpoint.ownLink() && !link.isResting();
   }
 
   Outbound outbound(int peer) {
@@ -120,7 +127,7 @@ public final class Channel {
   public <S> S receive(Region room, int from, int tag, Receive.Outcome<S> outcome) {
     endpoint.enter();
     try {
-      return finish(postBorrowed(room, from, tag), outcome);
+      return receiveOwned(room, from, tag, outcome);
     } finally {
       endpoint.leave();
     }
@@ -138,12 +145,39 @@ public final class Channel {
       Receive.Outcome<S> outcome) {
     endpoint.enter();
     try {
+      if (peers[to].outbound.trySend(context, rank, sendTag, stamp, data)) {
+        return receiveOwned(room, from, receiveTag, outcome);
+      }
       Receive receive = postBorrowed(room, from, receiveTag);
       sendAndWait(data, to, sendTag, stamp, false);
       return finish(receive, outcome);
     } finally {
       endpoint.leave();
     }
+  }
+
+  /**
+   * With nothing queued, the source's next frame is taken straight from the link if it is the whole
+   * message.
+   */
+  private <S> S receiveOwned(Region room, int from, int tag, Receive.Outcome<S> outcome) {
+    if (from != ANY
+        && engine.isQuiet()
+        && engine.unexpected().isEmpty()
+        && endpoint.waiter().glance(peers[from])) {
+      Peer peer = peers[from];
+      Frame frame = peer.link.peek();
+      if (frame != null
+          && frame.isWholeMessage(context, room.bytes())
+          && (frame.tag == tag || tag == ANY)) {
+        room.copyFrom(0, frame.payloadAddress, frame.payloadBytes);
+        S status = outcome.of(from, frame.tag, frame.total, frame.stamp);
+        peer.inbound.refund(frame.total);
+        peer.link.consume();
+        return status;
+      }
+    }
+    return finish(postBorrowed(room, from, tag), outcome);
   }
 
   private Receive postBorrowed(Region room, int from, int tag) {

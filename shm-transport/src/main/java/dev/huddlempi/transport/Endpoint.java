@@ -22,6 +22,7 @@ public final class Endpoint implements AutoCloseable {
   private final Ownership ownership = new Ownership();
   private final Map<Integer, Peer> peers = new ConcurrentHashMap<>();
   private final Fabric fabric;
+  private final Link ownLink;
   private final Waiter waiter;
   private final Helper helper;
   private @Nullable Send spareSend;
@@ -29,6 +30,7 @@ public final class Endpoint implements AutoCloseable {
 
   private Endpoint(Fabric fabric) {
     this.fabric = fabric;
+    ownLink = fabric.links().get(fabric.rank());
     waiter = new Waiter(engine, ownership, fabric.doorbell(), fabric.ranksOutnumberCores());
     helper = new Helper(engine, ownership, waiter, fabric.doorbell(), fabric.links().size());
   }
@@ -51,7 +53,7 @@ public final class Endpoint implements AutoCloseable {
     return fabric;
   }
 
-  public Peer peer(int processId) {
+  Peer peer(int processId) {
     return requireNonNull(peers.get(processId));
   }
 
@@ -80,6 +82,14 @@ public final class Endpoint implements AutoCloseable {
       waiter.await(goal);
     } finally {
       leave();
+    }
+  }
+
+  /** Like {@link #await}, for a goal that peers meet by writing to shared memory. */
+  public void awaitShared(Goal goal) {
+    // Without ownership this is a hint, but a wrong one only puts progress off for a moment.
+    if (!(engine.isQuiet() && waiter.glance(goal))) {
+      await(goal);
     }
   }
 
@@ -170,6 +180,10 @@ public final class Endpoint implements AutoCloseable {
   public void close() {
     helper.stop();
     fabric.doorbell().silence();
+  }
+
+  Link ownLink() {
+    return ownLink;
   }
 
   Engine engine() {

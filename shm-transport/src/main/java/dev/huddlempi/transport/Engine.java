@@ -1,5 +1,6 @@
 package dev.huddlempi.transport;
 
+import dev.huddlempi.transport.link.Frame;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
@@ -14,6 +15,7 @@ final class Engine {
   private final ArrayDeque<Runnable> continuations = new ArrayDeque<>();
   private Peer[] peers = new Peer[0];
   private int blockedPeers;
+  private int unfinishedTransfers;
   private int passes;
   private long moves;
   private boolean continuing;
@@ -54,13 +56,11 @@ final class Engine {
     passes++;
     boolean moved = false;
     for (Peer peer : peers) {
-      for (int frames = 1; peer.link.poll(peer.inbound); frames++) {
-        moved = true;
-        if (frames == FRAMES_PER_TURN || goal.isMet()) {
-          break;
-        }
+      if (peer.link.hasInput()) {
+        moved |= read(peer, goal);
       }
     }
+
     if (blockedPeers > 0) {
       moved |= flush();
     }
@@ -71,6 +71,30 @@ final class Engine {
       moves++;
     }
     return moved;
+  }
+
+  private boolean read(Peer peer, Goal goal) {
+    int frames = 0;
+    for (Frame frame = peer.link.peek(); frame != null; frame = peer.link.peek()) {
+      peer.inbound.onFrame(frame);
+      peer.link.consume();
+      if (++frames == FRAMES_PER_TURN || goal.isMet()) {
+        break;
+      }
+    }
+    return frames > 0;
+  }
+
+  /** Whether nothing waits on progress, so that it can be put off for a moment. */
+  boolean isQuiet() {
+    return blockedPeers == 0
+        && posted.isEmpty()
+        && unfinishedTransfers == 0
+        && continuations.isEmpty();
+  }
+
+  void countTransfer(int change) {
+    unfinishedTransfers += change;
   }
 
   private boolean flush() {
@@ -100,16 +124,6 @@ final class Engine {
     return blockedPeers > 0;
   }
 
-  /** Whether a frame from a peer could move some operation on. */
-  boolean hasOpenWork() {
-    for (Peer peer : peers) {
-      if (!peer.outbound.isIdle() || !peer.inbound.isIdle()) {
-        return true;
-      }
-    }
-    return !posted.isEmpty();
-  }
-
   /** Whether every message has left, but for those to ranks that are gone. */
   boolean hasSentAll() {
     for (Peer peer : peers) {
@@ -126,10 +140,10 @@ final class Engine {
     }
   }
 
-  /** Calls on the helpers of the peers that hold up this rank's sends. */
+  /** Calls on the helpers of the peers that hold up this rank's transfers. */
   void urgePeers() {
     for (Peer peer : peers) {
-      if (!peer.outbound.isIdle()) {
+      if (peer.inbound.isFilling() || (!peer.outbound.isIdle() && peer.link.hasUnread())) {
         peer.link.urge();
       }
     }

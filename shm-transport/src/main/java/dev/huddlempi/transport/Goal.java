@@ -15,6 +15,11 @@ public interface Goal {
 
   boolean isMet();
 
+  /** A hint: whether the peers that this goal needs are all on a core now. */
+  default boolean isNear() {
+    return false;
+  }
+
   /** Adds what peers would have to do for this goal, for a report on a job that hangs. */
   default void explain(List<Need> needs) {}
 }

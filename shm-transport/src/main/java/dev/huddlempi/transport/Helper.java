@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
  * doorbell rings, and on a tick, which finds the work that a caller has left behind.
  */
 final class Helper implements Runnable {
-  private static final long TICK_MILLIS = 5;
+  private static final long TICK_MILLIS = 10;
 
   /** Keeps the ticks of a large job from adding up to a noticeable share of a core. */
-  private static final int RANKS_PER_TICK = 8;
+  private static final int RANKS_PER_TICK = 4;
 
   /** While a thread sleeps the bell is armed, and ticks are only a safety net. */
   private static final long SLOWEST_TICK_MILLIS = 160;
@@ -75,7 +75,7 @@ final class Helper implements Runnable {
       } else if (moved && System.nanoTime() - lastMove < LINGER_NANOS) {
         Thread.yield();
       } else {
-        if (waiter.hasSleepers() || engine.hasOpenWork()) {
+        if (waiter.hasSleepers() || !engine.isQuiet()) {
           waiter.handOver();
         } else {
           waiter.disarm();

@@ -3,12 +3,11 @@ package dev.huddlempi.transport;
 import static java.util.Objects.requireNonNull;
 
 import dev.huddlempi.transport.link.Frame;
-import dev.huddlempi.transport.link.Link;
 import dev.huddlempi.transport.memory.Regions;
 import org.agrona.collections.Int2ObjectHashMap;
 
 /** Turns one peer's frames into completed receives and unexpected messages. */
-final class Inbound implements Link.Handler {
+final class Inbound {
   /** Credit goes back in lumps, so that few messages cause a frame in reply. */
   private static final int REFUNDS_PER_ALLOWANCE = 8;
 
@@ -27,43 +26,42 @@ final class Inbound implements Link.Handler {
     refundBytes = allowance / REFUNDS_PER_ALLOWANCE;
   }
 
-  @Override
-  public void onFrame(Frame frame, long payloadAddress, int payloadBytes) {
+  void onFrame(Frame frame) {
     if (frame.kind == Frame.EAGER) {
-      onEager(frame, payloadAddress, payloadBytes);
+      onEager(frame);
     } else {
-      onLaterFrame(frame, payloadAddress, payloadBytes);
+      onLaterFrame(frame);
     }
   }
 
-  private void onEager(Frame frame, long payloadAddress, int payloadBytes) {
+  private void onEager(Frame frame) {
     Sink sink = matchOrHold(frame);
-    if (!sink.fill(payloadAddress, payloadBytes)) {
-      open.put(frame.id, sink);
+    if (!sink.fill(frame.payloadAddress, frame.payloadBytes)) {
+      keepOpen(frame.id, sink);
     }
     if (sink instanceof Receive) {
       refund(frame.total);
     }
   }
 
-  private void onLaterFrame(Frame frame, long payloadAddress, int payloadBytes) {
+  private void onLaterFrame(Frame frame) {
     switch (frame.kind) {
       case Frame.ANNOUNCE -> {
         Sink sink = matchOrHold(frame);
-        open.put(frame.id, sink);
+        keepOpen(frame.id, sink);
         if (sink instanceof Receive receive) {
           clear(frame.id, receive);
         }
       }
       case Frame.DATA -> {
-        if (requireNonNull(open.get(frame.id)).fill(payloadAddress, payloadBytes)) {
-          open.remove(frame.id);
+        if (requireNonNull(open.get(frame.id)).fill(frame.payloadAddress, frame.payloadBytes)) {
+          close(frame.id);
         }
       }
       case Frame.WITHDRAW -> {
         if (open.get(frame.id) instanceof Arrival arrival && arrival.entry.isQueued()) {
           engine.unexpected().remove(arrival.entry);
-          open.remove(frame.id);
+          close(frame.id);
           outbound.sendControl(Frame.WITHDRAWN, frame.id, 0);
         }
       }
@@ -90,11 +88,11 @@ final class Inbound implements Link.Handler {
   void deliver(Arrival arrival, Receive receive) {
     receive.match(arrival.entry.source, arrival.entry.tag, arrival.bytes, arrival.stamp);
     if (arrival.payload == null) {
-      open.put(arrival.id, receive);
+      keepOpen(arrival.id, receive);
       clear(arrival.id, receive);
     } else {
       if (!receive.fill(arrival.payload, arrival.received)) {
-        open.put(arrival.id, receive);
+        keepOpen(arrival.id, receive);
       }
       refund(arrival.bytes);
     }
@@ -103,11 +101,22 @@ final class Inbound implements Link.Handler {
   private void clear(int id, Receive receive) {
     outbound.sendControl(Frame.CLEAR, id, 0);
     if (receive.fill(Regions.EMPTY, 0)) {
-      open.remove(id);
+      close(id);
     }
   }
 
-  private void refund(long messageBytes) {
+  private void keepOpen(int id, Sink sink) {
+    if (open.put(id, sink) == null) {
+      engine.countTransfer(1);
+    }
+  }
+
+  private void close(int id) {
+    open.remove(id);
+    engine.countTransfer(-1);
+  }
+
+  void refund(long messageBytes) {
     owed += Credit.cost(messageBytes);
     if (owed >= refundBytes) {
       outbound.sendControl(Frame.CREDIT, 0, owed);
@@ -119,7 +128,13 @@ final class Inbound implements Link.Handler {
     return outbound.processId();
   }
 
-  boolean isIdle() {
-    return open.isEmpty();
+  /** Whether a matched message is still to come in part. */
+  boolean isFilling() {
+    for (Sink sink : open.values()) {
+      if (sink instanceof Receive) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -96,7 +96,7 @@ final class Outbound {
   }
 
   void onClear(int id) {
-    Send send = requireNonNull(announced.remove(id));
+    Send send = answered(id);
     send.stage = Send.Stage.FLOWING;
     if (send.data.bytes() == 0) {
       send.complete(endpoint);
@@ -107,7 +107,12 @@ final class Outbound {
   }
 
   void onWithdrawn(int id) {
-    requireNonNull(announced.remove(id)).completeCancelled(endpoint);
+    answered(id).completeCancelled(endpoint);
+  }
+
+  private Send answered(int id) {
+    endpoint.engine().countTransfer(-1);
+    return requireNonNull(announced.remove(id));
   }
 
   void cancel(Send send) {
@@ -157,6 +162,7 @@ final class Outbound {
     send.stage = announcing ? Send.Stage.ANNOUNCED : Send.Stage.FLOWING;
     if (announcing) {
       announced.put(frame.id, queue.remove());
+      endpoint.engine().countTransfer(1);
     } else if (send.sent == send.data.bytes()) {
       queue.remove().complete(endpoint);
     }

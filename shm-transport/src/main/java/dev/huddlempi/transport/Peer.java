@@ -2,8 +2,8 @@ package dev.huddlempi.transport;
 
 import dev.huddlempi.transport.link.Link;
 
-/** A rank that this one can reach, possibly itself. */
-public final class Peer {
+/** A rank that this one can reach, possibly itself. As a goal, it is met when a frame has come. */
+final class Peer implements Goal {
   final Link link;
   final Outbound outbound;
   final Inbound inbound;
@@ -14,7 +14,13 @@ public final class Peer {
     inbound = new Inbound(endpoint.engine(), outbound, allowance);
   }
 
-  public Link link() {
-    return link;
+  @Override
+  public boolean isMet() {
+    return link.hasInput();
+  }
+
+  @Override
+  public boolean isNear() {
+    return !link.isResting();
   }
 }

@@ -82,6 +82,12 @@ public final class Receive extends Operation implements Sink {
   }
 
   @Override
+  public boolean isNear() {
+    int from = entry.isQueued() ? entry.source : source;
+    return channel != null && from != Channel.ANY && channel.isRunning(from);
+  }
+
+  @Override
   public void explain(List<Need> needs) {
     if (!isMet() && channel != null) {
       needs.add(new Need(Whereabouts.Verb.SEND, channel, entry.source, entry.tag, ""));

@@ -11,7 +11,7 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class Waiter {
   /** Some tens of microseconds: longer than most replies take from a rank that has a core. */
-  private static final int SPINS = Integer.getInteger("spins", 1000);
+  private static final int SPINS = 1000;
 
   /** Waking costs up to a tenth of this, so shorter waits are not slept through. */
   private static final long YIELD_NANOS = 2_000_000;
@@ -19,14 +19,26 @@ final class Waiter {
   /** A wait this long on a peer's ring means that the peer is not reading it. */
   private static final long URGE_NANOS = 500_000;
 
-  private static final int YIELDS_PER_CLOCK_READING = 4;
+  /**
+   * With more ranks than cores: about as long as giving the core away and getting it back takes.
+   */
+  private static final int CROWDED_SPINS = 100;
+
+  private static final int CROWDED_SPIN_TURNS = 8;
+
+  private static final int GLANCE_YIELDS = 8;
+
+  /** Most waits end sooner, and need no clock. */
+  private static final int YIELDS_BEFORE_CLOCK = 8;
 
   private final Engine engine;
   private final Ownership ownership;
   private final Doorbell doorbell;
   private final int spins;
   private final List<Sleeper> sleepers = new ArrayList<>();
+  private final boolean crowded;
   private boolean armed;
+  private boolean urged;
   private long sleeps;
 
   private static final class Sleeper {
@@ -43,23 +55,55 @@ final class Waiter {
     this.engine = engine;
     this.ownership = ownership;
     this.doorbell = doorbell;
-    spins = ranksOutnumberCores ? 0 : SPINS;
+    spins = ranksOutnumberCores ? CROWDED_SPINS : SPINS;
+    crowded = ranksOutnumberCores;
+  }
+
+  /**
+   * Waits briefly for a goal that needs no progress, and makes none; returns whether it was met. It
+   * touches little memory, which counts after a switch of cores. The endpoint stays as it is, owned
+   * or not.
+   */
+  boolean glance(Goal goal) {
+    int spun = 0;
+    for (int yields = 0; !goal.isMet(); ) {
+      if (spun < spins && (!crowded || goal.isNear())) {
+        spun++;
+        Thread.onSpinWait();
+      } else if (!crowded || ++yields > GLANCE_YIELDS || ownership.isContended()) {
+        return false;
+      } else {
+        yieldCore();
+        spun = 0;
+      }
+    }
+    return true;
+  }
+
+  private void yieldCore() {
+    doorbell.setResting(true);
+    Thread.yield();
+    doorbell.setResting(false);
   }
 
   /** Returns with the goal met and the endpoint owned, though others may own it meanwhile. */
   void await(Goal goal) {
-    int idle = 0;
+    int spun = 0;
+    int yields = 0;
+    long since = 0;
     while (!goal.isMet()) {
       disarm();
       if (engine.progress(goal)) {
-        idle = 0;
+        spun = 0;
+        yields = 0;
         letOthersIn();
-      } else if (idle < spins && !ownership.isContended()) {
-        idle++;
+      } else if (spun < spins && !ownership.isContended() && (!crowded || goal.isNear())) {
+        spun++;
         Thread.onSpinWait();
-      } else {
-        idle = 0;
-        awaitAnything(goal);
+      } else if (!goal.isMet()) {
+        since = rest(goal, ++yields, since);
+        // A peer that computes looks as if it were about to answer, so it gets few chances.
+        spun = crowded && yields < CROWDED_SPIN_TURNS ? 0 : spins;
       }
     }
   }
@@ -74,27 +118,27 @@ final class Waiter {
     }
   }
 
-  private void awaitAnything(Goal goal) {
-    long start = 0;
-    boolean urged = false;
-    for (int yields = 1; !goal.isMet(); yields++) {
+  /** Yields or sleeps, by how long the wait has been idle. Returns when that began. */
+  private long rest(Goal goal, int yields, long since) {
+    if (yields < YIELDS_BEFORE_CLOCK) {
       yieldEndpoint();
-      if (goal.isMet() || engine.progress(goal)) {
-        return;
-      }
-      if (yields % YIELDS_PER_CLOCK_READING == 0) {
-        long now = System.nanoTime();
-        start = yields == YIELDS_PER_CLOCK_READING ? now : start;
-        if (!urged && now - start > URGE_NANOS) {
-          urged = true;
-          engine.urgePeers();
-        }
-        if (now - start > YIELD_NANOS) {
-          sleep(goal);
-          return;
-        }
-      }
+      return 0;
     }
+    long now = System.nanoTime();
+    if (yields == YIELDS_BEFORE_CLOCK) {
+      urged = false;
+      return now;
+    }
+    if (!urged && now - since > URGE_NANOS) {
+      urged = true;
+      engine.urgePeers();
+    }
+    if (now - since > YIELD_NANOS) {
+      sleep(goal);
+    } else {
+      yieldEndpoint();
+    }
+    return since;
   }
 
   private void yieldEndpoint() {
@@ -102,7 +146,7 @@ final class Waiter {
       wakeSleepers();
     }
     int depth = ownership.release();
-    Thread.yield();
+    yieldCore();
     ownership.resume(depth);
   }
 
@@ -112,11 +156,13 @@ final class Waiter {
     sleeps++;
     handOver();
     int depth = ownership.release();
+    doorbell.setResting(true);
     boolean interrupted = false;
     while (!sleeper.woken) {
       LockSupport.park(this);
       interrupted |= Thread.interrupted();
     }
+    doorbell.setResting(false);
     ownership.resume(depth);
     if (interrupted) {
       Thread.currentThread().interrupt();

@@ -10,6 +10,9 @@ public interface Doorbell {
 
   void disarm();
 
+  /** Tells peers whether this rank has given up its core, so that spinning for it is in vain. */
+  void setResting(boolean resting);
+
   /** Sleeps until the bell rings or the time is up, and returns whether it rang. */
   boolean await(long millis);
 

@@ -1,6 +1,6 @@
 package dev.huddlempi.transport.link;
 
-/** The header of one frame. An endpoint reuses its frames, so a handler copies what it keeps. */
+/** The header of one frame. An endpoint reuses its frames, so a reader copies what it keeps. */
 public final class Frame {
   /** Opens a message and carries the first, or only, part of its payload. */
   public static final int EAGER = 1;
@@ -40,4 +40,14 @@ public final class Frame {
 
   /** What the layers above say about the message; it takes no part in matching. */
   public long stamp;
+
+  /** Of a frame that has arrived: where its payload lies, in native memory. */
+  public long payloadAddress;
+
+  public int payloadBytes;
+
+  /** Whether this frame is all of a message in a context, of at most a given size. */
+  public boolean isWholeMessage(long inContext, long mostBytes) {
+    return kind == EAGER && context == inContext && payloadBytes == total && total <= mostBytes;
+  }
 }

@@ -11,12 +11,6 @@ public interface Link {
   /** What {@link #send} returns when there is no room now. */
   long FULL = -1;
 
-  /** Takes in one frame. It must not poll a link. */
-  interface Handler {
-    /** The payload lies in native memory, and only until this returns. */
-    void onFrame(Frame frame, long payloadAddress, int payloadBytes);
-  }
-
   /** The peer's identity among all jobs. */
   int processId();
 
@@ -29,13 +23,25 @@ public interface Link {
    */
   long send(Frame frame, Region data, long position, long length);
 
-  /** Hands the next frame to the handler, if one has arrived. */
-  boolean poll(Handler handler);
+  /** Whether {@link #peek} is worth calling. */
+  boolean hasInput();
 
-  /** Wakes the peer if it sleeps, after a change that it may be waiting for. */
+  /** The next frame, if one has arrived. It and its payload are valid until {@link #consume}. */
+  @Nullable Frame peek();
+
+  /** Drops the frame that {@link #peek} has returned. */
+  void consume();
+
+  /** Wakes the peer if it sleeps, after a change that it may be waiting for. Any thread may. */
   void wakeIfAsleep();
 
-  /** Gets the peer's helper thread to read the frames that the peer has left unread. */
+  /** A hint: whether the peer has given up its core to wait. */
+  boolean isResting();
+
+  /** Whether the peer has yet to read some frame of this rank. */
+  boolean hasUnread();
+
+  /** Wakes the peer's helper thread, whether the peer sleeps or not. */
   void urge();
 
   /** Whether the peer's process has ended, or is ending. */

@@ -9,16 +9,16 @@ package dev.huddlempi.transport.segment;
  * header  0       8         12      16     24       28      128       256
  *         | magic | version | ranks | size | job id | cores | failure | question |
  *
- * slot    0      128     136    144    152
- *         | bell | state | gone | mark | answered |
+ * slot    0      128       256     264    272    280
+ *         | bell | resting | state | gone | mark | answered |
  * </pre>
  *
  * The launcher writes the header before any rank starts; {@code failure} goes to the first rank
  * that sets it by compare-and-set. A rank arms its own {@code bell}, and whoever rings it clears
- * it. A rank writes its own {@code state}, and it or the launcher sets {@code gone}. The launcher
- * writes {@code question}; a rank answers with its {@code mark}, and then stores the number of the
- * question in {@code answered}. Rings are grouped by receiver. An outbox holds the chunks of its
- * rank's large messages.
+ * it. A rank writes its own {@code resting} and {@code state}, and it or the launcher sets {@code
+ * gone}. The launcher writes {@code question}; a rank answers with its {@code mark}, and then
+ * stores the number of the question in {@code answered}. Rings are grouped by receiver. An outbox
+ * holds the chunks of its rank's large messages.
  *
  * <p>Each part shrinks as ranks grow, so that up to 64 ranks fit the 64 MB of shared memory that a
  * container has by default.
@@ -48,7 +48,7 @@ public final class SegmentDescriptor {
 
   private static final int KIB = 1024;
   private static final int MIB = 1024 * KIB;
-  private static final int SLOT_BYTES = 2 * PADDING;
+  private static final int SLOT_BYTES = 3 * PADDING;
   private static final int RING_TRAILER_BYTES = 768;
   private static final int ALL_RINGS_BUDGET = 24 * MIB;
   private static final int ALL_OUTBOXES_BUDGET = 16 * MIB;
@@ -88,8 +88,13 @@ public final class SegmentDescriptor {
     return HEADER_BYTES + rank * SLOT_BYTES;
   }
 
-  int stateOffset(int rank) {
+  /** Says whether a waiting rank has given up its core. */
+  public int restingOffset(int rank) {
     return bellOffset(rank) + PADDING;
+  }
+
+  int stateOffset(int rank) {
+    return restingOffset(rank) + PADDING;
   }
 
   int goneOffset(int rank) {

@@ -22,12 +22,23 @@ final class Bell {
   private final JobSegment segment;
   private final int rank;
   private final long wordAddress;
+  private final long restingAddress;
   private @Nullable SocketChannel wire;
 
   Bell(JobSegment segment, int rank) {
     this.segment = segment;
     this.rank = rank;
     wordAddress = BufferUtil.address(segment.memory()) + segment.descriptor().bellOffset(rank);
+    restingAddress =
+        BufferUtil.address(segment.memory()) + segment.descriptor().restingOffset(rank);
+  }
+
+  void setResting(boolean resting) {
+    UnsafeApi.putInt(restingAddress, resting ? 1 : 0);
+  }
+
+  boolean isResting() {
+    return UnsafeApi.getIntVolatile(null, restingAddress) != 0;
   }
 
   UnixDomainSocketAddress socket() {
@@ -46,7 +57,7 @@ final class Bell {
   }
 
   /** The channel never blocks, so an interrupt of the caller does not close it. */
-  void ring() {
+  synchronized void ring() {
     try {
       if (wire == null) {
         wire = connect();

@@ -53,8 +53,7 @@ final class FrameDescriptor {
     UnsafeApi.putInt(address + BYTES_OFFSET, payloadBytes);
   }
 
-  /** Fills in the frame, and returns the size of its payload. */
-  static int read(long address, int type, Frame frame) {
+  static void read(long address, int type, long outboxAddress, Frame frame) {
     frame.kind = type & ~IN_OUTBOX;
     frame.context = UnsafeApi.getLong(address);
     frame.stamp = UnsafeApi.getLong(address + STAMP_OFFSET);
@@ -62,6 +61,10 @@ final class FrameDescriptor {
     frame.source = UnsafeApi.getInt(address + SOURCE_OFFSET);
     frame.tag = UnsafeApi.getInt(address + TAG_OFFSET);
     frame.id = UnsafeApi.getInt(address + ID_OFFSET);
-    return UnsafeApi.getInt(address + BYTES_OFFSET);
+    frame.payloadBytes = UnsafeApi.getInt(address + BYTES_OFFSET);
+    frame.payloadAddress =
+        (type & IN_OUTBOX) == 0
+            ? address + PAYLOAD_OFFSET
+            : outboxAddress + UnsafeApi.getInt(address + PAYLOAD_OFFSET);
   }
 }

@@ -11,14 +11,14 @@ final class Outbox {
   static final int NONE = -1;
 
   /** Large enough to outweigh its frame, small enough that the two copies overlap early. */
-  static final int CHUNK_BYTES = Integer.getInteger("chunk", 32 * 1024);
+  static final int CHUNK_BYTES = 32 * 1024;
 
   private final @Nullable RingLink[] readers;
   private final long[] readBy;
   private int next;
 
   Outbox(int bytes) {
-    readers = new RingLink[Integer.getInteger("outbox", bytes) / CHUNK_BYTES];
+    readers = new RingLink[bytes / CHUNK_BYTES];
     readBy = new long[readers.length];
   }
 

@@ -1,7 +1,5 @@
 package dev.huddlempi.transport.shm;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.huddlempi.transport.link.BoardEntry;
 import dev.huddlempi.transport.link.Frame;
 import dev.huddlempi.transport.link.Link;
@@ -14,6 +12,8 @@ import org.agrona.UnsafeApi;
 import org.agrona.concurrent.MessageHandler;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
+import org.agrona.concurrent.ringbuffer.RecordDescriptor;
+import org.agrona.concurrent.ringbuffer.RingBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** A link made of two rings in the job's segment. */
@@ -34,7 +34,6 @@ final class RingLink implements Link, MessageHandler {
   private final long inAddress;
   private final long peerOutboxAddress;
   private final Frame incoming = new Frame();
-  private @Nullable Handler handler;
 
   /** Lets an idle poll be a single load. */
   private long nextRecordAddress;
@@ -48,8 +47,7 @@ final class RingLink implements Link, MessageHandler {
     peerBell = new Bell(segment, peer);
     outAddress = start + descriptor.ringOffset(rank, peer);
     out = new OneToOneRingBuffer(new UnsafeBuffer(outAddress, descriptor.ringBytes()));
-    wholePayloadBytes =
-        Math.min(Integer.getInteger("inline", 1 << 20), FrameDescriptor.largestPayload(out));
+    wholePayloadBytes = FrameDescriptor.largestPayload(out);
     outboxAddress = start + descriptor.outboxOffset(rank);
     inAddress = start + descriptor.ringOffset(peer, rank);
     in = new OneToOneRingBuffer(new UnsafeBuffer(inAddress, descriptor.ringBytes()));
@@ -120,29 +118,36 @@ final class RingLink implements Link, MessageHandler {
   }
 
   @Override
-  public boolean poll(Handler frameHandler) {
-    while (UnsafeApi.getIntAcquire(null, nextRecordAddress) > 0) {
-      handler = frameHandler;
-      // One frame only: a look at the next would miss the cache while a receive waits to return.
-      if (in.read(this, 1) > 0) {
-        peerBell.ringIf(Bell.WANTS_ROOM);
-        return true;
+  public boolean hasInput() {
+    return UnsafeApi.getIntAcquire(null, nextRecordAddress) > 0;
+  }
+
+  @Override
+  public @Nullable Frame peek() {
+    while (hasInput()) {
+      int type = UnsafeApi.getInt(nextRecordAddress + RecordDescriptor.typeOffset(0));
+      if (type != RingBuffer.PADDING_MSG_TYPE_ID) {
+        FrameDescriptor.read(
+            nextRecordAddress + RecordDescriptor.HEADER_LENGTH, type, peerOutboxAddress, incoming);
+        return incoming;
       }
-      // That was the padding at the ring's end.
+      // A read stops at the ring's end, so this drops the padding alone.
       nextRecordAddress = inAddress;
+      consume();
     }
-    return false;
+    return null;
+  }
+
+  @Override
+  public void consume() {
+    // One frame only: a look at the next would miss the cache while a receive waits to return.
+    in.read(this, 1);
+    peerBell.ringIf(Bell.WANTS_ROOM);
   }
 
   @Override
   public void onMessage(int type, MutableDirectBuffer ring, int index, int length) {
     nextRecordAddress = inAddress + ((index + length) & (in.capacity() - 1));
-    int bytes = FrameDescriptor.read(inAddress + index, type, incoming);
-    long payload = inAddress + index + FrameDescriptor.PAYLOAD_OFFSET;
-    if ((type & FrameDescriptor.IN_OUTBOX) != 0) {
-      payload = peerOutboxAddress + UnsafeApi.getInt(payload);
-    }
-    requireNonNull(handler).onFrame(incoming, payload, bytes);
   }
 
   @Override
@@ -151,10 +156,18 @@ final class RingLink implements Link, MessageHandler {
   }
 
   @Override
+  public boolean isResting() {
+    return peerBell.isResting();
+  }
+
+  @Override
+  public boolean hasUnread() {
+    return !hasRead(out.producerPosition());
+  }
+
+  @Override
   public void urge() {
-    if (!hasRead(out.producerPosition())) {
-      peerBell.ring();
-    }
+    peerBell.ring();
   }
 
   @Override

@@ -37,6 +37,11 @@ final class SocketDoorbell implements Doorbell {
   }
 
   @Override
+  public void setResting(boolean resting) {
+    bell.setResting(resting);
+  }
+
+  @Override
   public boolean await(long millis) {
     // An interrupt would turn every later wait into a spin.
     Thread.interrupted();
