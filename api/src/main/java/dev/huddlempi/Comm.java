@@ -103,7 +103,7 @@ public class Comm extends ValueCollectives {
     return new CollectiveView<>(this, Team.adHoc(channel), Form::blocking);
   }
 
-  private Group checkSubgroup(Group members) {
+  final Group checkSubgroup(Group members) {
     int strangers = members.difference(group()).size();
     if (strangers > 0) {
       throw error(

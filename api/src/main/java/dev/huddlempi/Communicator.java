@@ -32,6 +32,7 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
   private volatile ErrorHandler errorHandler = ErrorHandler.THROW;
   private volatile String name = "";
   private volatile Info info = Info.EMPTY;
+  private String kind = "a communicator";
   private boolean freed;
 
   Communicator(Session session, long context, Group group, Group peers) {
@@ -176,14 +177,21 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
 
   @Override
   public final String toString() {
-    return name.isEmpty()
-        ? "a communicator of " + size() + (size() == 1 ? " rank" : " ranks")
-        : name;
+    return name.isEmpty() ? kind + " of " + size() + (size() == 1 ? " rank" : " ranks") : name;
+  }
+
+  /** For a communicator that serves another handle, such as "a window". */
+  final void describeAs(String handle) {
+    kind = handle;
+  }
+
+  final boolean isFreed() {
+    return freed;
   }
 
   final void checkOpen() {
     if (freed) {
-      throw error(ErrorClass.COMM, "was called on a communicator that has been freed.");
+      throw error(ErrorClass.COMM, "was called on " + kind + " that has been freed.");
     }
     if (!session.isOpen()) {
       throw Session.notRunning();

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** An operation that is done when all its parts are. Its methods need the endpoint owned. */
-abstract class Composite extends Operation {
+class Composite extends Operation {
   private final Endpoint endpoint;
   private final List<Operation> awaited = new ArrayList<>();
   private int unfinished;

@@ -4,6 +4,8 @@ import dev.huddlempi.collectives.Root;
 import dev.huddlempi.transport.Channel;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /** Starts and ends a rank's part in a job, and holds what belongs to no communicator. */
 public final class Mpi {
@@ -99,6 +101,19 @@ public final class Mpi {
     } catch (UnknownHostException unresolved) {
       return InetAddress.getLoopbackAddress().getHostName();
     }
+  }
+
+  /**
+   * MPI's Alloc_mem: a zeroed direct buffer in native order, which a {@link Window} can open to
+   * other ranks at full speed. It is freed once the program drops it. Before Init, or without room
+   * in shared memory, it is an ordinary direct buffer.
+   */
+  public static ByteBuffer allocate(int bytes) {
+    Checks.notNegative(ErrorClass.SIZE, "a size", bytes);
+    ByteBuffer shared = isRunning() ? Session.running().heap().allocate(bytes, false) : null;
+    return shared != null
+        ? shared
+        : ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder());
   }
 
   /** Lets buffered sends hold this many bytes at a time. Huddle provides the memory. */

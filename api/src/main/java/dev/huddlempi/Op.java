@@ -29,6 +29,12 @@ public final class Op {
 
   public static final Op MINLOC = new Op(Operator.MINLOC);
 
+  /** For accumulates on a {@link Window}: the origin's value. */
+  public static final Op REPLACE = new Op("REPLACE", null, null, null);
+
+  /** For fetches from a {@link Window}: the target's value. */
+  public static final Op NO_OP = new Op("NO_OP", null, null, null);
+
   /** A program's own operation, on whole vectors of any type. */
   @FunctionalInterface
   public interface UserFunction {

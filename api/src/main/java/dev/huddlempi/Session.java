@@ -5,6 +5,7 @@ import dev.huddlempi.launcher.RankProcess;
 import dev.huddlempi.transport.Channel;
 import dev.huddlempi.transport.Endpoint;
 import dev.huddlempi.transport.link.Fabric;
+import dev.huddlempi.transport.link.SharedHeap;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.RankState;
 import dev.huddlempi.transport.shm.SharedMemory;
@@ -162,6 +163,14 @@ final class Session {
 
   @Nullable BoardPool boards() {
     return boards;
+  }
+
+  boolean hasFastPaths() {
+    return boards != null;
+  }
+
+  SharedHeap heap() {
+    return endpoint.fabric().heap();
   }
 
   BufferedSends bufferedSends() {

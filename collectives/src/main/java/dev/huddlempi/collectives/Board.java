@@ -86,7 +86,7 @@ public final class Board implements Goal {
     post();
     channel.endpoint().awaitShared(this);
     // Nobody is woken sooner, since no sleeper could go on before the last rank has come.
-    wakeMembers();
+    channel.wakeSleepers();
     checkAgreement();
   }
 
@@ -94,14 +94,6 @@ public final class Board implements Goal {
     round++;
     arrived = 0;
     entries[self].post(firstRounds[self] + round, signature, sequence);
-  }
-
-  private void wakeMembers() {
-    for (int member = 0; member < entries.length; member++) {
-      if (member != self) {
-        channel.link(member).wakeIfAsleep();
-      }
-    }
   }
 
   @Override

@@ -87,7 +87,11 @@ final class DeadlockReport {
     for (Standing standing : situation.standings()) {
       for (Want want : standing.wants()) {
         Standing peer = situation.of(want.process());
-        if (!want.isFinalize() && peer != null && peer.hasFinished() && !peer.equals(standing)) {
+        if (!want.isFinalize()
+            && want.verb() != Verb.UNLOCK
+            && peer != null
+            && peer.hasFinished()
+            && !peer.equals(standing)) {
           return List.of(
               "Rank "
                   + standing.rank()
@@ -115,7 +119,8 @@ final class DeadlockReport {
       path.add(standing.rank());
       for (Want want : standing.wants()) {
         Standing peer = situation.of(want.process());
-        List<Integer> cycle = peer == null ? List.of() : findCycle(peer, path, cleared);
+        List<Integer> cycle =
+            peer == null || want.verb() == Verb.UNLOCK ? List.of() : findCycle(peer, path, cleared);
         if (!cycle.isEmpty()) {
           return cycle;
         }

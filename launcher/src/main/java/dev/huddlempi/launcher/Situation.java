@@ -114,6 +114,9 @@ final class Situation {
     if (want.peer() != Whereabouts.ANY && !peer.equals(name(want.process()))) {
       peer += " (" + name(want.process()) + " of the job)";
     }
+    if (want.verb() == Verb.UNLOCK) {
+      return "another rank to unlock " + peer + " of " + want.communicator();
+    }
     return (want.verb() == Verb.SEND ? "a message from " + peer : peer + " to receive a message")
         + " with "
         + tag(want.tag())

@@ -66,6 +66,13 @@ public final class Channel {
     return link != endpoint.ownLink() && !link.isResting();
   }
 
+  /** Wakes the peers that sleep, after a change in shared memory. */
+  public void wakeSleepers() {
+    for (Peer peer : peers) {
+      peer.link.wakeIfAsleep();
+    }
+  }
+
   Outbound outbound(int peer) {
     return peers[peer].outbound;
   }

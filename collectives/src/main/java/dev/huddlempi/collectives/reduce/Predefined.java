@@ -1,5 +1,7 @@
 package dev.huddlempi.collectives.reduce;
 
+import static java.util.Objects.requireNonNull;
+
 import org.jspecify.annotations.Nullable;
 
 /** A predefined operation on an element that it applies to. */
@@ -36,17 +38,21 @@ public final class Predefined implements Reduction {
     return known;
   }
 
+  /** The reduction with a {@link #code}. */
+  public static Predefined byCode(int code) {
+    return requireNonNull(
+        of(
+            OPERATORS[(code - FIRST_CODE) / ELEMENTS.length],
+            ELEMENTS[(code - FIRST_CODE) % ELEMENTS.length]));
+  }
+
   /** Words for a {@link #code}, such as "SUM of 300 INT32". */
   public static String describe(int code, long bytes) {
     if (code == USER_CODE) {
       return "a user operation";
     }
-    Element element = ELEMENTS[(code - FIRST_CODE) % ELEMENTS.length];
-    return OPERATORS[(code - FIRST_CODE) / ELEMENTS.length]
-        + " of "
-        + bytes / element.bytes()
-        + " "
-        + element;
+    Predefined known = byCode(code);
+    return known.operator + " of " + bytes / known.element.bytes() + " " + known.element;
   }
 
   @Override

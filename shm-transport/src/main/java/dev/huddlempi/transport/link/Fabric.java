@@ -10,4 +10,9 @@ import java.util.List;
  * @param boardEntries how many board entries this rank may hand out
  */
 public record Fabric(
-    int rank, List<Link> links, Doorbell doorbell, boolean ranksOutnumberCores, int boardEntries) {}
+    int rank,
+    List<Link> links,
+    Doorbell doorbell,
+    SharedHeap heap,
+    boolean ranksOutnumberCores,
+    int boardEntries) {}

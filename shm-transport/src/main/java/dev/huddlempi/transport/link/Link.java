@@ -1,6 +1,8 @@
 package dev.huddlempi.transport.link;
 
 import dev.huddlempi.transport.memory.Region;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,4 +51,7 @@ public interface Link {
 
   /** A fast path: one of the peer's board entries, or null if it shares no memory. */
   @Nullable BoardEntry boardEntry(int index);
+
+  /** A fast path: maps a slab of the peer's {@link SharedHeap}. Any thread may call it. */
+  ByteBuffer mapSlab(int slab) throws IOException;
 }

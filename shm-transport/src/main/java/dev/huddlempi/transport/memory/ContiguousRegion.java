@@ -20,6 +20,11 @@ final class ContiguousRegion extends Region {
   }
 
   @Override
+  public long nativeAddress() {
+    return base == null ? address : 0;
+  }
+
+  @Override
   public Region slice(long position, long length) {
     return new ContiguousRegion(base, address + position, length, owner);
   }

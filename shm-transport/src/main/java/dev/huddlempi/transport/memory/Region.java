@@ -44,6 +44,11 @@ public abstract sealed class Region
     return bytes;
   }
 
+  /** Where the region starts if it is one stretch of native memory, and else 0. */
+  public long nativeAddress() {
+    return 0;
+  }
+
   /** A private, contiguous copy. */
   public final Region snapshot() {
     Region copy = Regions.allocate(bytes);

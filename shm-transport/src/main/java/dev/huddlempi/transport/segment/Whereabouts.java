@@ -27,7 +27,9 @@ public record Whereabouts(List<Wait> waits, List<Held> held, String elsewhere)
     SEND,
     RECEIVE,
     /** To call the same collective. */
-    JOIN
+    JOIN,
+    /** Not of the peer itself: whoever holds a lock on its window has to let go. */
+    UNLOCK
   }
 
   /** {@code site} is such as "recv at Heat.java:41". */

@@ -6,6 +6,11 @@ import dev.huddlempi.transport.link.Link;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.SegmentDescriptor;
+import java.io.IOException;
+import java.lang.ref.WeakReference;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
 import org.agrona.BufferUtil;
 import org.agrona.MutableDirectBuffer;
 import org.agrona.UnsafeApi;
@@ -21,6 +26,7 @@ final class RingLink implements Link, MessageHandler {
   private final JobSegment segment;
   private final int peer;
   private final Bell peerBell;
+  private final Map<Integer, WeakReference<ByteBuffer>> slabs = new HashMap<>();
 
   private final OneToOneRingBuffer out;
   private final long outAddress;
@@ -183,5 +189,17 @@ final class RingLink implements Link, MessageHandler {
         descriptor.boardEntryOffset(peer, index),
         descriptor.boardHalfBytes(),
         descriptor.boardPayloadBytes());
+  }
+
+  @Override
+  public synchronized ByteBuffer mapSlab(int slab) throws IOException {
+    slabs.values().removeIf(known -> known.refersTo(null));
+    WeakReference<ByteBuffer> known = slabs.get(slab);
+    ByteBuffer mapping = known == null ? null : known.get();
+    if (mapping == null) {
+      mapping = SharedFiles.map(SlabHeap.file(segment, peer, slab));
+      slabs.put(slab, new WeakReference<>(mapping));
+    }
+    return mapping;
   }
 }

@@ -23,6 +23,7 @@ public final class SharedMemory {
         rank,
         links,
         new SocketDoorbell(new Bell(segment, rank)),
+        new SlabHeap(segment, rank),
         descriptor.ranks() > segment.cores(),
         fastPaths ? SegmentDescriptor.BOARD_ENTRIES_PER_RANK : 0);
   }

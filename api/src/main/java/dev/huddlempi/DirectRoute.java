@@ -1,0 +1,97 @@
+package dev.huddlempi;
+
+import dev.huddlempi.transport.Channel;
+import dev.huddlempi.transport.Goal;
+import dev.huddlempi.transport.Need;
+import dev.huddlempi.transport.Operation;
+import dev.huddlempi.transport.Send;
+import dev.huddlempi.transport.link.WindowLock;
+import dev.huddlempi.transport.memory.Layout;
+import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.segment.Whereabouts;
+import java.lang.invoke.VarHandle;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** To memory that this rank has mapped: every call is done when it returns, without the target. */
+final class DirectRoute implements Route {
+  /** How long a shared lock lets waiters go first. For good would risk a deadlock. */
+  private static final int COURTESY_YIELDS = 20;
+
+  private final Channel channel;
+  private final int target;
+  private final Region memory;
+  private final WindowLock lock;
+  private final Action actor = new Action();
+
+  DirectRoute(Channel channel, int target, Region memory, WindowLock lock) {
+    this.channel = channel;
+    this.target = target;
+    this.memory = memory;
+    this.lock = lock;
+  }
+
+  @Override
+  public Operation perform(
+      int action, long offset, @Nullable Layout layout, long bytes, Region operand, Region result) {
+    Region place = layout == null ? memory : memory.select(offset, layout);
+    long position = layout == null ? offset : 0;
+    if (Action.isAtomic(action)) {
+      lock.beginUpdate();
+      try {
+        actor.apply(action, place, position, bytes, operand, result);
+      } finally {
+        lock.endUpdate();
+      }
+    } else {
+      actor.apply(action, place, position, bytes, operand, result);
+    }
+    return Send.SENT;
+  }
+
+  @Override
+  public void flush() {
+    VarHandle.fullFence();
+  }
+
+  @Override
+  public void lock(boolean exclusive) {
+    // Ranks that poll under shared locks would otherwise keep out the one that they wait for.
+    for (int turn = 0; turn < COURTESY_YIELDS && lock.hasWaiters(); turn++) {
+      Thread.yield();
+    }
+    if (!lock.tryLock(exclusive)) {
+      lock.countWaiter(1);
+      channel.endpoint().await(new Acquisition(exclusive));
+      lock.countWaiter(-1);
+    }
+  }
+
+  @Override
+  public void unlock(boolean exclusive) {
+    lock.unlock(exclusive);
+    if (lock.hasWaiters()) {
+      channel.wakeSleepers();
+    }
+  }
+
+  private final class Acquisition implements Goal {
+    private final boolean exclusive;
+    private boolean held;
+
+    Acquisition(boolean exclusive) {
+      this.exclusive = exclusive;
+    }
+
+    @Override
+    public boolean isMet() {
+      held = held || lock.tryLock(exclusive);
+      return held;
+    }
+
+    @Override
+    public void explain(List<Need> needs) {
+      needs.add(new Need(Whereabouts.Verb.UNLOCK, channel, target, 0, ""));
+    }
+  }
+}

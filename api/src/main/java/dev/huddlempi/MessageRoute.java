@@ -1,0 +1,155 @@
+package dev.huddlempi;
+
+import dev.huddlempi.transport.Channel;
+import dev.huddlempi.transport.Goal;
+import dev.huddlempi.transport.Need;
+import dev.huddlempi.transport.Operation;
+import dev.huddlempi.transport.Receive;
+import dev.huddlempi.transport.Send;
+import dev.huddlempi.transport.memory.Layout;
+import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.memory.Regions;
+import dev.huddlempi.transport.segment.Whereabouts;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** To memory that only its owner can reach: requests to that rank's {@link WindowServer}. */
+final class MessageRoute implements Route {
+  /** Bounds what the owner stages. A multiple of every element's size, so that none is cut. */
+  private static final int PIECE_BYTES = 48 * 2048;
+
+  /** Each run of a scattered piece adds to the request. */
+  private static final int SCATTERED_PIECE_BYTES = 48 * 128;
+
+  private final Communicator comm;
+  private final Channel channel;
+  private final int target;
+  private long started;
+  private volatile long settled;
+
+  /** Replies to gets can overtake each other, so a flush waits for their count to reach 0. */
+  private int unfinished;
+
+  MessageRoute(Communicator comm, int target) {
+    this.comm = comm;
+    this.target = target;
+    channel = comm.channel();
+  }
+
+  @Override
+  public Operation perform(
+      int action, long offset, @Nullable Layout layout, long bytes, Region operand, Region result) {
+    Layout whole = (layout == null ? Layout.run(bytes) : layout).shifted(offset);
+    long step = whole.isRun() ? PIECE_BYTES : SCATTERED_PIECE_BYTES;
+    channel.endpoint().enter();
+    try {
+      started++;
+      unfinished++;
+      Composite transfers = new Composite(channel.endpoint(), 1);
+      for (long at = 0; at < bytes; at += step) {
+        long piece = Math.min(step, bytes - at);
+        Region part =
+            action == Action.COMPARE_AND_SWAP || operand.bytes() == 0
+                ? operand
+                : operand.slice(at, piece);
+        Region request =
+            Region.join(List.of(header(action, result.bytes() > 0, whole, at, piece), part));
+        transfers.expect(2);
+        transfers.include(
+            channel.startSend(request, target, WindowProtocol.REQUEST_TAG, 0, false, false));
+        transfers.include(
+            result.bytes() > 0
+                ? channel.startReceive(result.slice(at, piece), target, WindowProtocol.REPLY_TAG)
+                : Send.SENT);
+      }
+      transfers.whenDone(() -> unfinished--);
+      transfers.include(Send.SENT);
+      return transfers;
+    } finally {
+      channel.endpoint().leave();
+    }
+  }
+
+  private static Region header(
+      int action, boolean wantsResult, Layout whole, long position, long bytes) {
+    LongStream.Builder words =
+        LongStream.builder()
+            .add(action)
+            .add(wantsResult ? 1 : 0)
+            .add(whole.low())
+            .add(whole.high())
+            .add(0);
+    whole.forEachRun(position, bytes, (offset, at, length) -> words.add(offset).add(length));
+    long[] header = words.build().toArray();
+    header[WindowProtocol.RUNS] = (header.length - WindowProtocol.HEADER_LONGS) / 2;
+    return Regions.of(header);
+  }
+
+  @Override
+  public void flush() {
+    if (started != settled) {
+      settle(WindowProtocol.FLUSH);
+    }
+  }
+
+  @Override
+  public void lock(boolean exclusive) {
+    Receive grant =
+        ask(
+            exclusive ? WindowProtocol.LOCK_EXCLUSIVE : WindowProtocol.LOCK_SHARED,
+            Regions.EMPTY,
+            WindowProtocol.GRANT_TAG);
+    channel
+        .endpoint()
+        .await(
+            new Goal() {
+              @Override
+              public boolean isMet() {
+                return grant.isMet();
+              }
+
+              @Override
+              public void explain(List<Need> needs) {
+                needs.add(new Need(Whereabouts.Verb.UNLOCK, channel, target, 0, ""));
+              }
+            });
+  }
+
+  @Override
+  public void unlock(boolean exclusive) {
+    settle(WindowProtocol.UNLOCK);
+  }
+
+  private void settle(int action) {
+    long[] refused = new long[2];
+    long covered = started;
+    Receive reply = ask(action, Regions.of(refused), WindowProtocol.REPLY_TAG);
+    channel.endpoint().await(reply);
+    channel.endpoint().await(() -> unfinished == 0);
+    settled = covered;
+    if (reply.messageBytes() > 0) {
+      throw comm.error(
+          ErrorClass.DISP,
+          "finds that rank "
+              + target
+              + " refused an access to the addresses "
+              + refused[0]
+              + " to "
+              + (refused[1] - 1)
+              + ", which do not lie within one buffer that it has attached.");
+    }
+  }
+
+  private Receive ask(int action, Region room, int replyTag) {
+    long[] request = new long[WindowProtocol.HEADER_LONGS];
+    request[WindowProtocol.ACTION] = action;
+    channel.endpoint().enter();
+    try {
+      channel.startSend(Regions.of(request), target, WindowProtocol.REQUEST_TAG, 0, false, false);
+      return channel.startReceive(room, target, replyTag);
+    } finally {
+      channel.endpoint().leave();
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.huddlempi.transport.shm;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+
+/** Maps files of a job's directory. An interrupt neither stops it nor is lost. */
+final class SharedFiles {
+  private static final int ZEROS_BYTES = 64 * 1024;
+
+  private SharedFiles() {}
+
+  /** Creates a file and fills it, so that a lack of room shows here and not as a crash later. */
+  static ByteBuffer mapZeroed(Path path, int bytes) throws IOException {
+    try (java.io.RandomAccessFile file = new java.io.RandomAccessFile(path.toFile(), "rw")) {
+      keepPrivate(path.toFile());
+      byte[] zeros = new byte[Math.min(bytes, ZEROS_BYTES)];
+      for (int left = bytes; left > 0; left -= zeros.length) {
+        file.write(zeros, 0, Math.min(left, zeros.length));
+      }
+    }
+    return map(path);
+  }
+
+  private static void keepPrivate(java.io.File file) {
+    // The directory keeps others out even where these have no effect.
+    file.setReadable(false, false);
+    file.setWritable(false, false);
+    file.setReadable(true, true);
+    file.setWritable(true, true);
+  }
+
+  static ByteBuffer map(Path path) throws IOException {
+    boolean interrupted = false;
+    try {
+      while (true) {
+        interrupted |= Thread.interrupted();
+        try (FileChannel file =
+            FileChannel.open(
+                path,
+                java.nio.file.StandardOpenOption.READ,
+                java.nio.file.StandardOpenOption.WRITE)) {
+          return file.map(FileChannel.MapMode.READ_WRITE, 0, file.size());
+        } catch (java.nio.channels.ClosedByInterruptException cutShort) {
+          // The flag is set again, and the next turn puts it aside.
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+}

@@ -1,0 +1,127 @@
+package dev.huddlempi.transport.shm;
+
+import dev.huddlempi.transport.link.SharedHeap;
+import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.segment.JobSegment;
+import java.io.IOException;
+import java.lang.ref.Cleaner;
+import java.lang.ref.WeakReference;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.agrona.BitUtil;
+import org.agrona.BufferUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A shared heap of separately mapped files. A typed view of a buffer keeps the whole mapping alive
+ * but not the slice that it came from, so a slab is reclaimed only when its mapping is unreachable.
+ */
+final class SlabHeap implements SharedHeap {
+  private static final int SLAB_BYTES = 256 * 1024;
+
+  /**
+   * Mappings do not prompt a garbage collection, as direct buffers do. So past this, buffers that
+   * need not be shared are ordinary ones, whose allocation gets dead slabs collected too.
+   */
+  private static final long FAIR_SHARE_BYTES = 256L << 20;
+
+  private final JobSegment segment;
+  private final int rank;
+  private final NavigableMap<Long, Slab> slabsByAddress = new TreeMap<>();
+  private @Nullable Cleaner cleaner;
+  private @Nullable ByteBuffer open;
+  private int slabsMade;
+  private long liveBytes;
+
+  private record Slab(int number, WeakReference<ByteBuffer> mapping) {}
+
+  SlabHeap(JobSegment segment, int rank) {
+    this.segment = segment;
+    this.rank = rank;
+  }
+
+  static Path file(JobSegment segment, int rank, int slab) {
+    return segment.directory().resolve("heap-" + rank + "-" + slab);
+  }
+
+  @Override
+  public synchronized @Nullable ByteBuffer allocate(int bytes, boolean mustBeShared) {
+    ByteBuffer slab = open;
+    if (slab == null || slab.remaining() < bytes) {
+      boolean alone = bytes > SLAB_BYTES / 4;
+      slab =
+          mustBeShared || liveBytes + bytes <= FAIR_SHARE_BYTES
+              ? newSlab(alone ? bytes : SLAB_BYTES)
+              : null;
+      if (slab == null) {
+        return null;
+      }
+      open = alone ? open : slab;
+    }
+    int start = slab.position();
+    // Buffers start on cache lines of their own, since different ranks may write to them.
+    slab.position(
+        (int)
+            Math.min(
+                slab.capacity(), start + BitUtil.align((long) bytes, BitUtil.CACHE_LINE_LENGTH)));
+    return slab.slice(start, bytes).order(ByteOrder.nativeOrder());
+  }
+
+  private @Nullable ByteBuffer newSlab(int bytes) {
+    int number = slabsMade++;
+    java.io.File file = file(segment, rank, number).toFile();
+    // The segment's pages are not all touched yet, and touching one without room is a crash.
+    if (segment.directory().toFile().getUsableSpace() - bytes < segment.descriptor().totalBytes()) {
+      return null;
+    }
+    try {
+      ByteBuffer mapping = SharedFiles.mapZeroed(file.toPath(), bytes);
+      register(number, mapping, file);
+      return mapping;
+    } catch (IOException noRoom) {
+      file.delete();
+      return null;
+    }
+  }
+
+  private void register(int number, ByteBuffer mapping, java.io.File file) {
+    long address = BufferUtil.address(mapping);
+    int bytes = mapping.capacity();
+    Slab slab = new Slab(number, new WeakReference<>(mapping));
+    // A dead slab whose cleaning is still to come may have lain here.
+    slabsByAddress.subMap(address, address + bytes).clear();
+    slabsByAddress.put(address, slab);
+    liveBytes += bytes;
+    if (cleaner == null) {
+      cleaner = Cleaner.create();
+    }
+    cleaner.register(
+        mapping,
+        () -> {
+          // Where a mapped file cannot be deleted, it goes with the job's directory.
+          file.delete();
+          synchronized (this) {
+            slabsByAddress.remove(address, slab);
+            liveBytes -= bytes;
+          }
+        });
+  }
+
+  @Override
+  public synchronized @Nullable Place locate(Region region) {
+    long address = region.nativeAddress();
+    Map.Entry<Long, Slab> below = slabsByAddress.floorEntry(address);
+    if (below == null) {
+      return null;
+    }
+    ByteBuffer mapping = below.getValue().mapping.get();
+    long offset = address - below.getKey();
+    return mapping == null || offset + region.bytes() > mapping.capacity()
+        ? null
+        : new Place(below.getValue().number, (int) offset);
+  }
+}
