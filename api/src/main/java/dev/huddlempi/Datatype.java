@@ -157,7 +157,7 @@ public final class Datatype {
       int axis = order == Order.ROW_MAJOR ? sizes.length - 1 - step : step;
       Checks.inRange(ErrorClass.ARG, "subsize", subsizes[axis], sizes[axis] + 1L);
       Checks.inRange(ErrorClass.ARG, "start", starts[axis], sizes[axis] - subsizes[axis] + 1L);
-      long whole = box.contiguous(sizes[axis]).extent;
+      long whole = TypeBuilder.span(sizes[axis], box.extent);
       box =
           derive("subarray")
               .add(box, subsizes[axis], starts[axis], 1, 0, box.extent)

@@ -99,6 +99,14 @@ final class TypeBuilder {
     }
   }
 
+  static long span(long count, long extent) {
+    try {
+      return Math.multiplyExact(count, extent);
+    } catch (ArithmeticException overflow) {
+      throw tooLarge();
+    }
+  }
+
   static MpiException tooLarge() {
     return new MpiException(ErrorClass.COUNT, "describes more than " + Long.MAX_VALUE + " bytes.");
   }
