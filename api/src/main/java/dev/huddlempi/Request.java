@@ -28,6 +28,8 @@ public class Request implements AutoCloseable {
   /** The status of an operation that has none of its own. */
   private Status fallback = Status.EMPTY;
 
+  private @Nullable RuntimeException postponed;
+
   Request(Communicator communicator, @Nullable Operation operation, @Nullable Buf room) {
     this.communicator = communicator;
     this.operation = operation;
@@ -100,6 +102,11 @@ public class Request implements AutoCloseable {
       return Status.EMPTY;
     }
     operation = null;
+    RuntimeException failure = postponed;
+    if (failure != null) {
+      postponed = null;
+      throw failure;
+    }
     Status status = statusOf(finished);
     onCompletion(status);
     return status;
@@ -107,11 +114,10 @@ public class Request implements AutoCloseable {
 
   void onCompletion(Status status) {}
 
-  /** Whether completing this finished request would report a message that did not fit. */
-  final boolean wouldFail() {
-    return room != null
-        && operation instanceof Receive receive
-        && receive.messageBytes() > room.bytes();
+  /** Makes a request that has just failed active again, to fail when it is next completed. */
+  final void postpone(RuntimeException failure) {
+    operation = Send.SENT;
+    postponed = failure;
   }
 
   private Status statusOf(Operation finished) {

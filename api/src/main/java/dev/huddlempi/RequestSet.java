@@ -83,9 +83,16 @@ final class RequestSet implements Goal {
   List<Request.Completion> completeSome(int most) {
     List<Request.Completion> completions = new ArrayList<>();
     for (int i = 0; i < requests.length && completions.size() < most; i++) {
-      // One that fails is completed alone, so that its error takes no other's status with it.
-      if (isDone(requests[i]) && (completions.isEmpty() || !requests[i].wouldFail())) {
-        completions.add(new Request.Completion(i, requests[i].complete()));
+      try {
+        if (isDone(requests[i])) {
+          completions.add(new Request.Completion(i, requests[i].complete()));
+        }
+      } catch (RuntimeException failure) {
+        if (completions.isEmpty()) {
+          throw failure;
+        }
+        // Thrown now, it would take the others' statuses with it.
+        requests[i].postpone(failure);
       }
     }
     return completions;
