@@ -78,7 +78,12 @@ public class Comm extends ValueCollectives {
    * ranks call them, all with the same list; a root is an index into it.
    */
   public final Collectives<Void> among(int... ranks) {
-    Group members = group().include(ranks);
+    Group members;
+    try {
+      members = group().include(ranks);
+    } catch (MpiException badList) {
+      throw report(badList);
+    }
     if (members.rank().isEmpty()) {
       throw error(
           ErrorClass.RANK,

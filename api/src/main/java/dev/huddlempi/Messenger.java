@@ -90,6 +90,7 @@ final class Messenger implements Channel.Owner {
 
   Plan planReceive(Buf buf, int from, int tag) {
     checkSource(from, tag);
+    communicator.writable(buf);
     return new Plan(communicator, () -> startCheckedReceive(buf, from, tag));
   }
 

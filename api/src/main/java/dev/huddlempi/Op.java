@@ -108,6 +108,10 @@ public final class Op {
   /** MPI's Reduce_local: sets {@code right[i] = left[i] op right[i]}. */
   public void reduceLocal(Buf left, Buf right) {
     Checks.sameLength("bytes on the left", left.bytes(), "on the right", right.bytes());
+    if (left.bytes() > 0
+        && left.type().composition().element != right.type().composition().element) {
+      throw new MpiException(ErrorClass.TYPE, "cannot combine " + left + " with " + right + ".");
+    }
     bind(right).newFold(right.bytes()).combine(left.region(), right.writable(), right.writable());
   }
 
