@@ -1,19 +1,18 @@
 package dev.huddlempi.cli;
 
+import dev.huddlempi.launcher.JavaCommand;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.Program.Code;
+import dev.huddlempi.launcher.RunnableJar;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.jar.Attributes;
-import java.util.jar.JarFile;
-import java.util.jar.Manifest;
 
 /**
  * The program that a command line names, ready to run.
@@ -22,29 +21,51 @@ import java.util.jar.Manifest;
  */
 record Application(Code code, Dialect dialect, List<String> jvmOptions) {
 
-  static Application ofClass(String name, List<Path> path, Optional<Dialect> chosen)
+  /** Finds the program as a {@code java} would that starts in this directory and environment. */
+  static Application locate(
+      JavaCommand command,
+      Path directory,
+      Map<String, String> environment,
+      Optional<Dialect> chosen)
+      throws LaunchException {
+    try {
+      List<Path> path = command.classPath(directory, environment);
+      String name = command.program();
+      return switch (command.form()) {
+        case CLASS -> ofClass(name, path, chosen);
+        case JAR -> ofJar(directory.resolve(name), path, chosen);
+        case SOURCE ->
+            ofSource(
+                directory.resolve(name),
+                path,
+                chosen,
+                JvmOptions.forCompiler(command.jvmOptions()));
+      };
+    } catch (InvalidPathException e) {
+      throw new LaunchException(e.getMessage() + ". Is the locale set, for example LANG=C.UTF-8?");
+    }
+  }
+
+  private static Application ofClass(String name, List<Path> path, Optional<Dialect> chosen)
       throws LaunchException {
     return of(new Code(name.replace('/', '.'), path, Map.of()), chosen, Optional.empty());
   }
 
-  static Application ofJar(Path jar, List<Path> path, Optional<Dialect> chosen)
+  private static Application ofJar(Path jar, List<Path> path, Optional<Dialect> chosen)
       throws LaunchException {
-    Attributes manifest = manifest(jar);
-    String mainClass = manifest.getValue(Attributes.Name.MAIN_CLASS);
-    if (mainClass == null) {
-      throw new LaunchException(
-          jar + " has no Main-Class in its manifest. Name the class: -cp " + jar + " CLASS");
-    }
+    RunnableJar runnable = RunnableJar.read(jar);
     List<Path> withJar = new ArrayList<>(path);
     withJar.add(0, jar);
-    Application application = ofClass(mainClass.strip(), withJar, chosen);
-    return new Application(application.code, application.dialect, accessOptions(manifest));
+    Application application = ofClass(runnable.mainClass(), withJar, chosen);
+    return new Application(application.code, application.dialect, runnable.jvmOptions());
   }
 
-  static Application ofSource(
+  private static Application ofSource(
       Path file, List<Path> path, Optional<Dialect> chosen, List<String> compilerOptions)
       throws LaunchException {
-    requireFile(file);
+    if (!Files.isRegularFile(file)) {
+      throw new LaunchException("there is no file " + file);
+    }
     if (ModuleLayer.boot().findModule("jdk.compiler").isEmpty()) {
       throw new LaunchException(
           "running " + file + " takes a JDK, and this Java has no compiler. Set JAVA_HOME.");
@@ -94,38 +115,5 @@ record Application(Code code, Dialect dialect, List<String> jvmOptions) {
     }
     return "there is no class %s on the class path '%s'. %s"
         .formatted(name, String.join(File.pathSeparator, entries), advice);
-  }
-
-  private static Attributes manifest(Path jar) throws LaunchException {
-    requireFile(jar);
-    try (JarFile file = new JarFile(jar.toFile(), false)) {
-      Manifest manifest = file.getManifest();
-      return manifest == null ? new Attributes() : manifest.getMainAttributes();
-    } catch (IOException e) {
-      throw new LaunchException("cannot read " + jar + " as a jar", e);
-    }
-  }
-
-  /** Only {@code java -jar} heeds these attributes, and ranks start from the class path. */
-  private static List<String> accessOptions(Attributes manifest) {
-    List<String> options = new ArrayList<>();
-    for (String kind : List.of("Opens", "Exports")) {
-      String packages = manifest.getValue("Add-" + kind);
-      if (packages != null && !packages.isBlank()) {
-        for (String name : packages.strip().split(" +", -1)) {
-          options.add("--add-" + kind.toLowerCase(Locale.ROOT) + "=" + name + "=ALL-UNNAMED");
-        }
-      }
-    }
-    if (manifest.getValue("Enable-Native-Access") != null) {
-      options.add("--enable-native-access=ALL-UNNAMED");
-    }
-    return options;
-  }
-
-  private static void requireFile(Path file) throws LaunchException {
-    if (!Files.isRegularFile(file)) {
-      throw new LaunchException("there is no file " + file);
-    }
   }
 }

@@ -9,7 +9,6 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,30 +32,6 @@ final class ClassPath implements Closeable {
       urls[i] = entries.get(i).toUri().toURL();
     }
     finder = new URLClassLoader(urls, null);
-  }
-
-  /** The entries of a class path as {@code java} takes it, where {@code *} stands for all jars. */
-  static List<Path> parse(String text) {
-    List<Path> entries = new ArrayList<>();
-    for (String entry : text.split(File.pathSeparator, -1)) {
-      if (entry.equals("*") || entry.endsWith("/*") || entry.endsWith(File.separator + "*")) {
-        entries.addAll(jarsIn(Path.of(entry.substring(0, entry.length() - 1))));
-      } else {
-        entries.add(Path.of(entry.isEmpty() ? "." : entry));
-      }
-    }
-    return entries;
-  }
-
-  private static List<Path> jarsIn(Path directory) {
-    String[] names = directory.toAbsolutePath().toFile().list();
-    return names == null
-        ? List.of()
-        : Arrays.stream(names)
-            .filter(name -> name.endsWith(".jar") || name.endsWith(".JAR"))
-            .sorted()
-            .map(directory::resolve)
-            .toList();
   }
 
   static boolean isSameFile(Path one, Path other) {

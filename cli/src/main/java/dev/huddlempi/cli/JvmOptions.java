@@ -1,5 +1,6 @@
 package dev.huddlempi.cli;
 
+import dev.huddlempi.launcher.JavaCommand;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Model.CommandSpec;
@@ -9,20 +10,10 @@ import picocli.CommandLine.ParseResult;
 
 /** The options of {@code java} on Huddle's command line. */
 final class JvmOptions {
-  /** Those whose value may be the next word, which must not be taken for the program. */
-  private static final List<String> WITH_VALUE =
-      List.of(
-          "--add-exports",
-          "--add-modules",
-          "--add-opens",
-          "--add-reads",
-          "--enable-native-access",
-          "--limit-modules",
-          "--module-path",
-          "--patch-module",
-          "--upgrade-module-path");
-
-  /** How the others begin. A mistyped option is better refused once than by every rank. */
+  /**
+   * How those without a separate value begin. A mistyped option is better refused once than by
+   * every rank.
+   */
   private static final List<String> PREFIXES =
       List.of(
           "-D",
@@ -51,7 +42,7 @@ final class JvmOptions {
   private JvmOptions() {}
 
   static void declare(CommandSpec spec) {
-    for (String name : WITH_VALUE) {
+    for (String name : JavaCommand.OPTIONS_WITH_VALUE) {
       spec.addOption(OptionSpec.builder(name).type(String[].class).hidden(true).build());
     }
   }
@@ -66,7 +57,7 @@ final class JvmOptions {
       }
       options.add(option);
     }
-    for (String name : WITH_VALUE) {
+    for (String name : JavaCommand.OPTIONS_WITH_VALUE) {
       for (String value : parsed.matchedOptionValue(name, new String[0])) {
         options.add(name + "=" + value);
       }

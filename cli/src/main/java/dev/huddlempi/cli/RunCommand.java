@@ -1,5 +1,6 @@
 package dev.huddlempi.cli;
 
+import dev.huddlempi.launcher.JavaCommand;
 import dev.huddlempi.launcher.Job;
 import dev.huddlempi.launcher.JobSpec;
 import dev.huddlempi.launcher.LaunchException;
@@ -8,7 +9,6 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +29,7 @@ final class RunCommand {
           .description("The number of ranks. Default: one per processor.")
           .build();
   private final OptionSpec classPath =
-      OptionSpec.builder("-cp", "-classpath", "--class-path")
+      OptionSpec.builder(JavaCommand.CLASS_PATH_OPTIONS.toArray(new String[0]))
           .type(String.class)
           .paramLabel("PATH")
           .description("The program's class path. Default: CLASSPATH, or the current directory.")
@@ -101,8 +101,17 @@ final class RunCommand {
     }
     List<String> jvmOptions = JvmOptions.of(parsed);
     List<String> all = words.originalStringValues();
-    Application application = locate(parsed, all.get(0), jvmOptions);
     List<String> arguments = all.subList(1, all.size());
+    JavaCommand command =
+        new JavaCommand(
+            jvmOptions,
+            Optional.ofNullable(classPath.getValue()),
+            JavaCommand.Form.of(all.get(0), parsed.hasMatchedOption(jar)),
+            all.get(0),
+            arguments);
+    Application application =
+        Application.locate(
+            command, Path.of(""), System.getenv(), Optional.ofNullable(dialect.getValue()));
 
     List<String> options = new ArrayList<>(application.jvmOptions());
     options.addAll(jvmOptions);
@@ -121,25 +130,5 @@ final class RunCommand {
             Redirect.INHERIT,
             new FileOutputStream(FileDescriptor.out),
             new FileOutputStream(FileDescriptor.err)));
-  }
-
-  private Application locate(ParseResult parsed, String name, List<String> jvmOptions)
-      throws LaunchException {
-    Optional<Dialect> chosen = Optional.ofNullable(dialect.getValue());
-    Optional<String> given = Optional.ofNullable(classPath.getValue());
-    try {
-      if (parsed.hasMatchedOption(jar) || name.endsWith(".jar")) {
-        // As with java, a jar does not see CLASSPATH or the current directory.
-        List<Path> path = given.isPresent() ? ClassPath.parse(given.get()) : List.of();
-        return Application.ofJar(Path.of(name), path, chosen);
-      }
-      List<Path> path =
-          ClassPath.parse(given.orElse(System.getenv().getOrDefault("CLASSPATH", ".")));
-      return name.endsWith(".java")
-          ? Application.ofSource(Path.of(name), path, chosen, JvmOptions.forCompiler(jvmOptions))
-          : Application.ofClass(name, path, chosen);
-    } catch (InvalidPathException e) {
-      throw new LaunchException(e.getMessage() + ". Is the locale set, for example LANG=C.UTF-8?");
-    }
   }
 }
