@@ -82,7 +82,7 @@ final class MessageRoute implements Route {
             .add(0);
     whole.forEachRun(position, bytes, (offset, at, length) -> words.add(offset).add(length));
     long[] header = words.build().toArray();
-    header[WindowProtocol.RUNS] = (header.length - WindowProtocol.HEADER_LONGS) / 2;
+    header[WindowProtocol.RUNS] = (header.length - WindowProtocol.HEADER_LONGS) / 2L;
     return Regions.of(header);
   }
 
