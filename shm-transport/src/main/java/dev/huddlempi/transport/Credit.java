@@ -12,7 +12,7 @@ final class Credit {
   private static final int ENVELOPE_BYTES = 160;
 
   private static final long ALL_SENDERS_BYTES = 64L << 20;
-  private static final long LEAST_BYTES = 1L << 20;
+  static final long LEAST_BYTES = 1L << 20;
 
   private Credit() {}
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.huddlempi.transport.link.Fabric;
 import dev.huddlempi.transport.link.Link;
 import dev.huddlempi.transport.memory.Regions;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ public final class Endpoint implements AutoCloseable {
   private final Engine engine = new Engine();
   private final Ownership ownership = new Ownership();
   private final Map<Integer, Peer> peers = new ConcurrentHashMap<>();
+  private final Visitors visitors = new Visitors(this);
   private final Fabric fabric;
   private final Link ownLink;
   private final Waiter waiter;
@@ -54,7 +56,34 @@ public final class Endpoint implements AutoCloseable {
   }
 
   Peer peer(int processId) {
-    return requireNonNull(peers.get(processId));
+    return requireNonNull(find(processId));
+  }
+
+  private @Nullable Peer find(int processId) {
+    Peer peer = peers.get(processId);
+    return peer == null ? visitors.find(processId) : peer;
+  }
+
+  /** Lets channels name processes of any job, given with their {@link Link#address}. */
+  public void meet(Map<Integer, String> addresses) throws IOException {
+    boolean interrupted = Thread.interrupted();
+    enter();
+    try {
+      visitors.dropEnded();
+      for (Map.Entry<Integer, String> process : addresses.entrySet()) {
+        Peer known = find(process.getKey());
+        if (known == null) {
+          visitors.add(process.getKey(), process.getValue());
+        } else if (!known.link.address().equals(process.getValue())) {
+          throw new IOException("two jobs have drawn the same id; start one of them again");
+        }
+      }
+    } finally {
+      leave();
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
   }
 
   /** Takes the endpoint for several calls in a row; {@link #leave} must follow. */
@@ -157,21 +186,26 @@ public final class Endpoint implements AutoCloseable {
     }
   }
 
-  /** Waits until every message has left, and gets the helper out of the way of the JVM's exit. */
+  /** Waits until every message has left. */
+  public void deliverAll() {
+    await(
+        new Goal() {
+          @Override
+          public boolean isMet() {
+            return engine.hasSentAll();
+          }
+
+          @Override
+          public void explain(List<Need> needs) {
+            engine.explainUnsent(needs);
+          }
+        });
+  }
+
+  /** Gets the helper out of the way of the JVM's exit. */
   public void prepareExit(boolean deliver) {
     if (deliver) {
-      await(
-          new Goal() {
-            @Override
-            public boolean isMet() {
-              return engine.hasSentAll();
-            }
-
-            @Override
-            public void explain(List<Need> needs) {
-              engine.explainUnsent(needs);
-            }
-          });
+      deliverAll();
     }
     fabric.doorbell().silence();
   }

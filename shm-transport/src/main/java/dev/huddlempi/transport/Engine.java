@@ -25,6 +25,10 @@ final class Engine {
     peers[peers.length - 1] = peer;
   }
 
+  void remove(Peer peer) {
+    peers = Arrays.stream(peers).filter(other -> other != peer).toArray(Peer[]::new);
+  }
+
   MatchQueue<Receive> posted() {
     return posted;
   }

@@ -14,5 +14,6 @@ public record Fabric(
     List<Link> links,
     Doorbell doorbell,
     SharedHeap heap,
+    Bridges bridges,
     boolean ranksOutnumberCores,
     int boardEntries) {}

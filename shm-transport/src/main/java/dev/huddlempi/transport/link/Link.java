@@ -16,6 +16,9 @@ public interface Link {
   /** The peer's identity among all jobs. */
   int processId();
 
+  /** Where the peer's job is, for {@link Bridges#open}. */
+  String address();
+
   /** A payload up to this size is never split. */
   int wholePayloadBytes();
 
@@ -49,7 +52,7 @@ public interface Link {
   /** Whether the peer's process has ended, or is ending. */
   boolean isGone();
 
-  /** A fast path: one of the peer's board entries, or null if it shares no memory. */
+  /** A fast path: one of the peer's board entries, or null if it is of another job. */
   @Nullable BoardEntry boardEntry(int index);
 
   /** A fast path: maps a slab of the peer's {@link SharedHeap}. Any thread may call it. */

@@ -95,6 +95,21 @@ public final class JobSegment {
     return memory.getInt(SegmentDescriptor.JOB_ID_OFFSET) * SegmentDescriptor.MAX_RANKS + rank;
   }
 
+  public static int rankOf(int processId) {
+    return processId % SegmentDescriptor.MAX_RANKS;
+  }
+
+  public static int jobOf(int processId) {
+    return processId / SegmentDescriptor.MAX_RANKS;
+  }
+
+  /** Before any rank starts: gives this job an id some steps after that of another. */
+  public void numberAfter(JobSegment first, int steps) {
+    memory.putInt(
+        SegmentDescriptor.JOB_ID_OFFSET,
+        1 + (jobOf(first.processId(0)) + steps - 1) % (JOB_IDS - 1));
+  }
+
   /** The processors that the job may use. */
   public int cores() {
     return memory.getInt(SegmentDescriptor.CORES_OFFSET);

@@ -114,6 +114,12 @@ public final class SegmentDescriptor {
     return ringBytes;
   }
 
+  /** The size of a ring to a rank of another job, which may be one of many such jobs. */
+  public int bridgeRingBytes(SegmentDescriptor other) {
+    int both = ranks + other.ranks;
+    return share(ALL_RINGS_BUDGET, both * both, 4 * KIB, 32 * KIB) + RING_TRAILER_BYTES;
+  }
+
   public int ringOffset(int sender, int receiver) {
     return bellOffset(ranks) + (receiver * ranks + sender) * ringBytes;
   }

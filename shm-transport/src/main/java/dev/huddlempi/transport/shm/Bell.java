@@ -68,6 +68,16 @@ final class Bell {
     }
   }
 
+  synchronized void hangUp() {
+    try {
+      if (wire != null) {
+        wire.close();
+      }
+    } catch (IOException broken) {
+      // Nobody listens any more.
+    }
+  }
+
   private SocketChannel connect() throws IOException {
     SocketChannel channel = SocketChannel.open(StandardProtocolFamily.UNIX);
     try {

@@ -21,10 +21,13 @@ import org.agrona.concurrent.ringbuffer.RecordDescriptor;
 import org.agrona.concurrent.ringbuffer.RingBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** A link made of two rings in the job's segment. */
+/** A link made of two rings, to a rank of this job or of another. */
 final class RingLink implements Link, MessageHandler {
+  /** The peer's. */
   private final JobSegment segment;
+
   private final int peer;
+  private final Rings rings;
   private final Bell peerBell;
   private final Map<Integer, WeakReference<ByteBuffer>> slabs = new HashMap<>();
 
@@ -44,21 +47,33 @@ final class RingLink implements Link, MessageHandler {
   /** Lets an idle poll be a single load. */
   private long nextRecordAddress;
 
-  RingLink(JobSegment segment, int rank, int peer, Outbox outbox) {
-    SegmentDescriptor descriptor = segment.descriptor();
-    long start = BufferUtil.address(segment.memory());
+  RingLink(JobSegment own, int rank, Outbox outbox, JobSegment segment, int peer, Rings rings) {
     this.segment = segment;
     this.peer = peer;
     this.outbox = outbox;
+    this.rings = rings;
     peerBell = new Bell(segment, peer);
-    outAddress = start + descriptor.ringOffset(rank, peer);
-    out = new OneToOneRingBuffer(new UnsafeBuffer(outAddress, descriptor.ringBytes()));
+    outAddress = rings.outAddress();
+    out = new OneToOneRingBuffer(new UnsafeBuffer(outAddress, rings.bytes()));
     wholePayloadBytes = FrameDescriptor.largestPayload(out);
-    outboxAddress = start + descriptor.outboxOffset(rank);
-    inAddress = start + descriptor.ringOffset(peer, rank);
-    in = new OneToOneRingBuffer(new UnsafeBuffer(inAddress, descriptor.ringBytes()));
-    peerOutboxAddress = start + descriptor.outboxOffset(peer);
+    outboxAddress = outboxAddress(own, rank);
+    inAddress = rings.inAddress();
+    in = new OneToOneRingBuffer(new UnsafeBuffer(inAddress, rings.bytes()));
+    peerOutboxAddress = outboxAddress(segment, peer);
     nextRecordAddress = inAddress;
+  }
+
+  private static long outboxAddress(JobSegment segment, int rank) {
+    return BufferUtil.address(segment.memory()) + segment.descriptor().outboxOffset(rank);
+  }
+
+  void hangUp() {
+    peerBell.hangUp();
+  }
+
+  @Override
+  public String address() {
+    return segment.directory().toString();
   }
 
   @Override
@@ -182,7 +197,10 @@ final class RingLink implements Link, MessageHandler {
   }
 
   @Override
-  public BoardEntry boardEntry(int index) {
+  public @Nullable BoardEntry boardEntry(int index) {
+    if (!rings.liesIn(segment)) {
+      return null;
+    }
     SegmentDescriptor descriptor = segment.descriptor();
     return new BoardEntry(
         segment.memory(),

@@ -1,5 +1,6 @@
 package dev.huddlempi.transport.shm;
 
+import dev.huddlempi.transport.segment.JobSegment;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -11,8 +12,13 @@ final class SharedFiles {
 
   private SharedFiles() {}
 
+  /** A segment's pages are not all touched yet, and touching one without room is a crash. */
+  static boolean hasRoom(Path directory, int bytes, JobSegment segment) {
+    return directory.toFile().getUsableSpace() - bytes >= segment.descriptor().totalBytes();
+  }
+
   /** Creates a file and fills it, so that a lack of room shows here and not as a crash later. */
-  static ByteBuffer mapZeroed(Path path, int bytes) throws IOException {
+  static void createZeroed(Path path, int bytes) throws IOException {
     try (java.io.RandomAccessFile file = new java.io.RandomAccessFile(path.toFile(), "rw")) {
       keepPrivate(path.toFile());
       byte[] zeros = new byte[Math.min(bytes, ZEROS_BYTES)];
@@ -20,7 +26,6 @@ final class SharedFiles {
         file.write(zeros, 0, Math.min(left, zeros.length));
       }
     }
-    return map(path);
   }
 
   private static void keepPrivate(java.io.File file) {

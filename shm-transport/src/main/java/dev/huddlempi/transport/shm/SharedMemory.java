@@ -17,13 +17,15 @@ public final class SharedMemory {
     Outbox outbox = new Outbox(descriptor.outboxBytes());
     List<Link> links = new ArrayList<>();
     for (int peer = 0; peer < descriptor.ranks(); peer++) {
-      links.add(new RingLink(segment, rank, peer, outbox));
+      links.add(
+          new RingLink(segment, rank, outbox, segment, peer, Rings.inSegment(segment, rank, peer)));
     }
     return new Fabric(
         rank,
         links,
         new SocketDoorbell(new Bell(segment, rank)),
         new SlabHeap(segment, rank),
+        new FileBridges(segment, rank, outbox),
         descriptor.ranks() > segment.cores(),
         fastPaths ? SegmentDescriptor.BOARD_ENTRIES_PER_RANK : 0);
   }

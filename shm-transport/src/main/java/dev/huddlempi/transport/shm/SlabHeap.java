@@ -74,12 +74,13 @@ final class SlabHeap implements SharedHeap {
   private @Nullable ByteBuffer newSlab(int bytes) {
     int number = slabsMade++;
     java.io.File file = file(segment, rank, number).toFile();
-    // The segment's pages are not all touched yet, and touching one without room is a crash.
-    if (segment.directory().toFile().getUsableSpace() - bytes < segment.descriptor().totalBytes()) {
+    if (!SharedFiles.hasRoom(segment.directory(), bytes, segment)) {
+
       return null;
     }
     try {
-      ByteBuffer mapping = SharedFiles.mapZeroed(file.toPath(), bytes);
+      SharedFiles.createZeroed(file.toPath(), bytes);
+      ByteBuffer mapping = SharedFiles.map(file.toPath());
       register(number, mapping, file);
       return mapping;
     } catch (IOException noRoom) {
