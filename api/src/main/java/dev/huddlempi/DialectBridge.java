@@ -30,7 +30,7 @@ final class DialectBridge implements DialectAccess {
     return buf;
   }
 
-  private static Region memoryOf(@Nullable Object buffer, long count) {
+  private Region memoryOf(@Nullable Object buffer, long count) {
     if (buffer instanceof byte[] array) {
       return Regions.of(array);
     }
@@ -68,7 +68,13 @@ final class DialectBridge implements DialectAccess {
     return Regions.EMPTY;
   }
 
-  private static int elementBytes(Buffer buffer) {
+  @Override
+  public long address(Buf buf) {
+    return buf.region().nativeAddress();
+  }
+
+  @Override
+  public int elementBytes(Buffer buffer) {
     if (buffer instanceof ByteBuffer) {
       return Byte.BYTES;
     }

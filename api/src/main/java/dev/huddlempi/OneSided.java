@@ -23,16 +23,16 @@ abstract class OneSided {
   }
 
   public final void put(Buf origin, Target target) {
-    write(Action.PUT, origin, target);
+    copyTo(origin, target);
   }
 
   public final void get(Buf origin, Target target) {
-    read(Action.GET, Regions.EMPTY, origin, target);
+    copyFrom(origin, target);
   }
 
   /** Combines the origin into the target with a predefined operation, or {@link Op#REPLACE}. */
   public final void accumulate(Buf origin, Target target, Op op) {
-    write(action(op, origin, target, false), origin, target);
+    combine(origin, target, op);
   }
 
   /**
@@ -44,16 +44,16 @@ abstract class OneSided {
 
   /** A {@link #put} whose request completes when the buffer is free. */
   public final Request rput(Buf origin, Target target) {
-    return new Request(comm, write(Action.PUT, origin, target), null);
+    return new Request(comm, copyTo(origin, target), null);
   }
 
   /** A {@link #get} whose request completes when the buffer is filled. */
   public final Request rget(Buf origin, Target target) {
-    return new Request(comm, read(Action.GET, Regions.EMPTY, origin, target), null);
+    return new Request(comm, copyFrom(origin, target), null);
   }
 
   public final Request raccumulate(Buf origin, Target target, Op op) {
-    return new Request(comm, write(action(op, origin, target, false), origin, target), null);
+    return new Request(comm, combine(origin, target, op), null);
   }
 
   public final Request rgetAccumulate(Buf origin, Buf result, Target target, Op op) {
@@ -88,7 +88,43 @@ abstract class OneSided {
     }
   }
 
+  /** False for {@link Mpi#PROC_NULL}, in which case no other argument is looked at. */
+  private boolean reaches(Target target) {
+    if (!epochs.checkRank(target.rank)) {
+      return false;
+    }
+    epochs.checkAccess(target.rank);
+    if (target.bytes < 0) {
+      throw badCount(target);
+    }
+    return true;
+  }
+
+  private MpiException badCount(Target target) {
+    return comm.error(
+        ErrorClass.COUNT,
+        "was given a target count of "
+            + target.count
+            + ", which is "
+            + (target.count < 0 ? "negative." : "beyond any window."));
+  }
+
+  private Operation copyTo(Buf origin, Target target) {
+    return reaches(target) ? write(Action.PUT, origin, target) : Send.SENT;
+  }
+
+  private Operation copyFrom(Buf origin, Target target) {
+    return reaches(target) ? read(Action.GET, Regions.EMPTY, origin, target) : Send.SENT;
+  }
+
+  private Operation combine(Buf origin, Target target, Op op) {
+    return reaches(target) ? write(action(op, origin, target, false), origin, target) : Send.SENT;
+  }
+
   private Operation swap(Buf expected, Buf replacement, Buf result, Target target) {
+    if (!reaches(target)) {
+      return Send.SENT;
+    }
     Datatype type = result.type();
     if (Op.BAND.predefinedFor(type) == null
         || type.composition().elements != 1
@@ -113,6 +149,9 @@ abstract class OneSided {
   }
 
   private Operation fetch(Buf origin, Buf result, Target target, Op op) {
+    if (!reaches(target)) {
+      return Send.SENT;
+    }
     int action = action(op, result, target, true);
     if (action == Action.NO_OP) {
       return read(action, Regions.EMPTY, result, target);
@@ -123,8 +162,8 @@ abstract class OneSided {
   }
 
   private void checkSameSize(Buf result, Target target, long operandBytes) {
-    long targetBytes = target.type == null ? result.bytes() : target.count * target.type.size();
-    if (operandBytes != targetBytes && target.count >= 0) {
+    long targetBytes = target.type == null ? result.bytes() : target.bytes;
+    if (operandBytes != targetBytes) {
       throw comm.error(
           ErrorClass.COUNT,
           "was given an origin of " + operandBytes + " bytes for a target of " + targetBytes + ".");
@@ -158,16 +197,14 @@ abstract class OneSided {
   }
 
   private Operation write(int action, Buf origin, Target target) {
-    if (target.type != null
-        && target.count >= 0
-        && origin.bytes() > target.count * target.type.size()) {
+    if (target.type != null && origin.bytes() > target.bytes) {
       throw tooSmall(target.type.quantity(target.count), origin.toString());
     }
     return access(action, origin, origin.bytes(), origin.region(), Regions.EMPTY, target);
   }
 
   private Operation read(int action, Region operand, Buf result, Target target) {
-    long bytes = target.type == null ? result.bytes() : target.count * target.type.size();
+    long bytes = target.type == null ? result.bytes() : target.bytes;
     if (target.type != null && bytes > result.bytes()) {
       throw tooSmall(result.toString(), target.type.quantity(target.count));
     }
@@ -181,11 +218,6 @@ abstract class OneSided {
   private Operation access(
       int action, Buf own, long bytes, Region operand, Region result, Target target) {
     int rank = target.rank;
-    if (!epochs.checkRank(rank)) {
-      return Send.SENT;
-    }
-    epochs.checkAccess(rank);
-    Checks.notNegative(ErrorClass.COUNT, "a target count", target.count);
     Datatype type = target.type == null ? own.type() : target.type;
     Layout layout =
         type.isDense() ? null : type.layout(target.type == null ? own.count() : target.count);
@@ -199,20 +231,25 @@ abstract class OneSided {
         || Math.multiplyHigh(target.displacement, exposure.units[rank]) != 0
         || low < -offset
         || high > exposure.bytes[rank] - offset) {
-      throw comm.error(
-          ErrorClass.DISP,
-          "was given displacement "
-              + target.displacement
-              + ", and so reaches bytes "
-              + (offset + low)
-              + " to "
-              + (offset + high - 1)
-              + " of rank "
-              + rank
-              + ", whose window has "
-              + exposure.bytes[rank]
-              + " bytes.");
+      throw outside(target, offset + low, offset + high - 1);
     }
     return exposure.routes[rank].perform(action, offset, layout, bytes, operand, result);
+  }
+
+  private MpiException outside(Target target, long first, long last) {
+    int rank = target.rank;
+    return comm.error(
+        ErrorClass.DISP,
+        "was given displacement "
+            + target.displacement
+            + ", and so reaches bytes "
+            + first
+            + " to "
+            + last
+            + " of rank "
+            + rank
+            + ", whose window has "
+            + exposure.bytes[rank]
+            + " bytes.");
   }
 }

@@ -9,6 +9,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class Keyvals {
   static final Keyvals OF_COMMUNICATORS = new Keyvals();
   static final Keyvals OF_DATATYPES = new Keyvals();
+  static final Keyvals OF_WINDOWS = new Keyvals();
 
   /** Starts above the predefined keys. No two kinds share a number. */
   private static final AtomicInteger NEXT = new AtomicInteger(16);

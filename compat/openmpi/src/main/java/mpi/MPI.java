@@ -42,8 +42,8 @@ public final class MPI {
   public static final Op BXOR = new Op(dev.huddlempi.Op.BXOR);
   public static final Op MINLOC = new Op(dev.huddlempi.Op.MINLOC);
   public static final Op MAXLOC = new Op(dev.huddlempi.Op.MAXLOC);
-  public static final Op REPLACE = new Op(null);
-  public static final Op NO_OP = new Op(null);
+  public static final Op REPLACE = new Op(dev.huddlempi.Op.REPLACE);
+  public static final Op NO_OP = new Op(dev.huddlempi.Op.NO_OP);
 
   public static final Datatype DATATYPE_NULL = Datatype.nullHandle();
   public static final Datatype BYTE =
@@ -306,9 +306,15 @@ public final class MPI {
   /** Is there for profilers, and does nothing. */
   public static void pControl(int level, @Nullable Object obj) {}
 
-  /** Zeroed direct memory in native order, as all the makers of buffers return it. */
+  /**
+   * Like all the makers of buffers: zeroed, in native order, and the fastest memory for a window.
+   */
   public static ByteBuffer newByteBuffer(int capacity) {
-    return ByteBuffer.allocateDirect(capacity).order(ByteOrder.nativeOrder());
+    if (capacity < 0) {
+      throw new IllegalArgumentException(
+          Errors.describe("was given a capacity of " + capacity + " bytes."));
+    }
+    return Mpi.allocate(capacity);
   }
 
   public static CharBuffer newCharBuffer(int capacity) {

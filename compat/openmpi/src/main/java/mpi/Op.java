@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.huddlempi.ErrorClass;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An operation for reductions. Operands are always combined in rank order. */
@@ -16,8 +17,7 @@ public final class Op implements Freeable {
     this.commute = commute;
   }
 
-  /** Null stands for an operation that only windows take. */
-  Op(dev.huddlempi.@Nullable Op predefined) {
+  Op(dev.huddlempi.Op predefined) {
     this.predefined = predefined;
     this.function = null;
     this.commute = true;
@@ -46,10 +46,7 @@ public final class Op implements Freeable {
   }
 
   private dev.huddlempi.Op userOperation(Datatype type) {
-    UserFunction user = function;
-    if (user == null) {
-      throw Errors.of(ErrorClass.OP, "was given REPLACE or NO_OP, which only windows take.");
-    }
+    UserFunction user = Objects.requireNonNull(function);
     used = true;
     return dev.huddlempi.Op.of(
         (in, inOut, count, layout) -> {

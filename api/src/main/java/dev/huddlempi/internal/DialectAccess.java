@@ -7,6 +7,7 @@ import dev.huddlempi.ErrorClass;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.Request;
 import dev.huddlempi.Status;
+import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
 /** What the dialects need and other programs do not. */
@@ -31,6 +32,12 @@ public interface DialectAccess {
    * capacity, as raw memory. Only the bounds are checked. Null serves for a count of 0.
    */
   Buf view(@Nullable Object buffer, long originBytes, long count, Datatype type);
+
+  /** The size of one element of a buffer's class. */
+  int elementBytes(Buffer buffer);
+
+  /** Where direct memory starts; 0 for any other. */
+  long address(Buf buf);
 
   /** A private copy of the data, with the same type and count. */
   Buf snapshot(Buf buf);
