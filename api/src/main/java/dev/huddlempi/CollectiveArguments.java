@@ -150,28 +150,31 @@ final class CollectiveArguments {
     }
   }
 
-  /** The size of each peer's part of a buffer, which this rank's own block must have too. */
-  long blockBytes(@Nullable Buf all, @Nullable Region own) {
+  /** The size of each peer's part of a buffer. */
+  long blockBytes(@Nullable Buf all) {
     checkDivides(all, team.size());
-    long block = present(all).bytes() / team.size();
-    if (own != null && own.bytes() != block) {
-      throw communicator.error(
-          own.bytes() > block ? ErrorClass.TRUNCATE : ErrorClass.COUNT,
-          "has "
-              + present(all).type().quantity(present(all).count() / team.size())
-              + " ("
-              + block
-              + " bytes) for each of "
-              + team.size()
-              + " ranks, but its own block has "
-              + own.bytes()
-              + " bytes.");
-    }
-    return block;
+    return present(all).bytes() / team.size();
   }
 
-  Region[] equalBlocks(Region memory, @Nullable Buf all, @Nullable Region own) {
-    blockBytes(all, own);
+  /** Checks this rank's own block against its room, and returns whether it fills it. */
+  boolean checkFit(long sentBytes, long roomBytes) {
+    if (sentBytes > roomBytes
+        || (sentBytes < roomBytes && !communicator.session().allowsSpareRoom())) {
+      throw communicator.error(
+          sentBytes > roomBytes ? ErrorClass.TRUNCATE : ErrorClass.COUNT,
+          "sends blocks of "
+              + sentBytes
+              + " bytes, but receives blocks of "
+              + roomBytes
+              + ". Counts are for each of the "
+              + team.size()
+              + " ranks, and must agree.");
+    }
+    return sentBytes == roomBytes;
+  }
+
+  Region[] equalBlocks(Region memory, @Nullable Buf all) {
+    blockBytes(all);
     return Slices.equal(memory, team.size());
   }
 

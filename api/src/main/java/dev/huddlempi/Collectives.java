@@ -50,9 +50,18 @@ public abstract class Collectives<R> {
       return launch(
           Movements.gather(team(), Kind.GATHER, own == null ? 0 : own.bytes(), own, null, root));
     }
-    Region[] rooms = given.equalBlocks(given.target(all), all, own);
+    Region[] rooms = given.equalBlocks(given.target(all), all);
+    if (own != null) {
+      given.checkFit(own.bytes(), rooms[0].bytes());
+    }
     return launch(
-        Movements.gather(team(), Kind.GATHER, rooms[0].bytes(), own, Inbox.of(rooms), root));
+        Movements.gather(
+            team(),
+            Kind.GATHER,
+            (own == null ? rooms[0] : own).bytes(),
+            own,
+            Inbox.of(rooms),
+            root));
   }
 
   /** Gathers blocks of any counts, one right after another. */
@@ -71,12 +80,14 @@ public abstract class Collectives<R> {
     CollectiveArguments given = rooted(root);
     Region own = given.ownBlock(mine, true);
     Region[] blocks =
-        given.isRoot()
-            ? given.equalBlocks(given.source(all), all, own)
-            : new Region[] {own == null ? Regions.EMPTY : own};
+        given.isRoot() ? given.equalBlocks(given.source(all), all) : new Region[] {Regions.EMPTY};
+    if (own != null && given.isRoot()) {
+      given.checkFit(blocks[0].bytes(), own.bytes());
+    }
+    long blockBytes = (own == null ? blocks[0] : own).bytes();
     return launch(
         Movements.scatter(
-            team(), Kind.SCATTER, blocks[0].bytes(), peer -> blocks[peer], inboxOf(own), root));
+            team(), Kind.SCATTER, blockBytes, peer -> blocks[peer], inboxOf(own), root));
   }
 
   /** Scatters a buffer {@link Blocks#evenly}. */
@@ -99,17 +110,14 @@ public abstract class Collectives<R> {
   public final R allgather(Buf mine, Buf all) {
     CollectiveArguments given = rootless();
     Region room = given.target(all);
-    if (team().facesAnotherGroup()) {
-      Region own = given.source(mine);
-      return launch(
-          Movements.exchange(
-              Kind.ALLGATHER, peer -> own, Inbox.of(given.equalBlocks(room, all, null))));
-    }
-    Region own = mine == Buf.IN_PLACE ? null : given.source(mine);
-    long block = given.blockBytes(all, own);
+    long block = given.blockBytes(all);
+    Region own =
+        given.isInPlace(mine) ? room.slice(team().self() * block, block) : given.source(mine);
     return launch(
-        Movements.allgather(
-            team(), own == null ? room.slice(team().self() * block, block) : own, room));
+        !team().facesAnotherGroup() && given.checkFit(own.bytes(), block)
+            ? Movements.allgather(team(), own, room)
+            : Movements.exchange(
+                Kind.ALLGATHER, peer -> own, Inbox.of(given.equalBlocks(room, all))));
   }
 
   /** Gathers blocks of any counts at every rank, one right after another. */
@@ -130,15 +138,17 @@ public abstract class Collectives<R> {
   public final R alltoall(Buf out, Buf in) {
     CollectiveArguments given = rootless();
     Region room = given.target(in);
-    if (team().facesAnotherGroup()) {
-      Region[] blocks = given.equalBlocks(given.source(out), out, null);
-      return launch(
-          Movements.exchange(
-              Kind.ALLTOALL, peer -> blocks[peer], Inbox.of(given.equalBlocks(room, in, null))));
+    long block = given.blockBytes(in);
+    if (given.isInPlace(out)) {
+      return launch(Movements.alltoall(team(), null, room));
     }
-    given.blockBytes(in, null);
+    if (!team().facesAnotherGroup() && given.checkFit(given.blockBytes(out), block)) {
+      return launch(Movements.alltoall(team(), given.source(out), room));
+    }
+    Region[] blocks = given.equalBlocks(given.source(out), out);
     return launch(
-        Movements.alltoall(team(), out == Buf.IN_PLACE ? null : given.input(out, in), room));
+        Movements.exchange(
+            Kind.ALLTOALL, peer -> blocks[peer], Inbox.of(given.equalBlocks(room, in))));
   }
 
   /** Also MPI's alltoallw, since blocks may lie anywhere and differ in type. */

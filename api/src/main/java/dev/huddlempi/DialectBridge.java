@@ -104,6 +104,11 @@ final class DialectBridge implements DialectAccess {
   }
 
   @Override
+  public void allowSpareRoom() {
+    Session.running().allowSpareRoom();
+  }
+
+  @Override
   public void allowNegativeTags() {
     Session.running().allowNegativeTags();
   }

@@ -32,6 +32,7 @@ final class Session {
   private volatile Thread mainThread = Thread.currentThread();
   private boolean running;
   private int lowestTag;
+  private boolean spareRoom;
 
   private Session(RankProcess process) {
     segment = process.segment();
@@ -199,5 +200,13 @@ final class Session {
 
   void allowNegativeTags() {
     lowestTag = Mpi.ANY_TAG + 1;
+  }
+
+  boolean allowsSpareRoom() {
+    return spareRoom;
+  }
+
+  void allowSpareRoom() {
+    spareRoom = true;
   }
 }

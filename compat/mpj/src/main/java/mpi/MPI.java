@@ -114,6 +114,7 @@ public class MPI {
     try {
       dev.huddlempi.Comm world = Mpi.isRunning() ? Mpi.world() : Mpi.init();
       DialectAccess.INSTANCE.allowNegativeTags();
+      DialectAccess.INSTANCE.allowSpareRoom();
       if (COMM_WORLD == null) {
         COMM_WORLD = new Intracomm(world);
         COMM_SELF = new Intracomm(Mpi.self());

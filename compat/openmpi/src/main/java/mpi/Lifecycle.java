@@ -4,6 +4,7 @@ import dev.huddlempi.ErrorClass;
 import dev.huddlempi.Mpi;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.ThreadLevel;
+import dev.huddlempi.internal.DialectAccess;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,7 @@ final class Lifecycle {
     try {
       MPI.COMM_WORLD.bind(Mpi.init(level));
       MPI.COMM_SELF.bind(Mpi.self());
+      DialectAccess.INSTANCE.allowSpareRoom();
     } catch (MpiException error) {
       throw Errors.raise(error);
     }

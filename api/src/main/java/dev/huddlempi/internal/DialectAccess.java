@@ -48,6 +48,12 @@ public interface DialectAccess {
   /** From now on every tag is valid but {@link Mpi#ANY_TAG}. */
   void allowNegativeTags();
 
+  /**
+   * From now on a gather, scatter or alltoall may have more room than data for each block, if every
+   * rank has. MPI forbids that, but programs do it and other MPIs let them.
+   */
+  void allowSpareRoom();
+
   /** The primitive type that a message was sent as, or Object; null for a mixture or no message. */
   @Nullable Class<?> sentType(Status status);
 
