@@ -27,6 +27,7 @@ final class RankCommand {
     directory = jobDirectory.path();
     jvm.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     jvm.add("--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED");
+    jvm.addAll(CompilerHints.options());
     addDefaults();
     jvm.addAll(program.jvmOptions());
     jvm.add("-cp");

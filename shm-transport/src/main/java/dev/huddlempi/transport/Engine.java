@@ -50,6 +50,11 @@ final class Engine {
     return passes;
   }
 
+  /** Counts a look at one link as a pass, so that the helper keeps out of the way. */
+  void countGlance() {
+    passes++;
+  }
+
   /** How many passes have found something to do. */
   long moves() {
     return moves;

@@ -21,6 +21,9 @@ final class Helper implements Runnable {
    */
   private static final long LINGER_NANOS = 50_000;
 
+  /** A busy rank may be looking at one peer only, so the others get a turn now and then. */
+  private static final int TICKS_PER_PASS = 100;
+
   private final Engine engine;
   private final Ownership ownership;
   private final Waiter waiter;
@@ -40,10 +43,11 @@ final class Helper implements Runnable {
   @Override
   public void run() {
     long wait = tickMillis;
+    int ticks = 0;
     int passes = engine.passes();
     while (!stopped) {
       boolean rung = doorbell.await(wait);
-      boolean nobodyLooks = engine.passes() == passes;
+      boolean nobodyLooks = engine.passes() == passes || ++ticks % TICKS_PER_PASS == 0;
       if (rung) {
         ownership.acquire();
       }

@@ -13,8 +13,11 @@ final class Waiter {
   /** Some tens of microseconds: longer than most replies take from a rank that has a core. */
   private static final int SPINS = 1000;
 
-  /** Waking costs up to a tenth of this, so shorter waits are not slept through. */
-  private static final long YIELD_NANOS = 2_000_000;
+  /**
+   * A few of the scheduler's time slices, so that a peer that has merely lost its core is not slept
+   * through.
+   */
+  private static final long YIELD_NANOS = 20_000_000;
 
   /** A wait this long on a peer's ring means that the peer is not reading it. */
   private static final long URGE_NANOS = 500_000;
@@ -26,7 +29,7 @@ final class Waiter {
 
   private static final int CROWDED_SPIN_TURNS = 8;
 
-  private static final int GLANCE_YIELDS = 8;
+  private static final int GLANCE_YIELDS = 64;
 
   /** Most waits end sooner, and need no clock. */
   private static final int YIELDS_BEFORE_CLOCK = 8;
@@ -65,6 +68,7 @@ final class Waiter {
    * or not.
    */
   boolean glance(Goal goal) {
+    engine.countGlance();
     int spun = 0;
     for (int yields = 0; !goal.isMet(); ) {
       if (spun < spins && (!crowded || goal.isNear())) {
