@@ -1,6 +1,7 @@
 package dev.huddlempi;
 
 import dev.huddlempi.collectives.Root;
+import dev.huddlempi.launcher.RankProcess;
 import dev.huddlempi.transport.Channel;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -101,6 +102,11 @@ public final class Mpi {
     } catch (UnknownHostException unresolved) {
       return InetAddress.getLoopbackAddress().getHostName();
     }
+  }
+
+  /** MPI_APPNUM: which of the job's programs this rank runs, from 0. */
+  public static int appNumber() {
+    return RankProcess.current().map(RankProcess::program).orElse(0);
   }
 
   /**

@@ -77,7 +77,7 @@ final class Attributes {
             MPI.WTIME_IS_GLOBAL,
             false,
             MPI.APPNUM,
-            0,
+            Mpi.appNumber(),
             MPI.LASTUSEDCODE,
             MPI.ERR_LASTCODE)
         .getOrDefault(keyval, slots);

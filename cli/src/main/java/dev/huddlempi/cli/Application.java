@@ -2,6 +2,7 @@ package dev.huddlempi.cli;
 
 import dev.huddlempi.launcher.JavaCommand;
 import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.Program;
 import dev.huddlempi.launcher.Program.Code;
 import dev.huddlempi.launcher.RunnableJar;
 import java.io.File;
@@ -44,6 +45,23 @@ record Application(Code code, Dialect dialect, List<String> jvmOptions) {
     } catch (InvalidPathException e) {
       throw new LaunchException(e.getMessage() + ". Is the locale set, for example LANG=C.UTF-8?");
     }
+  }
+
+  /**
+   * Some of the {@code size} ranks of a job, running this with a command's options and arguments.
+   */
+  Program program(
+      JavaCommand command, int ranks, int size, Map<String, String> variables, Path directory) {
+    List<String> options = new ArrayList<>(jvmOptions);
+    options.addAll(command.jvmOptions());
+    return new Program(
+        ranks,
+        code,
+        options,
+        rank -> dialect.arguments(rank, size, command.arguments()),
+        variables,
+        directory,
+        dialect.expectsFinalize());
   }
 
   private static Application ofClass(String name, List<Path> path, Optional<Dialect> chosen)

@@ -12,7 +12,7 @@ enum Dialect {
   MPJ;
 
   private static final Path LIB = lib();
-  private static final Path OPENMPI_JAR = LIB.resolve("mpi.jar");
+  static final Path OPENMPI_JAR = LIB.resolve("mpi.jar");
   private static final Path MPJ_JAR = LIB.resolve("mpj.jar");
 
   /** In the order in which a rank needs them, since it opens each jar when it gets there. */

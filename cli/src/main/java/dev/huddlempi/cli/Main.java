@@ -1,6 +1,7 @@
 package dev.huddlempi.cli;
 
 import dev.huddlempi.launcher.LaunchException;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -19,30 +20,14 @@ public final class Main {
   }
 
   private static int run(String[] args) throws InterruptedException {
-    RunCommand run = new RunCommand();
-    CommandSpec huddle = CommandSpec.create().name("huddle").addOption(helpOption());
-    huddle.usageMessage().description("MPI for one machine, in pure Java.");
-    huddle.parser().expandAtFiles(false);
-    huddle.addOption(
-        OptionSpec.builder("--version").versionHelp(true).description("Show the version.").build());
-    huddle.version("huddle " + Main.class.getPackage().getImplementationVersion());
-    huddle.addSubcommand("run", run.spec().addOption(helpOption()));
-    MpjrunCommand mpjrun = new MpjrunCommand();
-    huddle.addSubcommand("mpjrun", mpjrun.spec().addOption(helpOption()));
-    CommandLine commandLine = new CommandLine(huddle);
+    List<String> rest = List.of(args).subList(Math.min(1, args.length), args.length);
     try {
-      ParseResult parsed = commandLine.parseArgs(args);
-      if (CommandLine.printHelpIfRequested(parsed)) {
-        return 0;
-      }
-      if (!parsed.hasSubcommand()) {
-        commandLine.usage(System.err);
-        return USAGE;
-      }
-      if (parsed.subcommand().commandSpec().name().equals("mpjrun")) {
-        return run(mpjrun.asRun(parsed.subcommand()));
-      }
-      return run.execute(parsed.subcommand());
+      // Open MPI's commands have a grammar of their own.
+      return switch (args.length == 0 ? "" : args[0]) {
+        case "mpirun" -> MpirunCommand.execute(rest);
+        case "mpijavac" -> MpijavacCommand.execute(rest);
+        default -> runOwn(args);
+      };
     } catch (ParameterException e) {
       System.err.println("huddle: " + e.getMessage());
       System.err.println(
@@ -54,7 +39,40 @@ public final class Main {
     }
   }
 
-  private static OptionSpec helpOption() {
+  private static int runOwn(String[] args) throws LaunchException, InterruptedException {
+    RunCommand run = new RunCommand();
+    CommandSpec huddle = CommandSpec.create().name("huddle").addOption(helpOption());
+    huddle.usageMessage().description("MPI for one machine, in pure Java.");
+    huddle.parser().expandAtFiles(false);
+    huddle
+        .usageMessage()
+        .footer("%nOpen MPI's commands are here too: mpirun, mpiexec and mpijavac.");
+    addVersion(huddle);
+    huddle.addSubcommand("run", run.spec().addOption(helpOption()));
+    MpjrunCommand mpjrun = new MpjrunCommand();
+    huddle.addSubcommand("mpjrun", mpjrun.spec().addOption(helpOption()));
+    CommandLine commandLine = new CommandLine(huddle);
+    ParseResult parsed = commandLine.parseArgs(args);
+    if (CommandLine.printHelpIfRequested(parsed)) {
+      return 0;
+    }
+    if (!parsed.hasSubcommand()) {
+      commandLine.usage(System.err);
+      return USAGE;
+    }
+    if (parsed.subcommand().commandSpec().name().equals("mpjrun")) {
+      return run(mpjrun.asRun(parsed.subcommand()));
+    }
+    return run.execute(parsed.subcommand());
+  }
+
+  static void addVersion(CommandSpec spec) {
+    spec.addOption(
+        OptionSpec.builder("--version").versionHelp(true).description("Show the version.").build());
+    spec.version("huddle " + Main.class.getPackage().getImplementationVersion());
+  }
+
+  static OptionSpec helpOption() {
     return OptionSpec.builder("-h", "--help")
         .usageHelp(true)
         .description("Show this help.")

@@ -10,7 +10,6 @@ import java.io.FileOutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +21,8 @@ import picocli.CommandLine.ParseResult;
 
 /** {@code huddle run}: from a command line to a job. */
 final class RunCommand {
+  static final String TAG_OUTPUT = "--tag-output";
+
   private final OptionSpec ranks =
       OptionSpec.builder("-np", "-n", "--np")
           .type(int.class)
@@ -48,14 +49,23 @@ final class RunCommand {
           .paramLabel("DIR")
           .description("The ranks' working directory. Default: the current one.")
           .build();
-  private final PositionalParamSpec words =
-      PositionalParamSpec.builder()
-          .type(String[].class)
-          .arity("1..*")
-          .required(true)
-          .paramLabel("PROGRAM")
-          .hidden(true)
-          .build();
+  private final PositionalParamSpec words = programWords();
+
+  static PositionalParamSpec programWords() {
+    return PositionalParamSpec.builder()
+        .type(String[].class)
+        .arity("1..*")
+        .required(true)
+        .paramLabel("PROGRAM")
+        .hidden(true)
+        .build();
+  }
+
+  static OptionSpec tagOutputOption() {
+    return OptionSpec.builder(TAG_OUTPUT, "-tag-output")
+        .description("Mark each line of output with its rank.")
+        .build();
+  }
 
   CommandSpec spec() {
     CommandSpec spec = CommandSpec.create();
@@ -63,7 +73,8 @@ final class RunCommand {
         .addOption(classPath)
         .addOption(jar)
         .addOption(dialect)
-        .addOption(directory);
+        .addOption(directory)
+        .addOption(tagOutputOption());
     JvmOptions.declare(spec);
     spec.addPositional(words);
     spec.parser()
@@ -90,15 +101,8 @@ final class RunCommand {
         parsed.hasMatchedOption(ranks)
             ? ranks.getValue()
             : Runtime.getRuntime().availableProcessors();
-    try {
-      Job.checkRanks(size);
-    } catch (LaunchException e) {
-      throw new ParameterException(parsed.commandSpec().commandLine(), "-np: " + e.getMessage());
-    }
-    Path workingDirectory = parsed.matchedOptionValue("-wdir", Path.of(""));
-    if (!Files.isDirectory(workingDirectory)) {
-      throw new LaunchException("-wdir: there is no directory " + workingDirectory);
-    }
+    checkRanks(size, parsed);
+    Path workingDirectory = existingDirectory(parsed.matchedOptionValue("-wdir", Path.of("")));
     List<String> jvmOptions = JvmOptions.of(parsed);
     List<String> all = words.originalStringValues();
     List<String> arguments = all.subList(1, all.size());
@@ -112,23 +116,34 @@ final class RunCommand {
     Application application =
         Application.locate(
             command, Path.of(""), System.getenv(), Optional.ofNullable(dialect.getValue()));
+    return run(
+        List.of(application.program(command, size, size, Map.of(), workingDirectory)),
+        parsed.hasMatchedOption(TAG_OUTPUT));
+  }
 
-    List<String> options = new ArrayList<>(application.jvmOptions());
-    options.addAll(jvmOptions);
-    Program program =
-        new Program(
-            size,
-            application.code(),
-            options,
-            rank -> application.dialect().arguments(rank, size, arguments),
-            Map.of(),
-            workingDirectory,
-            application.dialect().expectsFinalize());
+  static void checkRanks(int ranks, ParseResult parsed) {
+    try {
+      Job.checkRanks(ranks);
+    } catch (LaunchException e) {
+      throw new ParameterException(parsed.commandSpec().commandLine(), "-np: " + e.getMessage());
+    }
+  }
+
+  static Path existingDirectory(Path directory) throws LaunchException {
+    if (!Files.isDirectory(directory)) {
+      throw new LaunchException("-wdir: there is no directory " + directory);
+    }
+    return directory;
+  }
+
+  static int run(List<Program> programs, boolean tagsOutput)
+      throws LaunchException, InterruptedException {
     return Job.run(
         new JobSpec(
-            List.of(program),
+            programs,
             Redirect.INHERIT,
             new FileOutputStream(FileDescriptor.out),
-            new FileOutputStream(FileDescriptor.err)));
+            new FileOutputStream(FileDescriptor.err),
+            tagsOutput));
   }
 }

@@ -116,10 +116,14 @@ public final class Job {
       for (int i = 0; i < program.ranks(); i++) {
         checkNotStopped();
         ProcessBuilder builder = command.forRank(ranks.size(), size);
+        builder.environment().put(RankProcess.PROGRAM_VARIABLE, Integer.toString(index));
+        OtherExecutable.substitute(builder, program, directory.path(), ranks.size());
         if (ranks.isEmpty()) {
           builder.redirectInput(spec.stdin());
         }
-        Rank rank = Rank.start(ranks.size(), program, builder, stdout, stderr);
+        Rank rank =
+            Rank.start(
+                ranks.size(), program, builder, writer(stdout, "stdout"), writer(stderr, "stderr"));
         ranks.add(rank);
         // One JVM tries the options first, so that a mistake in them is shown once.
         if (i == 0 && command.mayBeRefused() && rank.failsToStart(directory.roster())) {
@@ -127,6 +131,11 @@ public final class Job {
         }
       }
     }
+  }
+
+  /** For the rank that starts next. The tag is Open MPI's, in which 1 stands for the job. */
+  private LineSink.Writer writer(LineSink sink, String stream) {
+    return sink.new Writer(spec.tagsOutput() ? "[1," + ranks.size() + "]<" + stream + ">: " : "");
   }
 
   private void checkNotStopped() throws IOException {

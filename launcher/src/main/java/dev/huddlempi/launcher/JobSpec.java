@@ -8,9 +8,18 @@ import java.util.List;
  * A job to run. Its ranks are numbered through the programs in order.
  *
  * @param stdin what rank 0 reads; {@link Redirect#PIPE} gives it no input, like the other ranks
+ * @param tagsOutput whether each line of output is marked with its rank
  */
 public record JobSpec(
-    List<Program> programs, Redirect stdin, OutputStream stdout, OutputStream stderr) {
+    List<Program> programs,
+    Redirect stdin,
+    OutputStream stdout,
+    OutputStream stderr,
+    boolean tagsOutput) {
+
+  public JobSpec(List<Program> programs, Redirect stdin, OutputStream stdout, OutputStream stderr) {
+    this(programs, stdin, stdout, stderr, false);
+  }
 
   long ranks() {
     long ranks = 0;

@@ -17,6 +17,7 @@ final class Lifeline {
   private final Path directory;
   private final int rank;
   private @Nullable Roster roster;
+  private boolean started;
 
   Lifeline(Path directory, int rank) {
     this.directory = directory;
@@ -24,7 +25,11 @@ final class Lifeline {
   }
 
   /** Watches the launcher from now until the JVM ends. */
-  void start() {
+  synchronized void start() {
+    if (started) {
+      return;
+    }
+    started = true;
     announce(Notice.STARTED);
     // Outside the program's thread group, whose threads it may count, join or interrupt.
     Thread watcher =

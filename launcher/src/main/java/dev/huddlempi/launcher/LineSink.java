@@ -1,7 +1,9 @@
 package dev.huddlempi.launcher;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A writer may leave a line open, to show a prompt or because the line is too long to hold. The
  * others then wait for its end, but not for ever, since that may depend on them. When one of them
- * goes ahead it first ends the open line; that newline is the only byte ever added.
+ * goes ahead it first ends the open line; tags aside, that newline is the only byte ever added.
  */
 final class LineSink {
   private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(2);
@@ -29,8 +31,19 @@ final class LineSink {
 
   /** One source of lines. */
   final class Writer {
+    private final byte[] tag;
+
     /** False once its open line has been cut, or can no longer be finished. */
     private boolean worthWaitingFor = true;
+
+    Writer() {
+      this("");
+    }
+
+    /** Each of its lines starts with the tag. */
+    Writer(String tag) {
+      this.tag = tag.getBytes(StandardCharsets.US_ASCII);
+    }
 
     void write(byte[] bytes, int length) {
       synchronized (lock) {
@@ -39,7 +52,11 @@ final class LineSink {
           inMidLine.worthWaitingFor = false;
           send(new byte[] {'\n'}, 1);
         }
-        send(bytes, length);
+        if (tag.length == 0) {
+          send(bytes, length);
+        } else {
+          sendTagged(bytes, length);
+        }
         if (bytes[length - 1] == '\n') {
           inMidLine = null;
           worthWaitingFor = true;
@@ -48,6 +65,21 @@ final class LineSink {
         }
         lock.notifyAll();
       }
+    }
+
+    private void sendTagged(byte[] bytes, int length) {
+      ByteArrayOutputStream tagged = new ByteArrayOutputStream();
+      int start = 0;
+      for (int end = 1; end <= length; end++) {
+        if (end == length || bytes[end - 1] == '\n') {
+          if (start > 0 || inMidLine != this) {
+            tagged.writeBytes(tag);
+          }
+          tagged.write(bytes, start, end - start);
+          start = end;
+        }
+      }
+      send(tagged.toByteArray(), tagged.size());
     }
 
     /** Tells the others not to wait for the rest of a line. */

@@ -35,11 +35,11 @@ final class OutputPump extends Thread {
   private volatile int phase;
 
   /** The thread that creates the pump is woken when the process has ended. */
-  OutputPump(Process process, InputStream source, LineSink sink, boolean mayPrompt) {
+  OutputPump(Process process, InputStream source, LineSink.Writer writer, boolean mayPrompt) {
     super("huddle-output");
     this.process = process;
     this.source = source;
-    this.writer = sink.new Writer();
+    this.writer = writer;
     this.mayPrompt = mayPrompt;
     setDaemon(true);
   }

@@ -3,6 +3,7 @@ package dev.huddlempi.launcher;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntFunction;
 
 /**
@@ -19,7 +20,44 @@ public record Program(
     IntFunction<List<String>> arguments,
     Map<String, String> environment,
     Path workingDirectory,
-    boolean expectsFinalize) {
+    boolean expectsFinalize,
+    Optional<Path> executable) {
+
+  /** A program for the launcher's own {@code java}. */
+  public Program(
+      int ranks,
+      Code code,
+      List<String> jvmOptions,
+      IntFunction<List<String>> arguments,
+      Map<String, String> environment,
+      Path workingDirectory,
+      boolean expectsFinalize) {
+    this(
+        ranks,
+        code,
+        jvmOptions,
+        arguments,
+        environment,
+        workingDirectory,
+        expectsFinalize,
+        Optional.empty());
+  }
+
+  /**
+   * The same with another {@code java}; or, if the main class is empty, with any executable, which
+   * gets the arguments alone.
+   */
+  public Program startedBy(Path other) {
+    return new Program(
+        ranks,
+        code,
+        jvmOptions,
+        arguments,
+        environment,
+        workingDirectory,
+        expectsFinalize,
+        Optional.of(other));
+  }
 
   /**
    * A main class and where it comes from.

@@ -9,7 +9,8 @@ record Rank(int number, Program program, Process process, OutputPump stdout, Out
   /** A JVM that takes longer has read its options, and may be waiting for a debugger. */
   private static final int START_MILLIS = 2_000;
 
-  static Rank start(int number, Program program, ProcessBuilder command, LineSink out, LineSink err)
+  static Rank start(
+      int number, Program program, ProcessBuilder command, LineSink.Writer out, LineSink.Writer err)
       throws IOException {
     Process process = command.start();
     process.getOutputStream().close();

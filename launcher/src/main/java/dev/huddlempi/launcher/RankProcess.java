@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class RankProcess {
   static final String DIRECTORY_PROPERTY = "huddle.job";
   static final String RANK_PROPERTY = "huddle.rank";
+  static final String PROGRAM_VARIABLE = "HUDDLE_APPNUM";
 
   private static final Optional<RankProcess> CURRENT = fromProperties();
 
@@ -49,8 +50,15 @@ public final class RankProcess {
     return rank;
   }
 
+  /** Which of the job's programs this rank runs, from 0. */
+  public int program() {
+    return Integer.parseInt(System.getenv().getOrDefault(PROGRAM_VARIABLE, "0"));
+  }
+
   /** The job's segment, mapped on first use. */
   public synchronized JobSegment segment() {
+    // A JVM that a script has started did not come through RankMain.
+    lifeline.start();
     boolean interrupted = false;
     try {
       while (segment == null) {

@@ -1,0 +1,132 @@
+package dev.huddlempi.cli;
+
+import dev.huddlempi.launcher.JavaCommand;
+import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.Program;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import picocli.CommandLine;
+
+/** {@code mpirun} and {@code mpiexec}: from Open MPI's command line to a job. */
+final class MpirunCommand {
+  private final List<MpirunOptions> parts = new ArrayList<>();
+
+  private MpirunCommand() {}
+
+  static int execute(List<String> words) throws LaunchException, InterruptedException {
+    MpirunCommand mpirun = new MpirunCommand();
+    int start = 0;
+    for (int end = 0; end <= words.size(); end++) {
+      if (end == words.size() || words.get(end).equals(":")) {
+        MpirunOptions part = MpirunOptions.parse(words.subList(start, end));
+        if (CommandLine.printHelpIfRequested(part.parsed())) {
+          return 0;
+        }
+        mpirun.parts.add(part);
+        start = end + 1;
+      }
+    }
+    return mpirun.run();
+  }
+
+  private int run() throws LaunchException, InterruptedException {
+    int[] ranks = new int[parts.size()];
+    int size = 0;
+    boolean tagged = false;
+    for (int i = 0; i < ranks.length; i++) {
+      ranks[i] = ranksOf(parts.get(i));
+      size += ranks[i];
+      tagged |= parts.get(i).parsed().hasMatchedOption(RunCommand.TAG_OUTPUT);
+    }
+    RunCommand.checkRanks(size, parts.get(0).parsed());
+    List<Program> programs = new ArrayList<>();
+    for (int i = 0; i < ranks.length; i++) {
+      programs.add(program(parts.get(i), ranks[i], size));
+    }
+    return RunCommand.run(programs, tagged);
+  }
+
+  private int ranksOf(MpirunOptions part) throws LaunchException {
+    OptionalInt given = part.ranks();
+    if (given.isEmpty() && parts.size() > 1) {
+      throw part.mistake(
+          "each of several programs needs its own -np, and '"
+              + String.join(" ", part.command())
+              + "' has none");
+    }
+    int ranks = given.orElse(Runtime.getRuntime().availableProcessors());
+    RunCommand.checkRanks(ranks, part.parsed());
+    return ranks;
+  }
+
+  private Program program(MpirunOptions part, int ranks, int size) throws LaunchException {
+    Map<String, String> variables = new HashMap<>(parts.get(0).variables());
+    variables.putAll(part.variables());
+    Map<String, String> environment = new HashMap<>(System.getenv());
+    environment.putAll(variables);
+    Path directory = part.directory();
+    String name = part.command().get(0);
+    List<String> arguments = part.command().subList(1, part.command().size());
+
+    Optional<JavaCommand> java =
+        JavaCommand.isJava(name) ? understood(arguments) : Optional.empty();
+    if (java.isEmpty()) {
+      Program.Code jars = new Program.Code("", Dialect.OPENMPI.classPath(List.of()), Map.of());
+      return new Program(ranks, jars, List.of(), rank -> arguments, variables, directory, true)
+          .startedBy(find(name, directory, environment));
+    }
+    Program program =
+        Application.locate(java.get(), directory, environment, Optional.empty())
+            .program(java.get(), ranks, size, variables, directory);
+    return isBare(name) ? program : program.startedBy(find(name, directory, environment));
+  }
+
+  /** Empty for what is left to {@code java} itself: -version, a module, options in a file. */
+  private static Optional<JavaCommand> understood(List<String> words) {
+    try {
+      JavaCommand command = JavaCommand.parse(words);
+      for (String option : command.jvmOptions()) {
+        if (option.startsWith("@")) {
+          return Optional.empty();
+        }
+      }
+      return Optional.of(command);
+    } catch (LaunchException namesNoClass) {
+      return Optional.empty();
+    }
+  }
+
+  private static boolean isBare(String name) {
+    return new File(name).getParent() == null;
+  }
+
+  /** As Open MPI does, it looks in the working directory after the PATH. */
+  private static Path find(String name, Path directory, Map<String, String> environment)
+      throws LaunchException {
+    List<String> places = new ArrayList<>();
+    if (isBare(name)) {
+      if (JavaCommand.isJava(name)) {
+        places.add(Path.of(System.getProperty("java.home"), "bin").toString());
+      }
+      places.addAll(List.of(environment.getOrDefault("PATH", "").split(File.pathSeparator, -1)));
+    }
+    places.add("");
+    for (String place : places) {
+      Path file = directory.resolve(place).resolve(name);
+      if (Files.isRegularFile(file) && Files.isExecutable(file)) {
+        return file;
+      }
+    }
+    throw new LaunchException(
+        "there is no executable file "
+            + name
+            + ". To run a Java program, put the word java before it.");
+  }
+}

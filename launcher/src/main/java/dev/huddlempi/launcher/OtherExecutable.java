@@ -1,0 +1,40 @@
+package dev.huddlempi.launcher;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+
+/** Starts a rank with something else than the launcher's own {@code java}. */
+final class OtherExecutable {
+  private OtherExecutable() {}
+
+  static void substitute(ProcessBuilder builder, Program program, Path jobDirectory, int rank) {
+    if (program.executable().isEmpty()) {
+      return;
+    }
+    List<String> command = new ArrayList<>(builder.command());
+    command.set(0, program.executable().get().toAbsolutePath().toString());
+    if (program.code().mainClass().isEmpty()) {
+      command.subList(1, command.size()).clear();
+      command.addAll(program.arguments().apply(rank));
+      prepareForJava(builder.environment(), program, jobDirectory, rank);
+    }
+    builder.command(command);
+  }
+
+  /** A {@code java} that the executable starts becomes the rank. */
+  private static void prepareForJava(
+      Map<String, String> environment, Program program, Path jobDirectory, int rank) {
+    String options =
+        "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED \"-D%s=%s\" -D%s=%s"
+            .formatted(
+                RankProcess.DIRECTORY_PROPERTY, jobDirectory, RankProcess.RANK_PROPERTY, rank);
+    environment.merge("JDK_JAVA_OPTIONS", options, (given, own) -> given + " " + own);
+    StringJoiner path = new StringJoiner(File.pathSeparator);
+    program.code().classPath().forEach(entry -> path.add(entry.toAbsolutePath().toString()));
+    environment.put("CLASSPATH", path.add(environment.getOrDefault("CLASSPATH", ".")).toString());
+  }
+}
