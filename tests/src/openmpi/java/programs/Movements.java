@@ -234,7 +234,7 @@ final class Movements extends TwoForms {
     assertError(MPI.ERR_ROOT, () -> world.bcast(mine, 1, INT, size));
     assertError(MPI.ERR_ROOT, () -> world.gather(mine, 1, INT, -1));
     assertError(MPI.ERR_COUNT, () -> world.allGather(all, -5, INT), "-5");
-    assertError(MPI.ERR_COUNT, () -> world.allGather(mine, 1, INT, blank(2 * size), 2, INT));
+    assertError(MPI.ERR_TRUNCATE, () -> world.allGather(blank(2), 2, INT, blank(size), 1, INT));
     assertError(
         MPI.ERR_ARG, () -> world.allGatherv(all, new int[size - 1], displs, INT), size + " counts");
   }
