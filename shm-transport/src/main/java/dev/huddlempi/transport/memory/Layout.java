@@ -2,6 +2,7 @@ package dev.huddlempi.transport.memory;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.agrona.collections.LongArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,6 +94,19 @@ public abstract sealed class Layout permits RunLayout, RepeatLayout, SequenceLay
   public final boolean isRun() {
     return this instanceof RunLayout;
   }
+
+  /** Whether each run lies wholly after the one before it. */
+  public abstract boolean isAscending();
+
+  /** The layout of {@code length} packed bytes from {@code position} on, from the same origin. */
+  public final Layout range(long position, long length) {
+    return length == 0 ? run(0) : length == bytes ? this : cut(position, length);
+  }
+
+  abstract Layout cut(long position, long length);
+
+  /** Appends the words that {@link LayoutCodec} reads. */
+  abstract void encode(LongArrayList words);
 
   /** Visits the runs that hold {@code length} packed bytes from {@code position} on. */
   public final void forEachRun(long position, long length, RunVisitor visitor) {

@@ -1,5 +1,7 @@
 package dev.huddlempi.transport.memory;
 
+import java.util.List;
+import org.agrona.collections.LongArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** One layout many times, at a fixed stride. */
@@ -27,6 +29,35 @@ final class RepeatLayout extends Layout {
   @Override
   public Layout shifted(long distance) {
     return new RepeatLayout(Math.addExact(offset, distance), count, stride, item);
+  }
+
+  @Override
+  public boolean isAscending() {
+    return stride >= item.high() - item.low() && item.isAscending();
+  }
+
+  @Override
+  Layout cut(long position, long length) {
+    long itemBytes = item.bytes();
+    long skip = position % itemBytes;
+    long head = skip == 0 ? 0 : Math.min(length, itemBytes - skip);
+    long whole = (length - head) / itemBytes;
+    long headOrigin = offset + position / itemBytes * stride;
+    long wholeOrigin = head == 0 ? headOrigin : headOrigin + stride;
+    return sequence(
+        List.of(
+            item.range(skip, head).shifted(headOrigin),
+            item.repeated(whole, stride).shifted(wholeOrigin),
+            item.range(0, (length - head) % itemBytes).shifted(wholeOrigin + whole * stride)));
+  }
+
+  @Override
+  void encode(LongArrayList words) {
+    words.addLong(LayoutCodec.REPEAT);
+    words.addLong(offset);
+    words.addLong(count);
+    words.addLong(stride);
+    item.encode(words);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.huddlempi.transport.memory;
 
+import org.agrona.collections.LongArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** Contiguous bytes. */
@@ -11,6 +12,22 @@ final class RunLayout extends Layout {
   @Override
   public Layout shifted(long distance) {
     return bytes() == 0 ? this : new RunLayout(Math.addExact(low(), distance), bytes());
+  }
+
+  @Override
+  public boolean isAscending() {
+    return true;
+  }
+
+  @Override
+  Layout cut(long position, long length) {
+    return new RunLayout(low() + position, length);
+  }
+
+  @Override
+  void encode(LongArrayList words) {
+    words.addLong(bytes());
+    words.addLong(low());
   }
 
   @Override

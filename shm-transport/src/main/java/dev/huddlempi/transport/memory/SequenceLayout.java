@@ -1,6 +1,8 @@
 package dev.huddlempi.transport.memory;
 
+import java.util.ArrayList;
 import java.util.List;
+import org.agrona.collections.LongArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** Unlike layouts, one after another. */
@@ -36,6 +38,37 @@ final class SequenceLayout extends Layout {
         index,
         Math.addExact(low(), distance),
         Math.addExact(high(), distance));
+  }
+
+  @Override
+  public boolean isAscending() {
+    for (int part = 0; part < parts.length; part++) {
+      if (!parts[part].isAscending() || (part > 0 && parts[part].low() < parts[part - 1].high())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  Layout cut(long position, long length) {
+    List<Layout> kept = new ArrayList<>();
+    long end = position + length;
+    for (int part = index.partAt(position); index.start(part) < end; part++) {
+      long from = Math.max(position, index.start(part));
+      kept.add(parts[part].range(from - index.start(part), index.bytesWithin(part, from, end)));
+    }
+    return sequence(kept).shifted(offset);
+  }
+
+  @Override
+  void encode(LongArrayList words) {
+    words.addLong(LayoutCodec.SEQUENCE);
+    words.addLong(offset);
+    words.addLong(parts.length);
+    for (Layout part : parts) {
+      part.encode(words);
+    }
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.huddlempi.transport.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -37,6 +38,29 @@ class LayoutTest {
         IntStream.concat(IntStream.of(inner.offsets), IntStream.of(next.offsets))
             .map(offset -> offset + shift)
             .toArray());
+  }
+
+  @Property(seed = "5", tries = 2000)
+  void anyRangeKeepsItsOffsetsThroughTheCodec(@ForAll long seed) {
+    Random random = new Random(seed);
+    Sample sample = sample(random, 4);
+    int from = random.nextInt(sample.offsets.length + 1);
+    int[] expected =
+        Arrays.copyOfRange(sample.offsets, from, random.nextInt(from, sample.offsets.length + 1));
+
+    Layout range =
+        LayoutCodec.decode(LayoutCodec.encode(sample.layout.range(from, expected.length)));
+
+    IntStream.Builder offsets = IntStream.builder();
+    range.forEachRun(
+        0,
+        range.bytes(),
+        (offset, at, bytes) ->
+            IntStream.range(0, (int) bytes).forEach(i -> offsets.add((int) offset + i)));
+    assertThat(offsets.build().toArray()).isEqualTo(expected);
+    assertThat(range.isAscending())
+        .isEqualTo(
+            IntStream.range(1, expected.length).allMatch(i -> expected[i - 1] < expected[i]));
   }
 
   @Property(seed = "3", tries = 2000)
