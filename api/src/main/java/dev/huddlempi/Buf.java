@@ -137,6 +137,10 @@ public final class Buf {
     return ofNio(buffer, Datatype.BYTE, buffer.order());
   }
 
+  static Buf ofBytes(Region region) {
+    return new Buf(region, Datatype.BYTE, region.bytes(), 0);
+  }
+
   private static Buf ofNio(Buffer buffer, Datatype type, ByteOrder order) {
     int traits =
         (buffer.isReadOnly() ? READ_ONLY : 0)
@@ -339,6 +343,19 @@ public final class Buf {
   /** Fills this buffer from packed data at a byte position; returns the position after it. */
   public long unpack(Buf packed, long position) {
     Region.copy(packed.region, packed.checkRange(position, bytes()), writable(), 0, bytes());
+    return position + bytes();
+  }
+
+  /** A {@link #pack} into external32, which every machine and every MPI reads alike: big-endian. */
+  public long packExternal(Buf packed, long position) {
+    Region room = packed.writable().slice(packed.checkRange(position, bytes()), bytes());
+    External32.convert(type, region, room);
+    return position + bytes();
+  }
+
+  public long unpackExternal(Buf packed, long position) {
+    Region data = packed.region.slice(packed.checkRange(position, bytes()), bytes());
+    External32.convert(type, data, writable());
     return position + bytes();
   }
 

@@ -97,6 +97,24 @@ final class Composition {
     return rest == 0 ? count : PARTIAL;
   }
 
+  /** Receives a row of primitives of one width. */
+  interface RowVisitor {
+    void visit(int width, long bytes);
+  }
+
+  /** Visits the primitives of {@code items} items, in packed order. */
+  void forEachRow(long items, RowVisitor visitor) {
+    if (primitive != null) {
+      visitor.visit(primitive.bytes, items * bytes);
+      return;
+    }
+    for (long item = 0; item < items; item++) {
+      for (Part part : parts) {
+        part.of.forEachRow(part.count, visitor);
+      }
+    }
+  }
+
   /** How many packed bytes a number of basic elements takes. */
   long bytesOf(long count) {
     if (elements == 0) {

@@ -3,6 +3,8 @@ package dev.huddlempi;
 import dev.huddlempi.collectives.reduce.Element;
 import dev.huddlempi.transport.memory.Layout;
 import java.util.Arrays;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which bytes make up one item, and what they hold. Datatypes are immutable, and need neither a
@@ -68,6 +70,9 @@ public final class Datatype {
   private final boolean dense;
   private final long stamp;
 
+  /** Null unless alignment has shaped this type; see {@link #unaligned()}. */
+  private final @Nullable Datatype unaligned;
+
   Datatype(
       String name,
       Layout layout,
@@ -75,7 +80,19 @@ public final class Datatype {
       long lowerBound,
       long extent,
       boolean resized) {
+    this(name, layout, composition, lowerBound, extent, resized, null);
+  }
+
+  private Datatype(
+      String name,
+      Layout layout,
+      Composition composition,
+      long lowerBound,
+      long extent,
+      boolean resized,
+      @Nullable Datatype unaligned) {
     this.name = name;
+    this.unaligned = unaligned;
     this.layout = layout;
     this.composition = composition;
     this.lowerBound = lowerBound;
@@ -97,34 +114,51 @@ public final class Datatype {
   }
 
   private static Datatype pair(Datatype value, Datatype index, Element element) {
+    Datatype aligned = pair(value, index, Math.max(value.size, index.size)).build(true, element);
+    return aligned.dense ? aligned : aligned.withUnaligned(pair(value, index, value.size).build());
+  }
+
+  private static TypeBuilder pair(Datatype value, Datatype index, long indexOffset) {
     return new TypeBuilder(value.name + "-" + index.name + " pair")
         .add(value, 1, 0, 1, 0, 1)
-        .add(index, 1, Math.max(value.size, index.size), 1, 0, 1)
-        .build(true, element);
+        .add(index, 1, indexOffset, 1, 0, 1);
+  }
+
+  private Datatype withUnaligned(Datatype twin) {
+    return new Datatype(name, layout, composition, lowerBound, extent, resized, twin);
+  }
+
+  /** Applies a constructor to this type, and to its unaligned form if that differs. */
+  private Datatype construct(UnaryOperator<Datatype> constructor) {
+    Datatype made = constructor.apply(this);
+    return unaligned == null ? made : made.withUnaligned(constructor.apply(unaligned));
   }
 
   public Datatype contiguous(long count) {
-    return derive("contiguous").add(this, 1, 0, count, 1, extent).build();
+    return construct(old -> derive("contiguous").add(old, 1, 0, count, 1, old.extent).build());
   }
 
   /** {@code count} blocks of {@code blockLength} items, which start {@code stride} items apart. */
   public Datatype vector(long count, long blockLength, long stride) {
-    return derive("vector").add(this, blockLength, 0, count, stride, extent).build();
+    return construct(
+        old -> derive("vector").add(old, blockLength, 0, count, stride, old.extent).build());
   }
 
   /** A {@link #vector} whose stride is in bytes. */
   public Datatype hvector(long count, long blockLength, long strideBytes) {
-    return derive("vector").add(this, blockLength, 0, count, strideBytes, 1).build();
+    return construct(
+        old -> derive("vector").add(old, blockLength, 0, count, strideBytes, 1).build());
   }
 
   /** Blocks of the given lengths, at displacements that count items. */
   public Datatype indexed(int[] blockLengths, int[] displacements) {
-    return blocks(blockLengths, Arrays.stream(displacements).asLongStream().toArray(), extent);
+    long[] items = Arrays.stream(displacements).asLongStream().toArray();
+    return construct(old -> old.blocks(blockLengths, items, old.extent));
   }
 
   /** An {@link #indexed} type whose displacements are in bytes. */
   public Datatype hindexed(int[] blockLengths, long[] displacementBytes) {
-    return blocks(blockLengths, displacementBytes, 1);
+    return construct(old -> old.blocks(blockLengths, displacementBytes, 1));
   }
 
   private Datatype blocks(int[] lengths, long[] displacements, long unitBytes) {
@@ -142,14 +176,25 @@ public final class Datatype {
         "displacements", displacementBytes.length, "block lengths", blockLengths.length);
     Checks.sameLength("types", types.length, "block lengths", blockLengths.length);
     TypeBuilder builder = new TypeBuilder("struct");
+    TypeBuilder twin = new TypeBuilder("struct");
     for (int block = 0; block < types.length; block++) {
       builder.add(types[block], blockLengths[block], displacementBytes[block], 1, 0, 1);
+      twin.add(types[block].unaligned(), blockLengths[block], displacementBytes[block], 1, 0, 1);
     }
-    return builder.build(true, null);
+    Datatype aligned = builder.build(true, null);
+    Datatype unpadded = twin.build();
+    boolean differs =
+        aligned.extent != unpadded.extent
+            || Arrays.stream(types).anyMatch(type -> type.unaligned != null);
+    return differs ? aligned.withUnaligned(unpadded) : aligned;
   }
 
   /** A box within a multidimensional array of this type. Its extent is the whole array's. */
   public Datatype subarray(int[] sizes, int[] subsizes, int[] starts, Order order) {
+    return construct(old -> old.box(sizes, subsizes, starts, order));
+  }
+
+  private Datatype box(int[] sizes, int[] subsizes, int[] starts, Order order) {
     Checks.sameLength("subsizes", subsizes.length, "sizes", sizes.length);
     Checks.sameLength("starts", starts.length, "sizes", sizes.length);
     Datatype box = this;
@@ -169,12 +214,13 @@ public final class Datatype {
 
   /** The same data with other bounds, so that consecutive items lie {@code newExtent} apart. */
   public Datatype resized(long newLowerBound, long newExtent) {
-    return new Datatype(name, layout, composition, newLowerBound, newExtent, true);
+    return construct(
+        old -> new Datatype(name, old.layout, composition, newLowerBound, newExtent, true));
   }
 
   /** The same type under the name by which errors refer to it. */
   public Datatype named(String newName) {
-    return new Datatype(newName, layout, composition, lowerBound, extent, resized);
+    return new Datatype(newName, layout, composition, lowerBound, extent, resized, unaligned);
   }
 
   private TypeBuilder derive(String kind) {
@@ -229,6 +275,11 @@ public final class Datatype {
     } catch (ArithmeticException overflow) {
       throw TypeBuilder.tooLarge();
     }
+  }
+
+  /** The type that the same calls would have made if nothing were aligned, as in external32. */
+  Datatype unaligned() {
+    return unaligned == null ? this : unaligned;
   }
 
   Composition composition() {

@@ -26,9 +26,10 @@ final class Expect {
       call.run();
     } catch (MpiException error) {
       assertThat(error.errorClass()).as(error.getMessage()).isEqualTo(errorClass);
-      assertThat(error.getMessage())
-          .startsWith("rank " + Mpi.world().rank() + ": ")
-          .contains(texts);
+      assertThat(error.getMessage()).startsWith("rank " + Mpi.world().rank() + ": ");
+      for (String text : texts) {
+        assertThat(error).hasMessageContaining(text);
+      }
       return;
     }
     throw new AssertionError("No error of class " + errorClass);
