@@ -1,6 +1,7 @@
 package programs;
 
 import mpi.Datatype;
+import mpi.File;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
@@ -29,6 +30,11 @@ public final class Fatal {
           }
           case "datatype" -> Datatype.createContiguous(-1, MPI.INT);
           case "handler" -> world.callErrhandler(MPI.ERR_OTHER);
+          case "file" -> {
+            File file = new File(MPI.COMM_SELF, "pom.xml", MPI.MODE_RDONLY);
+            file.setErrhandler(MPI.ERRORS_ARE_FATAL);
+            file.seek(-3, MPI.SEEK_SET);
+          }
           case "abort" -> world.abort(42);
           default -> throw new IllegalArgumentException(args[0]);
         }

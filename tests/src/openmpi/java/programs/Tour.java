@@ -44,6 +44,7 @@ public final class Tour {
             new Topologies(),
             new Neighborhoods(false),
             new Neighborhoods(true),
+            new FileCalls(),
             new Annotations())) {
       chapter.check();
       WORLD.barrier();

@@ -24,6 +24,7 @@ class OpenMpiDialectTest {
     "request, 15, waitAll, has room for 2 ints",
     "datatype, 2, createContiguous, a count of -1",
     "handler, 16, callErrhandler, error code 16",
+    "file, 13, seek, offset -3",
     "abort, 42, abort, code 42"
   })
   void fatalErrorsEndTheJobAndThrowNothing(String way, int status, String call, String cause) {

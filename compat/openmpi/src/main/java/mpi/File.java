@@ -1,0 +1,363 @@
+package mpi;
+
+import dev.huddlempi.Buf;
+import dev.huddlempi.ErrorClass;
+import dev.huddlempi.MpiException;
+import dev.huddlempi.MpiFile;
+import java.nio.Buffer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A file. Offsets and pointers count the view's etypes. Its errors are thrown from the start. */
+public final class File {
+  /** Holds the error handler of the file and its requests. */
+  private final Comm errors = new Comm(MPI.ERRORS_RETURN);
+
+  private final MpiFile file;
+  private final int amode;
+  private FileView view = new FileView(0, MPI.BYTE, MPI.BYTE, "native");
+  private @Nullable Begun begun;
+
+  private record Begun(String call, MpiFile.Split split) {}
+
+  public File(Comm comm, String filename, int amode) throws MPIException {
+    this(comm, filename, amode, MPI.INFO_NULL);
+  }
+
+  public File(Comm comm, String filename, int amode, Info info) throws MPIException {
+    dev.huddlempi.Info hints = errors.call(() -> Info.addedTo(dev.huddlempi.Info.EMPTY, info));
+    file =
+        errors.call(
+            () ->
+                MpiFile.open(
+                    comm.api(dev.huddlempi.Comm.class, ErrorClass.COMM, "an intracommunicator"),
+                    FileArguments.path(filename),
+                    FileArguments.modes(amode)));
+    file.setInfo(hints);
+    this.amode = amode;
+    errors.bind(MPI.COMM_SELF.api());
+  }
+
+  public void close() throws MPIException {
+    errors.run(() -> api().close());
+  }
+
+  public static void delete(String filename) throws MPIException {
+    new Comm(MPI.ERRORS_RETURN).run(() -> MpiFile.delete(FileArguments.path(filename)));
+  }
+
+  public static void delete(String filename, Info info) throws MPIException {
+    delete(filename);
+  }
+
+  public void setSize(long size) throws MPIException {
+    errors.run(() -> api().setSize(size));
+  }
+
+  public void preallocate(long size) throws MPIException {
+    errors.run(() -> api().preallocate(size));
+  }
+
+  public long getSize() throws MPIException {
+    return errors.call(() -> api().size());
+  }
+
+  public Group getGroup() throws MPIException {
+    return errors.call(() -> new Group(api().group()));
+  }
+
+  public int getAMode() throws MPIException {
+    errors.run(this::api);
+    return amode;
+  }
+
+  public void setInfo(Info info) throws MPIException {
+    errors.run(() -> api().setInfo(Info.addedTo(api().info(), info)));
+  }
+
+  public Info getInfo() throws MPIException {
+    return errors.call(() -> new Info(api().info().asMap()));
+  }
+
+  public void setView(long disp, Datatype etype, Datatype filetype, String datarep)
+      throws MPIException {
+    errors.run(
+        () ->
+            api()
+                .setView(
+                    disp == MPI.DISPLACEMENT_CURRENT ? MpiFile.DISPLACEMENT_CURRENT : disp,
+                    Datatype.committed(etype).api,
+                    Datatype.committed(filetype).api,
+                    FileArguments.representation(datarep)));
+    view = new FileView(file.view().displacement(), etype, filetype, datarep);
+  }
+
+  public void setView(long disp, Datatype etype, Datatype filetype, String datarep, Info info)
+      throws MPIException {
+    setView(disp, etype, filetype, datarep);
+    setInfo(info);
+  }
+
+  public FileView getView() {
+    return view;
+  }
+
+  public Status readAt(long offset, @Nullable Object buf, int count, Datatype type)
+      throws MPIException {
+    return alone(buf, count, type, data -> api().readAt(offset, data));
+  }
+
+  public Status writeAt(long offset, @Nullable Object buf, int count, Datatype type)
+      throws MPIException {
+    return alone(buf, count, type, data -> api().writeAt(offset, data));
+  }
+
+  public Status readAtAll(long offset, @Nullable Object buf, int count, Datatype type)
+      throws MPIException {
+    return together(buf, count, type, data -> api().readAtAll(offset, data));
+  }
+
+  public Status writeAtAll(long offset, @Nullable Object buf, int count, Datatype type)
+      throws MPIException {
+    return together(buf, count, type, data -> api().writeAtAll(offset, data));
+  }
+
+  public Status read(@Nullable Object buf, int count, Datatype type) throws MPIException {
+    return alone(buf, count, type, data -> api().read(data));
+  }
+
+  public Status write(@Nullable Object buf, int count, Datatype type) throws MPIException {
+    return alone(buf, count, type, data -> api().write(data));
+  }
+
+  public Status readAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
+    return together(buf, count, type, data -> api().readAll(data));
+  }
+
+  public Status writeAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
+    return together(buf, count, type, data -> api().writeAll(data));
+  }
+
+  public Status readShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
+    return alone(buf, count, type, data -> api().readShared(data));
+  }
+
+  public Status writeShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
+    return alone(buf, count, type, data -> api().writeShared(data));
+  }
+
+  public Status readOrdered(@Nullable Object buf, int count, Datatype type) throws MPIException {
+    return together(buf, count, type, data -> api().readOrdered(data));
+  }
+
+  public Status writeOrdered(@Nullable Object buf, int count, Datatype type) throws MPIException {
+    return together(buf, count, type, data -> api().writeOrdered(data));
+  }
+
+  public Request iReadAt(long offset, @Nullable Buffer buf, int count, Datatype type)
+      throws MPIException {
+    return start(buf, count, type, data -> api().nonblocking().readAt(offset, data));
+  }
+
+  public Request iWriteAt(long offset, @Nullable Buffer buf, int count, Datatype type)
+      throws MPIException {
+    return start(buf, count, type, data -> api().nonblocking().writeAt(offset, data));
+  }
+
+  public Request iReadAtAll(long offset, @Nullable Buffer buf, int count, Datatype type)
+      throws MPIException {
+    return start(buf, count, type, data -> api().nonblocking().readAtAll(offset, data));
+  }
+
+  public Request iWriteAtAll(long offset, @Nullable Buffer buf, int count, Datatype type)
+      throws MPIException {
+    return start(buf, count, type, data -> api().nonblocking().writeAtAll(offset, data));
+  }
+
+  public Request iRead(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+    return start(buf, count, type, data -> api().nonblocking().read(data));
+  }
+
+  public Request iWrite(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+    return start(buf, count, type, data -> api().nonblocking().write(data));
+  }
+
+  public Request iReadAll(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+    return start(buf, count, type, data -> api().nonblocking().readAll(data));
+  }
+
+  public Request iWriteAll(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+    return start(buf, count, type, data -> api().nonblocking().writeAll(data));
+  }
+
+  public Request iReadShared(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+    return start(buf, count, type, data -> api().nonblocking().readShared(data));
+  }
+
+  public Request iWriteShared(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+    return start(buf, count, type, data -> api().nonblocking().writeShared(data));
+  }
+
+  public void readAtAllBegin(long offset, @Nullable Object buf, int count, Datatype type)
+      throws MPIException {
+    begin("readAtAll", buf, count, type, data -> api().readAtAllBegin(offset, data));
+  }
+
+  public Status readAtAllEnd(@Nullable Object buf) throws MPIException {
+    return end("readAtAll");
+  }
+
+  public void writeAtAllBegin(long offset, @Nullable Object buf, int count, Datatype type)
+      throws MPIException {
+    begin("writeAtAll", buf, count, type, data -> api().writeAtAllBegin(offset, data));
+  }
+
+  public Status writeAtAllEnd(@Nullable Object buf) throws MPIException {
+    return end("writeAtAll");
+  }
+
+  public void readAllBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
+    begin("readAll", buf, count, type, data -> api().readAllBegin(data));
+  }
+
+  public Status readAllEnd(@Nullable Object buf) throws MPIException {
+    return end("readAll");
+  }
+
+  public void writeAllBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
+    begin("writeAll", buf, count, type, data -> api().writeAllBegin(data));
+  }
+
+  public Status writeAllEnd(@Nullable Object buf) throws MPIException {
+    return end("writeAll");
+  }
+
+  public void readOrderedBegin(@Nullable Object buf, int count, Datatype type) throws MPIException {
+    begin("readOrdered", buf, count, type, data -> api().readOrderedBegin(data));
+  }
+
+  public Status readOrderedEnd(@Nullable Object buf) throws MPIException {
+    return end("readOrdered");
+  }
+
+  public void writeOrderedBegin(@Nullable Object buf, int count, Datatype type)
+      throws MPIException {
+    begin("writeOrdered", buf, count, type, data -> api().writeOrderedBegin(data));
+  }
+
+  public Status writeOrderedEnd(@Nullable Object buf) throws MPIException {
+    return end("writeOrdered");
+  }
+
+  public void seek(long offset, int whence) throws MPIException {
+    errors.run(() -> api().seek(offset, FileArguments.whence(whence)));
+  }
+
+  public long getPosition() throws MPIException {
+    return errors.call(() -> api().position());
+  }
+
+  public long getByteOffset(long offset) throws MPIException {
+    return errors.call(() -> api().byteOffset(offset));
+  }
+
+  public void seekShared(long offset, int whence) throws MPIException {
+    errors.run(() -> api().seekShared(offset, FileArguments.whence(whence)));
+  }
+
+  public long getPositionShared() throws MPIException {
+    return errors.call(() -> api().sharedPosition());
+  }
+
+  /** In elements of the primitive that the type was built from. */
+  public int getTypeExtent(Datatype type) throws MPIException {
+    return MPI.intOrUndefined(
+        errors.call(() -> api().extentOf(Datatype.live(type).api)) / type.base.bytes);
+  }
+
+  public void setAtomicity(boolean atomicity) throws MPIException {
+    errors.run(() -> api().setAtomic(atomicity));
+  }
+
+  public boolean getAtomicity() throws MPIException {
+    return errors.call(() -> api().isAtomic());
+  }
+
+  public void sync() throws MPIException {
+    errors.run(() -> api().sync());
+  }
+
+  public void setErrhandler(Errhandler errhandler) throws MPIException {
+    errors.run(this::api);
+    errors.setErrhandler(errhandler);
+  }
+
+  public Errhandler getErrhandler() throws MPIException {
+    errors.run(this::api);
+    return errors.errhandler();
+  }
+
+  public void callErrhandler(int errorCode) throws MPIException {
+    getErrhandler().call(errorCode);
+  }
+
+  private Status alone(
+      @Nullable Object buf, int count, Datatype type, Function<Buf, dev.huddlempi.Status> access)
+      throws MPIException {
+    return new Status(errors.call(() -> access.apply(Buffers.ANY.view(buf, count, type))));
+  }
+
+  private Status together(
+      @Nullable Object buf, int count, Datatype type, Function<Buf, dev.huddlempi.Status> access)
+      throws MPIException {
+    return new Status(errors.call(() -> access.apply(viewOrJoin(buf, count, type, access::apply))));
+  }
+
+  /** A rank whose buffer is refused takes part without data, so that the others do not hang. */
+  private static Buf viewOrJoin(
+      @Nullable Object buf, int count, Datatype type, Consumer<Buf> collective) {
+    try {
+      return Buffers.ANY.view(buf, count, type);
+    } catch (MpiException | ArrayIndexOutOfBoundsException refused) {
+      collective.accept(Buf.EMPTY);
+      throw refused;
+    }
+  }
+
+  private Request start(
+      @Nullable Buffer buf, int count, Datatype type, Function<Buf, dev.huddlempi.Request> access)
+      throws MPIException {
+    return errors.start(() -> access.apply(Buffers.DIRECT.view(buf, count, type)));
+  }
+
+  private void begin(
+      String call,
+      @Nullable Object buf,
+      int count,
+      Datatype type,
+      Function<Buf, MpiFile.Split> access)
+      throws MPIException {
+    MpiFile.Split split =
+        errors.call(
+            () -> access.apply(viewOrJoin(buf, count, type, none -> access.apply(none).end())));
+    begun = new Begun(call, split);
+  }
+
+  private Status end(String call) throws MPIException {
+    errors.run(this::api);
+    Begun ending = begun;
+    if (ending == null || !ending.call.equals(call)) {
+      throw errors.raise(Errors.of(ErrorClass.REQUEST, "comes without " + call + "Begin."));
+    }
+    begun = null;
+    return new Status(ending.split.end());
+  }
+
+  private MpiFile api() {
+    if (!file.isOpen()) {
+      throw Errors.of(ErrorClass.FILE, "was called on a file that is closed.");
+    }
+    return file;
+  }
+}
