@@ -7,11 +7,13 @@ import dev.huddlempi.tests.harness.Launch;
 import dev.huddlempi.tests.harness.Outcome;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -87,6 +89,19 @@ class ExamplesTest {
             .reduce(BigDecimal.ZERO, BigDecimal::add)
             .doubleValue()
         / (cells * cells);
+  }
+
+  @Test
+  void aCheckpointIsPlainDataAndLoadsAtAnotherNumberOfRanks(@TempDir Path directory)
+      throws IOException {
+    Path file = directory.resolve("my matrix.bin");
+    assertThat(output(example("Checkpoint", 4).args("save", file)))
+        .isEqualTo("4 ranks saved 300 x 500 cells");
+    ByteBuffer expected = ByteBuffer.allocate(8 + 8 * 150_000).putInt(300).putInt(500);
+    IntStream.range(0, 150_000).mapToDouble(Math::sqrt).forEach(expected::putDouble);
+    assertThat(Files.readAllBytes(file)).isEqualTo(expected.array());
+    assertThat(output(example("Checkpoint", 3).args("load", file)))
+        .isEqualTo("3 ranks loaded 300 x 500 cells, 150000 of them intact");
   }
 
   @Test
