@@ -1,5 +1,7 @@
 package dev.huddlempi;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.huddlempi.collectives.reduce.Fold;
 import dev.huddlempi.collectives.reduce.Predefined;
 import dev.huddlempi.transport.memory.Region;
@@ -19,6 +21,10 @@ final class Action {
   /** The operand is the new value, followed by the expected one. */
   static final int COMPARE_AND_SWAP = -5;
 
+  /** A shared counter is the commonest use, and too short for a kernel to pay. */
+  private static final int SUM_OF_LONGS =
+      requireNonNull(Op.SUM.predefinedFor(Datatype.LONG)).code();
+
   private @Nullable Fold fold;
   private int foldCode;
   private long foldBytes;
@@ -36,6 +42,12 @@ final class Action {
       Region.copy(operand, 0, target, position, bytes);
     } else if (action == GET || action == NO_OP) {
       Region.copy(target, position, result, 0, bytes);
+    } else if (action == SUM_OF_LONGS && bytes == Long.BYTES) {
+      long before = target.getLong(position);
+      target.putLong(position, before + operand.getLong(0));
+      if (result.bytes() > 0) {
+        result.putLong(0, before);
+      }
     } else if (action > 0) {
       reduce(action, target, position, bytes, operand, result);
     } else {

@@ -10,8 +10,15 @@ import org.jspecify.annotations.Nullable;
 final class RecentViews {
   private static final int SIZE = 4;
 
+  /**
+   * Keeps the cost low for programs that never repeat. A prime, so that no cycle of calls evades
+   * it.
+   */
+  private static final int MISSES_PER_ENTRY = 13;
+
   private final @Nullable Entry[] entries = new Entry[SIZE];
   private int next;
+  private int misses;
 
   private record View(Object buffer, Buf buf) {}
 
@@ -39,6 +46,8 @@ final class RecentViews {
   }
 
   void add(Object buffer, long origin, Buf buf) {
-    entries[next++ & (SIZE - 1)] = new Entry(new View(buffer, buf), origin);
+    if (misses++ % MISSES_PER_ENTRY == 0) {
+      entries[next++ & (SIZE - 1)] = new Entry(new View(buffer, buf), origin);
+    }
   }
 }

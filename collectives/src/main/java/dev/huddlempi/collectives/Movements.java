@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
  * Where a block size is given it is that of every block, and else 0.
  */
 public final class Movements {
-  /** From here on, a broadcast gains more from one shared copy than it loses by meeting. */
+  /**
+   * From here on, a broadcast to several ranks gains more from one shared copy than it loses by
+   * meeting.
+   */
   private static final int BOARD_BROADCAST_BYTES = 32 * 1024;
 
   /** Past this, the rounds of an alltoall on a board cost more than its messages. */
@@ -36,7 +39,7 @@ public final class Movements {
     return new Collective(
         Signature.of(Kind.BCAST, root, 0, data.bytes()),
         steps -> TreeBroadcast.run(steps, data, root),
-        data.bytes() < BOARD_BROADCAST_BYTES
+        data.bytes() < BOARD_BROADCAST_BYTES || team.size() <= 2
             ? null
             : board -> BoardBroadcast.run(board, data, root));
   }

@@ -15,6 +15,9 @@ final class Outbound {
   /** Lets two ranks that stream to each other turn to reading before either runs out of room. */
   private static final int PARTS_PER_TURN = 4;
 
+  private static final int SCATTERED_PART_BYTES = 1024;
+  private static final int SCATTERED_PARTS = 8;
+
   private final Endpoint endpoint;
   private final Link link;
   private final Frame scratch = new Frame();
@@ -38,7 +41,10 @@ final class Outbound {
   /** Sends a message as one frame, now or not at all. */
   boolean trySend(long context, int source, int tag, long stamp, Region data) {
     long bytes = data.bytes();
-    if (blocked || bytes > link.wholePayloadBytes() || !hasCredit(bytes)) {
+    if (blocked
+        || bytes > link.wholePayloadBytes()
+        || bytes > partBytes(data)
+        || !hasCredit(bytes)) {
       return false;
     }
     address(scratch, Frame.EAGER, context, source, tag, stamp, bytes);
@@ -154,7 +160,11 @@ final class Outbound {
             : control(scratch, Frame.DATA, send.envelope.id, 0);
     boolean announcing = frame.kind == Frame.ANNOUNCE;
     long taken =
-        link.send(frame, send.data, send.sent, announcing ? 0 : send.data.bytes() - send.sent);
+        link.send(
+            frame,
+            send.data,
+            send.sent,
+            announcing ? 0 : Math.min(partBytes(send.data), send.data.bytes() - send.sent));
     if (taken == Link.FULL) {
       return false;
     }
@@ -167,6 +177,15 @@ final class Outbound {
       queue.remove().complete(endpoint);
     }
     return true;
+  }
+
+  /**
+   * Gathering scattered data is slow, so even short messages gain if the receiver can start early.
+   */
+  private static long partBytes(Region data) {
+    return data.isContiguous()
+        ? Long.MAX_VALUE
+        : Math.max(SCATTERED_PART_BYTES, data.bytes() / SCATTERED_PARTS);
   }
 
   private void setBlocked(boolean now) {

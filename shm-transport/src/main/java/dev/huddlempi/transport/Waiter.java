@@ -27,6 +27,9 @@ final class Waiter {
    */
   private static final int CROWDED_SPINS = 100;
 
+  /** A microsecond or two: what a short reply takes from a peer that has just stopped resting. */
+  private static final int BLIND_SPINS = 64;
+
   private static final int CROWDED_SPIN_TURNS = 8;
 
   private static final int GLANCE_YIELDS = 64;
@@ -71,7 +74,7 @@ final class Waiter {
     engine.countGlance();
     int spun = 0;
     for (int yields = 0; !goal.isMet(); ) {
-      if (spun < spins && (!crowded || goal.isNear())) {
+      if (isWorthSpinning(goal, spun)) {
         spun++;
         Thread.onSpinWait();
       } else if (!crowded || ++yields > GLANCE_YIELDS || ownership.isContended()) {
@@ -82,6 +85,11 @@ final class Waiter {
       }
     }
     return true;
+  }
+
+  /** Other programs may have put a peer on this very core, so even a job that fits looks first. */
+  private boolean isWorthSpinning(Goal goal, int spun) {
+    return spun < spins && ((!crowded && spun < BLIND_SPINS) || goal.isNear());
   }
 
   private void yieldCore() {
@@ -101,7 +109,7 @@ final class Waiter {
         spun = 0;
         yields = 0;
         letOthersIn();
-      } else if (spun < spins && !ownership.isContended() && (!crowded || goal.isNear())) {
+      } else if (isWorthSpinning(goal, spun) && !ownership.isContended()) {
         spun++;
         Thread.onSpinWait();
       } else if (!goal.isMet()) {

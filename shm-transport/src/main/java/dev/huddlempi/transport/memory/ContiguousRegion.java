@@ -2,6 +2,7 @@ package dev.huddlempi.transport.memory;
 
 import java.lang.ref.Reference;
 import java.nio.Buffer;
+import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
 /** One stretch of an array or of native memory. */
@@ -22,6 +23,24 @@ final class ContiguousRegion extends Region {
   @Override
   public long nativeAddress() {
     return base == null ? address : 0;
+  }
+
+  @Override
+  public long getLong(long position) {
+    try {
+      return UnsafeApi.getLongUnaligned(base, address + position);
+    } finally {
+      Reference.reachabilityFence(owner);
+    }
+  }
+
+  @Override
+  public void putLong(long position, long value) {
+    try {
+      UnsafeApi.putLongUnaligned(base, address + position, value);
+    } finally {
+      Reference.reachabilityFence(owner);
+    }
   }
 
   @Override

@@ -49,6 +49,21 @@ public abstract sealed class Region
     return 0;
   }
 
+  public final boolean isContiguous() {
+    return this instanceof ContiguousRegion;
+  }
+
+  /** The long at a position, in native order. */
+  public long getLong(long position) {
+    long[] word = new long[1];
+    copy(this, position, Regions.of(word), 0, Long.BYTES);
+    return word[0];
+  }
+
+  public void putLong(long position, long value) {
+    copy(Regions.of(new long[] {value}), 0, this, position, Long.BYTES);
+  }
+
   /** A private, contiguous copy. */
   public final Region snapshot() {
     Region copy = Regions.allocate(bytes);

@@ -11,6 +11,7 @@ import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
+import org.agrona.BitUtil;
 import org.agrona.BufferUtil;
 import org.agrona.MutableDirectBuffer;
 import org.agrona.UnsafeApi;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A link made of two rings, to a rank of this job or of another. */
 final class RingLink implements Link, MessageHandler {
+  private static final int AHEAD_BYTES = 1024;
+
   /** The peer's. */
   private final JobSegment segment;
 
@@ -38,6 +41,7 @@ final class RingLink implements Link, MessageHandler {
   private final long outboxAddress;
   private long knownReadPosition;
   private long lastChunkPosition;
+  private long claimedPosition;
 
   private final OneToOneRingBuffer in;
   private final long inAddress;
@@ -102,7 +106,27 @@ final class RingLink implements Link, MessageHandler {
     data.copyTo(position, outAddress + index + FrameDescriptor.PAYLOAD_OFFSET, bytes);
     out.commit(index);
     peerBell.ringIf(Bell.ARMED);
+    if (bytes < BitUtil.CACHE_LINE_LENGTH) {
+      claimLinesAhead();
+    }
     return bytes;
+  }
+
+  /**
+   * Writes to the free lines that the next short frames will fill. The peer's cache still holds
+   * them from the last lap, and this way they come over together, while no message waits for them.
+   */
+  private void claimLinesAhead() {
+    long next = out.producerPosition() + BitUtil.CACHE_LINE_LENGTH;
+    long end = next + AHEAD_BYTES;
+    if (claimedPosition <= next + AHEAD_BYTES / 2 && hasRead(end - out.capacity())) {
+      for (long line = Math.max(next, claimedPosition);
+          line < end;
+          line += BitUtil.CACHE_LINE_LENGTH) {
+        UnsafeApi.putLong(outAddress + (line & (out.capacity() - 1)), 0);
+      }
+      claimedPosition = end;
+    }
   }
 
   private long sendPart(Frame frame, Region data, long position, long length) {
