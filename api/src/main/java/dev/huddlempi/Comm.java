@@ -133,6 +133,24 @@ public class Comm extends ValueCollectives {
     return Intercomm.join(this, leader, bridge, remoteLeader, tag);
   }
 
+  /**
+   * Collective: starts a job of the root's commands, and returns once all its ranks have called
+   * Init. They find this group as {@link Mpi#parent}.
+   */
+  public final Intercomm spawn(int root, Command... commands) {
+    return Rendezvous.spawn(this, root, () -> List.of(commands));
+  }
+
+  /** Collective: waits for a group to connect to the root's port. */
+  public final Intercomm accept(@Nullable Port port, int root) {
+    return Rendezvous.accept(this, port, root);
+  }
+
+  /** Collective: waits for a group to accept at the root's port. */
+  public final Intercomm connect(@Nullable Port port, int root) {
+    return Rendezvous.connect(this, port, root);
+  }
+
   /** Collective: lays the first ranks out as a grid, row by row. Ranks beyond it get none. */
   public final Optional<CartComm> createCart(int[] dims, boolean[] periodic) {
     Grid grid = new Grid(dims, periodic);

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
+import java.util.stream.IntStream;
 
 /**
  * A group of ranks, and a space in which their messages cannot meet anyone else's. It is a {@link
@@ -173,6 +174,21 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
       freed = true;
       team.close();
     }
+  }
+
+  /** Collective: closes this communicator once each of its ranks has called this or has ended. */
+  public final void disconnect() {
+    checkOpen();
+    if (context == Contexts.WORLD || context == Contexts.SELF) {
+      throw error(ErrorClass.COMM, "cannot disconnect " + this + ".");
+    }
+    Channel all = everyone().channel();
+    int[] members =
+        IntStream.range(0, all.size()).map(peer -> all.link(peer).processId()).toArray();
+    long own = Contexts.derive(context, Contexts.Purpose.DISCONNECT, 0);
+    new Farewell(new Channel(session.endpoint(), own, members, all.rank(), messenger), "disconnect")
+        .exchange();
+    close();
   }
 
   @Override

@@ -25,7 +25,8 @@ final class Contexts {
   enum Purpose {
     AMONG,
     CREATE_FROM_GROUP,
-    PARTITIONS
+    PARTITIONS,
+    DISCONNECT
   }
 
   Contexts(int processId) {

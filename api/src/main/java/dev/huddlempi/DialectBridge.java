@@ -9,6 +9,8 @@ import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
+import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the dialects what the public API keeps from other programs. */
@@ -145,5 +147,10 @@ final class DialectBridge implements DialectAccess {
   @Override
   public void fail(int status, String report) {
     Session.fail(status, report);
+  }
+
+  @Override
+  public Intercomm spawn(Comm comm, int root, Supplier<List<Command>> commands) {
+    return Rendezvous.spawn(comm, root, commands);
   }
 }

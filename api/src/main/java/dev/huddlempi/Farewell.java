@@ -4,18 +4,24 @@ import dev.huddlempi.transport.Channel;
 import dev.huddlempi.transport.Goal;
 import dev.huddlempi.transport.Need;
 import dev.huddlempi.transport.Operation;
+import dev.huddlempi.transport.link.Link;
 import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.segment.Whereabouts;
 import java.util.List;
 
-/** Finalize's barrier, which does not wait for ranks that have ended without it. */
+/**
+ * The barrier of Finalize and of disconnect, which does not wait for ranks that have ended without
+ * it.
+ */
 final class Farewell implements Goal {
   private final Channel channel;
+  private final String call;
   private final Operation[] sent;
   private final Operation[] received;
   private int heard;
 
-  Farewell(Channel channel) {
+  Farewell(Channel channel, String call) {
+    this.call = call;
     this.channel = channel;
     sent = new Operation[channel.size()];
     received = new Operation[channel.size()];
@@ -28,22 +34,30 @@ final class Farewell implements Goal {
     }
     heard = 0;
     channel.endpoint().await(this);
+    for (Operation unanswered : received) {
+      channel.endpoint().cancel(unanswered);
+    }
   }
 
   @Override
   public boolean isMet() {
     while (heard < sent.length
-        && ((sent[heard].isMet() && received[heard].isMet()) || channel.link(heard).isGone())) {
+        && ((sent[heard].isMet() && received[heard].isMet()) || hasLeft(channel.link(heard)))) {
       heard++;
     }
     return heard == sent.length;
+  }
+
+  /** A last message that is still on the link would stay unmatched for good. */
+  private static boolean hasLeft(Link link) {
+    return link.isGone() && !link.hasInput();
   }
 
   @Override
   public void explain(List<Need> needs) {
     for (int peer = heard; peer < received.length; peer++) {
       if (!received[peer].isMet() && !channel.link(peer).isGone()) {
-        needs.add(new Need(Whereabouts.Verb.JOIN, channel, peer, 0, Whereabouts.FINALIZE));
+        needs.add(new Need(Whereabouts.Verb.JOIN, channel, peer, 0, call));
       }
     }
   }

@@ -7,6 +7,7 @@ import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Optional;
 
 /** Starts and ends a rank's part in a job, and holds what belongs to no communicator. */
 public final class Mpi {
@@ -64,6 +65,11 @@ public final class Mpi {
   /** The communicator of this rank alone. */
   public static Comm self() {
     return Session.running().self();
+  }
+
+  /** The group that spawned this job; empty if none did, or once it is closed or disconnected. */
+  public static Optional<Intercomm> parent() {
+    return Session.running().parent();
   }
 
   public static ThreadLevel threadLevel() {

@@ -1,6 +1,7 @@
 package dev.huddlempi;
 
 import dev.huddlempi.collectives.BoardPool;
+import dev.huddlempi.launcher.Contact;
 import dev.huddlempi.launcher.RankProcess;
 import dev.huddlempi.transport.Channel;
 import dev.huddlempi.transport.Endpoint;
@@ -8,6 +9,7 @@ import dev.huddlempi.transport.link.Fabric;
 import dev.huddlempi.transport.link.SharedHeap;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.RankState;
+import dev.huddlempi.transport.segment.Whereabouts;
 import dev.huddlempi.transport.shm.SharedMemory;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,8 @@ final class Session {
   private final Farewell farewell;
   private volatile ThreadLevel level = ThreadLevel.SINGLE;
   private volatile Thread mainThread = Thread.currentThread();
+  private volatile @Nullable Connections connections;
+  private @Nullable Intercomm parent;
   private boolean running;
   private int lowestTag;
   private boolean spareRoom;
@@ -52,12 +56,15 @@ final class Session {
     self = new Comm(this, Contexts.SELF, new Group(new int[] {everyone[rank]}));
     self.setName("MPI_COMM_SELF");
     farewell =
-        new Farewell(new Channel(endpoint, Contexts.FAREWELL, everyone, rank, world.messenger()));
+        new Farewell(
+            new Channel(endpoint, Contexts.FAREWELL, everyone, rank, world.messenger()),
+            Whereabouts.FINALIZE);
     endpoint.onTick(new Witness(this, segment, rank));
   }
 
   static synchronized Session start(ThreadLevel level) {
     Session session = current;
+    boolean first = session == null;
     if (session == null) {
       session = join();
       current = session;
@@ -69,6 +76,11 @@ final class Session {
     session.mainThread = Thread.currentThread();
     session.running = true;
     session.segment.setState(session.rank, RankState.RUNNING);
+    Optional<Contact> spawner =
+        first ? RankProcess.current().orElseThrow().parent() : Optional.empty();
+    if (spawner.isPresent()) {
+      session.parent = Rendezvous.withParent(session.world, spawner.get());
+    }
     return session;
   }
 
@@ -133,6 +145,11 @@ final class Session {
   void finish() {
     self.attributes().clear();
     farewell.exchange();
+    if (connections != null) {
+      connections.ports().clear();
+      // Other jobs take no part in the farewell, and may have yet to get their messages.
+      endpoint.deliverAll();
+    }
     bufferedSends.forget();
     running = false;
     segment.setState(rank, RankState.FINALIZED);
@@ -144,6 +161,21 @@ final class Session {
     }
     segment.markGone(rank);
     endpoint.prepareExit(running);
+  }
+
+  synchronized Connections connections() {
+    if (connections == null) {
+      connections = new Connections(this, segment.directory(), rank);
+    }
+    return connections;
+  }
+
+  boolean mayHearFromOutside() {
+    return connections != null && connections.mayHearFromOutside();
+  }
+
+  Optional<Intercomm> parent() {
+    return Optional.ofNullable(parent).filter(parents -> !parents.isFreed());
   }
 
   boolean isOpen() {

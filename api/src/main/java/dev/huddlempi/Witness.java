@@ -45,7 +45,7 @@ final class Witness implements Runnable {
   }
 
   private long mark(Inspection inspection) {
-    if (inspection.sleepers().isEmpty()) {
+    if (inspection.sleepers().isEmpty() || session.mayHearFromOutside()) {
       return Question.MOVING;
     }
     long others =

@@ -105,6 +105,15 @@ public class Comm implements Freeable, Cloneable {
   @Override
   public final void free() throws MPIException {
     run(() -> api().close());
+    unbind();
+  }
+
+  public final void disconnect() throws MPIException {
+    run(() -> api().disconnect());
+    unbind();
+  }
+
+  private void unbind() {
     api = null;
     blocking = null;
     pending = null;

@@ -1,9 +1,13 @@
 package mpi;
 
+import dev.huddlempi.Mpi;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A communicator between two groups. Ranks in its calls name the remote group's. */
 public final class Intercomm extends Comm {
+  private static @Nullable Intercomm parent;
+
   Intercomm(Errhandler errhandler) {
     super(errhandler);
   }
@@ -43,6 +47,15 @@ public final class Intercomm extends Comm {
 
   public Intracomm merge(boolean high) throws MPIException {
     return make(new Intracomm(errhandler()), () -> Optional.of(inter().merge(high)));
+  }
+
+  /** A null communicator in a job that was not spawned, and once it is freed or disconnected. */
+  public static synchronized Intercomm getParent() throws MPIException {
+    Lifecycle.check();
+    if (parent == null) {
+      parent = MPI.COMM_WORLD.make(new Intercomm(MPI.ERRORS_ARE_FATAL), Mpi::parent);
+    }
+    return parent;
   }
 
   private dev.huddlempi.Intercomm inter() {

@@ -1,6 +1,8 @@
 package mpi;
 
 import dev.huddlempi.ErrorClass;
+import dev.huddlempi.Port;
+import dev.huddlempi.internal.DialectAccess;
 import java.nio.Buffer;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -172,6 +174,129 @@ public class Intracomm extends Comm {
   public final Request iExScan(@Nullable Buffer buf, int count, Datatype type, Op op)
       throws MPIException {
     return start(() -> nonblocking().exScan(buf, count, type, op));
+  }
+
+  public static String openPort() throws MPIException {
+    return Errors.call(Port::open).name();
+  }
+
+  public static String openPort(@Nullable Info info) throws MPIException {
+    return openPort();
+  }
+
+  public static void closePort(String name) throws MPIException {
+    Errors.run(() -> port(name).close());
+  }
+
+  public final Intercomm accept(@Nullable String port, int root) throws MPIException {
+    return make(
+        new Intercomm(errhandler()),
+        () -> Optional.of(intra().accept(port == null ? null : new Port(port), root)));
+  }
+
+  public final Intercomm accept(@Nullable String port, @Nullable Info info, int root)
+      throws MPIException {
+    return accept(port, root);
+  }
+
+  public final Intercomm connect(@Nullable String port, int root) throws MPIException {
+    return make(
+        new Intercomm(errhandler()),
+        () -> Optional.of(intra().connect(port == null ? null : new Port(port), root)));
+  }
+
+  public final Intercomm connect(@Nullable String port, @Nullable Info info, int root)
+      throws MPIException {
+    return connect(port, root);
+  }
+
+  public static void publishName(String service, String port) throws MPIException {
+    Errors.run(() -> port(port).publish(service(service)));
+  }
+
+  public static void publishName(String service, @Nullable Info info, String port)
+      throws MPIException {
+    publishName(service, port);
+  }
+
+  public static void unpublishName(String service, String port) throws MPIException {
+    Errors.run(() -> port(port).unpublish(service(service)));
+  }
+
+  public static void unpublishName(String service, @Nullable Info info, String port)
+      throws MPIException {
+    unpublishName(service, port);
+  }
+
+  public static String lookupName(String service) throws MPIException {
+    return Errors.call(() -> Port.lookup(service(service)))
+        .orElseThrow(
+            () ->
+                Errors.raise(
+                    Errors.of(
+                        ErrorClass.NAME,
+                        "finds no running job that has published \"" + service + "\".")))
+        .name();
+  }
+
+  public static String lookupName(String service, @Nullable Info info) throws MPIException {
+    return lookupName(service);
+  }
+
+  private static Port port(@Nullable String name) {
+    if (name == null) {
+      throw Errors.of(ErrorClass.PORT, "needs a port, but was given null.");
+    }
+    return new Port(name);
+  }
+
+  private static String service(@Nullable String name) {
+    if (name == null) {
+      throw Errors.of(ErrorClass.ARG, "needs a service name, but was given null.");
+    }
+    return name;
+  }
+
+  public final Intercomm spawn(
+      @Nullable String command,
+      String @Nullable [] argv,
+      int maxprocs,
+      @Nullable Info info,
+      int root,
+      int @Nullable [] errcodes)
+      throws MPIException {
+    return spawnMultiple(
+        new String[] {command},
+        new String[][] {argv},
+        new int[] {maxprocs},
+        new Info[] {info},
+        root,
+        errcodes);
+  }
+
+  /** Either all processes start or none does, so all codes are the same. */
+  public final Intercomm spawnMultiple(
+      String @Nullable [] commands,
+      String @Nullable [] @Nullable [] argv,
+      int @Nullable [] maxprocs,
+      Info @Nullable [] info,
+      int root,
+      int @Nullable [] errcodes)
+      throws MPIException {
+    try {
+      Intercomm children =
+          make(
+              new Intercomm(errhandler()),
+              () ->
+                  Optional.of(
+                      DialectAccess.INSTANCE.spawn(
+                          intra(), root, () -> Spawning.commands(commands, argv, maxprocs, info))));
+      Spawning.fill(errcodes, children.getRemoteSize(), MPI.SUCCESS);
+      return children;
+    } catch (MPIException failure) {
+      Spawning.fill(errcodes, Integer.MAX_VALUE, MPI.ERR_SPAWN);
+      throw failure;
+    }
   }
 
   /** The caller's rank in a topology of some number of nodes, which takes the first ranks. */

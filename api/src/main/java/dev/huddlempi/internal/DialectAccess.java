@@ -1,13 +1,18 @@
 package dev.huddlempi.internal;
 
 import dev.huddlempi.Buf;
+import dev.huddlempi.Comm;
+import dev.huddlempi.Command;
 import dev.huddlempi.Communicator;
 import dev.huddlempi.Datatype;
 import dev.huddlempi.ErrorClass;
+import dev.huddlempi.Intercomm;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.Request;
 import dev.huddlempi.Status;
 import java.nio.Buffer;
+import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the dialects need and other programs do not. */
@@ -44,6 +49,9 @@ public interface DialectAccess {
 
   /** Starts a send whose buffer may be reused at once. It copies only what cannot leave now. */
   Request isendCopy(Communicator comm, Buf buf, int to, int tag, boolean synchronous);
+
+  /** A spawn whose commands only the root works out. An error in that reaches every rank. */
+  Intercomm spawn(Comm comm, int root, Supplier<List<Command>> commands);
 
   /** From now on every tag is valid but {@link Mpi#ANY_TAG}. */
   void allowNegativeTags();

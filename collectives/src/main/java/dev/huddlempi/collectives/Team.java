@@ -71,7 +71,7 @@ public final class Team {
     return self == Steps.NOT_A_PEER;
   }
 
-  Channel channel() {
+  public Channel channel() {
     return channel;
   }
 

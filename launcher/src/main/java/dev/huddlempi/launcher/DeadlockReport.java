@@ -87,6 +87,10 @@ final class DeadlockReport {
     for (Standing standing : situation.standings()) {
       for (Want want : standing.wants()) {
         Standing peer = situation.of(want.process());
+        if (peer == null && want.process() != Whereabouts.ANY) {
+          return List.of(
+              "Rank " + standing.rank() + " waits for a process of another job, which has ended.");
+        }
         if (!want.isFinalize()
             && want.verb() != Verb.UNLOCK
             && peer != null

@@ -11,7 +11,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Questions a job's ranks: whether they are all stuck, and where they are. */
+/** Questions the ranks of all a launcher's jobs: whether they are all stuck, and where they are. */
 final class Inquiry {
   /**
    * Two equal rounds of answers prove that no frame is under way. A third allows for threads that
@@ -26,16 +26,15 @@ final class Inquiry {
 
   private static final long ENDED = -1;
 
-  private final List<Rank> ranks;
-  private final JobSegment segment;
+  private final Crews crews;
+  private List<Crew> asked = List.of();
   private long questions;
   private long askedAt = System.nanoTime();
   private long[] marks = new long[0];
   private int equalRounds;
 
-  Inquiry(List<Rank> ranks, JobSegment segment) {
-    this.ranks = ranks;
-    this.segment = segment;
+  Inquiry(Crews crews) {
+    this.crews = crews;
   }
 
   /** Takes the inquiry one step on, and returns whether the job certainly cannot go on. */
@@ -43,7 +42,10 @@ final class Inquiry {
     if (System.nanoTime() - askedAt < ROUND_NANOS) {
       return false;
     }
-    if (questions > 0) {
+    if (!asked.equals(crews.current())) {
+      // A job has come or gone, so the answers prove nothing.
+      equalRounds = 0;
+    } else {
       long[] answers = answers();
       if (answers == null) {
         return false;
@@ -69,45 +71,80 @@ final class Inquiry {
   }
 
   private void ask(boolean wantsWhereabouts) {
-    segment.ask(new Question(++questions, wantsWhereabouts));
+    Question question = new Question(++questions, wantsWhereabouts);
+    asked = crews.current();
+    for (Crew crew : asked) {
+      crew.segment().ask(question);
+    }
     askedAt = System.nanoTime();
   }
 
   /** Null until every living rank has answered. */
   private long @Nullable [] answers() {
-    long[] answers = new long[ranks.size()];
-    for (Rank rank : ranks) {
-      OptionalLong answer =
-          rank.process().isAlive() ? segment.answerOf(rank.number()) : OptionalLong.of(ENDED);
-      if (answer.isEmpty()) {
-        return null;
+    long[] answers = new long[0];
+    for (Crew crew : asked) {
+      int first = answers.length;
+      answers = Arrays.copyOf(answers, first + crew.ranks().size());
+      for (Rank rank : crew.ranks()) {
+        OptionalLong answer =
+            rank.process().isAlive()
+                ? crew.segment().answerOf(rank.number())
+                : OptionalLong.of(ENDED);
+        if (answer.isEmpty()) {
+          return null;
+        }
+        answers[first + rank.number()] = answer.getAsLong();
       }
-      answers[rank.number()] = answer.getAsLong();
     }
     return answers;
   }
 
-  /** Where each rank is. */
+  /** Where each rank is. Ranks are numbered on through the spawned jobs. */
   List<Standing> survey() throws InterruptedException {
     ask(true);
     while (answers() == null && System.nanoTime() - askedAt < WHEREABOUTS_NANOS) {
       Thread.sleep(10);
     }
     List<Standing> standings = new ArrayList<>();
-    for (Rank rank : ranks) {
-      int number = rank.number();
-      standings.add(
-          new Standing(
-              number,
-              segment.processId(number),
-              segment.state(number),
-              rank.process().isAlive(),
-              whereabouts(number)));
+    for (Crew crew : asked) {
+      JobSegment segment = crew.segment();
+      for (Rank rank : crew.ranks()) {
+        int number = rank.number();
+        standings.add(
+            new Standing(
+                standings.size(),
+                segment.processId(number),
+                segment.state(number),
+                rank.process().isAlive(),
+                whereabouts(segment, number)));
+      }
     }
     return standings;
   }
 
-  private @Nullable Whereabouts whereabouts(int rank) {
+  /** Lines to follow a survey's report, which say whose the ranks past the first job's are. */
+  String legend() {
+    StringBuilder lines = new StringBuilder();
+    int first = 0;
+    for (Crew crew : asked) {
+      int size = crew.ranks().size();
+      if (crew.number() > 0) {
+        lines
+            .append(System.lineSeparator())
+            .append("Read ")
+            .append(RankList.range(first, size))
+            .append(" as ")
+            .append(RankList.range(0, size))
+            .append(crew.suffix())
+            .append('.');
+      }
+      first += size;
+    }
+    return lines.toString();
+  }
+
+  private static @Nullable Whereabouts whereabouts(JobSegment segment, int rank) {
+
     try {
       return segment.answerOf(rank).isPresent()
           ? Whereabouts.read(segment.directory(), rank)

@@ -15,7 +15,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** The private directory, {@code huddle-<launcher's pid>-<random>}, of all of a job's files. */
+/**
+ * The private directory, {@code huddle-<launcher's pid>-<random>}, of all of a job's files. A
+ * spawned job's has the name of the launcher's first, and a number.
+ */
 final class JobDirectory implements Closeable {
   private static final String PREFIX = "huddle-";
   private static final String OWN_PREFIX = PREFIX + ProcessHandle.current().pid() + "-";
@@ -56,12 +59,35 @@ final class JobDirectory implements Closeable {
     return parents;
   }
 
+  static String freshName() {
+    return OWN_PREFIX
+        + Integer.toString(ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE), 36);
+  }
+
+  String spawnedName(int number) {
+    return path.getFileName() + "." + number;
+  }
+
+  /** The name of the first job of the launcher that runs this one. */
+  static String firstName(Path job) {
+    return job.toFile().getName().split("\\.", 2)[0];
+  }
+
+  static boolean isJobName(String name) {
+    return name.matches(PREFIX + "\\d+-[0-9a-z]+(\\.\\d+)?");
+  }
+
+  static boolean isOfSameUser(Path other, Path own) throws IOException {
+    return Files.isDirectory(other, NOFOLLOW_LINKS)
+        && Files.getOwner(other, NOFOLLOW_LINKS).equals(Files.getOwner(own));
+  }
+
   /** Makes a directory in the first parent with room, and sweeps all parents of dead jobs. */
-  static JobDirectory create(List<Path> parents, long bytes) throws LaunchException {
+  static JobDirectory create(String name, List<Path> parents, long bytes) throws LaunchException {
     StringBuilder refusals = new StringBuilder();
     for (Path parent : parents) {
       try {
-        return createIn(parent, parents, bytes);
+        return createIn(parent, name, parents, bytes);
       } catch (IOException e) {
         refusals.append("\n  ").append(parent).append(": ");
         refusals.append(e.getClass() == IOException.class ? e.getMessage() : e);
@@ -74,14 +100,13 @@ final class JobDirectory implements Closeable {
             + refusals);
   }
 
-  private static JobDirectory createIn(Path parent, List<Path> swept, long bytes)
+  private static JobDirectory createIn(Path parent, String name, List<Path> swept, long bytes)
       throws IOException {
     if (parent.toString().getBytes(UTF_8).length > MAX_PARENT_BYTES) {
       throw new IOException("the path is longer than " + MAX_PARENT_BYTES + " bytes");
     }
-    int random = ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
-    JobDirectory directory =
-        new JobDirectory(parent.resolve(OWN_PREFIX + Integer.toString(random, 36)));
+    JobDirectory directory = new JobDirectory(parent.resolve(name));
+
     for (Path other : swept) {
       directory.sweep(other);
     }
@@ -110,7 +135,11 @@ final class JobDirectory implements Closeable {
   }
 
   Path createFile(String name) throws IOException {
-    return Files.createFile(path.resolve(name), permissions(path, "rw-------"));
+    return createPrivateFile(path.resolve(name));
+  }
+
+  static Path createPrivateFile(Path file) throws IOException {
+    return Files.createFile(file, permissions(file, "rw-------"));
   }
 
   /** Deletes what this user's jobs left when all their processes were killed at once. */
@@ -128,8 +157,7 @@ final class JobDirectory implements Closeable {
 
   private boolean isAbandoned(Path other) {
     try {
-      if (!Files.isDirectory(other, NOFOLLOW_LINKS)
-          || !Files.getOwner(other, NOFOLLOW_LINKS).equals(Files.getOwner(path))) {
+      if (!isOfSameUser(other, path)) {
         return false;
       }
       long age = System.currentTimeMillis() - other.toFile().lastModified();
@@ -137,7 +165,7 @@ final class JobDirectory implements Closeable {
         return false;
       }
       try (Roster theirs = new Roster(other)) {
-        return !theirs.isLocked() && other.toFile().getName().matches(PREFIX + "\\d+-[0-9a-z]+");
+        return !theirs.isLocked() && isJobName(other.toFile().getName());
       }
     } catch (IOException notOfAJob) {
       return false;
@@ -166,7 +194,7 @@ final class JobDirectory implements Closeable {
     return root.toFile().delete() || !root.toFile().exists();
   }
 
-  private static String[] names(Path directory) {
+  static String[] names(Path directory) {
     String[] names = directory.toFile().list();
     return names == null ? new String[0] : names;
   }

@@ -20,12 +20,4 @@ public record JobSpec(
   public JobSpec(List<Program> programs, Redirect stdin, OutputStream stdout, OutputStream stderr) {
     this(programs, stdin, stdout, stderr, false);
   }
-
-  long ranks() {
-    long ranks = 0;
-    for (Program program : programs) {
-      ranks += program.ranks();
-    }
-    return ranks;
-  }
 }

@@ -59,6 +59,19 @@ public record Program(
         Optional.of(other));
   }
 
+  /** How reports refer to it. */
+  String title() {
+    return code.mainClass.isEmpty() ? executable.orElseThrow().toString() : code.mainClass;
+  }
+
+  static long ranksOf(List<Program> programs) {
+    long ranks = 0;
+    for (Program program : programs) {
+      ranks += program.ranks();
+    }
+    return ranks;
+  }
+
   /**
    * A main class and where it comes from.
    *

@@ -54,6 +54,8 @@ final class RankCommand {
 
     ProcessBuilder builder = new ProcessBuilder(command);
     Map<String, String> environment = builder.environment();
+    // This launcher may itself have been started by a spawned rank.
+    environment.remove(RankProcess.PARENT_VARIABLE);
     environment.putAll(program.environment());
     environment.put("OMPI_COMM_WORLD_RANK", Integer.toString(rank));
     environment.put("OMPI_COMM_WORLD_LOCAL_RANK", Integer.toString(rank));

@@ -2,6 +2,7 @@ package dev.huddlempi.launcher;
 
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
 
 /** Names several ranks in few words. */
 final class RankList {
@@ -20,5 +21,9 @@ final class RankList {
       first = last + 1;
     }
     return text.toString();
+  }
+
+  static String range(int first, int count) {
+    return describe(IntStream.range(first, first + count).boxed().toList());
   }
 }

@@ -15,6 +15,7 @@ public final class RankProcess {
   static final String DIRECTORY_PROPERTY = "huddle.job";
   static final String RANK_PROPERTY = "huddle.rank";
   static final String PROGRAM_VARIABLE = "HUDDLE_APPNUM";
+  static final String PARENT_VARIABLE = "HUDDLE_PARENT";
 
   private static final Optional<RankProcess> CURRENT = fromProperties();
 
@@ -53,6 +54,12 @@ public final class RankProcess {
   /** Which of the job's programs this rank runs, from 0. */
   public int program() {
     return Integer.parseInt(System.getenv().getOrDefault(PROGRAM_VARIABLE, "0"));
+  }
+
+  /** The root of the spawn that started this job, if one did. */
+  public Optional<Contact> parent() {
+    String text = System.getenv(PARENT_VARIABLE);
+    return text == null ? Optional.empty() : Optional.of(Contact.parse(text));
   }
 
   /** The job's segment, mapped on first use. */

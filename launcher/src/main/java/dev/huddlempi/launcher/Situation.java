@@ -112,7 +112,7 @@ final class Situation {
   private String describeMessage(Want want) {
     String peer = want.peer() == Whereabouts.ANY ? "any rank" : "rank " + want.peer();
     if (want.peer() != Whereabouts.ANY && !peer.equals(name(want.process()))) {
-      peer += " (" + name(want.process()) + " of the job)";
+      peer += " (" + name(want.process()) + (of(want.process()) == null ? ")" : " of the job)");
     }
     if (want.verb() == Verb.UNLOCK) {
       return "another rank to unlock " + peer + " of " + want.communicator();

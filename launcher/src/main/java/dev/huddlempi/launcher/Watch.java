@@ -11,7 +11,10 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
-/** Watches a job's ranks until all have ended or one has failed, and says how it went. */
+/**
+ * Watches the ranks of a launcher's jobs until all have ended or one has failed, and says how it
+ * went.
+ */
 final class Watch {
   /** The job's exit status, and what the launcher has to add to the ranks' output, if anything. */
   record Verdict(int status, String message) {}
@@ -30,16 +33,17 @@ final class Watch {
   /** For the failed rank to print its report, on a busy machine. */
   private static final long REPORT_SECONDS = 3;
 
-  private final List<Rank> ranks;
-  private final JobSegment segment;
-  private final Roster roster;
+  private final Crews crews;
+  private final Crew first;
+  private final Nursery nursery;
   private final Inquiry inquiry;
+  private final List<String> warnings = new ArrayList<>();
 
-  Watch(List<Rank> ranks, JobSegment segment, Roster roster) {
-    this.ranks = ranks;
-    this.segment = segment;
-    this.roster = roster;
-    inquiry = new Inquiry(ranks, segment);
+  Watch(Crews crews, Crew first) {
+    this.crews = crews;
+    this.first = first;
+    nursery = new Nursery(crews);
+    inquiry = new Inquiry(crews);
   }
 
   Verdict await() throws IOException, InterruptedException {
@@ -55,49 +59,79 @@ final class Watch {
   /** Runs at every tick, and whenever a rank has ended. */
   private Optional<Verdict> tick() throws IOException, InterruptedException {
     boolean running = false;
-    for (Rank rank : ranks) {
-      if (rank.process().isAlive()) {
+    for (Crew crew : crews.current()) {
+      if (!nursery.releases(crew)) {
         running = true;
-      } else if (rank.process().exitValue() != 0) {
-        Verdict death = death(rank);
+        continue;
+      }
+      boolean alive = crew.isAlive();
+      Optional<Verdict> failure = failureOf(crew);
+      if (failure.isPresent()) {
+        return failure;
+      }
+      if (alive) {
+        running = true;
+        nursery.takeOrders(crew);
+      } else if (crew.number() > 0) {
+        warnOfMissingFinalize(crew);
+        crews.end(crew);
+      }
+    }
+    if (!running) {
+      warnOfMissingFinalize(first);
+      return Optional.of(new Verdict(0, String.join(System.lineSeparator(), warnings)));
+    }
+    return inquiry.findsStall() && first.segment().claimFailure(new Failure(0, ExitStatus.FAILURE))
+        ? Optional.of(
+            new Verdict(ExitStatus.FAILURE, DeadlockReport.of(inquiry.survey()) + inquiry.legend()))
+        : Optional.empty();
+  }
+
+  private static Optional<Verdict> failureOf(Crew crew) throws IOException, InterruptedException {
+    JobSegment segment = crew.segment();
+    for (Rank rank : crew.ranks()) {
+      if (rank.process().isAlive()) {
+        continue;
+      }
+      if (rank.process().exitValue() == 0) {
+        segment.markGone(rank.number());
+      } else {
+        Verdict death = death(crew, rank);
         // The claim also keeps the ranks quiet that now fail for lack of this one.
         if (segment.claimFailure(new Failure(rank.number(), death.status()))) {
-          allowGrace(rank);
+          allowGrace(crew, rank);
           return Optional.of(death);
         }
-      } else {
-        segment.markGone(rank.number());
       }
     }
     Optional<Failure> failure = segment.failure();
-    if (failure.isPresent()) {
-      Rank rank = ranks.get(failure.get().rank());
-      allowGrace(rank);
-      rank.process().waitFor(REPORT_SECONDS, TimeUnit.SECONDS);
-      return Optional.of(new Verdict(ExitStatus.of(failure.get().status()), ""));
+    if (failure.isEmpty()) {
+      return Optional.empty();
     }
-    if (running
-        && inquiry.findsStall()
-        && segment.claimFailure(new Failure(0, ExitStatus.FAILURE))) {
-      return Optional.of(new Verdict(ExitStatus.FAILURE, DeadlockReport.of(inquiry.survey())));
-    }
-    return running ? Optional.empty() : Optional.of(new Verdict(0, finalizeWarning()));
+    Rank rank = crew.ranks().get(failure.get().rank());
+    allowGrace(crew, rank);
+    rank.process().waitFor(REPORT_SECONDS, TimeUnit.SECONDS);
+    // The rank's own report does not say which job it is of.
+    String note =
+        crew.number() == 0 ? "" : "huddle: rank " + rank.number() + crew.suffix() + " failed";
+    return Optional.of(new Verdict(ExitStatus.of(failure.get().status()), note));
   }
 
-  private Verdict death(Rank rank) throws IOException {
+  private static Verdict death(Crew crew, Rank rank) throws IOException {
     int status = rank.process().exitValue();
-    String subject = "huddle: rank " + rank.number();
-    return ExitStatus.mayBeSignal(status) && roster.notice(rank.number()) != Notice.EXITING
+    String subject = "huddle: rank " + rank.number() + crew.suffix();
+    return ExitStatus.mayBeSignal(status)
+            && crew.directory().roster().notice(rank.number()) != Notice.EXITING
         ? new Verdict(ExitStatus.FAILURE, subject + " was killed by " + ExitStatus.signal(status))
         : new Verdict(ExitStatus.of(status), subject + " exited with status " + status);
   }
 
-  private void allowGrace(Rank failed) throws IOException, InterruptedException {
-    boolean finalized = segment.state(failed.number()) == RankState.FINALIZED;
+  private static void allowGrace(Crew crew, Rank failed) throws IOException, InterruptedException {
+    boolean finalized = crew.segment().state(failed.number()) == RankState.FINALIZED;
     long deadline = System.nanoTime() + (finalized ? FINALIZED_GRACE_NANOS : GRACE_NANOS);
-    for (Rank rank : ranks) {
+    for (Rank rank : crew.ranks()) {
       while (rank.process().isAlive()
-          && roster.notice(rank.number()) != Notice.WAITING
+          && crew.directory().roster().notice(rank.number()) != Notice.WAITING
           && System.nanoTime() - deadline < 0) {
         pause();
       }
@@ -111,17 +145,21 @@ final class Watch {
     }
   }
 
-  private String finalizeWarning() {
+  private void warnOfMissingFinalize(Crew crew) {
     List<Integer> unfinalized = new ArrayList<>();
-    for (Rank rank : ranks) {
-      RankState state = segment.state(rank.number());
+    for (Rank rank : crew.ranks()) {
+      RankState state = crew.segment().state(rank.number());
       if (rank.program().expectsFinalize()
           && (state == RankState.RUNNING || state == RankState.LEAVING)) {
         unfinalized.add(rank.number());
       }
     }
-    return unfinalized.isEmpty()
-        ? ""
-        : "huddle: warning: " + RankList.describe(unfinalized) + " ended without calling Finalize";
+    if (!unfinalized.isEmpty()) {
+      warnings.add(
+          "huddle: warning: "
+              + RankList.describe(unfinalized)
+              + crew.suffix()
+              + " ended without calling Finalize");
+    }
   }
 }

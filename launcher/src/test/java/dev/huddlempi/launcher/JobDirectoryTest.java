@@ -25,14 +25,15 @@ class JobDirectoryTest {
   void unfitParentsArePassedOver() throws Exception {
     List<Path> parents = List.of(parent.resolve("missing"), directoryWith("x".repeat(70)), parent);
 
-    try (JobDirectory directory = JobDirectory.create(parents, 1)) {
+    try (JobDirectory directory = JobDirectory.create(JobDirectory.freshName(), parents, 1)) {
       assertThat(directory.path()).hasParent(parent);
     }
   }
 
   @Test
   void lackOfRoomIsRefusedAndLeavesNothing() {
-    assertThatThrownBy(() -> JobDirectory.create(List.of(parent), Long.MAX_VALUE))
+    assertThatThrownBy(
+            () -> JobDirectory.create(JobDirectory.freshName(), List.of(parent), Long.MAX_VALUE))
         .isInstanceOf(LaunchException.class)
         .hasMessageContainingAll("TMPDIR", parent + ": only ", "MiB are free");
     assertThat(parent).isEmptyDirectory();
@@ -47,9 +48,9 @@ class JobDirectoryTest {
     Path starting = directoryWith("huddle-0-new", "roster");
     Path foreign = directoryWith("huddle-notes", "roster", "segment");
 
-    try (JobDirectory living = JobDirectory.create(List.of(parent), 1)) {
+    try (JobDirectory living = JobDirectory.create(JobDirectory.freshName(), List.of(parent), 1)) {
       living.createFile("segment");
-      JobDirectory.create(List.of(parent), 1).close();
+      JobDirectory.create(JobDirectory.freshName(), List.of(parent), 1).close();
 
       assertThat(dead).doesNotExist();
       assertThat(List.of(precious, starting, foreign, living.path()))

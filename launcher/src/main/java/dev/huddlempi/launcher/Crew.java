@@ -1,0 +1,112 @@
+package dev.huddlempi.launcher;
+
+import dev.huddlempi.transport.segment.JobSegment;
+import dev.huddlempi.transport.segment.SegmentDescriptor;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One job's ranks and files, as their launcher sees them.
+ *
+ * @param number 0 for the job that the launcher was given; spawned jobs count from 1
+ */
+record Crew(
+    int number, JobDirectory directory, JobSegment segment, List<Rank> ranks, long beganMillis) {
+  /** From asking the ranks to end, which runs their shutdown hooks, to killing them. */
+  private static final long TERMINATION_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  /** For the system to remove killed processes. */
+  private static final long KILL_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  /** Makes the files of a job that has no ranks yet; {@code first} is null for the first job. */
+  static Crew prepare(int number, int size, @Nullable Crew first)
+      throws LaunchException, IOException {
+    SegmentDescriptor descriptor = new SegmentDescriptor(size);
+    String name = first == null ? JobDirectory.freshName() : first.directory.spawnedName(number);
+    JobDirectory directory =
+        JobDirectory.create(name, JobDirectory.usualParents(), descriptor.totalBytes());
+    try {
+      directory.createFile(JobSegment.FILE_NAME);
+      JobSegment segment = JobSegment.format(directory.path(), descriptor);
+      if (first != null) {
+        // Where nothing else decides the order of a merge, parents then come first.
+        segment.numberAfter(first.segment, number);
+      }
+      return new Crew(number, directory, segment, new ArrayList<>(), System.currentTimeMillis());
+    } catch (IOException e) {
+      directory.close();
+      throw e;
+    }
+  }
+
+  boolean isAlive() {
+    for (Rank rank : ranks) {
+      if (rank.process().isAlive()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** What follows a rank's number to say which job it is of. */
+  String suffix() {
+    if (number == 0) {
+      return "";
+    }
+    return ranks.stream()
+        .map(rank -> rank.program().title())
+        .distinct()
+        .collect(Collectors.joining(", ", " of spawned job " + number + " (", ")"));
+  }
+
+  /** Leaves no process or file of these jobs. */
+  static void end(List<Crew> crews) {
+    List<Rank> ranks = new ArrayList<>();
+    for (Crew crew : crews) {
+      // Takes the place of a first failure, so that ranks do not report each other's end.
+      crew.segment.claimFailure(new JobSegment.Failure(0, ExitStatus.FAILURE));
+      ranks.addAll(crew.ranks);
+    }
+    endRanks(ranks);
+    for (Crew crew : crews) {
+      for (Rank rank : crew.ranks) {
+        // Connected jobs may live on.
+        crew.segment.markGone(rank.number());
+      }
+      Offspring.killMarked(Offspring.mark(crew.directory.path()), crew.beganMillis);
+      crew.directory.close();
+    }
+  }
+
+  /** Signals through the handles, because a {@link Process} would also close unread output. */
+  private static void endRanks(List<Rank> ranks) {
+    for (Rank rank : ranks) {
+      if (rank.process().isAlive()) {
+        Offspring.killDescendants(rank.process().toHandle());
+        rank.process().toHandle().destroy();
+      }
+    }
+    await(ranks, TERMINATION_NANOS);
+    for (Rank rank : ranks) {
+      if (rank.process().isAlive()) {
+        rank.process().toHandle().destroyForcibly();
+      }
+    }
+    await(ranks, KILL_NANOS);
+  }
+
+  private static void await(List<Rank> ranks, long nanos) {
+    long deadline = System.nanoTime() + nanos;
+    try {
+      for (Rank rank : ranks) {
+        rank.process().waitFor(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package dev.huddlempi.launcher;
+
+import dev.huddlempi.transport.segment.SegmentDescriptor;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The job that a launcher was given, and those spawned from it. The first keeps its files to the
+ * end, because the others' class paths may lead there.
+ */
+final class Crews {
+  /** Stops a program that spawns itself without end before the machine does. */
+  private static final int MAX_RANKS_AT_ONCE = 2 * SegmentDescriptor.MAX_RANKS;
+
+  private final LineSink stdout;
+  private final LineSink stderr;
+  private final boolean tagsOutput;
+  private final List<Crew> current = new ArrayList<>();
+  private final List<Rank> everyRank = new ArrayList<>();
+  private int started;
+  private volatile boolean closed;
+
+  Crews(LineSink stdout, LineSink stderr, boolean tagsOutput) {
+    this.tagsOutput = tagsOutput;
+    this.stdout = stdout;
+    this.stderr = stderr;
+  }
+
+  synchronized List<Crew> current() {
+    return List.copyOf(current);
+  }
+
+  synchronized Crew start(List<Program> programs, Redirect stdin)
+      throws LaunchException, IOException, InterruptedException {
+    checkOpen();
+    long size = Program.ranksOf(programs);
+    Job.checkRanks(size);
+    int present = 0;
+    for (Crew crew : current) {
+      present += crew.ranks().size();
+    }
+    if (present + size > MAX_RANKS_AT_ONCE) {
+      throw new LaunchException(
+          "cannot add "
+              + size
+              + " ranks to "
+              + present
+              + ": a launcher runs up to "
+              + MAX_RANKS_AT_ONCE
+              + " at a time");
+    }
+    Crew crew = Crew.prepare(started++, (int) size, current.isEmpty() ? null : current.get(0));
+    current.add(crew);
+    try {
+      startRanks(crew, programs, stdin);
+      return crew;
+    } catch (IOException e) {
+      end(crew);
+      throw e;
+    }
+  }
+
+  private void startRanks(Crew crew, List<Program> programs, Redirect stdin)
+      throws IOException, InterruptedException {
+    List<Rank> ranks = crew.ranks();
+    int size = crew.segment().descriptor().ranks();
+    for (int index = 0; index < programs.size(); index++) {
+      Program program = programs.get(index);
+      RankCommand command = new RankCommand(program, index, crew.directory());
+      for (int i = 0; i < program.ranks(); i++) {
+        checkOpen();
+        int number = ranks.size();
+        ProcessBuilder builder = command.forRank(number, size);
+        builder.environment().put(RankProcess.PROGRAM_VARIABLE, Integer.toString(index));
+        OtherExecutable.substitute(builder, program, crew.directory().path(), number);
+        if (number == 0) {
+          builder.redirectInput(stdin);
+        }
+        Rank rank =
+            Rank.start(
+                number,
+                program,
+                builder,
+                writer(crew, stdout, "stdout"),
+                writer(crew, stderr, "stderr"));
+        ranks.add(rank);
+        everyRank.add(rank);
+        // One JVM tries the options first, so that a mistake in them is shown once.
+        if (i == 0 && command.mayBeRefused() && rank.failsToStart(crew.directory().roster())) {
+          return;
+        }
+      }
+    }
+  }
+
+  /** For the rank that starts next. The tag is Open MPI's, in which jobs count from 1. */
+  private LineSink.Writer writer(Crew crew, LineSink sink, String stream) {
+    return sink
+    .new Writer(
+        tagsOutput
+            ? "[" + (crew.number() + 1) + "," + crew.ranks().size() + "]<" + stream + ">: "
+            : "");
+  }
+
+  private void checkOpen() throws IOException {
+    if (closed) {
+      throw new IOException("the launcher is shutting down");
+    }
+  }
+
+  synchronized void end(Crew crew) {
+    if (current.remove(crew)) {
+      Crew.end(List.of(crew));
+    }
+  }
+
+  /** Ends every job, even one that is starting, and lets no other start. */
+  void close() {
+    closed = true;
+    synchronized (this) {
+      Crew.end(current);
+      current.clear();
+    }
+  }
+
+  /** Once closed, waits for the last output. */
+  void drain() throws InterruptedException {
+    for (Rank rank : everyRank) {
+      rank.drain();
+    }
+  }
+}
