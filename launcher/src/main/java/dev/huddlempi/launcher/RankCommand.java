@@ -77,6 +77,9 @@ final class RankCommand {
     addUnless(
         chosen.contains("-Dagrona.disable.bounds.checks"), "-Dagrona.disable.bounds.checks=true");
     addUnless(choosesCollector(chosen), "-XX:+UseSerialGC");
+    if (program.executable().isEmpty()) {
+      jvm.addAll(ClassArchive.options(chosen));
+    }
     addUnless(chosen.contains("UsePerfData"), "-XX:-UsePerfData");
     addUnless(chosen.contains("CreateCoredumpOnCrash"), "-XX:-CreateCoredumpOnCrash");
     addUnless(chosen.contains("-XX:ErrorFile="), "-XX:ErrorFile=" + directory.resolve("crash-%p"));
@@ -105,16 +108,28 @@ final class RankCommand {
   }
 
   private String classPath(int index, JobDirectory jobDirectory) throws IOException {
-    StringJoiner path = new StringJoiner(File.pathSeparator);
+    List<Path> entries = new ArrayList<>(program.code().classPath());
     if (!program.code().compiled().isEmpty()) {
       Path jar = jobDirectory.createFile("program-" + index + ".jar");
       writeJar(jar, program.code().compiled());
-      path.add(jar.toString());
+      // A class archive is valid only if the jars that it was made from come first.
+      int place = 0;
+      while (place < entries.size() && isOwnJar(entries.get(place))) {
+        place++;
+      }
+      entries.add(place, jar);
     }
-    for (Path entry : program.code().classPath()) {
+    StringJoiner path = new StringJoiner(File.pathSeparator);
+    for (Path entry : entries) {
       path.add(entry.toAbsolutePath().toString());
     }
     return path.toString();
+  }
+
+  private static boolean isOwnJar(Path entry) {
+    return entry.endsWith("agrona.jar")
+        || (String.valueOf(entry.getFileName()).startsWith("huddle-")
+            && entry.toString().endsWith(".jar"));
   }
 
   private static void writeJar(Path jar, Map<String, byte[]> files) throws IOException {
