@@ -308,6 +308,7 @@ public final class File {
     return new Status(errors.call(() -> access.apply(Buffers.ANY.view(buf, count, type))));
   }
 
+  @SuppressWarnings("ReturnValueIgnored") // a rank that only joins in throws, and has no status
   private Status together(
       @Nullable Object buf, int count, Datatype type, Function<Buf, dev.huddlempi.Status> access)
       throws MPIException {
