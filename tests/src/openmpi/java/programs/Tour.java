@@ -44,6 +44,8 @@ public final class Tour {
             new Topologies(),
             new Neighborhoods(false),
             new Neighborhoods(true),
+            new Windows(false),
+            new Windows(true),
             new FileCalls(),
             new Annotations())) {
       chapter.check();

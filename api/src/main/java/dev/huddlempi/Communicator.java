@@ -34,6 +34,7 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
   private volatile String name = "";
   private volatile Info info = Info.EMPTY;
   private String kind = "a communicator";
+  private ErrorClass freedClass = ErrorClass.COMM;
   private boolean freed;
 
   Communicator(Session session, long context, Group group, Group peers) {
@@ -197,8 +198,9 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
   }
 
   /** For a communicator that serves another handle, such as "a window". */
-  final void describeAs(String handle) {
+  final void describeAs(String handle, ErrorClass whenFreed) {
     kind = handle;
+    freedClass = whenFreed;
   }
 
   final boolean isFreed() {
@@ -207,7 +209,7 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
 
   final void checkOpen() {
     if (freed) {
-      throw error(ErrorClass.COMM, "was called on " + kind + " that has been freed.");
+      throw error(freedClass, "was called on " + kind + " that has been freed.");
     }
     if (!session.isOpen()) {
       throw Session.notRunning();

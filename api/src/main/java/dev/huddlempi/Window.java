@@ -51,7 +51,9 @@ public final class Window extends OneSided implements AutoCloseable {
 
   /** A window on new, zeroed {@link #memory} of up to 2 GiB per rank. */
   public static Window allocate(Comm comm, long count, Datatype type) {
-    ByteBuffer memory = Mpi.allocate(bytesOf(comm, count, type));
+    int bytes = bytesOf(comm, count, type);
+    ByteBuffer shared = comm.session().heap().allocate(bytes, true);
+    ByteBuffer memory = shared != null ? shared : Mpi.allocate(bytes);
     return open(comm, Buf.of(memory).region(), Math.max(1, type.extent()), List.of(memory));
   }
 
@@ -111,7 +113,7 @@ public final class Window extends OneSided implements AutoCloseable {
   private static Comm ownComm(Comm comm) {
     // Unlike a dup, a split runs no attribute callback.
     Comm own = comm.split(0, 0);
-    own.describeAs("a window");
+    own.describeAs("a window", ErrorClass.WIN);
     return own;
   }
 

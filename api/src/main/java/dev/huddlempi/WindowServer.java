@@ -16,6 +16,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +29,7 @@ final class WindowServer {
   private static final long ADDRESS_GAP = 4096;
 
   private final Channel channel;
-  private final NavigableMap<Long, Region> memory =
-      new java.util.concurrent.ConcurrentSkipListMap<>();
+  private final NavigableMap<Long, Region> memory = new ConcurrentSkipListMap<>();
   private final AtomicLong nextAddress = new AtomicLong(ADDRESS_GAP);
   private final Action actor = new Action();
   private final Map<Integer, long[]> refusals = new HashMap<>();

@@ -3,6 +3,7 @@ package dev.huddlempi.transport.shm;
 import dev.huddlempi.transport.link.SharedHeap;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.segment.JobSegment;
+import java.io.File;
 import java.io.IOException;
 import java.lang.ref.Cleaner;
 import java.lang.ref.WeakReference;
@@ -54,9 +55,7 @@ final class SlabHeap implements SharedHeap {
     if (slab == null || slab.remaining() < bytes) {
       boolean alone = bytes > SLAB_BYTES / 4;
       slab =
-          mustBeShared || liveBytes + bytes <= FAIR_SHARE_BYTES
-              ? newSlab(alone ? bytes : SLAB_BYTES)
-              : null;
+          mustBeShared || liveBytes < FAIR_SHARE_BYTES ? newSlab(alone ? bytes : SLAB_BYTES) : null;
       if (slab == null) {
         return null;
       }
@@ -73,23 +72,26 @@ final class SlabHeap implements SharedHeap {
 
   private @Nullable ByteBuffer newSlab(int bytes) {
     int number = slabsMade++;
-    java.io.File file = file(segment, rank, number).toFile();
+    File file = file(segment, rank, number).toFile();
     if (!SharedFiles.hasRoom(segment.directory(), bytes, segment)) {
-
       return null;
     }
     try {
       SharedFiles.createZeroed(file.toPath(), bytes);
-      ByteBuffer mapping = SharedFiles.map(file.toPath());
-      register(number, mapping, file);
-      return mapping;
+      // Other ranks may have counted on the same room.
+      if (SharedFiles.hasRoom(segment.directory(), 0, segment)) {
+        ByteBuffer mapping = SharedFiles.map(file.toPath());
+        register(number, mapping, file);
+        return mapping;
+      }
     } catch (IOException noRoom) {
-      file.delete();
-      return null;
+      // The caller makes do with other memory, or reports the lack.
     }
+    file.delete();
+    return null;
   }
 
-  private void register(int number, ByteBuffer mapping, java.io.File file) {
+  private void register(int number, ByteBuffer mapping, File file) {
     long address = BufferUtil.address(mapping);
     int bytes = mapping.capacity();
     Slab slab = new Slab(number, new WeakReference<>(mapping));

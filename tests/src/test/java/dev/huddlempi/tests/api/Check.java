@@ -5,6 +5,6 @@ import java.lang.annotation.RetentionPolicy;
 
 /** A static method that every rank of a {@link Checklist} job calls with a communicator of all. */
 @Retention(RetentionPolicy.RUNTIME)
-@interface Check {
+public @interface Check {
   int minRanks() default 1;
 }

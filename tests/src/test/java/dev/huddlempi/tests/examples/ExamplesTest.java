@@ -92,6 +92,11 @@ class ExamplesTest {
   }
 
   @Test
+  void workCounterHandsOutEveryBlockOnce() {
+    assertThat(output(example("WorkCounter", 4))).isEqualTo("78498 primes below 1000000");
+  }
+
+  @Test
   void aCheckpointIsPlainDataAndLoadsAtAnotherNumberOfRanks(@TempDir Path directory)
       throws IOException {
     Path file = directory.resolve("my matrix.bin");

@@ -31,6 +31,15 @@ class DeadlockTest {
   }
 
   @Test
+  void locksTakenInOppositeOrdersAreShown() {
+    assertThat(run("locks", 2).assertFailure(1, "deadlock").stderr())
+        .containsPattern(
+            "rank 0: lock at Stalls.java:\\d+ waits for another rank to unlock rank 1 of a window")
+        .containsPattern(
+            "rank 1: lock at Stalls.java:\\d+ waits for another rank to unlock rank 0 of a window");
+  }
+
+  @Test
   void aMessageWithAnotherTagIsANearMiss() {
     run("wrong-tag", 2)
         .assertFailure(1, "rank 1 holds a message from rank 0 with tag 8; it waits for tag 7");

@@ -4,6 +4,7 @@ import dev.huddlempi.Buf;
 import dev.huddlempi.Comm;
 import dev.huddlempi.Mpi;
 import dev.huddlempi.Status;
+import dev.huddlempi.Window;
 import java.util.concurrent.FutureTask;
 
 /** Jobs that hang, and jobs that only look as if they did. The argument picks one. */
@@ -41,6 +42,13 @@ final class Stalls {
             new FutureTask<>(() -> world.probe(Mpi.ANY_SOURCE, Mpi.ANY_TAG));
         new Thread(probing).start();
         probing.get();
+      }
+      case "locks" -> {
+        // Rank 0's part is mapped and rank 1's is served, so each kind of lock has a waiter.
+        Window window = Window.create(world, rank == 0 ? Buf.of(Mpi.allocate(4)) : word);
+        window.lock(rank);
+        world.barrier();
+        window.lock(1 - rank);
       }
       case "late" -> sendLate(world, word);
       default -> throw new IllegalArgumentException(scenario);

@@ -1,0 +1,38 @@
+package dev.huddlempi.tests.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.huddlempi.tests.harness.Launch;
+import dev.huddlempi.tests.harness.Outcome;
+import dev.huddlempi.tests.sweep.WindowSweep;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class WindowTest {
+  @ParameterizedTest
+  @CsvSource({"1, false", "1, true", "3, false", "3, true", "4, false", "7, false", "7, true"})
+  void everyCallAndEpochWorksInEveryKindOfWindow(int ranks, boolean messagesOnly) {
+    run(ranks, messagesOnly, WindowChecks.class, WindowSweep.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void eightRanksOnOneCounterLoseNoUpdate(boolean messagesOnly) {
+    run(8, messagesOnly, WindowContention.class);
+  }
+
+  private static void run(int ranks, boolean messagesOnly, Class<?>... checks) {
+    Outcome outcome =
+        Launch.of(Checklist.class)
+            .ranks(ranks)
+            .options("-XX:TieredStopAtLevel=1", "-Dhuddle.messagesOnly=" + messagesOnly)
+            .args(Stream.of(checks).map(Class::getName).toArray())
+            .run()
+            .assertSuccess();
+    assertThat(outcome.lines())
+        .isNotEmpty()
+        .hasSize(Stream.of(checks).mapToInt(type -> Checklist.checksOf(type, ranks).size()).sum());
+  }
+}
