@@ -5,6 +5,7 @@ import dev.huddlempi.collectives.Disagreement;
 import dev.huddlempi.collectives.Movements;
 import dev.huddlempi.collectives.Team;
 import dev.huddlempi.collectives.reduce.Reduction;
+import dev.huddlempi.launcher.RankProcess;
 import dev.huddlempi.transport.Channel;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
@@ -34,8 +35,21 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
   private volatile String name = "";
   private volatile Info info = Info.EMPTY;
   private String kind = "a communicator";
-  private ErrorClass freedClass = ErrorClass.COMM;
+  private Role role = Role.COMMUNICATOR;
   private boolean freed;
+
+  /** The handle that the program holds. It never sees the tags and collectives of the last two. */
+  enum Role {
+    COMMUNICATOR(ErrorClass.COMM),
+    WINDOW(ErrorClass.WIN),
+    FILE(ErrorClass.FILE);
+
+    private final ErrorClass whenFreed;
+
+    Role(ErrorClass whenFreed) {
+      this.whenFreed = whenFreed;
+    }
+  }
 
   Communicator(Session session, long context, Group group, Group peers) {
     this.session = session;
@@ -198,9 +212,13 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
   }
 
   /** For a communicator that serves another handle, such as "a window". */
-  final void describeAs(String handle, ErrorClass whenFreed) {
+  final void describeAs(Role served, String handle) {
+    role = served;
     kind = handle;
-    freedClass = whenFreed;
+  }
+
+  final Role role() {
+    return role;
   }
 
   final boolean isFreed() {
@@ -209,7 +227,7 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
 
   final void checkOpen() {
     if (freed) {
-      throw error(freedClass, "was called on " + kind + " that has been freed.");
+      throw error(role.whenFreed, "was called on " + kind + " that has been freed.");
     }
     if (!session.isOpen()) {
       throw Session.notRunning();
@@ -227,6 +245,7 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
 
   /** Shows an error to the handler, and returns it for throwing. */
   final MpiException report(MpiException error) {
+    session.audit().waive();
     errorHandler.handle(this, error);
     return error;
   }
@@ -236,9 +255,14 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
   }
 
   final MpiException error(Disagreement disagreement) {
-    return error(
-        disagreement.isTruncation() ? ErrorClass.TRUNCATE : ErrorClass.NOT_SAME,
-        String.valueOf(disagreement.getMessage()));
+    String problem =
+        role == Role.COMMUNICATOR
+            ? String.valueOf(disagreement.getMessage())
+            : "meets a different call of another rank on "
+                + this
+                + ". All its ranks must make the same collective calls in the same order.";
+    RankProcess.current().ifPresent(process -> process.noteDisagreement(problem));
+    return error(disagreement.isTruncation() ? ErrorClass.TRUNCATE : ErrorClass.NOT_SAME, problem);
   }
 
   /** The team of all ranks, of both groups if there are two. */

@@ -25,6 +25,10 @@ final class Messenger implements Channel.Owner {
     return channel;
   }
 
+  Communicator communicator() {
+    return communicator;
+  }
+
   @Override
   public String title() {
     return communicator.toString();

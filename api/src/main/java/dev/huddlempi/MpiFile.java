@@ -105,7 +105,7 @@ public final class MpiFile extends FileTransfers<Status> implements AutoCloseabl
   /** Collective. All ranks name the same file, with the same modes. The first view is of bytes. */
   public static MpiFile open(Comm comm, Path path, Mode... modes) {
     Comm own = comm.split(0, 0);
-    own.describeAs("the file \"" + path + "\"", ErrorClass.FILE);
+    own.describeAs(Communicator.Role.FILE, "the file \"" + path + "\"");
     own.setErrorHandler(ErrorHandler.THROW);
     FileModes given = new FileModes(modes);
     Accord accord = new Accord(own);

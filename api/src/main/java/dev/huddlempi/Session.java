@@ -3,6 +3,7 @@ package dev.huddlempi;
 import dev.huddlempi.collectives.BoardPool;
 import dev.huddlempi.launcher.Contact;
 import dev.huddlempi.launcher.RankProcess;
+import dev.huddlempi.launcher.StrayCollectives;
 import dev.huddlempi.transport.Channel;
 import dev.huddlempi.transport.Endpoint;
 import dev.huddlempi.transport.link.Fabric;
@@ -30,6 +31,7 @@ final class Session {
   private final Comm world;
   private final Comm self;
   private final Farewell farewell;
+  private final Audit audit;
   private volatile ThreadLevel level = ThreadLevel.SINGLE;
   private volatile Thread mainThread = Thread.currentThread();
   private volatile @Nullable Connections connections;
@@ -45,6 +47,7 @@ final class Session {
         SharedMemory.connect(segment, rank, !Boolean.getBoolean(MESSAGES_ONLY_PROPERTY));
     endpoint = Endpoint.open(fabric);
     boards = fabric.boardEntries() == 0 ? null : new BoardPool(fabric.boardEntries());
+    audit = new Audit(new StrayCollectives(segment.directory()));
     bufferedSends = new BufferedSends(endpoint);
     int[] everyone = new int[fabric.links().size()];
     for (int i = 0; i < everyone.length; i++) {
@@ -71,6 +74,9 @@ final class Session {
     } else if (session.running) {
       throw new MpiException(
           ErrorClass.OTHER, "comes while MPI is already initialized. Call it once, at the start.");
+    } else {
+      // What this rank held at Finalize may have come from a peer's next Init.
+      session.audit.waive();
     }
     session.level = level;
     session.mainThread = Thread.currentThread();
@@ -145,6 +151,7 @@ final class Session {
   void finish() {
     self.attributes().clear();
     farewell.exchange();
+    audit.record(endpoint, world);
     if (connections != null) {
       connections.ports().clear();
       // Other jobs take no part in the farewell, and may have yet to get their messages.
@@ -204,6 +211,10 @@ final class Session {
 
   SharedHeap heap() {
     return endpoint.fabric().heap();
+  }
+
+  Audit audit() {
+    return audit;
   }
 
   BufferedSends bufferedSends() {

@@ -13,6 +13,7 @@ final class SharedPointer {
 
   SharedPointer(Comm comm) {
     window = Window.allocate(comm, comm.rank() == OWNER ? 1 : 0, Datatype.LONG);
+    window.setName(comm.toString());
   }
 
   /** Returns where the pointer was. */

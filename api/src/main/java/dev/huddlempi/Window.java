@@ -113,7 +113,7 @@ public final class Window extends OneSided implements AutoCloseable {
   private static Comm ownComm(Comm comm) {
     // Unlike a dup, a split runs no attribute callback.
     Comm own = comm.split(0, 0);
-    own.describeAs("a window", ErrorClass.WIN);
+    own.describeAs(Communicator.Role.WINDOW, "a window");
     return own;
   }
 

@@ -34,4 +34,13 @@ final class WindowProtocol {
   static final int HEADER_LONGS = 5;
 
   private WindowProtocol() {}
+
+  /** What a peer has yet to do, in the program's terms, while a message with this tag is due. */
+  static String awaitedDeed(int tag) {
+    return switch (tag) {
+      case POST_TAG -> "call post";
+      case COMPLETE_TAG -> "call complete";
+      default -> "serve an access";
+    };
+  }
 }

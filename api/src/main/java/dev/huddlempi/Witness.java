@@ -1,5 +1,6 @@
 package dev.huddlempi;
 
+import dev.huddlempi.Communicator.Role;
 import dev.huddlempi.collectives.Signature;
 import dev.huddlempi.transport.Channel;
 import dev.huddlempi.transport.Inspection;
@@ -86,13 +87,19 @@ final class Witness implements Runnable {
     Channel channel = need.channel();
     int process =
         need.peer() == Channel.ANY ? Whereabouts.ANY : channel.link(need.peer()).processId();
+    Whereabouts.Verb verb = need.verb();
+    String what = need.collective();
+    if (verb != Whereabouts.Verb.UNLOCK && channel.owner() instanceof Messenger messenger) {
+      Role role = messenger.communicator().role();
+      if (role != Role.COMMUNICATOR) {
+        what =
+            role == Role.WINDOW && verb != Whereabouts.Verb.JOIN
+                ? WindowProtocol.awaitedDeed(need.tag())
+                : "make the same call";
+        verb = Whereabouts.Verb.ACT;
+      }
+    }
     return new Whereabouts.Want(
-        need.verb(),
-        channel.context(),
-        channel.title(),
-        need.peer(),
-        process,
-        need.tag(),
-        need.collective());
+        verb, channel.context(), channel.title(), need.peer(), process, need.tag(), what);
   }
 }

@@ -6,6 +6,7 @@ import dev.huddlempi.launcher.Program;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -40,17 +41,19 @@ final class MpirunCommand {
     int[] ranks = new int[parts.size()];
     int size = 0;
     boolean tagged = false;
+    Duration timeout = Duration.ZERO;
     for (int i = 0; i < ranks.length; i++) {
       ranks[i] = ranksOf(parts.get(i));
       size += ranks[i];
       tagged |= parts.get(i).parsed().hasMatchedOption(RunCommand.TAG_OUTPUT);
+      timeout = timeout.isZero() ? RunCommand.timeout(parts.get(i).parsed()) : timeout;
     }
     RunCommand.checkRanks(size, parts.get(0).parsed());
     List<Program> programs = new ArrayList<>();
     for (int i = 0; i < ranks.length; i++) {
       programs.add(program(parts.get(i), ranks[i], size));
     }
-    return RunCommand.run(programs, tagged);
+    return RunCommand.run(programs, tagged, timeout);
   }
 
   private int ranksOf(MpirunOptions part) throws LaunchException {

@@ -39,6 +39,7 @@ record MpirunOptions(ParseResult parsed) {
     spec.addOption(option("host H", "1", "LIST", "Hosts, which must all be this one.").build());
     spec.addOption(option("hostfile machinefile", "1", "FILE", "The same, from a file.").build());
     spec.addOption(RunCommand.tagOutputOption());
+    spec.addOption(RunCommand.timeoutOption());
     spec.addOption(ignored(IGNORED_FLAGS, "0").type(boolean.class).build());
     spec.addOption(ignored(IGNORED_SETTINGS, "1").build());
     spec.addOption(ignored(IGNORED_PAIRS, "2").build());

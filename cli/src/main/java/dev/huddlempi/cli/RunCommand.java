@@ -10,6 +10,7 @@ import java.io.FileOutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +23,7 @@ import picocli.CommandLine.ParseResult;
 /** {@code huddle run}: from a command line to a job. */
 final class RunCommand {
   static final String TAG_OUTPUT = "--tag-output";
+  private static final String TIMEOUT = "--timeout";
 
   private final OptionSpec ranks =
       OptionSpec.builder("-np", "-n", "--np")
@@ -67,6 +69,25 @@ final class RunCommand {
         .build();
   }
 
+  static OptionSpec timeoutOption() {
+    return OptionSpec.builder(TIMEOUT, "-timeout")
+        .type(int.class)
+        .paramLabel("SECONDS")
+        .description("End the job after this time, and show where every rank was.")
+        .build();
+  }
+
+  /** Zero for no limit. */
+  static Duration timeout(ParseResult parsed) {
+    int seconds = parsed.matchedOptionValue(TIMEOUT, 0);
+    if (seconds < 0) {
+      throw new ParameterException(
+          parsed.commandSpec().commandLine(),
+          TIMEOUT + " " + seconds + ": give a positive number of seconds, or 0 for no limit");
+    }
+    return Duration.ofSeconds(seconds);
+  }
+
   CommandSpec spec() {
     CommandSpec spec = CommandSpec.create();
     spec.addOption(ranks)
@@ -74,7 +95,8 @@ final class RunCommand {
         .addOption(jar)
         .addOption(dialect)
         .addOption(directory)
-        .addOption(tagOutputOption());
+        .addOption(tagOutputOption())
+        .addOption(timeoutOption());
     JvmOptions.declare(spec);
     spec.addPositional(words);
     spec.parser()
@@ -118,7 +140,8 @@ final class RunCommand {
             command, Path.of(""), System.getenv(), Optional.ofNullable(dialect.getValue()));
     return run(
         List.of(application.program(command, size, size, Map.of(), workingDirectory)),
-        parsed.hasMatchedOption(TAG_OUTPUT));
+        parsed.hasMatchedOption(TAG_OUTPUT),
+        timeout(parsed));
   }
 
   static void checkRanks(int ranks, ParseResult parsed) {
@@ -136,7 +159,7 @@ final class RunCommand {
     return directory;
   }
 
-  static int run(List<Program> programs, boolean tagsOutput)
+  static int run(List<Program> programs, boolean tagsOutput, Duration timeout)
       throws LaunchException, InterruptedException {
     return Job.run(
         new JobSpec(
@@ -144,6 +167,7 @@ final class RunCommand {
             Redirect.INHERIT,
             new FileOutputStream(FileDescriptor.out),
             new FileOutputStream(FileDescriptor.err),
-            tagsOutput));
+            tagsOutput,
+            timeout));
   }
 }

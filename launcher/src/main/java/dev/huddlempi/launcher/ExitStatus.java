@@ -4,6 +4,9 @@ package dev.huddlempi.launcher;
 final class ExitStatus {
   static final int FAILURE = 1;
 
+  /** As the {@code timeout} command has it. */
+  static final int TIMEOUT = 124;
+
   /** The JDK reports death by a signal as this plus the signal's number. */
   private static final int SIGNAL_BASE = 128;
 

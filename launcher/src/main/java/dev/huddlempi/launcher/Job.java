@@ -73,7 +73,8 @@ public final class Job {
   }
 
   private int runToEnd() throws LaunchException, IOException, InterruptedException {
-    Verdict verdict = new Watch(crews, crews.start(spec.programs(), spec.stdin())).await();
+    Verdict verdict =
+        new Watch(crews, crews.start(spec.programs(), spec.stdin())).await(spec.timeout());
     crews.close();
     crews.drain();
 

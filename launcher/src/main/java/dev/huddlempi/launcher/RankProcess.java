@@ -27,6 +27,7 @@ public final class RankProcess {
   private final PrintStream stderr = System.err;
 
   private @Nullable JobSegment segment;
+  private volatile @Nullable String lastDisagreement;
 
   private RankProcess(Path directory, int rank) {
     this.directory = directory;
@@ -87,6 +88,11 @@ public final class RankProcess {
     }
   }
 
+  /** If a failure's report quotes this error, the launcher adds where the other ranks wait. */
+  public void noteDisagreement(String error) {
+    lastDisagreement = error;
+  }
+
   /**
    * Ends the job, and never returns. The first rank to fail prints its report and gives the job its
    * status; any other waits in silence for the launcher to end it. Shutdown hooks do not run in the
@@ -99,6 +105,10 @@ public final class RankProcess {
       lifeline.watch();
     }
     try {
+      String disagreement = lastDisagreement;
+      if (disagreement != null && report.contains(disagreement)) {
+        lifeline.announce(Notice.DISAGREED);
+      }
       System.err.flush();
       stderr.println(report.stripTrailing());
       stderr.flush();

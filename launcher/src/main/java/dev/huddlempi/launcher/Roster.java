@@ -37,7 +37,9 @@ final class Roster implements Closeable {
     /** It ends of its own accord, so a status above 128 does not stand for a signal. */
     EXITING,
     /** It has failed after another rank did, and waits to be ended. */
-    WAITING
+    WAITING,
+    /** It ends the job because ranks disagree on a collective, so their lines are of interest. */
+    DISAGREED
   }
 
   Roster(Path directory) throws IOException {

@@ -40,8 +40,20 @@ final class Situation {
   }
 
   List<String> lines() {
+    return linesOf(standings);
+  }
+
+  /** Only the ranks that wait in a call before Finalize. */
+  List<String> linesOfWaiters() {
+    return linesOf(
+        standings.stream()
+            .filter(standing -> !standing.waits().isEmpty() && !standing.hasFinished())
+            .toList());
+  }
+
+  private List<String> linesOf(List<Standing> shown) {
     Map<String, List<Integer>> ranksByState = new LinkedHashMap<>();
-    for (Standing standing : standings) {
+    for (Standing standing : shown) {
       for (String state : states(standing)) {
         ranksByState.computeIfAbsent(state, text -> new ArrayList<>()).add(standing.rank());
       }
@@ -79,10 +91,10 @@ final class Situation {
     Map<Want, List<Integer>> absentees = new LinkedHashMap<>();
     List<String> phrases = new ArrayList<>();
     for (Want want : wait.wants()) {
-      if (want.verb() == Verb.JOIN) {
+      if (want.verb() == Verb.JOIN || want.verb() == Verb.ACT) {
         Want call =
             new Want(
-                Verb.JOIN,
+                want.verb(),
                 want.context(),
                 want.communicator(),
                 0,
@@ -98,7 +110,7 @@ final class Situation {
         (call, peers) ->
             phrases.add(
                 RankList.describe(peers.stream().distinct().sorted().toList())
-                    + " in "
+                    + (call.verb() == Verb.JOIN ? " in " : " to ")
                     + call.collective()
                     + (call.isFinalize() ? "" : " on " + call.communicator())));
     List<String> distinct = phrases.stream().distinct().toList();

@@ -40,6 +40,14 @@ final class UncaughtExceptions implements Thread.UncaughtExceptionHandler {
       dropLauncherFrames(thrown, Collections.newSetFromMap(new IdentityHashMap<>()));
       StringWriter trace = new StringWriter();
       thrown.printStackTrace(new PrintWriter(trace));
+      if (thrown instanceof OutOfMemoryError) {
+        trace.append(
+            "Rank "
+                + process.rank()
+                + " ran out of memory. Its heap is limited to "
+                + (Runtime.getRuntime().maxMemory() >> 20)
+                + " MiB, which -Xmx changes.");
+      }
       process.fail(
           ExitStatus.FAILURE,
           "rank " + process.rank() + ": Exception in thread \"" + thread.getName() + "\" " + trace);

@@ -5,6 +5,7 @@ import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.JobSegment.Failure;
 import dev.huddlempi.transport.segment.RankState;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,6 +39,7 @@ final class Watch {
   private final Nursery nursery;
   private final Inquiry inquiry;
   private final List<String> warnings = new ArrayList<>();
+  private int finalStatus;
 
   Watch(Crews crews, Crew first) {
     this.crews = crews;
@@ -46,14 +48,31 @@ final class Watch {
     inquiry = new Inquiry(crews);
   }
 
-  Verdict await() throws IOException, InterruptedException {
+  Verdict await(Duration timeout) throws IOException, InterruptedException {
+    long start = System.nanoTime();
     while (true) {
       Optional<Verdict> verdict = tick();
       if (verdict.isPresent()) {
         return verdict.get();
       }
+      if (!timeout.isZero()
+          && System.nanoTime() - start >= timeout.toNanos()
+          && first.segment().claimFailure(new Failure(0, ExitStatus.TIMEOUT))) {
+        return new Verdict(
+            ExitStatus.TIMEOUT,
+            headed(
+                "huddle: timeout: the job has not ended after " + timeout.toSeconds() + " s.",
+                new Situation(inquiry.survey()).lines()));
+      }
       pause();
     }
+  }
+
+  private String headed(String heading, List<String> surveyed) {
+    return heading
+        + System.lineSeparator()
+        + String.join(System.lineSeparator(), surveyed)
+        + inquiry.legend();
   }
 
   /** Runs at every tick, and whenever a rank has ended. */
@@ -73,13 +92,13 @@ final class Watch {
         running = true;
         nursery.takeOrders(crew);
       } else if (crew.number() > 0) {
-        warnOfMissingFinalize(crew);
+        review(crew);
         crews.end(crew);
       }
     }
     if (!running) {
-      warnOfMissingFinalize(first);
-      return Optional.of(new Verdict(0, String.join(System.lineSeparator(), warnings)));
+      review(first);
+      return Optional.of(new Verdict(finalStatus, String.join(System.lineSeparator(), warnings)));
     }
     return inquiry.findsStall() && first.segment().claimFailure(new Failure(0, ExitStatus.FAILURE))
         ? Optional.of(
@@ -87,7 +106,7 @@ final class Watch {
         : Optional.empty();
   }
 
-  private static Optional<Verdict> failureOf(Crew crew) throws IOException, InterruptedException {
+  private Optional<Verdict> failureOf(Crew crew) throws IOException, InterruptedException {
     JobSegment segment = crew.segment();
     for (Rank rank : crew.ranks()) {
       if (rank.process().isAlive()) {
@@ -112,9 +131,19 @@ final class Watch {
     allowGrace(crew, rank);
     rank.process().waitFor(REPORT_SECONDS, TimeUnit.SECONDS);
     // The rank's own report does not say which job it is of.
-    String note =
-        crew.number() == 0 ? "" : "huddle: rank " + rank.number() + crew.suffix() + " failed";
-    return Optional.of(new Verdict(ExitStatus.of(failure.get().status()), note));
+    List<String> notes = new ArrayList<>();
+    if (crew.number() > 0) {
+      notes.add("huddle: rank " + rank.number() + crew.suffix() + " failed");
+    }
+    if (crew.directory().roster().notice(rank.number()) == Notice.DISAGREED) {
+      List<String> waiters = new Situation(inquiry.survey()).linesOfWaiters();
+      if (!waiters.isEmpty()) {
+        notes.add(headed("huddle: these ranks are still inside a call:", waiters));
+      }
+    }
+    return Optional.of(
+        new Verdict(
+            ExitStatus.of(failure.get().status()), String.join(System.lineSeparator(), notes)));
   }
 
   private static Verdict death(Crew crew, Rank rank) throws IOException {
@@ -142,6 +171,18 @@ final class Watch {
     LockSupport.parkNanos(TICK_NANOS);
     if (Thread.interrupted()) {
       throw new InterruptedException();
+    }
+  }
+
+  /** Looks over a job whose ranks have all exited with 0. */
+  private void review(Crew crew) throws IOException {
+    warnOfMissingFinalize(crew);
+    List<String> strays = new StrayCollectives(crew.segment().directory()).describe();
+    if (!strays.isEmpty()) {
+      finalStatus = ExitStatus.FAILURE;
+      warnings.add(
+          "huddle: Finalize found that the ranks" + crew.suffix() + " disagreed on a collective.");
+      warnings.addAll(strays);
     }
   }
 

@@ -56,6 +56,10 @@ public final class Channel {
     return context;
   }
 
+  public Owner owner() {
+    return owner;
+  }
+
   public String title() {
     return owner.title();
   }

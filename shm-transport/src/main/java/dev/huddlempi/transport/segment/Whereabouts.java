@@ -28,6 +28,8 @@ public record Whereabouts(List<Wait> waits, List<Held> held, String elsewhere)
     RECEIVE,
     /** To call the same collective. */
     JOIN,
+    /** To do its part on a window or a file. */
+    ACT,
     /** Not of the peer itself: whoever holds a lock on its window has to let go. */
     UNLOCK
   }
@@ -41,7 +43,7 @@ public record Whereabouts(List<Wait> waits, List<Held> held, String elsewhere)
    * @param peer a rank in the communicator, or {@link #ANY}
    * @param process that rank's process id, or {@link #ANY}
    * @param tag for a collective, its sequence number
-   * @param collective the collective with its arguments, or empty
+   * @param collective the collective with its arguments, what to do for {@link Verb#ACT}, or empty
    */
   public record Want(
       Verb verb,

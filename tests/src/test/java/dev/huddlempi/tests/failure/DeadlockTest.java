@@ -4,30 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.huddlempi.tests.harness.Launch;
 import dev.huddlempi.tests.harness.Outcome;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class DeadlockTest {
   private static Outcome run(String scenario, int ranks) {
     return Launch.of(Stalls.class).ranks(ranks).args(scenario).run();
-  }
-
-  @Test
-  void aCycleIsShownWithEachRanksLine() {
-    Outcome outcome =
-        run("cycle", 3).assertFailure(1, "deadlock", "rank 0 -> rank 1 -> rank 2 -> rank 0");
-    assertThat(outcome.stderr())
-        .containsPattern(
-            "rank 2: recv at Stalls.java:\\d+ waits for a message from rank 0 with tag 7 on MPI_COMM_WORLD");
-  }
-
-  @Test
-  void aRankThatLeftEarlyIsNamedAndTheOthersShareALine() {
-    run("early-exit", 4)
-        .assertFailure(
-            1,
-            "rank 2: ended without calling Finalize",
-            "Rank 0 waits for rank 2, which has already finished",
-            "ranks 1, 3: barrier at Stalls.java:");
   }
 
   @Test
@@ -40,12 +23,6 @@ class DeadlockTest {
   }
 
   @Test
-  void aMessageWithAnotherTagIsANearMiss() {
-    run("wrong-tag", 2)
-        .assertFailure(1, "rank 1 holds a message from rank 0 with tag 8; it waits for tag 7");
-  }
-
-  @Test
   void differentRootsAreShownSideBySide() {
     run("wrong-root", 4)
         .assertFailure(
@@ -55,6 +32,52 @@ class DeadlockTest {
   @Test
   void aThreadThatOnlyJoinsAnotherDoesNotHideADeadlock() {
     run("joined-thread", 1).assertFailure(1, "waits for a message from any rank with any tag");
+  }
+
+  @Test
+  void waitsOnAWindowNameTheCallThatIsMissing() {
+    run("window", 3)
+        .assertFailure(
+            1,
+            "waits for rank 1 to call post on a window",
+            "waits for rank 0 to call complete on a window");
+  }
+
+  @Test
+  void waitsOnAFileHideItsCollectives(@TempDir Path directory) {
+    Path file = directory.resolve("data");
+    Launch.of(Stalls.class)
+        .ranks(2)
+        .args("file", file)
+        .run()
+        .assertFailure(1, "waits for rank 1 to make the same call on the file \"" + file);
+  }
+
+  @Test
+  void aDisagreementThatTheProgramCaughtIsNotReportedAgain() {
+    run("caught", 2).assertSuccess();
+  }
+
+  @Test
+  void aTimeoutShowsWhereEveryRankWas() {
+    Outcome outcome =
+        Launch.of(Stalls.class).ranks(2).options("--timeout", 4).args("endless").run();
+
+    assertThat(outcome.assertFailure(124, "has not ended after 4 s").stderr())
+        .containsPattern("rank 0: running at Stalls.java:\\d+")
+        .containsPattern("rank 1: await at Stalls.java:\\d+ waits for a message from rank 0");
+  }
+
+  @Test
+  void mpirunTakesATimeoutToo() {
+    Launch.commandLine(Launch.ROOT.resolve("bin/mpirun"), "--timeout", 1, "-np", 2, "sleep", 100)
+        .run()
+        .assertFailure(124, "ranks 0-1: not yet at Init");
+  }
+
+  @Test
+  void aNegativeTimeoutIsRefused() {
+    Launch.of(Stalls.class).options("--timeout", -1).run().assertFailure(2, "--timeout -1");
   }
 
   @Test

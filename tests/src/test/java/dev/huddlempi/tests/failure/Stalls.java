@@ -1,10 +1,17 @@
 package dev.huddlempi.tests.failure;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.huddlempi.Buf;
 import dev.huddlempi.Comm;
+import dev.huddlempi.Datatype;
 import dev.huddlempi.Mpi;
+import dev.huddlempi.MpiException;
+import dev.huddlempi.MpiFile;
+import dev.huddlempi.MpiFile.Mode;
 import dev.huddlempi.Status;
 import dev.huddlempi.Window;
+import java.nio.file.Path;
 import java.util.concurrent.FutureTask;
 
 /** Jobs that hang, and jobs that only look as if they did. The argument picks one. */
@@ -15,26 +22,42 @@ final class Stalls {
   private Stalls() {}
 
   public static void main(String[] args) throws Exception {
-    Mpi.run(world -> play(world, args[0]));
+    Mpi.run(world -> play(world, args));
   }
 
-  private static void play(Comm world, String scenario) throws Exception {
+  private static void play(Comm world, String[] args) throws Exception {
+    String scenario = args[0];
     Buf word = Buf.of(new int[1]);
     int rank = world.rank();
     switch (scenario) {
-      case "cycle" -> world.recv(word, (rank + 1) % world.size(), 7);
-      case "early-exit" -> {
-        if (rank == 2) {
-          System.exit(0);
-        }
-        world.barrier();
-      }
-      case "wrong-tag" -> {
+      case "window" -> {
+        Window window = Window.allocate(world, 1, Datatype.INT);
         if (rank == 0) {
-          world.send(word, 1, 8);
-        } else {
-          world.irecv(word, 0, 7).await();
+          window.start(world.group().include(1));
+        } else if (rank == 2) {
+          window.post(world.group().include(0)).close();
         }
+      }
+      case "file" -> {
+        MpiFile file = MpiFile.open(world, Path.of(args[1]), Mode.CREATE, Mode.WRITE_ONLY);
+        if (rank == 0) {
+          file.writeAll(word);
+        }
+      }
+      case "caught" -> {
+        if (rank == 0) {
+          world.bcast(word, 0);
+          world.bcast(word, 0);
+        } else {
+          assertThatThrownBy(() -> world.bcast(Buf.of(new int[2]), 0))
+              .isInstanceOf(MpiException.class);
+        }
+      }
+      case "endless" -> {
+        if (rank == 0) {
+          Thread.sleep(Long.MAX_VALUE);
+        }
+        world.irecv(word, 0, 7).await();
       }
       case "wrong-root" -> world.bcast(word, rank == 2 ? 3 : 1);
       case "joined-thread" -> {

@@ -30,7 +30,7 @@ class FailureTest {
   @CsvSource({
     "thread, \"worker\" java.lang.NumberFormatException",
     "interrupted, IllegalStateException: boom",
-    "hoard, OutOfMemoryError"
+    "hoard, Rank 1 ran out of memory"
   })
   void anUncaughtExceptionEndsTheJob(String name, String report) {
     Outcome outcome = scenario(name).options("-Xmx32m").run();

@@ -1,0 +1,55 @@
+package dev.huddlempi;
+
+import dev.huddlempi.collectives.Signature;
+import dev.huddlempi.launcher.StrayCollectives;
+import dev.huddlempi.transport.Endpoint;
+import dev.huddlempi.transport.Inspection;
+import java.io.IOException;
+
+/** Finds, at Finalize, the collectives on which ranks disagreed without anyone having to wait. */
+final class Audit {
+  private static final int MAX_RECORDED = 64;
+
+  private final StrayCollectives strays;
+  private volatile boolean waived;
+
+  Audit(StrayCollectives strays) {
+    this.strays = strays;
+  }
+
+  /** After the farewell, behind which no message of this job is still under way. */
+  void record(Endpoint endpoint, Comm world) {
+    int recorded = 0;
+    for (Inspection.Held held : endpoint.inspect(true).held()) {
+      int sender = world.group().indexOf(held.processId());
+      if (Contexts.isCollective(held.context())
+          && sender != Group.ABSENT
+          && recorded++ < MAX_RECORDED) {
+        try {
+          strays.add(
+              new StrayCollectives.Stray(
+                  held.context(),
+                  held.tag(),
+                  held.context() == Contexts.WORLD + Contexts.COLLECTIVES,
+                  sender,
+                  world.rank(),
+                  Signature.describe(held.stamp())));
+        } catch (IOException unwritable) {
+          return;
+        }
+      }
+    }
+  }
+
+  /** A program that goes on after an error may have left a collective half done, and knows it. */
+  void waive() {
+    if (!waived) {
+      waived = true;
+      try {
+        strays.excuse();
+      } catch (IOException unwritable) {
+        // Then no rank can record a finding either.
+      }
+    }
+  }
+}
