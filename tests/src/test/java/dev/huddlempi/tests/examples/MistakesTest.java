@@ -1,0 +1,40 @@
+package dev.huddlempi.tests.examples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.huddlempi.tests.harness.Launch;
+import java.io.IOException;
+import java.nio.file.Files;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class MistakesTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          ReceiveFirst   | 3 | rank 0 -> rank 2 -> rank 1 -> rank 0
+          SendFirst      | 2 | waits for rank 1 to receive a message with tag 0
+          WrongTag       | 2 | rank 1 holds a message from rank 0 with tag 8; it waits for tag 7
+          ShortBuffer    | 2 | has room for 100 doubles
+          EarlyExit      | 4 | Rank 0 waits for rank 2, which has already finished
+          LoneBroadcast  | 2 | rank 0 called bcast (root 0, 4 bytes), but rank 1 made no such call
+          EveryoneIsRoot | 2 | (root 0, 4 bytes), but rank 1 called bcast (root 1, 4 bytes)
+          UnequalCounts  | 2 | rank 0: barrier at UnequalCounts.java:
+          MissingFence   | 2 | waits for rank 1 to make the same call on a window
+          """)
+  void theReportNamesTheCauseAndIsTheOneInTheManual(String name, int ranks, String cause)
+      throws IOException {
+    String file = "examples/mistakes/" + name + ".java";
+
+    String report = Launch.source(file).ranks(ranks).run().assertFailure(1, cause).stderr();
+
+    assertThat(Files.readString(Launch.ROOT.resolve("docs/mistakes.md")))
+        .contains("$ bin/huddle run -np " + ranks + " " + file + "\n" + withoutFrames(report));
+  }
+
+  private static String withoutFrames(String report) {
+    return report.replaceAll("(?m)^\\tat .*\n", "");
+  }
+}
