@@ -99,15 +99,22 @@
 
   <profiles>
     <profile>
-      <!-- Plays many more seeds of random traffic. -->
+      <!-- Plays many more seeds of random traffic, kills and pauses. -->
       <id>stress</id>
+      <properties>
+        <stress.kills>200</stress.kills>
+        <stress.pauses>200</stress.pauses>
+      </properties>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
             <configuration>
+              <forkedProcessTimeoutInSeconds>7200</forkedProcessTimeoutInSeconds>
               <systemPropertyVariables>
                 <traffic.seeds>40</traffic.seeds>
+                <stress.kills>${stress.kills}</stress.kills>
+                <stress.pauses>${stress.pauses}</stress.pauses>
               </systemPropertyVariables>
             </configuration>
           </plugin>
