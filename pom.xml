@@ -274,6 +274,12 @@
 
   <profiles>
     <profile>
+      <id>jcstress</id>
+      <modules>
+        <module>jcstress</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- NullAway refuses this mode where javac cannot read type annotations from class files. -->
       <id>jspecify-mode</id>
       <activation>
