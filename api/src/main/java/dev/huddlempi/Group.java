@@ -29,9 +29,9 @@ public final class Group {
     return found(indexOf(Session.ownProcessId()));
   }
 
-  /** The rank in another group of the process that has a rank in this one. */
+  /** The rank in another group of the process that has a rank in this one. PROC_NULL stays. */
   public OptionalInt translate(int rank, Group other) {
-    return found(other.indexOf(member(rank)));
+    return rank == Mpi.PROC_NULL ? OptionalInt.of(rank) : found(other.indexOf(member(rank)));
   }
 
   private static OptionalInt found(int index) {

@@ -56,4 +56,9 @@ class GroupTest {
     assertThatThrownBy(() -> EIGHT.includeRanges(new Group.Range(0, 3, 0)))
         .hasMessageContaining("steps of 0");
   }
+
+  @Test
+  void procNullTranslatesToItself() {
+    assertThat(EIGHT.translate(Mpi.PROC_NULL, Group.EMPTY)).hasValue(Mpi.PROC_NULL);
+  }
 }

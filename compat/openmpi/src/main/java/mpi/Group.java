@@ -40,7 +40,7 @@ public final class Group implements Freeable {
   }
 
   private int translate(int rank, Group other) {
-    return rank == MPI.PROC_NULL ? rank : api().translate(rank, other.api()).orElse(MPI.UNDEFINED);
+    return api().translate(rank, other.api()).orElse(MPI.UNDEFINED);
   }
 
   public static int compare(Group group1, Group group2) throws MPIException {
