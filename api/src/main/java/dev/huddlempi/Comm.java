@@ -108,22 +108,6 @@ public class Comm extends ValueCollectives {
     return new CollectiveView<>(this, Team.adHoc(channel), Form::blocking);
   }
 
-  final Group checkSubgroup(Group members) {
-    int strangers = members.difference(group()).size();
-    if (strangers > 0) {
-      throw error(
-          ErrorClass.GROUP,
-          "was given a group of which "
-              + strangers
-              + " of "
-              + members.size()
-              + " members are not in "
-              + this
-              + ".");
-    }
-    return members;
-  }
-
   /**
    * Collective over this communicator and another, disjoint one: joins them. The two leaders reach
    * each other through {@code bridge}, which only they need.

@@ -343,4 +343,20 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
   final Void launch(Collective collective) {
     return Form.blocking(this, team, collective);
   }
+
+  final Group checkSubgroup(Group members) {
+    int strangers = members.difference(group()).size();
+    if (strangers > 0) {
+      throw error(
+          ErrorClass.GROUP,
+          "was given a group of which "
+              + strangers
+              + " of "
+              + members.size()
+              + " members are not in "
+              + this
+              + ".");
+    }
+    return members;
+  }
 }

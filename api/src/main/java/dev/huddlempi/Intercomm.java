@@ -115,6 +115,12 @@ public final class Intercomm extends Communicator {
                 new Intercomm(session(), census.contextOf(inOrder(local, remote)), local, remote)));
   }
 
+  /** Collective: joins the subgroups that the two sides pass. If either is empty, it gives none. */
+  public Optional<Intercomm> create(Group members) {
+    OptionalInt place = checkSubgroup(members).rank();
+    return split(place.isPresent() ? OptionalInt.of(0) : place, place.orElse(0));
+  }
+
   @Override
   Team everyone() {
     return everyone;

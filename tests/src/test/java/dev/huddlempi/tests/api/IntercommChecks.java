@@ -11,6 +11,7 @@ import dev.huddlempi.Buf;
 import dev.huddlempi.Collectives;
 import dev.huddlempi.Comm;
 import dev.huddlempi.ErrorClass;
+import dev.huddlempi.Group;
 import dev.huddlempi.Intercomm;
 import dev.huddlempi.Mpi;
 import dev.huddlempi.ObjectComm;
@@ -112,6 +113,28 @@ final class IntercommChecks {
         two ->
             assertThat(two.objects().allgather(comm.rank()))
                 .containsExactly(remote(comm)[inter.rank()]));
+  }
+
+  @Check(minRanks = 2)
+  static void createJoinsASubgroupOfEachSide(Comm comm) {
+    Intercomm inter = connect(comm);
+    boolean few = isFew(comm.rank());
+    int last = inter.size() - 1;
+    Group chosen =
+        few
+            ? inter.group().include(last)
+            : inter.group().includeRanges(new Group.Range(last, 0, -1));
+    Optional<Intercomm> made = inter.create(chosen);
+    assertThat(made.isPresent()).isEqualTo(!few || inter.rank() == last);
+    int[] remote = remote(comm);
+    made.ifPresent(
+        part ->
+            assertThat(part.objects().allgather(comm.rank()))
+                .isEqualTo(
+                    IntStream.range(0, few ? remote.length : 1)
+                        .mapToObj(i -> remote[remote.length - 1 - i])
+                        .toList()));
+    assertThat(inter.create(few ? Group.EMPTY : inter.group())).isEmpty();
   }
 
   @Check(minRanks = 2)
