@@ -26,7 +26,7 @@ final class Session {
   private final int rank;
   private final Endpoint endpoint;
   private final Contexts contexts;
-  private final @Nullable BoardPool boards;
+  private final BoardPool boards;
   private final BufferedSends bufferedSends;
   private final Comm world;
   private final Comm self;
@@ -46,8 +46,9 @@ final class Session {
     Fabric fabric =
         SharedMemory.connect(segment, rank, !Boolean.getBoolean(MESSAGES_ONLY_PROPERTY));
     endpoint = Endpoint.open(fabric);
-    boards = fabric.boardEntries() == 0 ? null : new BoardPool(fabric.boardEntries());
     audit = new Audit(new StrayCollectives(segment.directory()));
+    // Even without entries it answers the offers of another job that has some.
+    boards = new BoardPool(fabric.boardEntries());
     bufferedSends = new BufferedSends(endpoint);
     int[] everyone = new int[fabric.links().size()];
     for (int i = 0; i < everyone.length; i++) {
@@ -201,12 +202,12 @@ final class Session {
     return contexts;
   }
 
-  @Nullable BoardPool boards() {
+  BoardPool boards() {
     return boards;
   }
 
   boolean hasFastPaths() {
-    return boards != null;
+    return endpoint.fabric().boardEntries() > 0;
   }
 
   SharedHeap heap() {

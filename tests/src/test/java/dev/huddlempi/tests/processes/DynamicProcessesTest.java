@@ -28,6 +28,16 @@ class DynamicProcessesTest {
   }
 
   @Test
+  void aJobOnMessagesAloneWorksWithOneThatHasBoards() {
+    Launch.of(Family.class)
+        .ranks(1)
+        .args("merges")
+        .options("-Dhuddle.messagesOnly=true")
+        .run()
+        .assertSuccess();
+  }
+
+  @Test
   void aJobThatCannotStartIsAnErrorOnEveryRank() {
     Outcome outcome = family(2, "refused").assertFailure(0, "cannot load class Missing", "-Xwrong");
     assertThat(outcome.lines()).containsExactly("went on", "went on");

@@ -27,6 +27,11 @@ public final class Family {
       case "parent" -> parent(world);
       case "child" -> child(world, args[1]);
       case "cousin" -> cousin(world);
+      case "merges" ->
+          Traffic.check(
+              Mpi.parent()
+                  .orElseGet(() -> world.spawn(0, Command.of(1, Family.class, "merges")))
+                  .merge(false));
       case "refused" -> refused(world);
       case "leaves" -> leave(world);
       case "orphan" -> orphan();
