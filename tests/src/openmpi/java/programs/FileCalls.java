@@ -50,6 +50,7 @@ final class FileCalls extends Chapter {
     properties();
     modes();
     misuse();
+    misuseAtOneRank();
   }
 
   private void ownPointer() throws MPIException {
@@ -286,6 +287,23 @@ final class FileCalls extends Chapter {
       file.writeOrdered(one, 1, INT);
     }
     assertThat(stored()).isEqualTo(table(size - 1, i -> i + 2));
+    file.close();
+  }
+
+  private void misuseAtOneRank() throws MPIException {
+    boolean odd = rank == size - 1;
+    assertError(MPI.ERR_AMODE, () -> new File(world, name, odd ? SCRATCH | 512 : SCRATCH));
+    assertError(MPI.ERR_BAD_FILE, () -> new File(world, odd ? "a\0b" : name, SCRATCH));
+    File file = new File(world, name, SCRATCH);
+    assertError(
+        MPI.ERR_UNSUPPORTED_DATAREP,
+        () -> file.setView(0, INT, INT, odd ? "xdr" : "native"),
+        "xdr");
+    Datatype type = odd ? Datatype.createContiguous(2, INT) : INT;
+    assertError(MPI.ERR_TYPE, () -> file.setView(0, INT, type, "native"));
+    assertError(MPI.ERR_ARG, () -> file.seekShared(0, odd ? 1 : MPI.SEEK_SET), "whence 1");
+    file.seekShared(5, MPI.SEEK_SET);
+    assertThat(file.getPositionShared()).isEqualTo(5);
     file.close();
   }
 }

@@ -153,4 +153,14 @@ final class DialectBridge implements DialectAccess {
   public Intercomm spawn(Comm comm, int root, Supplier<List<Command>> commands) {
     return Rendezvous.spawn(comm, root, commands);
   }
+
+  @Override
+  public <T> T agree(Comm comm, Supplier<T> arguments) {
+    return new Accord(comm).get(arguments);
+  }
+
+  @Override
+  public <T> T agree(MpiFile file, String call, Supplier<T> arguments) {
+    return file.agree(call, arguments);
+  }
 }

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -395,6 +396,11 @@ public final class MpiFile extends FileTransfers<Status> implements AutoCloseabl
     } finally {
       storage.close();
     }
+  }
+
+  <T> T agree(String call, Supplier<T> arguments) {
+    enter(call);
+    return accord.get(arguments);
   }
 
   private void enter(String call) {

@@ -4,9 +4,13 @@ import dev.huddlempi.Buf;
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.MpiFile;
+import dev.huddlempi.internal.DialectAccess;
 import java.nio.Buffer;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A file. Offsets and pointers count the view's etypes. Its errors are thrown from the start. */
@@ -19,6 +23,8 @@ public final class File {
   private FileView view = new FileView(0, MPI.BYTE, MPI.BYTE, "native");
   private @Nullable Begun begun;
 
+  private record Opening(Path path, List<MpiFile.Mode> modes, dev.huddlempi.Info hints) {}
+
   private record Begun(String call, MpiFile.Split split) {}
 
   public File(Comm comm, String filename, int amode) throws MPIException {
@@ -26,17 +32,24 @@ public final class File {
   }
 
   public File(Comm comm, String filename, int amode, Info info) throws MPIException {
-    dev.huddlempi.Info hints = errors.call(() -> Info.addedTo(dev.huddlempi.Info.EMPTY, info));
-    file =
-        errors.call(
-            () ->
-                MpiFile.open(
-                    comm.api(dev.huddlempi.Comm.class, ErrorClass.COMM, "an intracommunicator"),
-                    FileArguments.path(filename),
-                    FileArguments.modes(amode)));
-    file.setInfo(hints);
+    file = errors.call(() -> open(comm, filename, amode, info));
     this.amode = amode;
     errors.bind(MPI.COMM_SELF.api());
+  }
+
+  private static MpiFile open(Comm comm, String filename, int amode, Info info) {
+    var ranks = comm.api(dev.huddlempi.Comm.class, ErrorClass.COMM, "an intracommunicator");
+    Opening given =
+        DialectAccess.INSTANCE.agree(
+            ranks,
+            () ->
+                new Opening(
+                    FileArguments.path(filename),
+                    List.of(FileArguments.modes(amode)),
+                    Info.addedTo(dev.huddlempi.Info.EMPTY, info)));
+    MpiFile opened = MpiFile.open(ranks, given.path, given.modes.toArray(MpiFile.Mode[]::new));
+    opened.setInfo(given.hints);
+    return opened;
   }
 
   public void close() throws MPIException {
@@ -82,14 +95,19 @@ public final class File {
 
   public void setView(long disp, Datatype etype, Datatype filetype, String datarep)
       throws MPIException {
-    errors.run(
-        () ->
-            api()
-                .setView(
+    MpiFile.View given =
+        agree(
+            "setView",
+            () ->
+                new MpiFile.View(
                     disp == MPI.DISPLACEMENT_CURRENT ? MpiFile.DISPLACEMENT_CURRENT : disp,
                     Datatype.committed(etype).api,
                     Datatype.committed(filetype).api,
                     FileArguments.representation(datarep)));
+    errors.run(
+        () ->
+            file.setView(
+                given.displacement(), given.etype(), given.filetype(), given.representation()));
     view = new FileView(file.view().displacement(), etype, filetype, datarep);
   }
 
@@ -263,7 +281,8 @@ public final class File {
   }
 
   public void seekShared(long offset, int whence) throws MPIException {
-    errors.run(() -> api().seekShared(offset, FileArguments.whence(whence)));
+    MpiFile.Whence origin = agree("seekShared", () -> FileArguments.whence(whence));
+    errors.run(() -> file.seekShared(offset, origin));
   }
 
   public long getPositionShared() throws MPIException {
@@ -300,6 +319,11 @@ public final class File {
 
   public void callErrhandler(int errorCode) throws MPIException {
     getErrhandler().call(errorCode);
+  }
+
+  /** Arguments that one rank's call refuses fail the collective at all, so that none hangs. */
+  private <T> T agree(String call, Supplier<T> arguments) throws MPIException {
+    return errors.call(() -> DialectAccess.INSTANCE.agree(api(), call, arguments));
   }
 
   private Status alone(

@@ -8,6 +8,7 @@ import dev.huddlempi.Datatype;
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.Intercomm;
 import dev.huddlempi.MpiException;
+import dev.huddlempi.MpiFile;
 import dev.huddlempi.Request;
 import dev.huddlempi.Status;
 import java.nio.Buffer;
@@ -78,4 +79,10 @@ public interface DialectAccess {
 
   /** Ends the job with a status, and prints the report unless another rank failed first. */
   void fail(int status, String report);
+
+  /** Collective: translates each rank's arguments, and throws at all ranks if one's are refused. */
+  <T> T agree(Comm comm, Supplier<T> arguments);
+
+  /** The same, ahead of a collective call on a file. */
+  <T> T agree(MpiFile file, String call, Supplier<T> arguments);
 }
