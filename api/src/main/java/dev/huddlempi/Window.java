@@ -11,6 +11,8 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Memory that the ranks of a communicator open to each other. Making and closing one is collective.
@@ -20,6 +22,13 @@ import java.util.List;
  * computes.
  */
 public final class Window extends OneSided implements AutoCloseable {
+  private static final int RECLAIM_RETRIES = 4;
+
+  /**
+   * Lets the JVM's cleaners unmap and delete what a collection has found; doubles at each retry.
+   */
+  private static final long RECLAIM_NANOS = 20_000_000;
+
   private final List<ByteBuffer> mapped;
   private final boolean dynamic;
 
@@ -87,17 +96,32 @@ public final class Window extends OneSided implements AutoCloseable {
   }
 
   private static ByteBuffer allocateAtRankZero(Comm comm, int bytes) {
+    ByteBuffer memory = tryAllocateAtRankZero(comm, bytes);
+    for (int retry = 0; memory == null && retry < RECLAIM_RETRIES; retry++) {
+      // Memory that was dropped keeps its room until every rank that mapped it has collected it.
+      System.gc();
+      LockSupport.parkNanos(RECLAIM_NANOS << retry);
+      comm.barrier();
+      memory = tryAllocateAtRankZero(comm, bytes);
+    }
+    if (memory == null) {
+      throw comm.error(
+          ErrorClass.NO_MEM,
+          "finds no room for "
+              + bytes
+              + " bytes of shared memory. In a container, enlarge /dev/shm.");
+    }
+    return memory;
+  }
+
+  private static @Nullable ByteBuffer tryAllocateAtRankZero(Comm comm, int bytes) {
     SharedHeap heap = comm.session().heap();
     ByteBuffer memory = comm.rank() == 0 ? heap.allocate(Math.max(1, bytes), true) : null;
     SharedHeap.Place place = memory == null ? null : heap.locate(Buf.of(memory).region());
     int[] where = place == null ? new int[] {-1, 0} : new int[] {place.slab(), place.offset()};
     comm.bcast(Buf.of(where), 0);
     if (where[0] < 0) {
-      throw comm.error(
-          ErrorClass.NO_MEM,
-          "finds no room for "
-              + bytes
-              + " bytes of shared memory. In a container, enlarge /dev/shm.");
+      return null;
     }
     return memory != null
         ? memory.slice(0, bytes)
