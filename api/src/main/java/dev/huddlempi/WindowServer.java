@@ -68,7 +68,13 @@ final class WindowServer {
   }
 
   void stop() {
-    channel.endpoint().cancel(requireNonNull(listening));
+    // The helper may have answered the last request, and not yet posted the next receive.
+    channel.endpoint().enter();
+    try {
+      channel.endpoint().cancel(requireNonNull(listening));
+    } finally {
+      channel.endpoint().leave();
+    }
   }
 
   private void listen() {
