@@ -396,6 +396,6 @@ public final class Buf {
   }
 
   long stamp() {
-    return type.stamp();
+    return Checking.ON ? TypeMatch.stamp(this) : type.stamp();
   }
 }

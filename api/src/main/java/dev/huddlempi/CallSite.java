@@ -2,7 +2,9 @@ package dev.huddlempi;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Finds, in a stack, the MPI call that a program made and the line that made it. */
 final class CallSite {
@@ -12,6 +14,8 @@ final class CallSite {
       List.of("dev.huddlempi.transport.", "dev.huddlempi.collectives.");
   private static final List<String> PLATFORM_PREFIXES =
       List.of("java.", "jdk.", "sun.", "dev.huddlempi.launcher.");
+
+  private static final Map<String, String> ORIGINS = new ConcurrentHashMap<>();
 
   private CallSite() {}
 
@@ -65,6 +69,10 @@ final class CallSite {
 
   /** Programs put classes of their own into package mpi, too. */
   private static String origin(String className) {
+    return ORIGINS.computeIfAbsent(className, CallSite::findOrigin);
+  }
+
+  private static String findOrigin(String className) {
     // Another thread's stack shows the classes of lambdas, which have no file of their own.
     String file = className.split("\\$", 2)[0].replace('.', '/') + ".class";
     return String.valueOf(CallSite.class.getResource("/" + file)).replace(file, "");

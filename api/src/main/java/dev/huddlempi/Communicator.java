@@ -99,6 +99,9 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
 
   @Override
   public final Void barrier() {
+    if (Checking.ON) {
+      return launch(Movements.barrier(team));
+    }
     checkOpen();
     try {
       team.barrier();
@@ -110,6 +113,9 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
 
   @Override
   public final Void allreduce(Buf in, Buf out, Op op) {
+    if (Checking.ON) {
+      return super.allreduce(in, out, op);
+    }
     checkOpen();
     // The common call needs no checker object, which keeps it free of allocation.
     Reduction predefined = op.predefinedFor(out.type());
@@ -219,6 +225,15 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
 
   final Role role() {
     return role;
+  }
+
+  /** Whether it carries Huddle's own messages, for a window or a file. */
+  final boolean isInternal() {
+    return role != Role.COMMUNICATOR;
+  }
+
+  final boolean isWithinJob() {
+    return group.union(peers).difference(session.world().group()).size() == 0;
   }
 
   final boolean isFreed() {

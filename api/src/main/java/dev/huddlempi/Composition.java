@@ -22,7 +22,7 @@ final class Composition {
 
   final int alignment;
   final int depth;
-  private final List<Part> parts;
+  final List<Part> parts;
 
   record Part(long count, Composition of) {}
 

@@ -12,6 +12,7 @@ final class Contexts {
   static final int COLLECTIVES = 1;
 
   static final int BOTH_GROUPS = 2;
+  private static final int ROLL_CALLS = 3;
 
   private static final int PER_COMMUNICATOR = 4;
   static final long WORLD = 0;
@@ -61,6 +62,15 @@ final class Contexts {
   /** Whether a context is that of a communicator's collectives. */
   static boolean isCollective(long context) {
     return context > 0 && context % PER_COMMUNICATOR != 0;
+  }
+
+  static boolean isPointToPoint(long context) {
+    return context >= 0 && !isCollective(context);
+  }
+
+  /** Where {@code --check} compares the calls of the collectives in a context. */
+  static long ofRollCall(long context) {
+    return context < 0 ? context ^ 1 : context | ROLL_CALLS;
   }
 
   private static long mix(long seed) {

@@ -106,6 +106,16 @@ final class DialectBridge implements DialectAccess {
   }
 
   @Override
+  public Request ibsendCopy(Communicator comm, Buf buf, int to, int tag) {
+    return comm.messenger().start(buf, buf.stamp(), to, tag, SendMode.EAGER, true);
+  }
+
+  @Override
+  public Request ibsendObject(Communicator comm, @Nullable Object value, int to, int tag) {
+    return comm.objects().start(value, to, tag, SendMode.EAGER);
+  }
+
+  @Override
   public void allowSpareRoom() {
     Session.running().allowSpareRoom();
   }

@@ -14,6 +14,8 @@ final class Epochs {
     EXCLUSIVE
   }
 
+  final AccessLog log;
+
   private final Comm comm;
   private final Route[] routes;
   private final Access[] access;
@@ -27,6 +29,7 @@ final class Epochs {
   Epochs(Comm comm, Route[] routes) {
     this.comm = comm;
     this.routes = routes;
+    log = new AccessLog(comm);
     access = new Access[routes.length];
     Arrays.fill(access, Access.NONE);
   }
@@ -71,6 +74,9 @@ final class Epochs {
 
   void fence(boolean opensAnother) {
     checkClosed();
+    if (Checking.ON) {
+      log.fence();
+    }
     try {
       for (Route route : routes) {
         route.flush();
@@ -106,7 +112,21 @@ final class Epochs {
     }
   }
 
+  /** Tells {@code --check} that this rank's later accesses to a target come after those so far. */
+  void order(int rank) {
+    if (Checking.ON) {
+      log.settle(rank);
+    }
+  }
+
+  void orderAll() {
+    if (Checking.ON) {
+      log.settleAll();
+    }
+  }
+
   private void release(int rank) {
+    order(rank);
     boolean exclusive = access[rank] == Access.EXCLUSIVE;
     access[rank] = Access.NONE;
     routes[rank].unlock(exclusive);
@@ -145,6 +165,7 @@ final class Epochs {
     if (!holdsLocks()) {
       throw outOfOrder("needs a lock, and this rank holds none.");
     }
+    orderAll();
     for (Route route : routes) {
       route.flush();
     }
@@ -198,6 +219,7 @@ final class Epochs {
       throw outOfOrder("comes without a start.");
     }
     started = false;
+    orderAll();
     forEach(
         IntStream.range(0, access.length).filter(rank -> access[rank] == Access.STARTED).toArray(),
         rank -> {

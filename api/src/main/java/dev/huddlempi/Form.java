@@ -4,6 +4,7 @@ import dev.huddlempi.collectives.Collective;
 import dev.huddlempi.collectives.Disagreement;
 import dev.huddlempi.collectives.Schedule;
 import dev.huddlempi.collectives.Team;
+import dev.huddlempi.transport.memory.Regions;
 
 /** One of the three ways to launch a collective. */
 interface Form<R> {
@@ -17,6 +18,9 @@ interface Form<R> {
 
   static Void blocking(Communicator communicator, Team team, Collective collective) {
     communicator.checkOpen();
+    if (Checking.ON) {
+      RollCall.hold(communicator, team, collective.signature());
+    }
     try {
       team.run(collective);
       return nothing();
@@ -27,12 +31,15 @@ interface Form<R> {
 
   static Request nonblocking(Communicator communicator, Team team, Collective collective) {
     communicator.checkOpen();
-    return new Request(communicator, team.schedule(collective).start(), null);
+    return new Request(communicator, team.schedule(collective).start(), null)
+        .watched(Regions.EMPTY, true);
   }
 
   static Plan persistent(Communicator communicator, Team team, Collective collective) {
     communicator.checkOpen();
     Schedule schedule = team.plan(collective);
-    return new Plan(communicator, () -> new Request(communicator, schedule.start(), null));
+    return new Plan(
+        communicator,
+        () -> new Request(communicator, schedule.start(), null).watched(Regions.EMPTY, true));
   }
 }

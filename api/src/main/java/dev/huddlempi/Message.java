@@ -37,6 +37,7 @@ public final class Message {
     received = true;
     return arrival == null
         ? Request.completed(communicator, status)
-        : new Request(communicator, communicator.channel().startReceive(room, arrival), buf);
+        : new Request(communicator, communicator.channel().startReceive(room, arrival), buf)
+            .watched(room, true);
   }
 }

@@ -3,7 +3,9 @@ package dev.huddlempi;
 import dev.huddlempi.transport.Arrival;
 import dev.huddlempi.transport.Channel;
 import dev.huddlempi.transport.Send;
+import dev.huddlempi.transport.WildcardLottery;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.memory.Regions;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +38,15 @@ final class Messenger implements Channel.Owner {
 
   void send(Region data, long stamp, int to, int tag, boolean synchronous) {
     if (checkDestination(to, tag)) {
-      channel.send(data, to, tag, stamp, synchronous);
+      if (Checking.ON) {
+        InFlight.checkFree(data, false);
+      }
+      channel.send(data, to, tag, stamp, synchronous || forbidsBuffering());
     }
+  }
+
+  private boolean forbidsBuffering() {
+    return Checking.ON && !communicator.isInternal();
   }
 
   /** With {@code copy}, the buffer may be reused as soon as this returns. */
@@ -49,10 +58,19 @@ final class Messenger implements Channel.Owner {
   private Request startChecked(Buf buf, long stamp, int to, int tag, SendMode mode, boolean copy) {
     Send send = Send.SENT;
     if (to != Mpi.PROC_NULL) {
+      if (Checking.ON) {
+        InFlight.checkFree(buf.region(), false);
+      }
       if (mode == SendMode.BUFFERED) {
         session.bufferedSends().send(communicator, buf, to, tag);
       } else {
-        send = channel.startSend(buf.region(), to, tag, stamp, mode == SendMode.SYNCHRONOUS, copy);
+        boolean synchronous =
+            mode == SendMode.SYNCHRONOUS || (forbidsBuffering() && mode == SendMode.STANDARD);
+        send = channel.startSend(buf.region(), to, tag, stamp, synchronous, copy);
+        // A send that owns its data need not be waited for.
+        if (Checking.ON && synchronous && !copy && !Stamp.isObjects(stamp)) {
+          InFlight.add(send, buf.region(), false);
+        }
       }
     }
     return new Request(communicator, send, null);
@@ -68,10 +86,21 @@ final class Messenger implements Channel.Owner {
   }
 
   Status receive(Buf buf, int from, int tag) {
-    return checkSource(from, tag)
-        ? checkFit(
-            channel.receive(communicator.writable(buf), pattern(from), tag, Status.OF_MESSAGE), buf)
-        : Status.FROM_NOBODY;
+    if (!checkSource(from, tag)) {
+      return Status.FROM_NOBODY;
+    }
+    if (Checking.ON) {
+      InFlight.checkFree(buf.region(), true);
+      gatherSenders(from, tag, true);
+    }
+    return checkFit(
+        channel.receive(communicator.writable(buf), pattern(from), tag, Status.OF_MESSAGE), buf);
+  }
+
+  private void gatherSenders(int from, int tag, boolean afterFirst) {
+    if (WildcardLottery.ON && from == Mpi.ANY_SOURCE) {
+      WildcardLottery.gather(channel, tag, afterFirst);
+    }
   }
 
   Request startReceive(Buf buf, int from, int tag) {
@@ -80,16 +109,23 @@ final class Messenger implements Channel.Owner {
   }
 
   private Request startCheckedReceive(Buf buf, int from, int tag) {
+    gatherSenders(from, tag, false);
     return from != Mpi.PROC_NULL
         ? new Request(
-            communicator, channel.startReceive(communicator.writable(buf), pattern(from), tag), buf)
+                communicator,
+                channel.startReceive(communicator.writable(buf), pattern(from), tag),
+                buf)
+            .watched(buf.region(), true)
         : Request.completed(communicator, Status.FROM_NOBODY);
   }
 
   Request startReceive(LongFunction<Region> roomForSize, int from, int tag) {
-    return checkSource(from, tag)
-        ? new Request(communicator, channel.startReceive(roomForSize, pattern(from), tag), null)
-        : Request.completed(communicator, Status.FROM_NOBODY);
+    if (!checkSource(from, tag)) {
+      return Request.completed(communicator, Status.FROM_NOBODY);
+    }
+    gatherSenders(from, tag, false);
+    return new Request(communicator, channel.startReceive(roomForSize, pattern(from), tag), null)
+        .watched(Regions.EMPTY, true);
   }
 
   Plan planReceive(Buf buf, int from, int tag) {
@@ -101,6 +137,9 @@ final class Messenger implements Channel.Owner {
   Status exchange(Buf out, int to, int sendTag, Buf in, int from, int receiveTag) {
     boolean sends = checkDestination(to, sendTag);
     boolean receives = checkSource(from, receiveTag);
+    if (Checking.ON && sends && receives) {
+      return startExchange(out, to, sendTag, in, from, receiveTag, false).await();
+    }
     if (sends && receives) {
       return checkFit(
           channel.exchange(
@@ -125,13 +164,20 @@ final class Messenger implements Channel.Owner {
     communicator.writable(in);
     Request send = start(out, out.stamp(), to, sendTag, SendMode.STANDARD, copy);
     Request receive = startReceive(in, from, receiveTag);
-    return new Request(communicator, SendAndReceive.of(channel.endpoint(), send, receive), in);
+    SendAndReceive both = SendAndReceive.of(channel.endpoint(), send, receive);
+    if (Checking.ON) {
+      InFlight.merge(both, send, receive);
+    }
+    return new Request(communicator, both, in);
   }
 
   /** Null if there is no message and {@code wait} is false. */
   @Nullable Message probe(int from, int tag, boolean wait, boolean claim) {
     if (!checkSource(from, tag)) {
       return new Message(communicator, null);
+    }
+    if (WildcardLottery.ON && channel.probe(pattern(from), tag, wait, false) != null) {
+      gatherSenders(from, tag, false);
     }
     Arrival arrival = channel.probe(pattern(from), tag, wait, claim);
     return arrival == null ? null : new Message(communicator, arrival);
@@ -181,6 +227,9 @@ final class Messenger implements Channel.Owner {
   Status checkFit(Status status, Buf room) {
     if (status.bytes() > room.bytes()) {
       throw truncation(status, room);
+    }
+    if (Checking.ON) {
+      TypeMatch.check(communicator, status, room);
     }
     return status;
   }

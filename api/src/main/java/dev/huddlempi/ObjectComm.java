@@ -42,7 +42,7 @@ public final class ObjectComm {
     return start(value, to, tag, SendMode.SYNCHRONOUS);
   }
 
-  private Request start(@Nullable Object value, int to, int tag, SendMode mode) {
+  Request start(@Nullable Object value, int to, int tag, SendMode mode) {
     Parcels parcels = parcels();
     Buf parcel = parcels.wrap(() -> value);
     parcels.throwIfFailed();

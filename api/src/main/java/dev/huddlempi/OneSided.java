@@ -49,7 +49,7 @@ abstract class OneSided {
 
   /** A {@link #get} whose request completes when the buffer is filled. */
   public final Request rget(Buf origin, Target target) {
-    return new Request(comm, copyFrom(origin, target), null);
+    return reading(copyFrom(origin, target), target);
   }
 
   public final Request raccumulate(Buf origin, Target target, Op op) {
@@ -57,7 +57,7 @@ abstract class OneSided {
   }
 
   public final Request rgetAccumulate(Buf origin, Buf result, Target target, Op op) {
-    return new Request(comm, fetch(origin, result, target, op), null);
+    return reading(fetch(origin, result, target, op), target);
   }
 
   /** Combines a long into the target, waits, and returns the long that was there before. */
@@ -81,7 +81,14 @@ abstract class OneSided {
     return word[0];
   }
 
+  private Request reading(Operation operation, Target target) {
+    // The program may wait for the request, and then write where it has read.
+    epochs.order(target.rank);
+    return new Request(comm, operation, null);
+  }
+
   private void finish(Operation operation, Target target) {
+    epochs.order(target.rank);
     if (!operation.isMet()) {
       // A flush also tells of an access that the owner has refused.
       exposure.routes[target.rank].flush();
@@ -232,6 +239,9 @@ abstract class OneSided {
         || low < -offset
         || high > exposure.bytes[rank] - offset) {
       throw outside(target, offset + low, offset + high - 1);
+    }
+    if (Checking.ON) {
+      epochs.log.add(rank, action, offset, layout, bytes);
     }
     return exposure.routes[rank].perform(action, offset, layout, bytes, operand, result);
   }

@@ -6,6 +6,7 @@ import dev.huddlempi.transport.Endpoint;
 import dev.huddlempi.transport.Operation;
 import dev.huddlempi.transport.Receive;
 import dev.huddlempi.transport.Send;
+import dev.huddlempi.transport.memory.Region;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -40,6 +41,14 @@ public class Request implements AutoCloseable {
     Request request = new Request(communicator, Send.SENT, null);
     request.fallback = status;
     return request;
+  }
+
+  /** Has {@code --check} see that the program completes this, and leaves its buffer alone. */
+  final Request watched(Region data, boolean writes) {
+    if (Checking.ON && operation != null) {
+      InFlight.add(operation, data, writes);
+    }
+    return this;
   }
 
   /** Takes over another request's operation. */
@@ -88,11 +97,17 @@ public class Request implements AutoCloseable {
     if (operation != null) {
       endpoint().cancel(operation);
     }
+    if (Checking.ON) {
+      InFlight.forget(operation);
+    }
   }
 
   /** MPI's Request_free: gives up the handle. An operation under way still completes. */
   @Override
   public void close() {
+    if (Checking.ON) {
+      InFlight.forget(operation);
+    }
     operation = null;
   }
 
@@ -121,6 +136,9 @@ public class Request implements AutoCloseable {
   }
 
   private Status statusOf(Operation finished) {
+    if (Checking.ON) {
+      InFlight.complete(finished);
+    }
     if (finished.wasCancelled()) {
       return Status.CANCELLED;
     }

@@ -153,6 +153,9 @@ final class Session {
     self.attributes().clear();
     farewell.exchange();
     audit.record(endpoint, world);
+    if (Checking.ON) {
+      Leftovers.check(this, farewell);
+    }
     if (connections != null) {
       connections.ports().clear();
       // Other jobs take no part in the farewell, and may have yet to get their messages.

@@ -240,6 +240,7 @@ public final class Window extends OneSided implements AutoCloseable {
   /** Completes the accesses to a locked rank, here and there. It serves for flush_local, too. */
   public void flush(int rank) {
     if (epochs.checkLocked(rank)) {
+      epochs.order(rank);
       exposure.routes[rank].flush();
     }
   }

@@ -59,7 +59,11 @@ final class MessageCalls {
   dev.huddlempi.Request startBuffered(ArrayItems data, int dest, int tag) {
     if (dest != MpjConstants.PROC_NULL) {
       AttachedBuffer.require();
-      AttachedBuffer.track(startAny(data, dest, tag, false));
+      int to = destination(dest);
+      AttachedBuffer.track(
+          data.type().base.isSerialized()
+              ? DialectAccess.INSTANCE.ibsendObject(comm, ObjectSlots.take(data), to, tag)
+              : DialectAccess.INSTANCE.ibsendCopy(comm, data.view(), to, tag));
     }
     return nothing();
   }

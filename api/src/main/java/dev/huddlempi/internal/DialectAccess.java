@@ -51,6 +51,11 @@ public interface DialectAccess {
   /** Starts a send whose buffer may be reused at once. It copies only what cannot leave now. */
   Request isendCopy(Communicator comm, Buf buf, int to, int tag, boolean synchronous);
 
+  /** Like {@link #isendCopy}, for a buffered send: {@code --check} leaves it buffered. */
+  Request ibsendCopy(Communicator comm, Buf buf, int to, int tag);
+
+  Request ibsendObject(Communicator comm, @Nullable Object value, int to, int tag);
+
   /** A spawn whose commands only the root works out. An error in that reaches every rank. */
   Intercomm spawn(Comm comm, int root, Supplier<List<Command>> commands);
 

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import picocli.CommandLine;
+import picocli.CommandLine.ParseResult;
 
 /** {@code mpirun} and {@code mpiexec}: from Open MPI's command line to a job. */
 final class MpirunCommand {
@@ -42,18 +43,21 @@ final class MpirunCommand {
     int size = 0;
     boolean tagged = false;
     Duration timeout = Duration.ZERO;
+    List<ParseResult> flags = new ArrayList<>();
     for (int i = 0; i < ranks.length; i++) {
       ranks[i] = ranksOf(parts.get(i));
       size += ranks[i];
+      flags.add(parts.get(i).parsed());
       tagged |= parts.get(i).parsed().hasMatchedOption(RunCommand.TAG_OUTPUT);
       timeout = timeout.isZero() ? RunCommand.timeout(parts.get(i).parsed()) : timeout;
     }
     RunCommand.checkRanks(size, parts.get(0).parsed());
+    CheckOptions checks = CheckOptions.of(flags);
     List<Program> programs = new ArrayList<>();
     for (int i = 0; i < ranks.length; i++) {
-      programs.add(program(parts.get(i), ranks[i], size));
+      programs.add(checks.applyTo(program(parts.get(i), ranks[i], size)));
     }
-    return RunCommand.run(programs, tagged, timeout);
+    return checks.conclude(RunCommand.run(programs, tagged, timeout));
   }
 
   private int ranksOf(MpirunOptions part) throws LaunchException {

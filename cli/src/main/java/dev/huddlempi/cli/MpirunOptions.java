@@ -40,6 +40,7 @@ record MpirunOptions(ParseResult parsed) {
     spec.addOption(option("hostfile machinefile", "1", "FILE", "The same, from a file.").build());
     spec.addOption(RunCommand.tagOutputOption());
     spec.addOption(RunCommand.timeoutOption());
+    CheckOptions.declare(spec);
     spec.addOption(ignored(IGNORED_FLAGS, "0").type(boolean.class).build());
     spec.addOption(ignored(IGNORED_SETTINGS, "1").build());
     spec.addOption(ignored(IGNORED_PAIRS, "2").build());

@@ -78,7 +78,7 @@ final class MpjrunCommand {
         .caseInsensitiveEnumValuesAllowed(true);
     spec.usageMessage()
         .customSynopsis(
-            "mpjrun.sh [-np N] [-cp PATH] [-wdir DIR] [JVM options]",
+            "mpjrun.sh [-np N] [-cp PATH] [-wdir DIR] [--check [--seed N]] [JVM options]",
             "                 (MainClass | -jar app.jar) [arguments]")
         .description("Run an MPJ Express program, with the flags of its mpjrun.sh.");
     return spec;

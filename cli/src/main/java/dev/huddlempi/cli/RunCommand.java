@@ -97,6 +97,7 @@ final class RunCommand {
         .addOption(directory)
         .addOption(tagOutputOption())
         .addOption(timeoutOption());
+    CheckOptions.declare(spec);
     JvmOptions.declare(spec);
     spec.addPositional(words);
     spec.parser()
@@ -124,6 +125,7 @@ final class RunCommand {
             ? ranks.getValue()
             : Runtime.getRuntime().availableProcessors();
     checkRanks(size, parsed);
+    CheckOptions checks = CheckOptions.of(List.of(parsed));
     Path workingDirectory = existingDirectory(parsed.matchedOptionValue("-wdir", Path.of("")));
     List<String> jvmOptions = JvmOptions.of(parsed);
     List<String> all = words.originalStringValues();
@@ -138,10 +140,10 @@ final class RunCommand {
     Application application =
         Application.locate(
             command, Path.of(""), System.getenv(), Optional.ofNullable(dialect.getValue()));
-    return run(
-        List.of(application.program(command, size, size, Map.of(), workingDirectory)),
-        parsed.hasMatchedOption(TAG_OUTPUT),
-        timeout(parsed));
+    Program program =
+        checks.applyTo(application.program(command, size, size, Map.of(), workingDirectory));
+    return checks.conclude(
+        run(List.of(program), parsed.hasMatchedOption(TAG_OUTPUT), timeout(parsed)));
   }
 
   static void checkRanks(int ranks, ParseResult parsed) {

@@ -34,6 +34,18 @@ public final class Signature {
     return word >>> from & (1L << (to - from)) - 1;
   }
 
+  /** Whether two ranks may make these calls together. Only neighbours need agree on a size. */
+  public static boolean agree(long one, long other) {
+    Kind kind = kind(one);
+    return one == other
+        || (kind == kind(other)
+            && (kind == Kind.NEIGHBOR_ALLGATHER || kind == Kind.NEIGHBOR_ALLTOALL));
+  }
+
+  private static Kind kind(long signature) {
+    return Kind.values()[(int) (signature >>> KIND_SHIFT)];
+  }
+
   /** Such as "reduce (root 1, SUM of 300 INT32, 1200 bytes)". */
   public static String describe(long signature) {
     long root = field(signature, ROOT_SHIFT, KIND_SHIFT) - 1;
@@ -49,7 +61,6 @@ public final class Signature {
     if (bytes != 0) {
       details.add(bytes + " bytes");
     }
-    return Kind.values()[(int) (signature >>> KIND_SHIFT)].name().toLowerCase(Locale.ROOT)
-        + details;
+    return kind(signature).name().toLowerCase(Locale.ROOT) + details;
   }
 }

@@ -1,6 +1,7 @@
 package dev.huddlempi.launcher;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,6 +58,13 @@ public record Program(
         workingDirectory,
         expectsFinalize,
         Optional.of(other));
+  }
+
+  public Program withJvmOptions(List<String> more) {
+    List<String> all = new ArrayList<>(jvmOptions);
+    all.addAll(more);
+    return new Program(
+        ranks, code, all, arguments, environment, workingDirectory, expectsFinalize, executable);
   }
 
   /** How reports refer to it. */

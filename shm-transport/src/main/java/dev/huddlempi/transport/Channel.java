@@ -3,6 +3,7 @@ package dev.huddlempi.transport;
 import dev.huddlempi.transport.link.Frame;
 import dev.huddlempi.transport.link.Link;
 import dev.huddlempi.transport.memory.Region;
+import java.util.Arrays;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,12 @@ public final class Channel {
     for (int i = 0; i < peers.length; i++) {
       peers[i] = endpoint.peer(processIds[i]);
     }
+  }
+
+  /** The same peers in another context. */
+  public Channel withContext(long other) {
+    int[] processIds = Arrays.stream(peers).mapToInt(peer -> peer.link.processId()).toArray();
+    return new Channel(endpoint, other, processIds, rank, owner);
   }
 
   public Endpoint endpoint() {
@@ -243,7 +250,9 @@ public final class Channel {
   private void post(Receive receive, int from, int tag) {
     receive.channel = this;
     receive.entry.set(context, from, tag);
-    Arrival arrival = engine.unexpected().take(context, from, tag);
+    int sender =
+        WildcardLottery.ON ? WildcardLottery.draw(engine.unexpected(), this, from, tag) : from;
+    Arrival arrival = engine.unexpected().take(context, sender, tag);
     if (arrival == null) {
       engine.posted().add(receive.entry);
     } else {

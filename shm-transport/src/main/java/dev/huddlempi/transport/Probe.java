@@ -23,8 +23,12 @@ final class Probe implements Goal {
 
   @Override
   public boolean isMet() {
+    int sender =
+        WildcardLottery.ON && found == null
+            ? WildcardLottery.draw(queue, channel, source, tag)
+            : source;
     MatchQueue.Entry<Arrival> entry =
-        found == null ? queue.find(channel.context(), source, tag) : null;
+        found == null ? queue.find(channel.context(), sender, tag) : null;
     if (entry != null) {
       found = entry.item;
       if (claim) {

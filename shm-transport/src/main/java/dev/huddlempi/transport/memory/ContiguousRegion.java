@@ -71,4 +71,9 @@ final class ContiguousRegion extends Region {
       Reference.reachabilityFence(owner);
     }
   }
+
+  @Override
+  public Footprint footprint() {
+    return new Footprint(base, address, Layout.run(bytes()));
+  }
 }

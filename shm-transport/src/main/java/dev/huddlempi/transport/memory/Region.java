@@ -49,6 +49,10 @@ public abstract sealed class Region
     return 0;
   }
 
+  public Footprint footprint() {
+    return Footprint.UNKNOWN;
+  }
+
   public final boolean isContiguous() {
     return this instanceof ContiguousRegion;
   }

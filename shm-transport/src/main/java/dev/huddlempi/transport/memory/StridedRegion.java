@@ -28,4 +28,9 @@ final class StridedRegion extends Region {
       Reference.reachabilityFence(owner);
     }
   }
+
+  @Override
+  public Footprint footprint() {
+    return new Footprint(base, origin, layout);
+  }
 }

@@ -1,0 +1,116 @@
+package dev.huddlempi;
+
+import dev.huddlempi.transport.Operation;
+import dev.huddlempi.transport.memory.Footprint;
+import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.memory.Regions;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/** Under {@code --check}, the requests that the program has yet to complete, and their buffers. */
+final class InFlight {
+  /** A new buffer is compared with the latest ones only, so that many requests stay cheap. */
+  private static final int COMPARED = 256;
+
+  private static final int CHECKSUM_STEP_BYTES = 64 * 1024;
+
+  private static final Map<Operation, List<Use>> OPEN = new LinkedHashMap<>();
+  private static final Set<Use> LATEST = new LinkedHashSet<>();
+
+  private InFlight() {}
+
+  private static final class Use {
+    final String site = Checking.here();
+    final Region data;
+    final Footprint footprint;
+    final boolean writes;
+    final long checksum;
+
+    Use(Region data, boolean writes) {
+      this.data = data;
+      this.writes = writes;
+      footprint = data.footprint();
+      checksum = writes ? 0 : checksum(data);
+    }
+  }
+
+  /** Reports a buffer that a request in flight forbids to read, or to write. */
+  static synchronized void checkFree(Region data, boolean writes) {
+    Footprint footprint = data.footprint();
+    for (Use use : LATEST) {
+      if ((writes || use.writes) && footprint.overlaps(use.footprint)) {
+        Checking.fail(
+            "%s%s %s memory that %s is still %s. Complete that request first, or use another buffer."
+                .formatted(
+                    Session.rankPrefix(),
+                    Checking.here(),
+                    writes ? "receives into" : "sends from",
+                    use.site,
+                    use.writes ? "receiving into" : "sending from"));
+      }
+    }
+  }
+
+  static synchronized void add(Operation operation, Region data, boolean writes) {
+    checkFree(data, writes);
+    Use use = new Use(data, writes);
+    OPEN.put(operation, List.of(use));
+    LATEST.add(use);
+    if (LATEST.size() > COMPARED) {
+      LATEST.remove(LATEST.iterator().next());
+    }
+  }
+
+  /** From now on, one operation stands for those of several requests. */
+  static synchronized void merge(Operation whole, Request... parts) {
+    List<Use> uses = new ArrayList<>();
+    for (Request part : parts) {
+      uses.addAll(Objects.requireNonNullElse(OPEN.remove(part.operation()), List.of()));
+    }
+    if (!uses.isEmpty()) {
+      OPEN.put(whole, uses);
+    }
+  }
+
+  /** The program has learnt that the operation is complete. */
+  static synchronized void complete(Operation operation) {
+    for (Use use : OPEN.getOrDefault(operation, List.of())) {
+      if (!use.writes && checksum(use.data) != use.checksum) {
+        Checking.fail(
+            "%sthe buffer of %s was changed before %s completed the send. Change it only afterwards."
+                .formatted(Session.rankPrefix(), use.site, Checking.here()));
+      }
+    }
+    forget(operation);
+  }
+
+  static synchronized void forget(@Nullable Operation operation) {
+    List<Use> uses = OPEN.remove(operation);
+    if (uses != null) {
+      uses.forEach(LATEST::remove);
+    }
+  }
+
+  /** Where each request that is still open was started. */
+  static synchronized List<String> sites() {
+    return OPEN.values().stream().map(uses -> uses.get(0).site).toList();
+  }
+
+  private static long checksum(Region data) {
+    CRC32C checksum = new CRC32C();
+    byte[] step = new byte[(int) Math.min(data.bytes(), CHECKSUM_STEP_BYTES)];
+    for (long done = 0; done < data.bytes(); done += step.length) {
+      int length = (int) Math.min(data.bytes() - done, step.length);
+      Region.copy(data, done, Regions.of(step), 0, length);
+      checksum.update(step, 0, length);
+    }
+    return checksum.getValue();
+  }
+}

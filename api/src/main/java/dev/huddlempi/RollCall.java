@@ -1,0 +1,104 @@
+package dev.huddlempi;
+
+import dev.huddlempi.collectives.Signature;
+import dev.huddlempi.collectives.Team;
+import dev.huddlempi.transport.Channel;
+import dev.huddlempi.transport.Goal;
+import dev.huddlempi.transport.Need;
+import dev.huddlempi.transport.Receive;
+import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.memory.Regions;
+import dev.huddlempi.transport.segment.Whereabouts;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+
+/**
+ * Under {@code --check}, comes before a blocking collective: every rank tells every other what it
+ * has called and where, so none goes on before all have come.
+ */
+final class RollCall implements Goal {
+  private final Channel channel;
+  private final long signature;
+  private final Receive[] answers;
+  private final int[][] sites;
+  private int heard;
+
+  private RollCall(Channel channel, long signature) {
+    this.channel = channel;
+    this.signature = signature;
+    answers = new Receive[channel.size()];
+    sites = new int[channel.size()][1];
+  }
+
+  static void hold(Communicator communicator, Team team, long signature) {
+    Channel members = (team.facesAnotherGroup() ? communicator.everyone() : team).channel();
+    // Another job may run without checks, and would never answer.
+    if (communicator.isInternal() || !communicator.isWithinJob()) {
+      return;
+    }
+    RollCall call =
+        new RollCall(members.withContext(Contexts.ofRollCall(members.context())), signature);
+    call.exchange();
+    // The two groups of an intercommunicator pass different arguments.
+    if (communicator instanceof Comm && !call.agrees()) {
+      Checking.fail(call.report());
+    }
+  }
+
+  private void exchange() {
+    Region site = Regions.of(new int[] {SiteBook.here()});
+    for (int peer = 0; peer < answers.length; peer++) {
+      answers[peer] = channel.startReceive(Regions.of(sites[peer]), peer, 0);
+      channel.startSend(site, peer, 0, signature, false, false);
+    }
+    channel.endpoint().await(this);
+  }
+
+  private boolean agrees() {
+    return Arrays.stream(answers).allMatch(answer -> Signature.agree(answer.stamp(), signature));
+  }
+
+  private String report() {
+    Map<String, List<String>> callers = new LinkedHashMap<>();
+    for (int peer = 0; peer < answers.length; peer++) {
+      String call =
+          SiteBook.lookUp(channel.link(peer).processId(), sites[peer][0])
+              + " is "
+              + Signature.describe(answers[peer].stamp());
+      callers.computeIfAbsent(call, first -> new ArrayList<>()).add(String.valueOf(peer));
+    }
+    StringJoiner lines = new StringJoiner("\n");
+    lines.add("the ranks of " + channel.title() + " disagree on a collective:");
+    callers.forEach(
+        (call, ranks) ->
+            lines.add(
+                (ranks.size() == 1 ? "  rank " : "  ranks ")
+                    + String.join(", ", ranks)
+                    + ": "
+                    + call));
+    return lines
+        .add("All must call the same one, with the same root, operation and size.")
+        .toString();
+  }
+
+  @Override
+  public boolean isMet() {
+    while (heard < answers.length && answers[heard].isMet()) {
+      heard++;
+    }
+    return heard == answers.length;
+  }
+
+  @Override
+  public void explain(List<Need> needs) {
+    for (int peer = heard; peer < answers.length; peer++) {
+      if (!answers[peer].isMet()) {
+        needs.add(new Need(Whereabouts.Verb.JOIN, channel, peer, 0, Signature.describe(signature)));
+      }
+    }
+  }
+}

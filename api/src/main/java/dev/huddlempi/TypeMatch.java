@@ -1,0 +1,86 @@
+package dev.huddlempi;
+
+/** Under {@code --check}, compares the type signatures of a send and its receive. */
+final class TypeMatch {
+  /** Bytes may be packed data, which matches any type. */
+  private static final int MATCHES_ALL = 0;
+
+  private TypeMatch() {}
+
+  /** A polynomial hash of each byte's primitive type, which is the same however they are nested. */
+  private record Digest(int hash, int scale, boolean holdsBytes) {
+    static final Digest EMPTY = new Digest(0, 1, false);
+    private static final int MULTIPLIER = 0x9e3779b5;
+
+    static Digest of(Composition type, long bytes) {
+      if (bytes == 0 || type.bytes == 0) {
+        return EMPTY;
+      }
+      Primitive primitive = type.primitive;
+      if (primitive != null) {
+        int letter = primitive.name().hashCode();
+        return new Digest(letter, MULTIPLIER, primitive == Primitive.BYTE).times(bytes);
+      }
+      Digest whole = bytes < type.bytes ? EMPTY : ofItem(type, type.bytes);
+      return whole.times(bytes / type.bytes).then(ofItem(type, bytes % type.bytes));
+    }
+
+    private static Digest ofItem(Composition type, long bytes) {
+      Digest digest = EMPTY;
+      long rest = bytes;
+      for (Composition.Part part : type.parts) {
+        long taken = Math.min(rest, part.count() * part.of().bytes);
+        digest = digest.then(of(part.of(), taken));
+        rest -= taken;
+      }
+      return digest;
+    }
+
+    Digest then(Digest next) {
+      return new Digest(
+          hash * next.scale + next.hash, scale * next.scale, holdsBytes || next.holdsBytes);
+    }
+
+    Digest times(long count) {
+      if (count == 0) {
+        return EMPTY;
+      }
+      Digest half = times(count / 2);
+      return half.then(half).then(count % 2 == 0 ? EMPTY : this);
+    }
+  }
+
+  private static int signature(Buf buf, long bytes) {
+    Digest digest = Digest.of(buf.type().composition(), bytes);
+    return digest.holdsBytes ? MATCHES_ALL : digest.hash;
+  }
+
+  static long stamp(Buf buf) {
+    return Stamp.withSite(Stamp.withSignature(buf.type().stamp(), signature(buf, buf.bytes())));
+  }
+
+  static void check(Communicator communicator, Status status, Buf room) {
+    long stamp = status.stamp();
+    int expected = signature(room, status.bytes());
+    if (expected == MATCHES_ALL
+        || (!Stamp.isObjects(stamp)
+            && (Stamp.signature(stamp) == MATCHES_ALL || Stamp.signature(stamp) == expected))) {
+      return;
+    }
+    Primitive primitive = Stamp.primitive(stamp);
+    String sent =
+        primitive != null
+            ? status.bytes() / primitive.bytes + " of type " + primitive.type
+            : Stamp.isObjects(stamp) ? "objects" : "another sequence of types";
+    Checking.fail(
+        "%s%s expects %s, but rank %d sent %s (tag %d) by %s. Give both sides the same type."
+            .formatted(
+                Session.rankPrefix(),
+                Checking.here(),
+                room,
+                status.source(),
+                sent,
+                status.tag(),
+                SiteBook.lookUp(communicator.peers().member(status.source()), Stamp.site(stamp))));
+  }
+}
