@@ -28,6 +28,12 @@ final class WindowServer {
   /** Attached buffers get addresses this far apart, so that overrunning one reaches no other. */
   private static final long ADDRESS_GAP = 4096;
 
+  /**
+   * Shared locks may pass a waiting exclusive one, since their holders may wait for each other; but
+   * ranks that poll must not keep it out for good.
+   */
+  private static final int MOST_OVERTAKINGS = 1024;
+
   private final Channel channel;
   private final NavigableMap<Long, Region> memory = new ConcurrentSkipListMap<>();
   private final AtomicLong nextAddress = new AtomicLong(ADDRESS_GAP);
@@ -35,6 +41,7 @@ final class WindowServer {
   private final Map<Integer, long[]> refusals = new HashMap<>();
   private final Map<Integer, Boolean> exclusiveByHolder = new HashMap<>();
   private final List<Claim> claims = new ArrayList<>();
+  private int overtakings;
   private @Nullable Receive listening;
   private byte[] request = new byte[0];
 
@@ -122,12 +129,19 @@ final class WindowServer {
   }
 
   private void grantLocks() {
+    boolean exclusiveWaits = false;
     for (Iterator<Claim> waiting = claims.iterator(); waiting.hasNext(); ) {
       Claim claim = waiting.next();
-      if (claim.exclusive ? exclusiveByHolder.isEmpty() : !exclusiveByHolder.containsValue(true)) {
+      boolean mayShare =
+          !exclusiveByHolder.containsValue(true)
+              && (!exclusiveWaits || overtakings < MOST_OVERTAKINGS);
+      if (claim.exclusive ? exclusiveByHolder.isEmpty() : mayShare) {
         waiting.remove();
+        overtakings = exclusiveWaits ? overtakings + 1 : 0;
         exclusiveByHolder.put(claim.rank, claim.exclusive);
         channel.startSend(Regions.EMPTY, claim.rank, WindowProtocol.GRANT_TAG, 0, false, false);
+      } else {
+        exclusiveWaits |= claim.exclusive;
       }
     }
   }
