@@ -60,6 +60,12 @@ class StressTest {
     survivesPauses(workload(seed, OVERSUBSCRIBED), seed);
   }
 
+  @ParameterizedTest(name = "seed {0}")
+  @MethodSource("pauseSeeds")
+  void pausesRaiseNoReportUnderCheck(long seed) throws IOException, InterruptedException {
+    survivesPauses(workload(seed, OVERSUBSCRIBED).options("--check", "--seed", seed), seed);
+  }
+
   private static void survivesPauses(Launch launch, long seed)
       throws IOException, InterruptedException {
     SplittableRandom random = new SplittableRandom(seed);
