@@ -41,13 +41,54 @@ public final class CompilerHints {
           "dev.huddlempi.Messenger::receive",
           "dev.huddlempi.Messenger::exchange");
 
+  /**
+   * With more ranks than cores, the code that only routes messages stays in the first tier.
+   * Optimising it takes each rank over 100 ms, during which every yield gives a time slice to a
+   * compiler; and there a message costs a switch of cores anyway.
+   */
+  private static final List<String> UNOPTIMISED_WHEN_CROWDED =
+      List.of(
+          TRANSPORT + "*::*",
+          "dev.huddlempi.collectives.*::*",
+          "dev.huddlempi.Messenger::*",
+          "dev.huddlempi.PointToPoint::*",
+          "dev.huddlempi.Communicator::*",
+          "dev.huddlempi.Status*::*",
+          "dev.huddlempi.DialectBridge::*",
+          "dev.huddlempi.RecentViews::*",
+          "mpi.Comm::*",
+          "mpi.Buffers::*",
+          "org.agrona.UnsafeApi::*",
+          "org.agrona.concurrent.ringbuffer.OneToOneRingBuffer::*");
+
+  /** Loops over data. A later hint outranks an earlier one. */
+  private static final List<String> ALWAYS_OPTIMISED =
+      List.of(
+          TRANSPORT + "memory.RawCopy::copyRuns",
+          TRANSPORT + "memory.RepeatLayout::*",
+          TRANSPORT + "memory.SequenceLayout::*",
+          "dev.huddlempi.collectives.reduce.*::*");
+
+  private static final int USUAL_NODE_LIMIT = 80_000;
+
   private CompilerHints() {}
 
-  static List<String> options() {
+  static List<String> options(boolean ranksOutnumberCores) {
     List<String> options = new ArrayList<>(List.of("-XX:CompileCommand=quiet"));
-    for (String method : NOT_INLINED) {
-      options.add("-XX:CompileCommand=dontinline," + method);
+    addAll(options, "dontinline", NOT_INLINED, "");
+    if (ranksOutnumberCores) {
+      // The optimiser gives up at once on such a limit. A directives file could say so outright,
+      // but prints a line.
+      addAll(options, "MaxNodeLimit", UNOPTIMISED_WHEN_CROWDED, ",1");
+      addAll(options, "MaxNodeLimit", ALWAYS_OPTIMISED, "," + USUAL_NODE_LIMIT);
     }
     return options;
+  }
+
+  private static void addAll(
+      List<String> options, String command, List<String> methods, String value) {
+    for (String method : methods) {
+      options.add("-XX:CompileCommand=" + command + "," + method + value);
+    }
   }
 }

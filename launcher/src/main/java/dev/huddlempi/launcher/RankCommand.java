@@ -27,7 +27,7 @@ final class RankCommand {
     directory = jobDirectory.path();
     jvm.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     jvm.add("--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED");
-    jvm.addAll(CompilerHints.options());
+
     addDefaults();
     jvm.addAll(program.jvmOptions());
     jvm.add("-cp");
@@ -47,6 +47,7 @@ final class RankCommand {
 
   ProcessBuilder forRank(int rank, int size) {
     List<String> command = new ArrayList<>(jvm);
+    command.addAll(1, CompilerHints.options(size > Runtime.getRuntime().availableProcessors()));
     command.add("-D" + RankProcess.RANK_PROPERTY + "=" + rank);
     command.add(RankMain.class.getName());
     command.add(program.code().mainClass());

@@ -1,5 +1,6 @@
 package dev.huddlempi.transport;
 
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -55,7 +56,9 @@ final class Ownership {
   int release() {
     int depth = reentries;
     reentries = 0;
-    owner.setRelease(NOBODY);
+    // A release store, in the form that the JIT's first tier does not turn into a volatile one.
+    VarHandle.releaseFence();
+    owner.setPlain(NOBODY);
     return depth;
   }
 

@@ -2,6 +2,7 @@ package dev.huddlempi.transport.link;
 
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import org.agrona.BufferUtil;
 import org.agrona.UnsafeApi;
@@ -55,7 +56,9 @@ public final class BoardEntry {
     long half = address + half(round);
     UnsafeApi.putLong(half + SIGNATURE_OFFSET, signature);
     UnsafeApi.putInt(half + SEQUENCE_OFFSET, sequence);
-    UnsafeApi.putLongRelease(null, half, round);
+    // A release store, in the form that the JIT's first tier does not turn into a volatile one.
+    VarHandle.releaseFence();
+    UnsafeApi.putLong(half, round);
   }
 
   public boolean hasPosted(long round) {

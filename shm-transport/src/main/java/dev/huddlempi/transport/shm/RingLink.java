@@ -16,7 +16,6 @@ import org.agrona.BufferUtil;
 import org.agrona.MutableDirectBuffer;
 import org.agrona.UnsafeApi;
 import org.agrona.concurrent.MessageHandler;
-import org.agrona.concurrent.UnsafeBuffer;
 import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
 import org.agrona.concurrent.ringbuffer.RecordDescriptor;
 import org.agrona.concurrent.ringbuffer.RingBuffer;
@@ -58,11 +57,11 @@ final class RingLink implements Link, MessageHandler {
     this.rings = rings;
     peerBell = new Bell(segment, peer);
     outAddress = rings.outAddress();
-    out = new OneToOneRingBuffer(new UnsafeBuffer(outAddress, rings.bytes()));
+    out = new OneToOneRingBuffer(new RingMemory(outAddress, rings.bytes()));
     wholePayloadBytes = FrameDescriptor.largestPayload(out);
     outboxAddress = outboxAddress(own, rank);
     inAddress = rings.inAddress();
-    in = new OneToOneRingBuffer(new UnsafeBuffer(inAddress, rings.bytes()));
+    in = new OneToOneRingBuffer(new RingMemory(inAddress, rings.bytes()));
     peerOutboxAddress = outboxAddress(segment, peer);
     nextRecordAddress = inAddress;
   }
