@@ -157,19 +157,22 @@ final class CollectiveArguments {
   }
 
   /** Checks this rank's own block against its room, and returns whether it fills it. */
-  boolean checkFit(long sentBytes, long roomBytes) {
+  boolean checkFit(long sentBytes, long roomBytes, @Nullable Buf all) {
     if (sentBytes > roomBytes
         || (sentBytes < roomBytes && !communicator.session().allowsSpareRoom())) {
       throw communicator.error(
           sentBytes > roomBytes ? ErrorClass.TRUNCATE : ErrorClass.COUNT,
-          "sends blocks of "
-              + sentBytes
-              + " bytes, but receives blocks of "
-              + roomBytes
-              + ". Counts are for each of the "
+          "has "
+              + present(all).type().quantity(present(all).count() / team.size())
+              + " for each of "
               + team.size()
-              + " ranks, and must agree.");
+              + " ranks, and so sends blocks of "
+              + sentBytes
+              + " bytes but receives blocks of "
+              + roomBytes
+              + ". The two must agree.");
     }
+
     return sentBytes == roomBytes;
   }
 

@@ -52,7 +52,7 @@ public abstract class Collectives<R> {
     }
     Region[] rooms = given.equalBlocks(given.target(all), all);
     if (own != null) {
-      given.checkFit(own.bytes(), rooms[0].bytes());
+      given.checkFit(own.bytes(), rooms[0].bytes(), all);
     }
     return launch(
         Movements.gather(
@@ -82,7 +82,7 @@ public abstract class Collectives<R> {
     Region[] blocks =
         given.isRoot() ? given.equalBlocks(given.source(all), all) : new Region[] {Regions.EMPTY};
     if (own != null && given.isRoot()) {
-      given.checkFit(blocks[0].bytes(), own.bytes());
+      given.checkFit(blocks[0].bytes(), own.bytes(), all);
     }
     long blockBytes = (own == null ? blocks[0] : own).bytes();
     return launch(
@@ -114,7 +114,7 @@ public abstract class Collectives<R> {
     Region own =
         given.isInPlace(mine) ? room.slice(team().self() * block, block) : given.source(mine);
     return launch(
-        !team().facesAnotherGroup() && given.checkFit(own.bytes(), block)
+        !team().facesAnotherGroup() && given.checkFit(own.bytes(), block, all)
             ? Movements.allgather(team(), own, room)
             : Movements.exchange(
                 Kind.ALLGATHER, peer -> own, Inbox.of(given.equalBlocks(room, all))));
@@ -142,7 +142,7 @@ public abstract class Collectives<R> {
     if (given.isInPlace(out)) {
       return launch(Movements.alltoall(team(), null, room));
     }
-    if (!team().facesAnotherGroup() && given.checkFit(given.blockBytes(out), block)) {
+    if (!team().facesAnotherGroup() && given.checkFit(given.blockBytes(out), block, in)) {
       return launch(Movements.alltoall(team(), given.source(out), room));
     }
     Region[] blocks = given.equalBlocks(given.source(out), out);
