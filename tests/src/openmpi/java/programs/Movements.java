@@ -36,7 +36,22 @@ final class Movements extends TwoForms {
     allToAll();
     displacementsCountExtents();
     largeBlocksArrive();
+    roomToSpareIsLeftAlone();
     badArgumentsAreRefused();
+  }
+
+  /** MPI forbids a receive count above the send count, but Open MPI lets programs pass one. */
+  private void roomToSpareIsLeftAlone() throws MPIException {
+    int[] part = blank(3);
+    world.scatter(all, 2, INT, part, 3, INT, 0);
+    assertThat(part).containsExactly(2 * rank, 2 * rank + 1, UNTOUCHED);
+
+    int[] spaced = table(2 * size, i -> i % 2 == 0 ? i : UNTOUCHED);
+    int[] gathered = blank(2 * size);
+    world.gather(mine, 1, INT, gathered, 2, INT, 0);
+    assertThat(gathered).isEqualTo(rank == 0 ? spaced : blank(2 * size));
+    world.allGather(mine, 1, INT, gathered, 2, INT);
+    assertThat(gathered).isEqualTo(spaced);
   }
 
   private int[] raggedOf(int only) {
