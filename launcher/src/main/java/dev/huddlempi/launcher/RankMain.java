@@ -9,7 +9,12 @@ public final class RankMain {
 
   public static void main(String[] args) {
     RankProcess process = RankProcess.current().orElseThrow();
-    process.lifeline().start();
+    try {
+      process.lifeline().start();
+    } catch (IllegalStateException shuttingDown) {
+      // The job ended while this rank was starting, and the JVM is about to halt.
+      process.lifeline().watch();
+    }
     UncaughtExceptions uncaught = new UncaughtExceptions(process);
     Thread.setDefaultUncaughtExceptionHandler(uncaught);
     try {
