@@ -387,6 +387,16 @@ public final class Buf {
     return region;
   }
 
+  /** Whether any call can use the memory as it is. */
+  boolean isPlain() {
+    return (traits & READ_ONLY) == 0 && this != IN_PLACE;
+  }
+
+  /** Of a buffer that {@link #isPlain}. */
+  Region memory() {
+    return region;
+  }
+
   /** The memory, for a call that writes to it. */
   Region writable() {
     if ((traits & READ_ONLY) != 0) {

@@ -240,6 +240,10 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
     return freed;
   }
 
+  final boolean isUsable() {
+    return !freed && session.isOpen();
+  }
+
   final void checkOpen() {
     if (freed) {
       throw error(role.whenFreed, "was called on " + kind + " that has been freed.");

@@ -37,6 +37,14 @@ final class Messenger implements Channel.Owner {
   }
 
   void send(Region data, long stamp, int to, int tag, boolean synchronous) {
+    if (isPlain(to, tag)) {
+      channel.send(data, to, tag, stamp, synchronous);
+    } else {
+      sendChecked(data, stamp, to, tag, synchronous);
+    }
+  }
+
+  private void sendChecked(Region data, long stamp, int to, int tag, boolean synchronous) {
     if (checkDestination(to, tag)) {
       if (Checking.ON) {
         InFlight.checkFree(data, false);
@@ -86,6 +94,12 @@ final class Messenger implements Channel.Owner {
   }
 
   Status receive(Buf buf, int from, int tag) {
+    return isPlain(from, tag) && buf.isPlain()
+        ? checkFit(channel.receive(buf.memory(), from, tag, Status.OF_MESSAGE), buf)
+        : receiveChecked(buf, from, tag);
+  }
+
+  private Status receiveChecked(Buf buf, int from, int tag) {
     if (!checkSource(from, tag)) {
       return Status.FROM_NOBODY;
     }
@@ -135,6 +149,29 @@ final class Messenger implements Channel.Owner {
   }
 
   Status exchange(Buf out, int to, int sendTag, Buf in, int from, int receiveTag) {
+    if (!isPlain(to, sendTag) || !isPlain(from, receiveTag) || !out.isPlain() || !in.isPlain()) {
+      return exchangeChecked(out, to, sendTag, in, from, receiveTag);
+    }
+    Status status =
+        channel.exchange(
+            out.memory(),
+            to,
+            sendTag,
+            out.stamp(),
+            in.memory(),
+            from,
+            receiveTag,
+            Status.OF_MESSAGE);
+    return checkFit(status, in);
+  }
+
+  /** Whether a call needs no further look at its peer and tag. */
+  private boolean isPlain(int peer, int tag) {
+    return !Checking.ON && (peer | tag) >= 0 && peer < peers && communicator.isUsable();
+  }
+
+  private Status exchangeChecked(Buf out, int to, int sendTag, Buf in, int from, int receiveTag) {
+
     boolean sends = checkDestination(to, sendTag);
     boolean receives = checkSource(from, receiveTag);
     if (Checking.ON && sends && receives) {

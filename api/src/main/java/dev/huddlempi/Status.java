@@ -10,13 +10,7 @@ public final class Status {
   static final Status CANCELLED = new Status(Mpi.ANY_SOURCE, Mpi.ANY_TAG, 0, Stamp.MIXED, true);
   static final Status FROM_NOBODY = new Status(Mpi.PROC_NULL, Mpi.ANY_TAG, 0, Stamp.MIXED, false);
 
-  static final Receive.Outcome<Status> OF_MESSAGE =
-      new Receive.Outcome<>() {
-        @Override
-        public Status of(int source, int tag, long messageBytes, long stamp) {
-          return new Status(source, tag, messageBytes, stamp, false);
-        }
-      };
+  static final Receive.Outcome<Status> OF_MESSAGE = new Maker();
 
   private final int source;
   private final int tag;
@@ -30,6 +24,27 @@ public final class Status {
     this.bytes = bytes;
     this.stamp = stamp;
     this.cancelled = cancelled;
+  }
+
+  /**
+   * Programs repeat their messages, and so can share a status: new memory costs more than the
+   * check. Threads need no lock, since a status is immutable.
+   */
+  private static final class Maker implements Receive.Outcome<Status> {
+    private Status last = EMPTY;
+
+    @Override
+    public Status of(int source, int tag, long bytes, long stamp) {
+      Status status = last;
+      if (status.source != source
+          || status.tag != tag
+          || status.bytes != bytes
+          || status.stamp != stamp) {
+        status = new Status(source, tag, bytes, stamp, false);
+        last = status;
+      }
+      return status;
+    }
   }
 
   public int source() {

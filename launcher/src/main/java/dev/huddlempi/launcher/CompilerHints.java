@@ -1,94 +1,110 @@
 package dev.huddlempi.launcher;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.util.StringTokenizer;
 
 /**
- * Keeps the JIT from copying Huddle's larger methods into each of their callers. Every rank
- * compiles for itself, so with more ranks than cores those copies cost a job seconds; the calls
- * that take their place cost a message a few nanoseconds.
+ * Tells the JIT how to cut the path of a message into pieces, so that it compiles each once. Left
+ * alone it copies the path into every caller, and since waiting ranks keep all cores busy, that
+ * costs a job seconds. When ranks outnumber cores the pieces are compiled early, and by the first
+ * tier alone: there a message costs a switch of cores anyway.
+ *
+ * <p>A star at either end of a name matches anything, and {@code ~} stands for {@code
+ * dev.huddlempi}.
  */
 public final class CompilerHints {
-  private static final String TRANSPORT = "dev.huddlempi.transport.";
+  static final String FILE_NAME = "compiler-hints";
 
-  /** A name that ends in a star is a prefix. */
-  public static final List<String> NOT_INLINED =
-      List.of(
-          TRANSPORT + "Channel::send",
-          TRANSPORT + "Channel::start*",
-          TRANSPORT + "Channel::post*",
-          TRANSPORT + "Channel::receive*",
-          TRANSPORT + "Channel::exchange",
-          TRANSPORT + "Engine::progress",
-          TRANSPORT + "Engine::read",
-          TRANSPORT + "Outbound::trySend",
-          TRANSPORT + "Outbound::flush",
-          TRANSPORT + "Outbound::sendControl",
-          TRANSPORT + "Ownership::contend",
-          TRANSPORT + "Waiter::await",
-          TRANSPORT + "Waiter::glance",
-          TRANSPORT + "Waiter::rest",
-          TRANSPORT + "Waiter::handOver",
-          TRANSPORT + "Waiter::yieldCore",
-          TRANSPORT + "shm.Bell::ring",
-          TRANSPORT + "shm.RingLink::send",
-          TRANSPORT + "shm.RingLink::peek",
-          TRANSPORT + "shm.RingLink::consume",
-          "dev.huddlempi.collectives.Board::meet",
-          "dev.huddlempi.DialectBridge::view",
-          "dev.huddlempi.DialectBridge::newView",
-          "dev.huddlempi.Messenger::send",
-          "dev.huddlempi.Messenger::receive",
-          "dev.huddlempi.Messenger::exchange");
+  private static final String PIECES =
+      """
+      mpi.Comm::send mpi.Comm::recv mpi.Comm::sendRecv mpi.Buffers::view
+      ~.Messenger::send ~.Messenger::receive ~.Messenger::exchange
+      ~.transport.Outbound::trySend ~.transport.Channel::receiveOwned
+      ~.transport.Waiter::glanceAt ~.transport.Turns::isOutOfPlace
+      ~.transport.shm.RingWriter::clearLinesAhead
+      """;
 
-  /**
-   * With more ranks than cores, the code that only routes messages stays in the first tier.
-   * Optimising it takes each rank over 100 ms, during which every yield gives a time slice to a
-   * compiler; and there a message costs a switch of cores anyway.
-   */
-  private static final List<String> UNOPTIMISED_WHEN_CROWDED =
-      List.of(
-          TRANSPORT + "*::*",
-          "dev.huddlempi.collectives.*::*",
-          "dev.huddlempi.Messenger::*",
-          "dev.huddlempi.PointToPoint::*",
-          "dev.huddlempi.Communicator::*",
-          "dev.huddlempi.Status*::*",
-          "dev.huddlempi.DialectBridge::*",
-          "dev.huddlempi.RecentViews::*",
-          "mpi.Comm::*",
-          "mpi.Buffers::*",
-          "org.agrona.UnsafeApi::*",
-          "org.agrona.concurrent.ringbuffer.OneToOneRingBuffer::*");
+  /** Parts of those, which the first tier would find too large to inline. */
+  private static final String PARTS =
+      """
+      mpi.Buffers::message mpi.Buffers::unshared mpi.Datatype::committed mpi.Comm::api
+      mpi.Status::<init> ~.Status$Maker::of ~.RecentViews::find ~.DialectBridge::view
+      ~.Buf::isPlain ~.Buf::region ~.Messenger::isPlain ~.Messenger::checkFit
+      ~.PointToPoint::send ~.PointToPoint::sendrecv
+      ~.transport.Channel::send ~.transport.Channel::receive ~.transport.Channel::exchange
+      ~.transport.Endpoint::enter ~.transport.Endpoint::leave ~.transport.Engine::isQuiet
+      ~.transport.Engine::isIdle ~.transport.Inbound::refund ~.transport.Ownership::acquire
+      ~.transport.Ownership::tryAcquire ~.transport.Ownership::letGo ~.transport.Peer::is*
+      ~.transport.Waiter::isWorthSpinning ~.transport.Waiter::yieldCore ~.transport.Turns::take
+      ~.transport.memory.Region::copyAllTo ~.transport.memory.Region::fillFrom
+      ~.transport.memory.ContiguousRegion::packAll ~.transport.memory.ContiguousRegion::unpackStart
+      ~.transport.memory.RawCopy::copy ~.transport.shm.Bell::ringIf ~.transport.shm.Bell::*Resting
+      ~.transport.shm.Bell::swapIdler ~.transport.shm.SocketDoorbell::swapIdler
+      ~.transport.shm.SocketDoorbell::setResting ~.transport.shm.FrameDescriptor::writeEnvelope
+      ~.transport.shm.RingLink::*Whole ~.transport.shm.RingLink::hasInput
+      ~.transport.shm.RingLink::isResting ~.transport.shm.RingWriter::sendWhole
+      ~.transport.shm.RingReader::takeWhole ~.transport.shm.RingReader::advance
+      org.agrona.UnsafeApi::*
+      """;
 
-  /** Loops over data. A later hint outranks an earlier one. */
-  private static final List<String> ALWAYS_OPTIMISED =
-      List.of(
-          TRANSPORT + "memory.RawCopy::copyRuns",
-          TRANSPORT + "memory.RepeatLayout::*",
-          TRANSPORT + "memory.SequenceLayout::*",
-          "dev.huddlempi.collectives.reduce.*::*");
+  /** What the pieces call rarely, or what is too large to copy into each caller. */
+  private static final String APART =
+      """
+      ~.DialectBridge::newView ~.Messenger::*Checked ~.Messenger::truncation ~.MpiException::<init>
+      ~.transport.Channel::post* ~.transport.Channel::start* ~.transport.Channel::*Posted
+      ~.transport.Channel::sendStarted ~.transport.Endpoint::leaveToOthers
+      ~.transport.Engine::progress ~.transport.Ownership::contend ~.transport.Outbound::sendControl
+      ~.transport.Turns::doze ~.transport.Waiter::await ~.transport.Waiter::glance
+      ~.transport.memory.RawCopy::copyOther ~.transport.memory.Region::copyTo
+      ~.transport.memory.Region::copyFrom ~.transport.shm.Bell::clearAndRing
+      ~.transport.shm.RingWriter::sendWholeClaimed ~.collectives.Board::meet
+      ~.transport.memory.RawCopy::fetch ~.transport.Engine::read ~.transport.Outbound::flush ~.transport.Outbound::sendNextFrame
+      ~.transport.Outbound::start ~.transport.Waiter::rest ~.transport.Waiter::handOver
+      ~.transport.Inbound::onEager ~.transport.Inbound::onLaterFrame ~.transport.Receive::fill
+      ~.transport.shm.RingWriter::sendIn* ~.transport.shm.RingWriter::claim
+      ~.transport.Outbound::on* ~.transport.Inbound::matchOrHold ~.transport.Inbound::clear
+      ~.collectives.Team::allreduce ~.collectives.Board::write ~.collectives.BoardReduction::*
+      ~.transport.shm.RingReader::peek ~.transport.shm.RingReader::consume
+      """;
 
-  private static final int USUAL_NODE_LIMIT = 80_000;
+  private static final String FIRST_TIER_WHEN_CROWDED =
+      """
+      ~.transport.*::* ~.collectives.*::* ~.Messenger::* ~.PointToPoint::* ~.Communicator::*
+      ~.Status*::* ~.DialectBridge::* ~.RecentViews::* mpi.Comm::* mpi.Buffers::*
+      org.agrona.UnsafeApi::* org.agrona.concurrent.ringbuffer.OneToOneRingBuffer::*
+      """;
+
+  private static final String LOOPS_OVER_DATA =
+      """
+      ~.transport.memory.RawCopy::copyOther ~.transport.memory.RawCopy::copyRuns
+      ~.transport.memory.RawCopy::fetch ~.transport.memory.RepeatLayout::*
+      ~.transport.memory.SequenceLayout::* ~.collectives.reduce.*::*
+      """;
 
   private CompilerHints() {}
 
-  static List<String> options(boolean ranksOutnumberCores) {
-    List<String> options = new ArrayList<>(List.of("-XX:CompileCommand=quiet"));
-    addAll(options, "dontinline", NOT_INLINED, "");
-    if (ranksOutnumberCores) {
-      // The optimiser gives up at once on such a limit. A directives file could say so outright,
-      // but prints a line.
-      addAll(options, "MaxNodeLimit", UNOPTIMISED_WHEN_CROWDED, ",1");
-      addAll(options, "MaxNodeLimit", ALWAYS_OPTIMISED, "," + USUAL_NODE_LIMIT);
+  /**
+   * The text of a file for {@code -XX:CompileCommandFile}. A later line outranks an earlier one.
+   */
+  public static String text(boolean ranksOutnumberCores) {
+    String always =
+        "quiet\n" + lines("inline", PARTS, "") + lines("dontinline", PIECES + APART, "");
+    if (!ranksOutnumberCores) {
+      return always;
     }
-    return options;
+    return always
+        + lines("CompileThresholdScaling", PIECES, " 0.05")
+        // The optimiser gives up at once on such a limit. A directives file could say so outright,
+        // but prints a line.
+        + lines("MaxNodeLimit", FIRST_TIER_WHEN_CROWDED, " 1")
+        + lines("MaxNodeLimit", LOOPS_OVER_DATA, " 80000");
   }
 
-  private static void addAll(
-      List<String> options, String command, List<String> methods, String value) {
-    for (String method : methods) {
-      options.add("-XX:CompileCommand=" + command + "," + method + value);
+  private static String lines(String command, String methods, String value) {
+    StringBuilder lines = new StringBuilder();
+    for (var words = new StringTokenizer(methods); words.hasMoreTokens(); ) {
+      lines.append(command).append(' ').append(words.nextToken().replace("~", "dev.huddlempi"));
+      lines.append(value).append('\n');
     }
+    return lines.toString();
   }
 }

@@ -3,6 +3,7 @@ package dev.huddlempi.launcher;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.SegmentDescriptor;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -32,6 +33,12 @@ record Crew(
     try {
       directory.createFile(JobSegment.FILE_NAME);
       JobSegment segment = JobSegment.format(directory.path(), descriptor);
+      Files.writeString(
+          directory.createFile(CompilerHints.FILE_NAME),
+          CompilerHints.text(segment.ranksOutnumberCores()));
+      if (segment.ranksOutnumberCores()) {
+        DozePipes.make(segment);
+      }
       if (first != null) {
         // Where nothing else decides the order of a merge, parents then come first.
         segment.numberAfter(first.segment, number);

@@ -28,6 +28,7 @@ final class RankCommand {
     jvm.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     jvm.add("--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED");
 
+    jvm.add("-XX:CompileCommandFile=" + directory.resolve(CompilerHints.FILE_NAME));
     addDefaults();
     jvm.addAll(program.jvmOptions());
     jvm.add("-cp");
@@ -47,7 +48,7 @@ final class RankCommand {
 
   ProcessBuilder forRank(int rank, int size) {
     List<String> command = new ArrayList<>(jvm);
-    command.addAll(1, CompilerHints.options(size > Runtime.getRuntime().availableProcessors()));
+
     command.add("-D" + RankProcess.RANK_PROPERTY + "=" + rank);
     command.add(RankMain.class.getName());
     command.add(program.code().mainClass());

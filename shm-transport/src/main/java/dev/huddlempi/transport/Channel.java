@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Channel {
   /** Matches every source, or every tag. */
-  public static final int ANY = Integer.MIN_VALUE;
+  public static final int ANY = Frame.ANY_TAG;
 
   private final Endpoint endpoint;
   private final Engine engine;
@@ -96,20 +96,20 @@ public final class Channel {
   public void send(Region data, int to, int tag, long stamp, boolean synchronous) {
     endpoint.enter();
     try {
-      sendAndWait(data, to, tag, stamp, synchronous);
+
+      if (synchronous || !peers[to].outbound.trySend(context, rank, tag, stamp, data)) {
+        sendStarted(data, to, tag, stamp, synchronous);
+      }
     } finally {
       endpoint.leave();
     }
   }
 
-  private void sendAndWait(Region data, int to, int tag, long stamp, boolean synchronous) {
-    Outbound outbound = peers[to].outbound;
-    if (synchronous || !outbound.trySend(context, rank, tag, stamp, data)) {
-      Send send = endpoint.borrowSend();
-      start(send, to, data, tag, stamp, synchronous);
-      endpoint.waiter().await(send);
-      endpoint.giveBack(send);
-    }
+  private void sendStarted(Region data, int to, int tag, long stamp, boolean synchronous) {
+    Send send = endpoint.borrowSend();
+    start(send, to, data, tag, stamp, synchronous);
+    endpoint.waiter().await(send);
+    endpoint.giveBack(send);
   }
 
   /** Starts a send. With {@code copy}, the data may be reused at once. */
@@ -163,15 +163,26 @@ public final class Channel {
       Receive.Outcome<S> outcome) {
     endpoint.enter();
     try {
-      if (peers[to].outbound.trySend(context, rank, sendTag, stamp, data)) {
-        return receiveOwned(room, from, receiveTag, outcome);
-      }
-      Receive receive = postBorrowed(room, from, receiveTag);
-      sendAndWait(data, to, sendTag, stamp, false);
-      return finish(receive, outcome);
+      return peers[to].outbound.trySend(context, rank, sendTag, stamp, data)
+          ? receiveOwned(room, from, receiveTag, outcome)
+          : exchangePosted(data, to, sendTag, stamp, room, from, receiveTag, outcome);
     } finally {
       endpoint.leave();
     }
+  }
+
+  private <S> S exchangePosted(
+      Region data,
+      int to,
+      int sendTag,
+      long stamp,
+      Region room,
+      int from,
+      int receiveTag,
+      Receive.Outcome<S> outcome) {
+    Receive receive = postBorrowed(room, from, receiveTag);
+    sendStarted(data, to, sendTag, stamp, false);
+    return finish(receive, outcome);
   }
 
   /**
@@ -179,22 +190,21 @@ public final class Channel {
    * message.
    */
   private <S> S receiveOwned(Region room, int from, int tag, Receive.Outcome<S> outcome) {
-    if (from != ANY
-        && engine.isQuiet()
-        && engine.unexpected().isEmpty()
-        && endpoint.waiter().glance(peers[from])) {
+    if (from != ANY && engine.isIdle()) {
       Peer peer = peers[from];
-      Frame frame = peer.link.peek();
-      if (frame != null
-          && frame.isWholeMessage(context, room.bytes())
-          && (frame.tag == tag || tag == ANY)) {
-        room.copyFrom(0, frame.payloadAddress, frame.payloadBytes);
-        S status = outcome.of(from, frame.tag, frame.total, frame.stamp);
-        peer.inbound.refund(frame.total);
-        peer.link.consume();
-        return status;
+      if (peer.link.hasInput() || endpoint.waiter().glanceAt(peer)) {
+        Frame frame = peer.link.takeWhole(context, tag, room);
+        if (frame != null) {
+          peer.inbound.refund(frame.total);
+          return outcome.of(from, frame.tag, frame.total, frame.stamp);
+        }
       }
     }
+
+    return receivePosted(room, from, tag, outcome);
+  }
+
+  private <S> S receivePosted(Region room, int from, int tag, Receive.Outcome<S> outcome) {
     return finish(postBorrowed(room, from, tag), outcome);
   }
 

@@ -20,7 +20,7 @@ public final class Endpoint implements AutoCloseable {
   private static final int HELD_PER_INSPECTION = 1024;
 
   private final Engine engine = new Engine();
-  private final Ownership ownership = new Ownership();
+  private final Ownership ownership;
   private final Map<Integer, Peer> peers = new ConcurrentHashMap<>();
   private final Visitors visitors = new Visitors(this);
   private final Fabric fabric;
@@ -32,6 +32,7 @@ public final class Endpoint implements AutoCloseable {
 
   private Endpoint(Fabric fabric) {
     this.fabric = fabric;
+    ownership = new Ownership(fabric.doorbell());
     ownLink = fabric.links().get(fabric.rank());
     waiter = new Waiter(engine, ownership, fabric.doorbell(), fabric.ranksOutnumberCores());
     helper = new Helper(engine, ownership, waiter, fabric.doorbell(), fabric.links().size());
@@ -92,15 +93,21 @@ public final class Endpoint implements AutoCloseable {
   }
 
   public void leave() {
+    if (ownership.isNested() || waiter.hasSleepers()) {
+      leaveToOthers();
+    } else {
+      ownership.letGo();
+    }
+  }
+
+  private void leaveToOthers() {
     if (ownership.leaveNested()) {
       return;
     }
     try {
-      if (waiter.hasSleepers()) {
-        waiter.handOver();
-      }
+      waiter.handOver();
     } finally {
-      ownership.release();
+      ownership.letGo();
     }
   }
 

@@ -102,6 +102,12 @@ final class Engine {
         && continuations.isEmpty();
   }
 
+  /** Whether, besides, no message waits for a receive. It counts as a look for work. */
+  boolean isIdle() {
+    passes++;
+    return isQuiet() && unexpected.isEmpty();
+  }
+
   void countTransfer(int change) {
     unfinishedTransfers += change;
   }

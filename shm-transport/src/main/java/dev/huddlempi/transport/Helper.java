@@ -13,7 +13,10 @@ final class Helper implements Runnable {
   /** Keeps the ticks of a large job from adding up to a noticeable share of a core. */
   private static final int RANKS_PER_TICK = 4;
 
-  /** While a thread sleeps the bell is armed, and ticks are only a safety net. */
+  /**
+   * While a thread sleeps the bell is armed, and while threads make calls they do the work. Then
+   * ticks are only a safety net, and each one takes a core from some rank.
+   */
   private static final long SLOWEST_TICK_MILLIS = 160;
 
   /**
@@ -22,7 +25,7 @@ final class Helper implements Runnable {
   private static final long LINGER_NANOS = 50_000;
 
   /** A busy rank may be looking at one peer only, so the others get a turn now and then. */
-  private static final int TICKS_PER_PASS = 100;
+  private static final int TICKS_PER_PASS = 8;
 
   private final Engine engine;
   private final Ownership ownership;
@@ -47,7 +50,11 @@ final class Helper implements Runnable {
     int passes = engine.passes();
     while (!stopped) {
       boolean rung = doorbell.await(wait);
-      boolean nobodyLooks = engine.passes() == passes || ++ticks % TICKS_PER_PASS == 0;
+      boolean busy = engine.passes() != passes;
+      boolean nobodyLooks = !busy || ++ticks % TICKS_PER_PASS == 0;
+      if (!busy) {
+        doorbell.rouse();
+      }
       if (rung) {
         ownership.acquire();
       }
@@ -63,7 +70,7 @@ final class Helper implements Runnable {
       if (extra != null) {
         extra.run();
       }
-      wait = quiet ? Math.min(2 * wait, SLOWEST_TICK_MILLIS) : tickMillis;
+      wait = quiet || (busy && !rung) ? Math.min(2 * wait, SLOWEST_TICK_MILLIS) : tickMillis;
       passes = engine.passes();
     }
   }

@@ -40,18 +40,14 @@ final class Outbound {
 
   /** Sends a message as one frame, now or not at all. */
   boolean trySend(long context, int source, int tag, long stamp, Region data) {
-    long bytes = data.bytes();
+    long left = credit - Credit.cost(data.bytes());
     if (blocked
-        || bytes > link.wholePayloadBytes()
-        || bytes > partBytes(data)
-        || !hasCredit(bytes)) {
+        || left < 0
+        || (data.bytes() > SCATTERED_PART_BYTES && !data.isContiguous())
+        || !link.sendWhole(context, source, tag, stamp, data)) {
       return false;
     }
-    address(scratch, Frame.EAGER, context, source, tag, stamp, bytes);
-    if (link.send(scratch, data, 0, bytes) == Link.FULL) {
-      return false;
-    }
-    credit -= Credit.cost(bytes);
+    credit = left;
     return true;
   }
 
@@ -62,21 +58,16 @@ final class Outbound {
       credit -= Credit.cost(bytes);
     }
 
-    address(
-        send.envelope, eager ? Frame.EAGER : Frame.ANNOUNCE, context, source, tag, stamp, bytes);
-    send.envelope.id = nextId++;
+    Frame envelope = send.envelope;
+    envelope.kind = eager ? Frame.EAGER : Frame.ANNOUNCE;
+    envelope.id = nextId++;
+    envelope.context = context;
+    envelope.source = source;
+    envelope.tag = tag;
+    envelope.stamp = stamp;
+    envelope.total = bytes;
     backlog.add(send);
     flush();
-  }
-
-  private static void address(
-      Frame frame, int kind, long context, int source, int tag, long stamp, long bytes) {
-    frame.kind = kind;
-    frame.context = context;
-    frame.source = source;
-    frame.tag = tag;
-    frame.stamp = stamp;
-    frame.total = bytes;
   }
 
   boolean hasCredit(long messageBytes) {

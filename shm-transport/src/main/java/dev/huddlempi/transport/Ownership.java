@@ -1,5 +1,6 @@
 package dev.huddlempi.transport;
 
+import dev.huddlempi.transport.link.Doorbell;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -16,23 +17,31 @@ final class Ownership {
 
   private final AtomicLong owner = new AtomicLong(NOBODY);
   private final AtomicInteger contenders = new AtomicInteger();
+  private final Doorbell doorbell;
   private int reentries;
+
+  Ownership(Doorbell doorbell) {
+    this.doorbell = doorbell;
+  }
 
   boolean tryAcquire() {
     return owner.compareAndSet(NOBODY, Thread.currentThread().getId());
   }
 
   void acquire() {
-    if (owner.getOpaque() == Thread.currentThread().getId()) {
-      reentries++;
-    } else if (!tryAcquire()) {
+    if (!tryAcquire()) {
       contend();
     }
   }
 
   private void contend() {
+    if (owner.get() == Thread.currentThread().getId()) {
+      reentries++;
+      return;
+    }
 
     contenders.incrementAndGet();
+    doorbell.rouse();
     for (int tries = 0; !tryAcquire(); tries++) {
       if (tries < YIELDS_BEFORE_PARKING) {
         Thread.yield();
@@ -41,6 +50,10 @@ final class Ownership {
       }
     }
     contenders.decrementAndGet();
+  }
+
+  boolean isNested() {
+    return reentries > 0;
   }
 
   /** Undoes a nested entry, and returns whether there was one. */
@@ -56,10 +69,15 @@ final class Ownership {
   int release() {
     int depth = reentries;
     reentries = 0;
+    letGo();
+    return depth;
+  }
+
+  /** Ends an entry that is not nested. */
+  void letGo() {
     // A release store, in the form that the JIT's first tier does not turn into a volatile one.
     VarHandle.releaseFence();
     owner.setPlain(NOBODY);
-    return depth;
   }
 
   void resume(int depth) {

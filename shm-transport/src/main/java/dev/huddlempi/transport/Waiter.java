@@ -40,6 +40,7 @@ final class Waiter {
   private final Engine engine;
   private final Ownership ownership;
   private final Doorbell doorbell;
+  private final Turns turns;
   private final int spins;
   private final List<Sleeper> sleepers = new ArrayList<>();
   private final boolean crowded;
@@ -61,6 +62,7 @@ final class Waiter {
     this.engine = engine;
     this.ownership = ownership;
     this.doorbell = doorbell;
+    turns = new Turns(doorbell, ownership);
     spins = ranksOutnumberCores ? CROWDED_SPINS : SPINS;
     crowded = ranksOutnumberCores;
   }
@@ -85,6 +87,21 @@ final class Waiter {
       }
     }
     return true;
+  }
+
+  /** Like {@link #glance}, for the owner, which waits for a peer's next frame. */
+  boolean glanceAt(Peer peer) {
+    if (crowded && !armed) {
+      for (int spun = 0; !peer.isMet() && isWorthSpinning(peer, spun); spun++) {
+        Thread.onSpinWait();
+      }
+      if (!peer.isMet()) {
+        long yieldedAt = System.nanoTime();
+        yieldCore();
+        turns.take(peer.link, yieldedAt);
+      }
+    }
+    return peer.isMet() || glance(peer);
   }
 
   /** Other programs may have put a peer on this very core, so even a job that fits looks first. */

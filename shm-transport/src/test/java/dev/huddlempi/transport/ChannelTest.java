@@ -31,7 +31,7 @@ class ChannelTest {
   void aStartedSendArrivesThoughItsSenderNeverCallsAgain(int ranks) throws IOException {
     try (ThreadJob job = new ThreadJob(directory, ranks, 2)) {
       for (int bytes :
-          new int[] {0, 1, 16, 17, 464, 465, 16_336, 16_337, 131_072, 131_073, 5_000_001}) {
+          new int[] {0, 1, 32, 33, 464, 465, 16_336, 16_337, 131_072, 131_073, 5_000_001}) {
         byte[] sent = randomBytes(bytes);
         byte[] received = new byte[bytes];
         job.rank(0).startSend(Regions.of(sent), 1, 5, 9, false, false);
@@ -79,6 +79,49 @@ class ChannelTest {
       }
       job.rank(0).endpoint().await(sends.get(messages - 2));
       job.rank(0).send(Regions.of(received), 1, 0, 0, false);
+    }
+  }
+
+  /** One-line records are claimed apart from the others, and both kinds meet the ring's end. */
+  @ParameterizedTest
+  @ValueSource(ints = {2, 100})
+  void shortAndLongerMessagesKeepTheirOrderOverManyLaps(int ranks) throws IOException {
+    Random random = new Random(7);
+    try (ThreadJob job = new ThreadJob(directory, ranks, 2)) {
+      for (int burst = 0; burst < 400; burst++) {
+        int[] sizes = random.ints(random.nextInt(100), 0, burst % 3 == 0 ? 450 : 33).toArray();
+        for (int bytes : sizes) {
+          job.rank(0).startSend(Regions.of(randomBytes(bytes)), 1, burst, bytes, false, false);
+        }
+        for (int bytes : sizes) {
+          byte[] received = new byte[bytes];
+          assertThat(job.rank(1).receive(Regions.of(received), 0, Channel.ANY, ThreadJob.ENVELOPE))
+              .isEqualTo(new ThreadJob.Envelope(0, burst, bytes, bytes));
+          assertThat(received).isEqualTo(randomBytes(bytes));
+        }
+      }
+    }
+  }
+
+  @Test
+  void chunksThatPassFromRankToRankCarryOneMessageAtATime() throws IOException {
+    Random random = new Random(11);
+    try (ThreadJob job = new ThreadJob(directory, 3, 3)) {
+      for (int round = 0; round < 40; round++) {
+        int[][] messages = new int[6][];
+        for (int i = 0; i < messages.length; i++) {
+          int[] route = {random.nextInt(3), random.nextInt(3), 20_000 + random.nextInt(900_000)};
+          messages[i] = route;
+          job.rank(route[0])
+              .startSend(Regions.of(randomBytes(route[2])), route[1], i, 0, false, false);
+        }
+        for (int i = messages.length - 1; i >= 0; i--) {
+          byte[] received = new byte[messages[i][2]];
+          job.rank(messages[i][1])
+              .receive(Regions.of(received), messages[i][0], i, ThreadJob.ENVELOPE);
+          assertThat(Arrays.mismatch(received, randomBytes(received.length))).isEqualTo(-1);
+        }
+      }
     }
   }
 

@@ -8,6 +8,21 @@ public interface Doorbell {
    */
   void arm(boolean wantsRoom);
 
+  /** Names this rank as the last of the job to idle on a core; returns whether another was. */
+  boolean swapIdler();
+
+  /** Whether {@link #doze} can sleep. */
+  boolean canDoze();
+
+  /** Like {@link #arm}, but the ring is for the endpoint's owner. */
+  void armForDoze();
+
+  /** Sleeps until the bell rings or {@link #rouse} is called, or perhaps less. */
+  void doze();
+
+  /** Ends a doze. Any thread may call it. */
+  void rouse();
+
   void disarm();
 
   /** Tells peers whether this rank has given up its core, so that spinning for it is in vain. */

@@ -23,6 +23,9 @@ public final class Frame {
   /** The announced message {@link #id} was dropped. */
   public static final int WITHDRAWN = 7;
 
+  /** In place of a tag that a receive asks for. */
+  public static final int ANY_TAG = Integer.MIN_VALUE;
+
   public int kind;
 
   /** Numbers the messages of one sender to one receiver. */
@@ -45,9 +48,4 @@ public final class Frame {
   public long payloadAddress;
 
   public int payloadBytes;
-
-  /** Whether this frame is all of a message in a context, of at most a given size. */
-  public boolean isWholeMessage(long inContext, long mostBytes) {
-    return kind == EAGER && context == inContext && payloadBytes == total && total <= mostBytes;
-  }
 }

@@ -19,8 +19,8 @@ public interface Link {
   /** Where the peer's job is, for {@link Bridges#open}. */
   String address();
 
-  /** A payload up to this size is never split. */
-  int wholePayloadBytes();
+  /** Sends a message as one {@link Frame#EAGER} frame if that can be done now; returns whether. */
+  boolean sendWhole(long context, int source, int tag, long stamp, Region data);
 
   /**
    * Sends a frame with the start of a range of data, and returns how many bytes went with it, or
@@ -30,6 +30,12 @@ public interface Link {
 
   /** Whether {@link #peek} is worth calling. */
   boolean hasInput();
+
+  /**
+   * Given that {@link #hasInput}: if the next frame is a whole message that matches and fits,
+   * copies it, drops it, and returns its tag, total and stamp. A link may always decline.
+   */
+  @Nullable Frame takeWhole(long context, int tag, Region room);
 
   /** The next frame, if one has arrived. It and its payload are valid until {@link #consume}. */
   @Nullable Frame peek();

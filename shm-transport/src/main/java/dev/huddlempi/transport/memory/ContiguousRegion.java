@@ -63,6 +63,21 @@ final class ContiguousRegion extends Region {
     }
   }
 
+  void packAll(long to) {
+    RawCopy.copy(base, address, null, to, bytes());
+    Reference.reachabilityFence(owner);
+  }
+
+  void unpackStart(long from, long length) {
+    RawCopy.copy(null, from, base, address, length);
+    Reference.reachabilityFence(owner);
+  }
+
+  void fetch(long position, long from, long length) {
+    RawCopy.fetch(from, base, address + position, length);
+    Reference.reachabilityFence(owner);
+  }
+
   /** Serves as the packed side of another region's transfer. */
   void exchange(Direction direction, long position, Region other, long otherPosition, long length) {
     try {

@@ -110,9 +110,14 @@ public final class JobSegment {
         1 + (jobOf(first.processId(0)) + steps - 1) % (JOB_IDS - 1));
   }
 
-  /** The processors that the job may use. */
-  public int cores() {
-    return memory.getInt(SegmentDescriptor.CORES_OFFSET);
+  /** Whether a waiting rank keeps another from running. */
+  public boolean ranksOutnumberCores() {
+    return descriptor.ranks() > memory.getInt(SegmentDescriptor.CORES_OFFSET);
+  }
+
+  /** The named pipe on which a rank dozes, if the launcher has made one. */
+  public Path dozePipe(int rank) {
+    return directory.resolve("doze-" + rank);
   }
 
   public RankState state(int rank) {

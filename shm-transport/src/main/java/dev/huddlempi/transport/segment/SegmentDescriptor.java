@@ -4,21 +4,22 @@ package dev.huddlempi.transport.segment;
  * Where everything lies in the segment of a job with a given number of ranks.
  *
  * <pre>
- * | header | slot per rank | ring per ordered pair | outbox per rank | board entries per rank |
+ * | header | slot per rank | ring per ordered pair | chunks per rank | board entries per rank |
  *
- * header  0       8         12      16     24       28      128       256
- *         | magic | version | ranks | size | job id | cores | failure | question |
+ * header  0       8         12      16     24       28      128       256        384
+ *         | magic | version | ranks | size | job id | cores | failure | question | idler |
  *
- * slot    0      128       256     264    272    280
- *         | bell | resting | state | gone | mark | answered |
+ * slot    0      128       256     264    272    280        384
+ *         | bell | resting | state | gone | mark | answered | chunk table |
  * </pre>
  *
  * The launcher writes the header before any rank starts; {@code failure} goes to the first rank
- * that sets it by compare-and-set. A rank arms its own {@code bell}, and whoever rings it clears
- * it. A rank writes its own {@code resting} and {@code state}, and it or the launcher sets {@code
- * gone}. The launcher writes {@code question}; a rank answers with its {@code mark}, and then
- * stores the number of the question in {@code answered}. Rings are grouped by receiver. An outbox
- * holds the chunks of its rank's large messages.
+ * that sets it by compare-and-set. Ranks that spin on a shared core write their numbers to {@code
+ * idler}. A rank arms its own {@code bell}, and whoever rings it clears it. A rank writes its own
+ * {@code resting} and {@code state}, and it or the launcher sets {@code gone}. The launcher writes
+ * {@code question}; a rank answers with its {@code mark}, and then stores the number of the
+ * question in {@code answered}. Rings are grouped by receiver. Chunks carry large messages, and
+ * pass from rank to rank; {@code chunk table} lists those that a rank holds.
  *
  * <p>Each part shrinks as ranks grow, so that up to 64 ranks fit the 64 MB of shared memory that a
  * container has by default.
@@ -32,6 +33,11 @@ public final class SegmentDescriptor {
 
   /** Two cache lines, because processors fetch lines in pairs. */
   public static final int PADDING = 128;
+
+  /** Large enough to outweigh its frame, small enough that the two copies overlap early. */
+  public static final int CHUNK_BYTES = 32 * 1024;
+
+  public static final int IDLER_OFFSET = 3 * PADDING;
 
   static final long MAGIC = 0x4855_4444_4c45_4d50L;
   static final int VERSION = 1;
@@ -48,7 +54,8 @@ public final class SegmentDescriptor {
 
   private static final int KIB = 1024;
   private static final int MIB = 1024 * KIB;
-  private static final int SLOT_BYTES = 3 * PADDING;
+  private static final int PAGE_BYTES = 4 * KIB;
+  private static final int SLOT_BYTES = 4 * PADDING;
   private static final int RING_TRAILER_BYTES = 768;
   private static final int ALL_RINGS_BUDGET = 24 * MIB;
   private static final int ALL_OUTBOXES_BUDGET = 16 * MIB;
@@ -109,6 +116,11 @@ public final class SegmentDescriptor {
     return markOffset(rank) + Long.BYTES;
   }
 
+  /** Says which chunks a rank holds. */
+  public int chunkTableOffset(int rank) {
+    return stateOffset(rank) + PADDING;
+  }
+
   /** The size of one ring, with its trailer. */
   public int ringBytes() {
     return ringBytes;
@@ -124,12 +136,15 @@ public final class SegmentDescriptor {
     return bellOffset(ranks) + (receiver * ranks + sender) * ringBytes;
   }
 
-  public int outboxBytes() {
-    return outboxBytes;
+  public int chunksPerRank() {
+    return outboxBytes / CHUNK_BYTES;
   }
 
-  public int outboxOffset(int rank) {
-    return ringOffset(0, ranks) + rank * outboxBytes;
+  /** One of the chunks that a rank starts with. */
+  public int chunkOffset(int rank, int index) {
+    return ((ringOffset(0, ranks) + PAGE_BYTES - 1) & -PAGE_BYTES)
+        + rank * outboxBytes
+        + index * CHUNK_BYTES;
   }
 
   /** What a rank can post to a board in one round. */
@@ -143,6 +158,6 @@ public final class SegmentDescriptor {
   }
 
   public int boardEntryOffset(int rank, int index) {
-    return outboxOffset(ranks) + (rank * BOARD_ENTRIES_PER_RANK + index) * 2 * boardHalfBytes();
+    return chunkOffset(ranks, 0) + (rank * BOARD_ENTRIES_PER_RANK + index) * 2 * boardHalfBytes();
   }
 }

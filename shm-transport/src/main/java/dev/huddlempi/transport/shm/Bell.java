@@ -1,6 +1,7 @@
 package dev.huddlempi.transport.shm;
 
 import dev.huddlempi.transport.segment.JobSegment;
+import dev.huddlempi.transport.segment.SegmentDescriptor;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
@@ -19,15 +20,22 @@ final class Bell {
   static final int ARMED = 1;
   static final int WANTS_ROOM = 2;
 
+  /** Who is to be woken is a thread inside a call, not the helper. */
+  static final int DOZING = 4;
+
   private final JobSegment segment;
   private final int rank;
   private final long wordAddress;
   private final long restingAddress;
+  private final long idlerAddress;
+  private final Fifo fifo;
   private @Nullable SocketChannel wire;
 
   Bell(JobSegment segment, int rank) {
     this.segment = segment;
     this.rank = rank;
+    idlerAddress = BufferUtil.address(segment.memory()) + SegmentDescriptor.IDLER_OFFSET;
+    fifo = new Fifo(segment.dozePipe(rank));
     wordAddress = BufferUtil.address(segment.memory()) + segment.descriptor().bellOffset(rank);
     restingAddress =
         BufferUtil.address(segment.memory()) + segment.descriptor().restingOffset(rank);
@@ -41,6 +49,14 @@ final class Bell {
     return UnsafeApi.getIntVolatile(null, restingAddress) != 0;
   }
 
+  boolean swapIdler() {
+    if (UnsafeApi.getIntVolatile(null, idlerAddress) == rank) {
+      return false;
+    }
+    UnsafeApi.putInt(null, idlerAddress, rank);
+    return true;
+  }
+
   UnixDomainSocketAddress socket() {
     return UnixDomainSocketAddress.of(segment.directory().resolve("bell-" + rank));
   }
@@ -50,14 +66,26 @@ final class Bell {
   }
 
   void ringIf(int reason) {
-    if ((UnsafeApi.getIntVolatile(null, wordAddress) & reason) != 0
-        && UnsafeApi.getAndSetInt(null, wordAddress, 0) != 0) {
-      ring();
+    if ((UnsafeApi.getIntVolatile(null, wordAddress) & reason) != 0) {
+      clearAndRing();
     }
   }
 
+  private void clearAndRing() {
+    int reasons = UnsafeApi.getAndSetInt(null, wordAddress, 0);
+    if ((reasons & DOZING) != 0) {
+      fifo.ring();
+    } else if (reasons != 0) {
+      ringHelper();
+    }
+  }
+
+  Fifo fifo() {
+    return fifo;
+  }
+
   /** The channel never blocks, so an interrupt of the caller does not close it. */
-  synchronized void ring() {
+  synchronized void ringHelper() {
     try {
       if (wire == null) {
         wire = connect();
@@ -69,6 +97,7 @@ final class Bell {
   }
 
   synchronized void hangUp() {
+    fifo.close();
     try {
       if (wire != null) {
         wire.close();

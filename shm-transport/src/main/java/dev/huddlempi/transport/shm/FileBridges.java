@@ -48,7 +48,7 @@ final class FileBridges implements Bridges {
     }
     int out = segment.processId(rank) < processId ? 0 : bytes;
     Rings rings = new Rings(SharedFiles.map(file), out, bytes - out, bytes);
-    return new RingLink(segment, rank, outbox, theirs, JobSegment.rankOf(processId), rings);
+    return new RingLink(outbox, theirs, JobSegment.rankOf(processId), rings);
   }
 
   private Path file(int processId, String address) {

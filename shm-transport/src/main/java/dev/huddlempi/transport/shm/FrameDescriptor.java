@@ -4,67 +4,79 @@ import dev.huddlempi.transport.link.Frame;
 import org.agrona.BitUtil;
 import org.agrona.UnsafeApi;
 import org.agrona.concurrent.ringbuffer.RecordDescriptor;
-import org.agrona.concurrent.ringbuffer.RingBuffer;
 
 /**
- * A frame as a ring record, after the ring's own 8-byte header, whose type is the frame's kind.
+ * A frame as a ring record. The first two words are the ring's own header.
  *
  * <pre>
- *  0         8       16      24       28    32   36      40
- *  | context | stamp | total | source | tag | id | bytes | payload ... |
+ *        0        4      8         16      24    28       32      40   44      48
+ * whole  | length | type | context | stamp | tag | source | payload ...
+ * other  | length | type | context | stamp | tag | source | total | id | bytes | payload ...
  * </pre>
  *
- * If the type has the bit {@link #IN_OUTBOX}, the record holds the payload's offset in the sender's
- * outbox in place of the payload. Records fill whole cache lines, so a message of up to 16 bytes is
- * one line, and no line is shared by two records.
+ * The writer stores {@code length} last, with release order. The type of a whole message is {@link
+ * #WHOLE} plus its size, and that of any other frame is its kind. With the bit {@link #IN_OUTBOX},
+ * two offsets in the sender's segment take the payload's place: the chunk's, and its {@link Outbox}
+ * entry's. Records fill whole cache lines, so no line is shared by two.
  */
 final class FrameDescriptor {
   static final int IN_OUTBOX = 1 << 8;
-  static final int PAYLOAD_OFFSET = 40;
+  static final int WHOLE = 1 << 30;
 
-  private static final int STAMP_OFFSET = 8;
-  private static final int TOTAL_OFFSET = 16;
-  private static final int SOURCE_OFFSET = 24;
-  private static final int TAG_OFFSET = 28;
-  private static final int ID_OFFSET = 32;
-  private static final int BYTES_OFFSET = 36;
-  private static final int OVERHEAD = RecordDescriptor.HEADER_LENGTH + PAYLOAD_OFFSET;
+  static final int TYPE_OFFSET = 4;
+  static final int CONTEXT_OFFSET = RecordDescriptor.HEADER_LENGTH;
+  static final int STAMP_OFFSET = 16;
+  static final int TAG_OFFSET = 24;
+  static final int WHOLE_PAYLOAD_OFFSET = 32;
+  static final int PAYLOAD_OFFSET = 48;
+  static final int CHUNK_OFFSET = PAYLOAD_OFFSET;
+  static final int CHUNK_ENTRY_OFFSET = CHUNK_OFFSET + Integer.BYTES;
+
+  private static final int SOURCE_OFFSET = 28;
+  private static final int TOTAL_OFFSET = 32;
+  private static final int ID_OFFSET = 40;
+  private static final int BYTES_OFFSET = 44;
 
   private FrameDescriptor() {}
 
-  /** The length to claim from the ring for a payload. */
-  static int claimLength(int payloadBytes) {
-    return BitUtil.align(OVERHEAD + payloadBytes, BitUtil.CACHE_LINE_LENGTH)
-        - RecordDescriptor.HEADER_LENGTH;
+  /** The length to claim from the ring for a record that ends at an offset. */
+  static int claimLength(int end) {
+    return BitUtil.align(end, BitUtil.CACHE_LINE_LENGTH) - RecordDescriptor.HEADER_LENGTH;
   }
 
-  /** The largest payload that a ring takes in one record. */
-  static int largestPayload(RingBuffer ring) {
-    return ring.maxMsgLength() - OVERHEAD;
+  static void writeEnvelope(long record, long context, int source, int tag, long stamp) {
+    UnsafeApi.putLong(null, record + CONTEXT_OFFSET, context);
+    UnsafeApi.putLong(null, record + STAMP_OFFSET, stamp);
+    UnsafeApi.putInt(null, record + TAG_OFFSET, tag);
+    UnsafeApi.putInt(null, record + SOURCE_OFFSET, source);
   }
 
-  static void write(long address, Frame frame, int payloadBytes) {
-    UnsafeApi.putLong(address, frame.context);
-    UnsafeApi.putLong(address + STAMP_OFFSET, frame.stamp);
-    UnsafeApi.putLong(address + TOTAL_OFFSET, frame.total);
-    UnsafeApi.putInt(address + SOURCE_OFFSET, frame.source);
-    UnsafeApi.putInt(address + TAG_OFFSET, frame.tag);
-    UnsafeApi.putInt(address + ID_OFFSET, frame.id);
-    UnsafeApi.putInt(address + BYTES_OFFSET, payloadBytes);
+  static void write(long record, Frame frame, int payloadBytes) {
+    writeEnvelope(record, frame.context, frame.source, frame.tag, frame.stamp);
+    UnsafeApi.putLong(null, record + TOTAL_OFFSET, frame.total);
+    UnsafeApi.putInt(null, record + ID_OFFSET, frame.id);
+    UnsafeApi.putInt(null, record + BYTES_OFFSET, payloadBytes);
   }
 
-  static void read(long address, int type, long outboxAddress, Frame frame) {
+  static void read(long record, int type, long senderSegment, Frame frame) {
+    frame.context = UnsafeApi.getLong(null, record + CONTEXT_OFFSET);
+    frame.stamp = UnsafeApi.getLong(null, record + STAMP_OFFSET);
+    frame.tag = UnsafeApi.getInt(null, record + TAG_OFFSET);
+    frame.source = UnsafeApi.getInt(null, record + SOURCE_OFFSET);
+    if (type >= WHOLE) {
+      frame.kind = Frame.EAGER;
+      frame.total = type - WHOLE;
+      frame.payloadBytes = type - WHOLE;
+      frame.payloadAddress = record + WHOLE_PAYLOAD_OFFSET;
+      return;
+    }
     frame.kind = type & ~IN_OUTBOX;
-    frame.context = UnsafeApi.getLong(address);
-    frame.stamp = UnsafeApi.getLong(address + STAMP_OFFSET);
-    frame.total = UnsafeApi.getLong(address + TOTAL_OFFSET);
-    frame.source = UnsafeApi.getInt(address + SOURCE_OFFSET);
-    frame.tag = UnsafeApi.getInt(address + TAG_OFFSET);
-    frame.id = UnsafeApi.getInt(address + ID_OFFSET);
-    frame.payloadBytes = UnsafeApi.getInt(address + BYTES_OFFSET);
+    frame.total = UnsafeApi.getLong(null, record + TOTAL_OFFSET);
+    frame.id = UnsafeApi.getInt(null, record + ID_OFFSET);
+    frame.payloadBytes = UnsafeApi.getInt(null, record + BYTES_OFFSET);
     frame.payloadAddress =
         (type & IN_OUTBOX) == 0
-            ? address + PAYLOAD_OFFSET
-            : outboxAddress + UnsafeApi.getInt(address + PAYLOAD_OFFSET);
+            ? record + PAYLOAD_OFFSET
+            : senderSegment + UnsafeApi.getInt(null, record + CHUNK_OFFSET);
   }
 }

@@ -1,47 +1,98 @@
 package dev.huddlempi.transport.shm;
 
+import dev.huddlempi.transport.segment.JobSegment;
+import dev.huddlempi.transport.segment.SegmentDescriptor;
+import org.agrona.BufferUtil;
+import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Hands out the chunks that carry a rank's large payloads. All its links share them, so shared
- * memory for large transfers grows with the ranks and not with their square. A chunk is free again
- * once the receiver has read past the frame that named it.
+ * memory for large transfers grows with the ranks and not with their square.
+ *
+ * <p>A table in the segment has an entry for each chunk that the rank holds: the chunk's offset. An
+ * entry is lent to a receiver until that has read past the frame that named it. Meanwhile the
+ * receiver may keep the chunk, and put one of its own in the entry. It does so because writing to
+ * lines that it has just read is several times faster than fetching them from another core's cache.
  */
 final class Outbox {
   static final int NONE = -1;
 
-  /** Large enough to outweigh its frame, small enough that the two copies overlap early. */
-  static final int CHUNK_BYTES = 32 * 1024;
-
-  private final @Nullable RingLink[] readers;
+  private final long segmentAddress;
+  private final int tableOffset;
+  private final @Nullable RingWriter[] borrowers;
   private final long[] readBy;
+
+  /** The entries whose chunks this rank has read last, with the latest on top. */
+  private final int[] warm;
+
+  private final boolean[] isWarm;
+  private int warmCount;
   private int next;
 
-  Outbox(int bytes) {
-    readers = new RingLink[bytes / CHUNK_BYTES];
-    readBy = new long[readers.length];
+  Outbox(JobSegment segment, int rank) {
+    SegmentDescriptor descriptor = segment.descriptor();
+    segmentAddress = BufferUtil.address(segment.memory());
+    tableOffset = descriptor.chunkTableOffset(rank);
+    int entries = descriptor.chunksPerRank();
+    borrowers = new RingWriter[entries];
+    readBy = new long[entries];
+    warm = new int[entries];
+    isWarm = new boolean[entries];
+    for (int entry = 0; entry < entries; entry++) {
+      UnsafeApi.putInt(segmentAddress + offsetOf(entry), descriptor.chunkOffset(rank, entry));
+    }
   }
 
-  /** The offset of a free chunk, or {@link #NONE}. */
+  /** An entry that is not lent, or {@link #NONE}. */
   int findFree() {
-    for (int tried = 0; tried < readers.length; tried++) {
-      RingLink reader = readers[next];
-      if (reader == null || reader.hasRead(readBy[next])) {
-        return next * CHUNK_BYTES;
+    return warmCount > 0 ? warm[warmCount - 1] : findCold();
+  }
+
+  private int findCold() {
+    for (int tried = 0; tried < borrowers.length; tried++) {
+      RingWriter borrower = borrowers[next];
+      if (!isWarm[next] && (borrower == null || borrower.hasRead(readBy[next]))) {
+        return next;
       }
-      advance();
+      next = (next + 1) & (borrowers.length - 1);
     }
     return NONE;
   }
 
-  /** Keeps the chunk just found until a link's peer has read its ring up to a position. */
-  void lend(RingLink reader, long position) {
-    readers[next] = reader;
-    readBy[next] = position;
-    advance();
+  /** Where an entry lies in the segment. */
+  int offsetOf(int entry) {
+    return tableOffset + entry * Integer.BYTES;
   }
 
-  private void advance() {
-    next = (next + 1) & (readers.length - 1);
+  int chunkOf(int entry) {
+    return UnsafeApi.getInt(segmentAddress + offsetOf(entry));
+  }
+
+  long addressOf(int chunk) {
+    return segmentAddress + chunk;
+  }
+
+  /** Lends the entry just found, until a peer has read its ring up to a position. */
+  void lend(int entry, RingWriter toPeer, long position) {
+    borrowers[entry] = toPeer;
+    readBy[entry] = position;
+    if (warmCount > 0) {
+      warmCount--;
+      isWarm[entry] = false;
+    } else {
+      next = (entry + 1) & (borrowers.length - 1);
+    }
+  }
+
+  /** Keeps a chunk that a rank of this job has lent, if there is a cold one to give for it. */
+  void trade(int chunk, int lentEntryOffset) {
+    int entry = warmCount < warm.length ? findCold() : NONE;
+    if (entry != NONE) {
+      UnsafeApi.putInt(segmentAddress + lentEntryOffset, chunkOf(entry));
+      UnsafeApi.putInt(segmentAddress + offsetOf(entry), chunk);
+      isWarm[entry] = true;
+      warm[warmCount++] = entry;
+    }
   }
 }

@@ -14,11 +14,10 @@ public final class SharedMemory {
   /** Without {@code fastPaths} everything travels as messages, as it would between hosts. */
   public static Fabric connect(JobSegment segment, int rank, boolean fastPaths) {
     SegmentDescriptor descriptor = segment.descriptor();
-    Outbox outbox = new Outbox(descriptor.outboxBytes());
+    Outbox outbox = new Outbox(segment, rank);
     List<Link> links = new ArrayList<>();
     for (int peer = 0; peer < descriptor.ranks(); peer++) {
-      links.add(
-          new RingLink(segment, rank, outbox, segment, peer, Rings.inSegment(segment, rank, peer)));
+      links.add(new RingLink(outbox, segment, peer, Rings.inSegment(segment, rank, peer)));
     }
     return new Fabric(
         rank,
@@ -26,7 +25,7 @@ public final class SharedMemory {
         new SocketDoorbell(new Bell(segment, rank)),
         new SlabHeap(segment, rank),
         new FileBridges(segment, rank, outbox),
-        descriptor.ranks() > segment.cores(),
+        segment.ranksOutnumberCores(),
         fastPaths ? SegmentDescriptor.BOARD_ENTRIES_PER_RANK : 0);
   }
 }

@@ -21,6 +21,7 @@ final class SocketDoorbell implements Doorbell {
   private final ByteBuffer noise = ByteBuffer.allocate(256);
   private volatile @Nullable Selector selector;
   private volatile boolean deaf;
+  private volatile boolean dozing;
 
   SocketDoorbell(Bell bell) {
     this.bell = bell;
@@ -32,7 +33,38 @@ final class SocketDoorbell implements Doorbell {
   }
 
   @Override
+  public boolean swapIdler() {
+    return bell.swapIdler();
+  }
+
+  @Override
+  public boolean canDoze() {
+    return bell.fifo().open() != null;
+  }
+
+  @Override
+  public void armForDoze() {
+    dozing = true;
+    bell.set(Bell.ARMED | Bell.WANTS_ROOM | Bell.DOZING);
+  }
+
+  @Override
+  public void doze() {
+    bell.setResting(true);
+    bell.fifo().await();
+    bell.setResting(false);
+  }
+
+  @Override
+  public void rouse() {
+    if (dozing) {
+      bell.fifo().ring();
+    }
+  }
+
+  @Override
   public void disarm() {
+    dozing = false;
     bell.set(0);
   }
 

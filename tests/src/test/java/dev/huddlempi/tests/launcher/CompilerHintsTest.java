@@ -2,20 +2,41 @@ package dev.huddlempi.tests.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.huddlempi.launcher.CompilerHints;
-import java.lang.reflect.Method;
+import dev.huddlempi.tests.harness.Launch;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.jar.JarFile;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** The JVM ignores a hint that names nothing, so a rename would cost speed in silence. */
 class CompilerHintsTest {
   @Test
-  void everyHintNamesAMethod() throws ClassNotFoundException {
-    for (String hint : CompilerHints.NOT_INLINED) {
-      String[] parts = hint.split("::");
-      assertThat(Class.forName(parts[0], false, getClass().getClassLoader()).getDeclaredMethods())
-          .as(hint)
-          .extracting(Method::getName)
-          .anyMatch(name -> name.matches(parts[1].replace("*", ".*")));
+  void everyHintNamesAMethod() throws IOException {
+    List<String> methods = new ArrayList<>();
+    for (String jar :
+        List.of("mpi", "huddle-api", "huddle-collectives", "huddle-shm-transport", "agrona")) {
+      methods.addAll(methodsIn(Launch.ROOT.resolve("lib/" + jar + ".jar")));
+    }
+    List<String> hints = CompilerHints.text(true).lines().skip(1).toList();
+    assertThat(hints).isNotEmpty();
+    for (String hint : hints) {
+      Pattern pattern = Pattern.compile(Pattern.quote(hint.split(" ")[1]).replace("*", "\\E.*\\Q"));
+      assertThat(methods.stream().anyMatch(pattern.asMatchPredicate())).as(hint).isTrue();
+    }
+  }
+
+  private static List<String> methodsIn(Path path) throws IOException {
+    try (JarFile jar = new JarFile(path.toFile())) {
+      return new ClassFileImporter()
+          .importJar(jar).stream()
+              .flatMap(type -> type.getCodeUnits().stream())
+              .map(unit -> unit.getOwner().getName() + "::" + unit.getName())
+              .toList();
     }
   }
 }

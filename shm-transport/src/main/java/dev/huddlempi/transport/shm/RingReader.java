@@ -1,0 +1,97 @@
+package dev.huddlempi.transport.shm;
+
+import dev.huddlempi.transport.link.Frame;
+import dev.huddlempi.transport.memory.Region;
+import java.lang.invoke.VarHandle;
+import org.agrona.UnsafeApi;
+import org.agrona.concurrent.ringbuffer.RingBuffer;
+import org.agrona.concurrent.ringbuffer.RingBufferDescriptor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The receiving end of a ring. It reads Agrona's records where they lie, since a receive has to see
+ * a frame before it decides to take it, and Agrona's {@code read} cannot leave one.
+ */
+final class RingReader {
+  private final long address;
+  private final long mask;
+  private final long headAddress;
+  private final long senderSegment;
+  private final Bell peerBell;
+  private final Frame frame = new Frame();
+
+  /** This rank's, if it may trade chunks with the sender. */
+  private final @Nullable Outbox trader;
+
+  private long head;
+
+  /** Lets an idle poll be a single load. */
+  private long record;
+
+  RingReader(long address, int bytes, long senderSegment, Bell peerBell, @Nullable Outbox trader) {
+    this.address = address;
+    this.senderSegment = senderSegment;
+    this.peerBell = peerBell;
+    this.trader = trader;
+    int capacity = bytes - RingBufferDescriptor.TRAILER_LENGTH;
+    mask = capacity - 1;
+    headAddress = address + capacity + RingBufferDescriptor.HEAD_POSITION_OFFSET;
+    record = address;
+  }
+
+  boolean hasInput() {
+    return UnsafeApi.getIntVolatile(null, record) > 0;
+  }
+
+  @Nullable Frame takeWhole(long context, int tag, Region room) {
+    long at = record;
+    // Negative for every other kind of record.
+    long bytes =
+        UnsafeApi.getInt(null, at + FrameDescriptor.TYPE_OFFSET) - (long) FrameDescriptor.WHOLE;
+    int sentTag = UnsafeApi.getInt(null, at + FrameDescriptor.TAG_OFFSET);
+    if (bytes < 0
+        || bytes > room.bytes()
+        || UnsafeApi.getLong(null, at + FrameDescriptor.CONTEXT_OFFSET) != context
+        || (sentTag != tag && tag != Frame.ANY_TAG)) {
+      return null;
+    }
+    room.fillFrom(at + FrameDescriptor.WHOLE_PAYLOAD_OFFSET, bytes);
+    frame.tag = sentTag;
+    frame.total = bytes;
+    frame.stamp = UnsafeApi.getLong(null, at + FrameDescriptor.STAMP_OFFSET);
+    advance();
+    return frame;
+  }
+
+  @Nullable Frame peek() {
+    while (hasInput()) {
+      int type = UnsafeApi.getInt(null, record + FrameDescriptor.TYPE_OFFSET);
+      if (type != RingBuffer.PADDING_MSG_TYPE_ID) {
+        FrameDescriptor.read(record, type, senderSegment, frame);
+        return frame;
+      }
+      advance();
+    }
+    return null;
+  }
+
+  void consume() {
+    int type = UnsafeApi.getInt(null, record + FrameDescriptor.TYPE_OFFSET);
+    if (type < FrameDescriptor.WHOLE && (type & FrameDescriptor.IN_OUTBOX) != 0 && trader != null) {
+      trader.trade(
+          UnsafeApi.getInt(null, record + FrameDescriptor.CHUNK_OFFSET),
+          UnsafeApi.getInt(null, record + FrameDescriptor.CHUNK_ENTRY_OFFSET));
+    }
+    advance();
+  }
+
+  /** It does not look at the next record: that would miss the cache while a receive waits. */
+  private void advance() {
+    long next = head + UnsafeApi.getInt(null, record);
+    head = next;
+    record = address + (next & mask);
+    VarHandle.releaseFence();
+    UnsafeApi.putLong(null, headAddress, next);
+    peerBell.ringIf(Bell.WANTS_ROOM);
+  }
+}

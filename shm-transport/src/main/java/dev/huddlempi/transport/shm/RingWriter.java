@@ -1,0 +1,174 @@
+package dev.huddlempi.transport.shm;
+
+import static org.agrona.BitUtil.CACHE_LINE_LENGTH;
+
+import dev.huddlempi.transport.link.Frame;
+import dev.huddlempi.transport.link.Link;
+import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.segment.SegmentDescriptor;
+import java.lang.invoke.VarHandle;
+import org.agrona.BitUtil;
+import org.agrona.UnsafeApi;
+import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
+import org.agrona.concurrent.ringbuffer.RecordDescriptor;
+import org.agrona.concurrent.ringbuffer.RingBufferDescriptor;
+
+/**
+ * The sending end of a ring. Agrona claims the room for a record, unless the record is one cache
+ * line: those lines are claimed many at a time, which leaves a short message little code to run.
+ */
+final class RingWriter {
+  private static final int AHEAD_BYTES = 1024;
+  private static final int LINE_PAYLOAD_BYTES =
+      CACHE_LINE_LENGTH - FrameDescriptor.WHOLE_PAYLOAD_OFFSET;
+
+  private static final long NO_ROOM = 0;
+
+  private final OneToOneRingBuffer ring;
+  private final long address;
+  private final long mask;
+  private final long tailAddress;
+  private final long headCacheAddress;
+  private final Outbox outbox;
+  private final Bell peerBell;
+  private long knownReadPosition;
+  private long lastChunkPosition;
+
+  /** The lines from the tail up to and with the one at this position are free, and read as such. */
+  private long clearedPosition;
+
+  RingWriter(long address, int bytes, Outbox outbox, Bell peerBell) {
+    this.address = address;
+    this.outbox = outbox;
+    this.peerBell = peerBell;
+    ring = new OneToOneRingBuffer(new RingMemory(address, bytes));
+    mask = ring.capacity() - 1;
+    tailAddress = address + ring.capacity() + RingBufferDescriptor.TAIL_POSITION_OFFSET;
+    headCacheAddress = address + ring.capacity() + RingBufferDescriptor.HEAD_CACHE_POSITION_OFFSET;
+  }
+
+  int largestPayload() {
+    return ring.maxMsgLength() - FrameDescriptor.PAYLOAD_OFFSET;
+  }
+
+  boolean sendWhole(long context, int source, int tag, long stamp, Region data) {
+    long bytes = data.bytes();
+    long tail = UnsafeApi.getLong(null, tailAddress);
+    if (bytes > LINE_PAYLOAD_BYTES || tail >= clearedPosition) {
+      return sendWholeClaimed(context, source, tag, stamp, data);
+    }
+    long record = address + (tail & mask);
+    FrameDescriptor.writeEnvelope(record, context, source, tag, stamp);
+    data.copyAllTo(record + FrameDescriptor.WHOLE_PAYLOAD_OFFSET);
+    UnsafeApi.putInt(
+        null, record + FrameDescriptor.TYPE_OFFSET, FrameDescriptor.WHOLE + (int) bytes);
+    VarHandle.releaseFence();
+    UnsafeApi.putInt(null, record, CACHE_LINE_LENGTH);
+    UnsafeApi.putLong(null, tailAddress, tail + CACHE_LINE_LENGTH);
+    peerBell.ringIf(Bell.ARMED);
+    if (clearedPosition - tail <= AHEAD_BYTES / 2) {
+      clearLinesAhead(AHEAD_BYTES);
+    }
+    return true;
+  }
+
+  private boolean sendWholeClaimed(long context, int source, int tag, long stamp, Region data) {
+    if (data.bytes() > largestPayload()) {
+      return false;
+    }
+    int bytes = (int) data.bytes();
+    long record =
+        claim(FrameDescriptor.WHOLE + bytes, FrameDescriptor.WHOLE_PAYLOAD_OFFSET + bytes);
+    if (record == NO_ROOM) {
+      return false;
+    }
+    FrameDescriptor.writeEnvelope(record, context, source, tag, stamp);
+    data.copyTo(0, record + FrameDescriptor.WHOLE_PAYLOAD_OFFSET, bytes);
+    commit(record);
+    clearLinesAhead(
+        Math.max(AHEAD_BYTES, BitUtil.align(bytes, CACHE_LINE_LENGTH) + CACHE_LINE_LENGTH));
+    return true;
+  }
+
+  /**
+   * Empties the lines that the next such frames will fill. The peer's cache still holds them from
+   * the last lap, and this way they come over together, while no message waits for them.
+   */
+  private void clearLinesAhead(int bytes) {
+    long tail = UnsafeApi.getLong(null, tailAddress);
+    long last = tail + bytes;
+    if (last > clearedPosition && hasRead(last + CACHE_LINE_LENGTH - (mask + 1))) {
+      for (long line = Math.max(tail, clearedPosition); line < last; ) {
+        line += CACHE_LINE_LENGTH;
+        UnsafeApi.putLong(null, address + (line & mask), 0);
+      }
+      clearedPosition = last;
+      // Agrona's arithmetic needs its copy of the head to stay within a lap of the tail.
+      UnsafeApi.putLong(null, headCacheAddress, knownReadPosition);
+    }
+  }
+
+  long send(Frame frame, Region data, long position, long length) {
+    return length <= largestPayload()
+        ? sendInRing(frame, data, position, (int) length)
+        : sendInChunk(frame, data, position, length);
+  }
+
+  private long sendInRing(Frame frame, Region data, long position, int bytes) {
+    long record = claim(frame.kind, FrameDescriptor.PAYLOAD_OFFSET + bytes);
+    if (record == NO_ROOM) {
+      return Link.FULL;
+    }
+    FrameDescriptor.write(record, frame, bytes);
+    data.copyTo(position, record + FrameDescriptor.PAYLOAD_OFFSET, bytes);
+    commit(record);
+    return bytes;
+  }
+
+  private long sendInChunk(Frame frame, Region data, long position, long length) {
+    int entry = outbox.findFree();
+    if (entry == Outbox.NONE) {
+      // Wait only for chunks that this peer holds: another may sit on its own for long.
+      return hasRead(lastChunkPosition)
+          ? sendInRing(frame, data, position, largestPayload())
+          : Link.FULL;
+    }
+    long record = claim(frame.kind | FrameDescriptor.IN_OUTBOX, CACHE_LINE_LENGTH);
+    if (record == NO_ROOM) {
+      return Link.FULL;
+    }
+    int bytes = (int) Math.min(length, SegmentDescriptor.CHUNK_BYTES);
+
+    int chunk = outbox.chunkOf(entry);
+    data.copyTo(position, outbox.addressOf(chunk), bytes);
+    FrameDescriptor.write(record, frame, bytes);
+    UnsafeApi.putInt(null, record + FrameDescriptor.CHUNK_OFFSET, chunk);
+    UnsafeApi.putInt(null, record + FrameDescriptor.CHUNK_ENTRY_OFFSET, outbox.offsetOf(entry));
+    lastChunkPosition = ring.producerPosition();
+    outbox.lend(entry, this, lastChunkPosition);
+    commit(record);
+    return bytes;
+  }
+
+  private long claim(int type, int end) {
+    int index = ring.tryClaim(type, FrameDescriptor.claimLength(end));
+    return index < 0 ? NO_ROOM : address + index - RecordDescriptor.HEADER_LENGTH;
+  }
+
+  private void commit(long record) {
+    ring.commit((int) (record - address) + RecordDescriptor.HEADER_LENGTH);
+    peerBell.ringIf(Bell.ARMED);
+  }
+
+  /** Whether the peer has read the ring up to a position. */
+  boolean hasRead(long position) {
+    if (knownReadPosition < position) {
+      knownReadPosition = ring.consumerPosition();
+    }
+    return knownReadPosition >= position;
+  }
+
+  boolean hasUnread() {
+    return !hasRead(ring.producerPosition());
+  }
+}
