@@ -280,6 +280,12 @@
       </modules>
     </profile>
     <profile>
+      <id>jmh</id>
+      <modules>
+        <module>jmh</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- NullAway refuses this mode where javac cannot read type annotations from class files. -->
       <id>jspecify-mode</id>
       <activation>

@@ -24,7 +24,12 @@
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm</artifactId>
     </dependency>
-    <!-- Never on the command's class path: named so that lib/ is whole once this module is built. -->
+    <!-- Never on the command's class path. The ranks of huddle bench use the API, and the dialects
+      are named so that lib/ is whole once this module is built. -->
+    <dependency>
+      <groupId>dev.huddlempi</groupId>
+      <artifactId>huddle-api</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.huddlempi</groupId>
       <artifactId>huddle-openmpi</artifactId>

@@ -8,17 +8,19 @@ import org.jspecify.annotations.Nullable;
  * then allocate nothing for it. Threads share it without a lock: at worst one misses.
  */
 final class RecentViews {
-  private static final int SIZE = 4;
-
   /**
-   * Keeps the cost low for programs that never repeat. A prime, so that no cycle of calls evades
-   * it.
+   * Keeps the cost low for programs that never repeat. A prime, so that no short cycle evades it.
    */
-  private static final int MISSES_PER_ENTRY = 13;
+  private static final int MISSES_PER_ENTRY = 61;
 
-  private final @Nullable Entry[] entries = new Entry[SIZE];
-  private int next;
-  private int misses;
+  private static final Entry NONE = new Entry(null, 0, 0, Datatype.BYTE);
+
+  // Fields, since a loop over them costs more to compile and to run than the look is worth.
+  private Entry latest = NONE;
+  private Entry second = NONE;
+  private Entry third = NONE;
+  private Entry fourth = NONE;
+  private int missesToGo;
 
   private record View(Object buffer, Buf buf) {}
 
@@ -26,28 +28,41 @@ final class RecentViews {
   private static final class Entry extends WeakReference<View> {
     final long origin;
     final long count;
+    final Datatype type;
 
-    Entry(View view, long origin) {
+    Entry(@Nullable View view, long origin, long count, Datatype type) {
       super(view);
       this.origin = origin;
-      count = view.buf.count();
+      this.count = count;
+      this.type = type;
+    }
+
+    @Nullable Buf viewOf(@Nullable Object buffer, long atOrigin, long items, Datatype ofType) {
+      View view = count == items && type == ofType && origin == atOrigin ? get() : null;
+      return view != null && view.buffer == buffer ? view.buf : null;
     }
   }
 
   @Nullable Buf find(@Nullable Object buffer, long origin, long count, Datatype type) {
-    for (Entry entry : entries) {
-      View view =
-          entry != null && entry.count == count && entry.origin == origin ? entry.get() : null;
-      if (view != null && view.buffer == buffer && view.buf.type() == type) {
-        return view.buf;
-      }
+    Buf found = latest.viewOf(buffer, origin, count, type);
+    if (found == null) {
+      found = second.viewOf(buffer, origin, count, type);
     }
-    return null;
+    return found != null ? found : findOlder(buffer, origin, count, type);
+  }
+
+  private @Nullable Buf findOlder(@Nullable Object buffer, long origin, long count, Datatype type) {
+    Buf found = third.viewOf(buffer, origin, count, type);
+    return found != null ? found : fourth.viewOf(buffer, origin, count, type);
   }
 
   void add(Object buffer, long origin, Buf buf) {
-    if (misses++ % MISSES_PER_ENTRY == 0) {
-      entries[next++ & (SIZE - 1)] = new Entry(new View(buffer, buf), origin);
+    if (--missesToGo <= 0) {
+      missesToGo = MISSES_PER_ENTRY;
+      fourth = third;
+      third = second;
+      second = latest;
+      latest = new Entry(new View(buffer, buf), origin, buf.count(), buf.type());
     }
   }
 }

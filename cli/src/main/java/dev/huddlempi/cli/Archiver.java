@@ -7,66 +7,122 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.StringJoiner;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 
 /**
- * Makes the class archives of the launcher and of the ranks, in the directory that is its argument.
- * {@code bin/huddle} runs it once for each build and JDK.
+ * Makes the class archives of the launcher and of each dialect's ranks, in the directory that is
+ * its argument. {@code bin/huddle} runs it once for each build and JDK.
+ *
+ * <p>The archives are static ones, since a dynamic one cannot hold picocli's old class files.
  */
 public final class Archiver {
   private static final String LAUNCHER_FILE_NAME = "launcher.jsa";
-  private static final String REHEARSAL = "dev.huddlempi.internal.Rehearsal";
+  private static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
+  private static final String REHEARSAL =
+      "class Play { public static void main(String[] args) {"
+          + " dev.huddlempi.internal.Rehearsal.main(args); } }";
 
-  private Archiver() {}
+  private final Path drafts;
+  private final Map<Path, Process> dumps = new LinkedHashMap<>();
+
+  private Archiver(Path drafts) {
+    this.drafts = drafts;
+  }
 
   public static void main(String[] args) throws IOException, InterruptedException {
     Path directory = Path.of(args[0]).toRealPath();
-    String draft = ProcessHandle.current().pid() + ".";
-    Path launcher = directory.resolve(draft + LAUNCHER_FILE_NAME);
-    Path rank = directory.resolve(draft + ClassArchive.FILE_NAME);
-    ProcessBuilder job =
-        new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-XX:+UseSerialGC",
+    Path drafts = Files.createTempDirectory(directory, "drafts");
+    try {
+      new Archiver(drafts).archiveTo(directory);
+    } finally {
+      try (Stream<Path> left = Files.list(drafts)) {
+        left.forEach(file -> file.toFile().delete());
+      }
+      Files.delete(drafts);
+    }
+  }
+
+  private void archiveTo(Path directory) throws IOException, InterruptedException {
+    List<Path> launcherPath = new ArrayList<>();
+    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+      // An archive records its class path, and has to be found valid from any directory.
+      launcherPath.add(Path.of(entry).toRealPath());
+    }
+    Path launcherClasses = drafts.resolve("launcher.loaded");
+    Path rankClasses = drafts.resolve("rank.loaded");
+    java(
+            launcherPath,
             "-XX:TieredStopAtLevel=1",
-            "-XX:-UsePerfData",
-            "-XX:ArchiveClassesAtExit=" + launcher,
-            "-cp",
-            realClassPath(),
+            "-XX:DumpLoadedClassList=" + launcherClasses,
             Main.class.getName(),
             "run",
             "-np",
             "1",
-            "-XX:ArchiveClassesAtExit=" + rank,
-            "-cp",
-            Dialect.HUDDLE.classPath(List.of()).stream()
-                .map(Path::toString)
-                .collect(Collectors.joining(File.pathSeparator)),
-            REHEARSAL);
-    job.environment()
-        .keySet()
-        .removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
-    try {
-      if (job.redirectOutput(Redirect.DISCARD).redirectError(Redirect.DISCARD).start().waitFor()
-          == 0) {
-        // Another launcher may be reading them, or making them too.
-        Files.move(rank, directory.resolve(ClassArchive.FILE_NAME), StandardCopyOption.ATOMIC_MOVE);
-        Files.move(launcher, directory.resolve(LAUNCHER_FILE_NAME), StandardCopyOption.ATOMIC_MOVE);
+            "-XX:DumpLoadedClassList=" + rankClasses,
+            Files.writeString(drafts.resolve("Play.java"), REHEARSAL).toString())
+        .waitFor();
+    startDump(LAUNCHER_FILE_NAME, launcherPath, launcherClasses);
+    for (Dialect dialect : Dialect.values()) {
+      List<Path> path = dialect.classPath(List.of());
+      startDump(ClassArchive.fileName(path.get(path.size() - 1)), path, rankClasses);
+    }
+    for (Map.Entry<Path, Process> dump : dumps.entrySet()) {
+      if (dump.getValue().waitFor() == 0) {
+        // Another launcher may be reading it, or making it too.
+        Path archive = dump.getKey();
+        Files.move(
+            archive, directory.resolve(archive.getFileName()), StandardCopyOption.ATOMIC_MOVE);
       }
-    } finally {
-      Files.deleteIfExists(rank);
-      Files.deleteIfExists(launcher);
     }
   }
 
-  /** An archive records its class path, and has to be found valid from any directory. */
-  private static String realClassPath() throws IOException {
-    StringJoiner path = new StringJoiner(File.pathSeparator);
-    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-      path.add(Path.of(entry).toRealPath().toString());
+  /** Archives what the rehearsal loaded, what the JDK's own archive holds, and all of Huddle. */
+  private void startDump(String name, List<Path> path, Path loaded) throws IOException {
+    Set<String> classes = new LinkedHashSet<>();
+    for (Path list : List.of(loaded, JAVA_HOME.resolve("lib/classlist"))) {
+      for (String line : Files.exists(list) ? Files.readAllLines(list) : List.<String>of()) {
+        // Each list numbers its classes in its own way.
+        classes.add(line.replaceFirst(" id: .*", ""));
+      }
     }
-    return path.toString();
+    for (Path jar : path) {
+      try (ZipFile entries = new ZipFile(jar.toFile())) {
+        entries.stream()
+            .map(ZipEntry::getName)
+            .filter(entry -> entry.matches("(dev/huddlempi|mpi)/.*\\.class"))
+            .forEach(entry -> classes.add(entry.substring(0, entry.lastIndexOf('.'))));
+      }
+    }
+    Path archive = drafts.resolve(name);
+    dumps.put(
+        archive,
+        java(
+            path,
+            "-Xshare:dump",
+            "-XX:SharedClassListFile=" + Files.write(drafts.resolve(name + ".list"), classes),
+            "-XX:SharedArchiveFile=" + archive));
+  }
+
+  private static Process java(List<Path> classPath, String... words) throws IOException {
+    List<String> command = new ArrayList<>();
+    command.add(JAVA_HOME.resolve("bin/java").toString());
+    command.add("-cp");
+    command.add(
+        classPath.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)));
+    command.addAll(List.of(words));
+    ProcessBuilder java = new ProcessBuilder(command);
+    java.environment()
+        .keySet()
+        .removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+    return java.redirectOutput(Redirect.DISCARD).redirectError(Redirect.DISCARD).start();
   }
 }

@@ -16,6 +16,8 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) throws InterruptedException {
+    // Looking for the types that no option has would cost each start tens of milliseconds.
+    System.setProperty("picocli.converters.excludes", "java.(sql|time).*");
     System.exit(run(args));
   }
 
@@ -40,7 +42,6 @@ public final class Main {
   }
 
   private static int runOwn(String[] args) throws LaunchException, InterruptedException {
-    RunCommand run = new RunCommand();
     CommandSpec huddle = CommandSpec.create().name("huddle").addOption(helpOption());
     huddle.usageMessage().description("MPI for one machine, in pure Java.");
     huddle.parser().expandAtFiles(false);
@@ -48,9 +49,14 @@ public final class Main {
         .usageMessage()
         .footer("%nOpen MPI's commands are here too: mpirun, mpiexec and mpijavac.");
     addVersion(huddle);
+    RunCommand run = new RunCommand();
     huddle.addSubcommand("run", run.spec().addOption(helpOption()));
     MpjrunCommand mpjrun = new MpjrunCommand();
-    huddle.addSubcommand("mpjrun", mpjrun.spec().addOption(helpOption()));
+    // Each command that is built adds to the time that a job takes to start.
+    if (args.length == 0 || !args[0].equals("run")) {
+      huddle.addSubcommand("bench", BenchCommand.spec().addOption(helpOption()));
+      huddle.addSubcommand("mpjrun", mpjrun.spec().addOption(helpOption()));
+    }
     CommandLine commandLine = new CommandLine(huddle);
     ParseResult parsed = commandLine.parseArgs(args);
     if (CommandLine.printHelpIfRequested(parsed)) {
@@ -60,10 +66,12 @@ public final class Main {
       commandLine.usage(System.err);
       return USAGE;
     }
-    if (parsed.subcommand().commandSpec().name().equals("mpjrun")) {
-      return run(mpjrun.asRun(parsed.subcommand()));
-    }
-    return run.execute(parsed.subcommand());
+    ParseResult command = parsed.subcommand();
+    return switch (command.commandSpec().name()) {
+      case "bench" -> run(BenchCommand.asRun(command));
+      case "mpjrun" -> run(mpjrun.asRun(command));
+      default -> run.execute(command);
+    };
   }
 
   static void addVersion(CommandSpec spec) {

@@ -10,6 +10,7 @@ import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.segment.Whereabouts;
 import java.util.IdentityHashMap;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A team's entries in shared memory. In each round every rank writes its payload, meets the others,
@@ -25,6 +26,8 @@ public final class Board implements Goal {
 
   private final int self;
   private final IdentityHashMap<Reduction, Fold> folds = new IdentityHashMap<>();
+  private @Nullable Reduction lastReduction;
+  private @Nullable Fold lastFold;
   private long round;
   private int arrived;
   private int sequence;
@@ -78,7 +81,12 @@ public final class Board implements Goal {
 
   /** Copies out part of what a member posted to the last meeting. */
   void read(int member, long offset, Region room, long position, long bytes) {
-    Region.copy(memory(member), posted(member) + offset, room, position, bytes);
+    room.copyFrom(position, memory(member).nativeAddress() + posted(member) + offset, bytes);
+  }
+
+  /** Copies out what a member has written over part of this rank's payload before last. */
+  void readReply(long offset, Region room, long position, long bytes) {
+    room.copyFrom(position, memory(self).nativeAddress() + draft() + offset, bytes);
   }
 
   /** Posts this rank's payload, and waits until every member has posted. */
@@ -149,10 +157,15 @@ public final class Board implements Goal {
     if (reduction.grainBytes() == 0) {
       return reduction.newFold(bytes);
     }
-    Fold fold = folds.get(reduction);
-    if (fold == null) {
-      fold = reduction.newFold(Long.MAX_VALUE);
-      folds.put(reduction, fold);
+    Fold fold = lastFold;
+    if (fold == null || !reduction.equals(lastReduction)) {
+      fold = folds.get(reduction);
+      if (fold == null) {
+        fold = reduction.newFold(Long.MAX_VALUE);
+        folds.put(reduction, fold);
+      }
+      lastFold = fold;
+      lastReduction = reduction;
     }
     return fold;
   }

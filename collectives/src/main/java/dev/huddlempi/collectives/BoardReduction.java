@@ -71,7 +71,12 @@ final class BoardReduction {
       for (int member = 0; out != null && start > 0 && member < size; member++) {
         long at = start - stride + member * slice;
         if (member != board.self() && at < in.bytes()) {
-          board.read(member, member * slice, out, at, Math.min(slice, in.bytes() - at));
+          long bytes = Math.min(slice, in.bytes() - at);
+          if (repliesInPlace(board)) {
+            board.readReply(member * slice, out, at, bytes);
+          } else {
+            board.read(member, member * slice, out, at, bytes);
+          }
         }
       }
       foldOwnSlice(board, in, out, fold, start, slice);
@@ -85,11 +90,24 @@ final class BoardReduction {
     for (long offset = first; offset < end; offset += fold.capacity()) {
       long bytes = Math.min(fold.capacity(), end - offset);
       foldEntries(board, fold, offset, in, start + offset, bytes);
-      fold.store(board.memory(board.self()), board.draft() + offset, bytes);
+      if (repliesInPlace(board)) {
+        int other = 1 - board.self();
+        fold.store(board.memory(other), board.posted(other) + offset, bytes);
+      } else {
+        fold.store(board.memory(board.self()), board.draft() + offset, bytes);
+      }
       if (out != null) {
         fold.store(out, start + offset, bytes);
       }
     }
+  }
+
+  /**
+   * Of two ranks, each puts its result where it has just read the other's operand. So neither ever
+   * writes to lines that are in the other's cache.
+   */
+  private static boolean repliesInPlace(Board board) {
+    return board.size() == 2;
   }
 
   private static long divideUp(long dividend, long divisor) {

@@ -9,21 +9,32 @@ import java.util.List;
  */
 public final class ClassArchive {
   public static final String DIRECTORY_PROPERTY = "huddle.archives";
-  public static final String FILE_NAME = "rank.jsa";
 
   private ClassArchive() {}
 
+  /** Of the archive made for a class path that ends with a jar. */
+  public static String fileName(Path lastJar) {
+    return lastJar.getFileName() + ".jsa";
+  }
+
   /** A JVM that cannot use the archive, as with another heap layout, goes on without it. */
-  static List<String> options(String chosenOptions) {
+  static List<String> options(List<Path> ownJars, String chosenOptions) {
     String directory = System.getProperty(DIRECTORY_PROPERTY);
     boolean usersOwn =
         chosenOptions.contains("Archive")
             || chosenOptions.contains("-Xshare")
             || chosenOptions.contains("-XX:AOT");
-    return directory == null || usersOwn || !new java.io.File(directory, FILE_NAME).isFile()
-        ? List.of()
-        : List.of(
-            "-XX:SharedArchiveFile=" + Path.of(directory, FILE_NAME).toAbsolutePath(),
-            "-Xlog:cds*=off");
+    for (int last = ownJars.size() - 1; directory != null && !usersOwn && last >= 0; last--) {
+      Path archive = Path.of(directory, fileName(ownJars.get(last))).toAbsolutePath();
+      if (archive.toFile().isFile()) {
+        // Moving the archive to a random address would rewrite every page of it.
+        return List.of(
+            "-XX:SharedArchiveFile=" + archive,
+            "-Xlog:cds*=off",
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:ArchiveRelocationMode=0");
+      }
+    }
+    return List.of();
   }
 }

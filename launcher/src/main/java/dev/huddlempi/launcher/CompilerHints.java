@@ -17,7 +17,7 @@ public final class CompilerHints {
   private static final String PIECES =
       """
       mpi.Comm::send mpi.Comm::recv mpi.Comm::sendRecv mpi.Buffers::view
-      ~.Messenger::send ~.Messenger::receive ~.Messenger::exchange
+      mpi.Comm::Send mpi.Comm::Recv mpi.Comm::Sendrecv ~.Messenger::send ~.Messenger::receive ~.Messenger::exchange
       ~.transport.Outbound::trySend ~.transport.Channel::receiveOwned
       ~.transport.Waiter::glanceAt ~.transport.Turns::isOutOfPlace
       ~.transport.shm.RingWriter::clearLinesAhead
@@ -28,10 +28,12 @@ public final class CompilerHints {
       """
       mpi.Buffers::message mpi.Buffers::unshared mpi.Datatype::committed mpi.Comm::api
       mpi.Status::<init> ~.Status$Maker::of ~.RecentViews::find ~.DialectBridge::view
+      ~.RecentViews$Entry::viewOf
       ~.Buf::isPlain ~.Buf::region ~.Messenger::isPlain ~.Messenger::checkFit
       ~.PointToPoint::send ~.PointToPoint::sendrecv
       ~.transport.Channel::send ~.transport.Channel::receive ~.transport.Channel::exchange
       ~.transport.Endpoint::enter ~.transport.Endpoint::leave ~.transport.Engine::isQuiet
+      ~.transport.Engine::hasTransfers
       ~.transport.Engine::isIdle ~.transport.Inbound::refund ~.transport.Ownership::acquire
       ~.transport.Ownership::tryAcquire ~.transport.Ownership::letGo ~.transport.Peer::is*
       ~.transport.Waiter::isWorthSpinning ~.transport.Waiter::yieldCore ~.transport.Turns::take
@@ -49,15 +51,19 @@ public final class CompilerHints {
   /** What the pieces call rarely, or what is too large to copy into each caller. */
   private static final String APART =
       """
+      mpi.Win::put mpi.Win::get* mpi.Win::fetchAndOp mpi.Win::accumulate mpi.Comm::iSend
+      mpi.Comm::iRecv mpi.Request::awaitEach mpi.Comm::allReduce mpi.Comm::allToAll
+      mpi.Comm::Isend mpi.Comm::Irecv mpi.Request::Waitall mpi.Intracomm::All*
       ~.DialectBridge::newView ~.Messenger::*Checked ~.Messenger::truncation ~.MpiException::<init>
       ~.transport.Channel::post* ~.transport.Channel::start* ~.transport.Channel::*Posted
       ~.transport.Channel::sendStarted ~.transport.Endpoint::leaveToOthers
       ~.transport.Engine::progress ~.transport.Ownership::contend ~.transport.Outbound::sendControl
-      ~.transport.Turns::doze ~.transport.Waiter::await ~.transport.Waiter::glance
+      ~.transport.Turns::doze* ~.transport.Waiter::await ~.transport.Waiter::glance
       ~.transport.memory.RawCopy::copyOther ~.transport.memory.Region::copyTo
       ~.transport.memory.Region::copyFrom ~.transport.shm.Bell::clearAndRing
       ~.transport.shm.RingWriter::sendWholeClaimed ~.collectives.Board::meet
-      ~.transport.memory.RawCopy::fetch ~.transport.Engine::read ~.transport.Outbound::flush ~.transport.Outbound::sendNextFrame
+      ~.transport.memory.Region::copyScattered ~.transport.memory.RawCopy::fetch
+      ~.transport.Engine::read ~.transport.Outbound::flush ~.transport.Outbound::sendNextFrame
       ~.transport.Outbound::start ~.transport.Waiter::rest ~.transport.Waiter::handOver
       ~.transport.Inbound::onEager ~.transport.Inbound::onLaterFrame ~.transport.Receive::fill
       ~.transport.shm.RingWriter::sendIn* ~.transport.shm.RingWriter::claim
@@ -69,15 +75,24 @@ public final class CompilerHints {
   private static final String FIRST_TIER_WHEN_CROWDED =
       """
       ~.transport.*::* ~.collectives.*::* ~.Messenger::* ~.PointToPoint::* ~.Communicator::*
-      ~.Status*::* ~.DialectBridge::* ~.RecentViews::* mpi.Comm::* mpi.Buffers::*
+      ~.Status*::* ~.DialectBridge::* ~.RecentViews*::* mpi.Comm::* mpi.Buffers::*
+      ~.OneSided::* ~.Window::* ~.Epochs::* ~.DirectRoute::* ~.Action::* ~.Request::*
+      ~.Buf::* ~.Target::* ~.Collectives::* ~.CollectiveArguments::* mpi.CollectiveCalls::*
+      mpi.MessageCalls::* mpi.Status::* mpi.Datatype::*
       org.agrona.UnsafeApi::* org.agrona.concurrent.ringbuffer.OneToOneRingBuffer::*
       """;
 
-  private static final String LOOPS_OVER_DATA =
+  /** Loops over data, and what a rank does many times in one turn on a core. */
+  private static final String OPTIMISED_EVEN_SO =
       """
       ~.transport.memory.RawCopy::copyOther ~.transport.memory.RawCopy::copyRuns
       ~.transport.memory.RawCopy::fetch ~.transport.memory.RepeatLayout::*
       ~.transport.memory.SequenceLayout::* ~.collectives.reduce.*::*
+      mpi.Buffers::view mpi.Comm::iSend mpi.Comm::iRecv mpi.Comm::Isend mpi.Comm::Irecv
+      ~.DialectBridge::newView ~.transport.Channel::start* ~.transport.Channel::post
+      ~.transport.Engine::read ~.transport.Inbound::onEager ~.transport.Inbound::matchOrHold
+      ~.transport.Receive::fill ~.transport.Outbound::trySend ~.transport.shm.RingReader::peek
+      ~.transport.shm.RingReader::consume
       """;
 
   private CompilerHints() {}
@@ -96,7 +111,7 @@ public final class CompilerHints {
         // The optimiser gives up at once on such a limit. A directives file could say so outright,
         // but prints a line.
         + lines("MaxNodeLimit", FIRST_TIER_WHEN_CROWDED, " 1")
-        + lines("MaxNodeLimit", LOOPS_OVER_DATA, " 80000");
+        + lines("MaxNodeLimit", OPTIMISED_EVEN_SO, " 80000");
   }
 
   private static String lines(String command, String methods, String value) {

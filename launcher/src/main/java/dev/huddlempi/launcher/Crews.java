@@ -68,7 +68,7 @@ final class Crews {
     int size = crew.segment().descriptor().ranks();
     for (int index = 0; index < programs.size(); index++) {
       Program program = programs.get(index);
-      RankCommand command = new RankCommand(program, index, crew.directory());
+      RankCommand command = new RankCommand(program, index, crew);
       for (int i = 0; i < program.ranks(); i++) {
         checkOpen();
         int number = ranks.size();

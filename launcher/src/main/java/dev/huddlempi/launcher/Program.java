@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntFunction;
 
@@ -85,7 +86,18 @@ public record Program(
    *
    * @param classPath must include the launcher and the transport
    * @param compiled class files that exist only in memory, by their names in a jar; they come
-   *     before the class path
+   *     before the class path, but for Huddle's own jars
    */
-  public record Code(String mainClass, List<Path> classPath, Map<String, byte[]> compiled) {}
+  public record Code(String mainClass, List<Path> classPath, Map<String, byte[]> compiled) {
+    /** Huddle's jars, which lead the class path and share a directory. */
+    List<Path> ownJars() {
+      int own = 0;
+      while (own < classPath.size()
+          && classPath.get(own).toString().endsWith(".jar")
+          && Objects.equals(classPath.get(own).getParent(), classPath.get(0).getParent())) {
+        own++;
+      }
+      return classPath.subList(0, own);
+    }
+  }
 }

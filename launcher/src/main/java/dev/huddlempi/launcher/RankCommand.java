@@ -18,18 +18,26 @@ final class RankCommand {
   private static final List<String> COLLECTORS =
       List.of("Serial", "Parallel", "G1", "Z", "Shenandoah", "Epsilon");
 
+  /** Otherwise a fifth of a rank's start goes on compiling JDK code that it never runs again. */
+  private static final List<String> LATER_FIRST_TIER =
+      List.of(
+          "-XX:Tier3InvocationThreshold=2000",
+          "-XX:Tier3MinInvocationThreshold=1000",
+          "-XX:Tier3CompileThreshold=15000");
+
   private final Program program;
   private final Path directory;
   private final List<String> jvm = new ArrayList<>();
 
-  RankCommand(Program program, int index, JobDirectory jobDirectory) throws IOException {
+  RankCommand(Program program, int index, Crew crew) throws IOException {
     this.program = program;
+    JobDirectory jobDirectory = crew.directory();
     directory = jobDirectory.path();
     jvm.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     jvm.add("--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED");
 
     jvm.add("-XX:CompileCommandFile=" + directory.resolve(CompilerHints.FILE_NAME));
-    addDefaults();
+    addDefaults(crew.segment().ranksOutnumberCores());
     jvm.addAll(program.jvmOptions());
     jvm.add("-cp");
     jvm.add(classPath(index, jobDirectory));
@@ -70,7 +78,7 @@ final class RankCommand {
    * Order alone cannot make a default yield: the JVM reads its variables before the command line,
    * and refuses two collectors.
    */
-  private void addDefaults() {
+  private void addDefaults(boolean crowded) {
     String chosen =
         String.join(" ", program.jvmOptions())
             + variable("JAVA_TOOL_OPTIONS")
@@ -79,8 +87,13 @@ final class RankCommand {
     addUnless(
         chosen.contains("-Dagrona.disable.bounds.checks"), "-Dagrona.disable.bounds.checks=true");
     addUnless(choosesCollector(chosen), "-XX:+UseSerialGC");
+    // Ranks that share a core would take seconds to touch every page of the usual young generation.
+    addUnless(!crowded || choosesCollector(chosen) || sizesHeap(chosen), "-XX:NewSize=6m");
     if (program.executable().isEmpty()) {
-      jvm.addAll(ClassArchive.options(chosen));
+      jvm.addAll(ClassArchive.options(program.code().ownJars(), chosen));
+    }
+    if (!chosen.contains("Threshold")) {
+      jvm.addAll(LATER_FIRST_TIER);
     }
     addUnless(chosen.contains("UsePerfData"), "-XX:-UsePerfData");
     addUnless(chosen.contains("CreateCoredumpOnCrash"), "-XX:-CreateCoredumpOnCrash");
@@ -99,6 +112,15 @@ final class RankCommand {
     return options.contains("-UseSerialGC");
   }
 
+  private static boolean sizesHeap(String options) {
+    for (String part : List.of("-Xmn", "-Xms", "-Xmx", "New", "HeapSize", "RAM")) {
+      if (options.contains(part)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private void addUnless(boolean chosen, String option) {
     if (!chosen) {
       jvm.add(option);
@@ -115,23 +137,13 @@ final class RankCommand {
       Path jar = jobDirectory.createFile("program-" + index + ".jar");
       writeJar(jar, program.code().compiled());
       // A class archive is valid only if the jars that it was made from come first.
-      int place = 0;
-      while (place < entries.size() && isOwnJar(entries.get(place))) {
-        place++;
-      }
-      entries.add(place, jar);
+      entries.add(program.code().ownJars().size(), jar);
     }
     StringJoiner path = new StringJoiner(File.pathSeparator);
     for (Path entry : entries) {
       path.add(entry.toAbsolutePath().toString());
     }
     return path.toString();
-  }
-
-  private static boolean isOwnJar(Path entry) {
-    return entry.endsWith("agrona.jar")
-        || (String.valueOf(entry.getFileName()).startsWith("huddle-")
-            && entry.toString().endsWith(".jar"));
   }
 
   private static void writeJar(Path jar, Map<String, byte[]> files) throws IOException {

@@ -192,7 +192,7 @@ public final class Channel {
   private <S> S receiveOwned(Region room, int from, int tag, Receive.Outcome<S> outcome) {
     if (from != ANY && engine.isIdle()) {
       Peer peer = peers[from];
-      if (peer.link.hasInput() || endpoint.waiter().glanceAt(peer)) {
+      if (peer.link.hasInput() || endpoint.waiter().glanceAt(peer, room.bytes())) {
         Frame frame = peer.link.takeWhole(context, tag, room);
         if (frame != null) {
           peer.inbound.refund(frame.total);

@@ -85,9 +85,11 @@ final class Engine {
   private boolean read(Peer peer, Goal goal) {
     int frames = 0;
     for (Frame frame = peer.link.peek(); frame != null; frame = peer.link.peek()) {
+      int source = frame.source;
       peer.inbound.onFrame(frame);
       peer.link.consume();
-      if (++frames == FRAMES_PER_TURN || goal.isMet()) {
+      // A look at the next frame may miss the cache, so it is taken only if one is expected.
+      if (++frames == FRAMES_PER_TURN || (!posted.startsWith(source) && goal.isMet())) {
         break;
       }
     }
@@ -96,10 +98,21 @@ final class Engine {
 
   /** Whether nothing waits on progress, so that it can be put off for a moment. */
   boolean isQuiet() {
-    return blockedPeers == 0
-        && posted.isEmpty()
-        && unfinishedTransfers == 0
-        && continuations.isEmpty();
+    return posted.isEmpty() && !hasTransfers();
+  }
+
+  /** Whether some work has begun and is not finished. */
+  boolean hasTransfers() {
+    return (blockedPeers | unfinishedTransfers) != 0 || !continuations.isEmpty();
+  }
+
+  boolean hasInput() {
+    for (Peer peer : peers) {
+      if (peer.link.hasInput()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether, besides, no message waits for a receive. It counts as a look for work. */

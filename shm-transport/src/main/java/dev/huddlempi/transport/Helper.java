@@ -13,10 +13,10 @@ final class Helper implements Runnable {
   /** Keeps the ticks of a large job from adding up to a noticeable share of a core. */
   private static final int RANKS_PER_TICK = 4;
 
-  /**
-   * While a thread sleeps the bell is armed, and while threads make calls they do the work. Then
-   * ticks are only a safety net, and each one takes a core from some rank.
-   */
+  /** While threads make calls they do the work, and each tick only takes a core from some rank. */
+  private static final int BUSY_SLOWDOWN = 4;
+
+  /** While a thread sleeps the bell is armed, and ticks are only a safety net. */
   private static final long SLOWEST_TICK_MILLIS = 160;
 
   /**
@@ -25,13 +25,14 @@ final class Helper implements Runnable {
   private static final long LINGER_NANOS = 50_000;
 
   /** A busy rank may be looking at one peer only, so the others get a turn now and then. */
-  private static final int TICKS_PER_PASS = 8;
+  private static final int TICKS_PER_PASS = 25;
 
   private final Engine engine;
   private final Ownership ownership;
   private final Waiter waiter;
   private final Doorbell doorbell;
   private final long tickMillis;
+  private final long busyTickMillis;
   private volatile @Nullable Runnable chore;
   private volatile boolean stopped;
 
@@ -41,6 +42,7 @@ final class Helper implements Runnable {
     this.waiter = waiter;
     this.doorbell = doorbell;
     tickMillis = Math.min(SLOWEST_TICK_MILLIS, TICK_MILLIS * Math.max(1, ranks / RANKS_PER_TICK));
+    busyTickMillis = Math.min(SLOWEST_TICK_MILLIS, BUSY_SLOWDOWN * tickMillis);
   }
 
   @Override
@@ -70,7 +72,8 @@ final class Helper implements Runnable {
       if (extra != null) {
         extra.run();
       }
-      wait = quiet || (busy && !rung) ? Math.min(2 * wait, SLOWEST_TICK_MILLIS) : tickMillis;
+      long slowest = quiet ? SLOWEST_TICK_MILLIS : busy && !rung ? busyTickMillis : tickMillis;
+      wait = Math.min(2 * wait, slowest);
       passes = engine.passes();
     }
   }

@@ -97,6 +97,11 @@ abstract class MatchQueue<T> {
     return first == null;
   }
 
+  /** A hint: whether the earliest entry names a source, in whatever context. */
+  final boolean startsWith(int source) {
+    return first != null && first.source == source;
+  }
+
   /** The earliest items, up to a number of them. */
   final List<T> earliest(int most) {
     List<T> items = new ArrayList<>();

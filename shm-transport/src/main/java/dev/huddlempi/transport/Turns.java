@@ -13,6 +13,9 @@ import dev.huddlempi.transport.link.Link;
  * traffic soon needs no more dozing, and other traffic goes back to plain yielding.
  */
 final class Turns {
+  /** A longer message takes more time to copy than to wait for. */
+  static final int SHORT_BYTES = 4 * 1024;
+
   /** A longer round means that ranks compute, and then their order matters little. */
   private static final long BRISK_ROUND_NANOS = 500_000;
 
@@ -43,9 +46,10 @@ final class Turns {
   }
 
   /** Called by the endpoint's owner, back from the first yield of a wait for a link's frame. */
-  void take(Link link, long yieldedAt) {
+  void take(Peer peer, long yieldedAt) {
+    Link link = peer.link;
     if (++turns > 0 && !link.hasInput() && isOutOfPlace(link, yieldedAt)) {
-      doze(link);
+      doze(peer);
     }
   }
 
@@ -70,7 +74,7 @@ final class Turns {
     return false;
   }
 
-  private void doze(Link link) {
+  private void doze(Peer peer) {
     if (turns > TRIAL_TURNS) {
       turns = 0;
       dozes = 0;
@@ -78,15 +82,22 @@ final class Turns {
     if (++dozes > MOST_DOZES_PER_TRIAL || !doorbell.canDoze()) {
       turns = -TURNS_BETWEEN_TRIALS;
       dozes = 0;
-      return;
+    } else {
+      dozeUnless(peer);
     }
+  }
+
+  /**
+   * Sleeps until a frame comes or a peer rings, unless there is news by the time the bell is armed.
+   */
+  void dozeUnless(Goal news) {
     doorbell.armForDoze();
     // Senders read the bell without a fence, so a frame sent just now has not rung it.
     long settled = System.nanoTime() + BEAT_NANOS;
     while (System.nanoTime() < settled) {
       Thread.onSpinWait();
     }
-    if (!link.hasInput() && !ownership.isContended()) {
+    if (!news.isMet() && !ownership.isContended()) {
       doorbell.doze();
     }
     doorbell.disarm();

@@ -32,10 +32,11 @@ final class Waiter {
 
   private static final int CROWDED_SPIN_TURNS = 8;
 
-  private static final int GLANCE_YIELDS = 64;
+  /** With more ranks than cores, a rank that has waited this many turns is only in the way. */
+  private static final int YIELDS_BEFORE_DOZING = 3;
 
   /** Most waits end sooner, and need no clock. */
-  private static final int YIELDS_BEFORE_CLOCK = 8;
+  private static final int YIELDS_BEFORE_CLOCK = 2;
 
   private final Engine engine;
   private final Ownership ownership;
@@ -44,6 +45,14 @@ final class Waiter {
   private final int spins;
   private final List<Sleeper> sleepers = new ArrayList<>();
   private final boolean crowded;
+  private final Goal news =
+      new Goal() {
+        @Override
+        public boolean isMet() {
+          return engine.hasInput() || awaited.isMet();
+        }
+      };
+  private Goal awaited = Goal.NEVER;
   private boolean armed;
   private boolean urged;
   private long sleeps;
@@ -79,7 +88,7 @@ final class Waiter {
       if (isWorthSpinning(goal, spun)) {
         spun++;
         Thread.onSpinWait();
-      } else if (!crowded || ++yields > GLANCE_YIELDS || ownership.isContended()) {
+      } else if (!crowded || ++yields > YIELDS_BEFORE_DOZING || ownership.isContended()) {
         return false;
       } else {
         yieldCore();
@@ -90,15 +99,15 @@ final class Waiter {
   }
 
   /** Like {@link #glance}, for the owner, which waits for a peer's next frame. */
-  boolean glanceAt(Peer peer) {
-    if (crowded && !armed) {
+  boolean glanceAt(Peer peer, long roomBytes) {
+    if (crowded && !armed && roomBytes <= Turns.SHORT_BYTES) {
       for (int spun = 0; !peer.isMet() && isWorthSpinning(peer, spun); spun++) {
         Thread.onSpinWait();
       }
       if (!peer.isMet()) {
         long yieldedAt = System.nanoTime();
         yieldCore();
-        turns.take(peer.link, yieldedAt);
+        turns.take(peer, yieldedAt);
       }
     }
     return peer.isMet() || glance(peer);
@@ -154,6 +163,7 @@ final class Waiter {
       return 0;
     }
     long now = System.nanoTime();
+
     if (yields == YIELDS_BEFORE_CLOCK) {
       urged = false;
       return now;
@@ -164,10 +174,25 @@ final class Waiter {
     }
     if (now - since > YIELD_NANOS) {
       sleep(goal);
+    } else if (mayDoze()) {
+      awaited = goal;
+      turns.dozeUnless(news);
+      awaited = Goal.NEVER;
     } else {
       yieldEndpoint();
     }
     return since;
+  }
+
+  /**
+   * A dozer cannot urge the peers that hold up a transfer, nor serve the endpoint's other threads.
+   */
+  private boolean mayDoze() {
+    return crowded
+        && !engine.hasTransfers()
+        && sleepers.isEmpty()
+        && !ownership.isContended()
+        && doorbell.canDoze();
   }
 
   private void yieldEndpoint() {

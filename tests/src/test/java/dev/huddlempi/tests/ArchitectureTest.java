@@ -38,8 +38,9 @@ class ArchitectureTest {
           collectives,   dev.huddlempi.collectives..,     dev.huddlempi.transport.. org.agrona..
           launcher,      dev.huddlempi.launcher..,        dev.huddlempi.transport.segment
           api,           dev.huddlempi..,                 org.agrona..
-          cli,           dev.huddlempi.cli..,             dev.huddlempi.launcher picocli \
-            org.objectweb.asm com.sun.source..
+          cli,           dev.huddlempi.cli,               dev.huddlempi.launcher picocli \
+            org.objectweb.asm com.sun.source.. dev.huddlempi.cli.bench
+          cli,           dev.huddlempi.cli.bench,         dev.huddlempi
           """)
   void aLayerUsesOnlyThoseBeneathIt(String directory, String layer, String beneath) {
     assertUsesOnly(module(directory), layer, beneath);

@@ -9,7 +9,7 @@ import org.agrona.UnsafeApi;
 
 /**
  * One rank's entry on a board: two halves, used in turn by odd and even rounds. Only its owner
- * writes it.
+ * writes its header.
  *
  * <pre>
  *  0       8           16         32

@@ -45,7 +45,9 @@ final class ContiguousRegion extends Region {
 
   @Override
   public Region slice(long position, long length) {
-    return new ContiguousRegion(base, address + position, length, owner);
+    return position == 0 && length == bytes()
+        ? this
+        : new ContiguousRegion(base, address + position, length, owner);
   }
 
   @Override
@@ -63,19 +65,37 @@ final class ContiguousRegion extends Region {
     }
   }
 
+  void copyTo(long position, ContiguousRegion other, long otherPosition, long length) {
+    try {
+      RawCopy.copy(base, address + position, other.base, other.address + otherPosition, length);
+    } finally {
+      Reference.reachabilityFence(owner);
+      Reference.reachabilityFence(other.owner);
+    }
+  }
+
   void packAll(long to) {
-    RawCopy.copy(base, address, null, to, bytes());
-    Reference.reachabilityFence(owner);
+    try {
+      RawCopy.copy(base, address, null, to, bytes());
+    } finally {
+      Reference.reachabilityFence(owner);
+    }
   }
 
   void unpackStart(long from, long length) {
-    RawCopy.copy(null, from, base, address, length);
-    Reference.reachabilityFence(owner);
+    try {
+      RawCopy.copy(null, from, base, address, length);
+    } finally {
+      Reference.reachabilityFence(owner);
+    }
   }
 
   void fetch(long position, long from, long length) {
-    RawCopy.fetch(from, base, address + position, length);
-    Reference.reachabilityFence(owner);
+    try {
+      RawCopy.fetch(from, base, address + position, length);
+    } finally {
+      Reference.reachabilityFence(owner);
+    }
   }
 
   /** Serves as the packed side of another region's transfer. */

@@ -26,7 +26,17 @@ public abstract sealed class Region
 
   /** Copies between two regions, by packed positions. */
   public static void copy(Region from, long fromPosition, Region to, long toPosition, long bytes) {
+    if (from instanceof ContiguousRegion source && to instanceof ContiguousRegion target) {
+      source.copyTo(fromPosition, target, toPosition, bytes);
+    } else {
+      copyScattered(from, fromPosition, to, toPosition, bytes);
+    }
+  }
+
+  private static void copyScattered(
+      Region from, long fromPosition, Region to, long toPosition, long bytes) {
     if (to instanceof ContiguousRegion packed) {
+
       packed.exchange(Direction.PACK, toPosition, from, fromPosition, bytes);
     } else if (from instanceof ContiguousRegion packed) {
       packed.exchange(Direction.UNPACK, fromPosition, to, toPosition, bytes);

@@ -7,6 +7,7 @@ import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
 import org.agrona.BufferUtil;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +59,11 @@ final class Bell {
   }
 
   UnixDomainSocketAddress socket() {
-    return UnixDomainSocketAddress.of(segment.directory().resolve("bell-" + rank));
+    return UnixDomainSocketAddress.of(socketFile());
+  }
+
+  private Path socketFile() {
+    return segment.directory().resolve("bell-" + rank);
   }
 
   void set(int reasons) {
@@ -87,10 +92,12 @@ final class Bell {
   /** The channel never blocks, so an interrupt of the caller does not close it. */
   synchronized void ringHelper() {
     try {
-      if (wire == null) {
+      if (wire == null && socketFile().toFile().exists()) {
         wire = connect();
       }
-      wire.write(ByteBuffer.allocate(1));
+      if (wire != null) {
+        wire.write(ByteBuffer.allocate(1));
+      }
     } catch (IOException notListening) {
       // The rank has ended, or has yet to listen and will look at its rings when it does.
     }

@@ -65,7 +65,7 @@ final class FrameDescriptor {
     frame.source = UnsafeApi.getInt(null, record + SOURCE_OFFSET);
     if (type >= WHOLE) {
       frame.kind = Frame.EAGER;
-      frame.total = type - WHOLE;
+      frame.total = (long) type - WHOLE;
       frame.payloadBytes = type - WHOLE;
       frame.payloadAddress = record + WHOLE_PAYLOAD_OFFSET;
       return;

@@ -34,7 +34,7 @@ final class RingReader {
     this.peerBell = peerBell;
     this.trader = trader;
     int capacity = bytes - RingBufferDescriptor.TRAILER_LENGTH;
-    mask = capacity - 1;
+    mask = capacity - 1L;
     headAddress = address + capacity + RingBufferDescriptor.HEAD_POSITION_OFFSET;
     record = address;
   }

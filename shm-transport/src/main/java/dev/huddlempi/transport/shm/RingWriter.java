@@ -42,7 +42,7 @@ final class RingWriter {
     this.outbox = outbox;
     this.peerBell = peerBell;
     ring = new OneToOneRingBuffer(new RingMemory(address, bytes));
-    mask = ring.capacity() - 1;
+    mask = ring.capacity() - 1L;
     tailAddress = address + ring.capacity() + RingBufferDescriptor.TAIL_POSITION_OFFSET;
     headCacheAddress = address + ring.capacity() + RingBufferDescriptor.HEAD_CACHE_POSITION_OFFSET;
   }
@@ -122,6 +122,11 @@ final class RingWriter {
     FrameDescriptor.write(record, frame, bytes);
     data.copyTo(position, record + FrameDescriptor.PAYLOAD_OFFSET, bytes);
     commit(record);
+    long total = position + bytes;
+    if (position > 0 && total == data.bytes() && total <= largestPayload()) {
+      // The last part of a scattered message, whose parts each have a line for their header.
+      clearLinesAhead(BitUtil.align((int) (total + total / 8), CACHE_LINE_LENGTH));
+    }
     return bytes;
   }
 

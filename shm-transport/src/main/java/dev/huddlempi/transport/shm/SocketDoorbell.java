@@ -15,8 +15,12 @@ import org.jspecify.annotations.Nullable;
 /** The listening side of a {@link Bell}. The helper thread opens it, off the rank's start path. */
 final class SocketDoorbell implements Doorbell {
   /** Without a socket nothing rings, so waits are cut to this. */
-  private static final long DEAF_WAIT_NANOS = 1_000_000;
+  private static final long DEAF_WAIT_NANOS = 2_000_000;
 
+  /** Opening a socket loads a hundred classes, which a short job is spared. */
+  private static final long EARLY_NANOS = 400_000_000;
+
+  private final long born = System.nanoTime();
   private final Bell bell;
   private final ByteBuffer noise = ByteBuffer.allocate(256);
   private volatile @Nullable Selector selector;
@@ -77,7 +81,7 @@ final class SocketDoorbell implements Doorbell {
   public boolean await(long millis) {
     // An interrupt would turn every later wait into a spin.
     Thread.interrupted();
-    if (deaf) {
+    if (deaf || (selector == null && System.nanoTime() - born < EARLY_NANOS)) {
       LockSupport.parkNanos(DEAF_WAIT_NANOS);
       return false;
     }

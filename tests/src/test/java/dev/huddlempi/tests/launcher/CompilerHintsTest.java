@@ -19,7 +19,8 @@ class CompilerHintsTest {
   void everyHintNamesAMethod() throws IOException {
     List<String> methods = new ArrayList<>();
     for (String jar :
-        List.of("mpi", "huddle-api", "huddle-collectives", "huddle-shm-transport", "agrona")) {
+        List.of(
+            "mpi", "mpj", "huddle-api", "huddle-collectives", "huddle-shm-transport", "agrona")) {
       methods.addAll(methodsIn(Launch.ROOT.resolve("lib/" + jar + ".jar")));
     }
     List<String> hints = CompilerHints.text(true).lines().skip(1).toList();
