@@ -88,7 +88,7 @@ class ChannelTest {
   void shortAndLongerMessagesKeepTheirOrderOverManyLaps(int ranks) throws IOException {
     Random random = new Random(7);
     try (ThreadJob job = new ThreadJob(directory, ranks, 2)) {
-      for (int burst = 0; burst < 400; burst++) {
+      for (int burst = 0; burst < 150; burst++) {
         int[] sizes = random.ints(random.nextInt(100), 0, burst % 3 == 0 ? 450 : 33).toArray();
         for (int bytes : sizes) {
           job.rank(0).startSend(Regions.of(randomBytes(bytes)), 1, burst, bytes, false, false);

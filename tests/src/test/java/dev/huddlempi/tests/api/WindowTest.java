@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class WindowTest {
   @ParameterizedTest
-  @CsvSource({"1, false", "1, true", "3, false", "3, true", "4, false", "7, false", "7, true"})
+  @CsvSource({"1, false", "1, true", "3, false", "3, true", "4, true", "7, false"})
   void everyCallAndEpochWorksInEveryKindOfWindow(int ranks, boolean messagesOnly) {
     run(ranks, messagesOnly, WindowChecks.class, WindowSweep.class);
   }

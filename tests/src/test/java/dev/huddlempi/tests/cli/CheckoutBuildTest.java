@@ -35,6 +35,8 @@ class CheckoutBuildTest {
       Files.copy(Launch.ROOT.resolve(name), checkout.resolve(name), COPY_ATTRIBUTES);
     }
     checkout.write("compat/mpj/src/main/Source.java", "");
+    // A file in the way spares each build its class archives.
+    checkout.write("lib/archives", "");
     assertThat(checkout.write("tools/mvn", MAVEN).toFile().setExecutable(true)).isTrue();
     Workspace.tool(
         "javac",
@@ -93,7 +95,7 @@ class CheckoutBuildTest {
   void aFailedBuildIsShownAndAKilledOneBlocksNothing() throws Exception {
     Process dead = new ProcessBuilder("true").start();
     dead.waitFor();
-    Files.createDirectory(checkout.resolve("lib"));
+
     Files.createSymbolicLink(checkout.resolve("lib/.building"), Path.of("" + dead.pid()));
     Path broken = checkout.write("broken", "");
 

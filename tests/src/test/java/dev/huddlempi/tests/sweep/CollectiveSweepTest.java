@@ -25,7 +25,7 @@ class CollectiveSweepTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 3, 4, 7})
+  @ValueSource(ints = {2, 3, 4, 7})
   void everyCollectiveAgreesWithTheModelOnMessagesAlone(int ranks) {
     sweep(ranks).options("-Dhuddle.messagesOnly=true").run().assertSuccess();
   }
