@@ -37,8 +37,9 @@ public final class CompilerHints {
       ~.transport.Engine::isIdle ~.transport.Inbound::refund ~.transport.Ownership::acquire
       ~.transport.Ownership::tryAcquire ~.transport.Ownership::letGo ~.transport.Peer::is*
       ~.transport.Waiter::isWorthSpinning ~.transport.Waiter::yieldCore ~.transport.Turns::take
-      ~.transport.memory.Region::copyAllTo ~.transport.memory.Region::fillFrom
-      ~.transport.memory.ContiguousRegion::packAll ~.transport.memory.ContiguousRegion::unpackStart
+      ~.transport.memory.Region::copyTo ~.transport.memory.Region::copyFrom
+      ~.transport.memory.ContiguousRegion::pack ~.transport.memory.ContiguousRegion::fetch
+      ~.transport.memory.RawCopy::fetch
       ~.transport.memory.RawCopy::copy ~.transport.shm.Bell::ringIf ~.transport.shm.Bell::*Resting
       ~.transport.shm.Bell::swapIdler ~.transport.shm.SocketDoorbell::swapIdler
       ~.transport.shm.SocketDoorbell::setResting ~.transport.shm.FrameDescriptor::writeEnvelope
@@ -59,15 +60,15 @@ public final class CompilerHints {
       ~.transport.Channel::sendStarted ~.transport.Endpoint::leaveToOthers
       ~.transport.Engine::progress ~.transport.Ownership::contend ~.transport.Outbound::sendControl
       ~.transport.Turns::doze* ~.transport.Waiter::await ~.transport.Waiter::glance
-      ~.transport.memory.RawCopy::copyOther ~.transport.memory.Region::copyTo
-      ~.transport.memory.Region::copyFrom ~.transport.shm.Bell::clearAndRing
+      ~.transport.memory.RawCopy::copyOther
+      ~.transport.memory.StridedRegion::transfer ~.transport.shm.Bell::clearAndRing
       ~.transport.shm.RingWriter::sendWholeClaimed ~.collectives.Board::meet
-      ~.transport.memory.Region::copyScattered ~.transport.memory.RawCopy::fetch
+      ~.transport.memory.Region::copyScattered ~.transport.memory.RawCopy::fetchHalves
       ~.transport.Engine::read ~.transport.Outbound::flush ~.transport.Outbound::sendNextFrame
       ~.transport.Outbound::start ~.transport.Waiter::rest ~.transport.Waiter::handOver
-      ~.transport.Inbound::onEager ~.transport.Inbound::onLaterFrame ~.transport.Receive::fill
+      ~.transport.Inbound::onEager ~.transport.Inbound::onLaterFrame
       ~.transport.shm.RingWriter::sendIn* ~.transport.shm.RingWriter::claim
-      ~.transport.Outbound::on* ~.transport.Inbound::matchOrHold ~.transport.Inbound::clear
+      ~.transport.Outbound::on* ~.transport.Inbound::hold ~.transport.Inbound::clear
       ~.collectives.Team::allreduce ~.collectives.Board::write ~.collectives.BoardReduction::*
       ~.transport.shm.RingReader::peek ~.transport.shm.RingReader::consume
       """;
@@ -86,12 +87,13 @@ public final class CompilerHints {
   private static final String OPTIMISED_EVEN_SO =
       """
       ~.transport.memory.RawCopy::copyOther ~.transport.memory.RawCopy::copyRuns
-      ~.transport.memory.RawCopy::fetch ~.transport.memory.RepeatLayout::*
+      ~.transport.memory.RawCopy::spoil
+      ~.transport.memory.RawCopy::fetchHalves ~.transport.memory.RepeatLayout::*
       ~.transport.memory.SequenceLayout::* ~.collectives.reduce.*::*
       mpi.Buffers::view mpi.Comm::iSend mpi.Comm::iRecv mpi.Comm::Isend mpi.Comm::Irecv
       ~.DialectBridge::newView ~.transport.Channel::start* ~.transport.Channel::post
-      ~.transport.Engine::read ~.transport.Inbound::onEager ~.transport.Inbound::matchOrHold
-      ~.transport.Receive::fill ~.transport.Outbound::trySend ~.transport.shm.RingReader::peek
+      ~.transport.Engine::read ~.transport.Inbound::onEager ~.transport.Inbound::hold
+      ~.transport.Outbound::trySend ~.transport.shm.RingReader::peek
       ~.transport.shm.RingReader::consume
       """;
 

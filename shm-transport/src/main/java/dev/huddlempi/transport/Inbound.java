@@ -79,6 +79,10 @@ final class Inbound {
       receive.match(frame.source, frame.tag, frame.total, frame.stamp);
       return receive;
     }
+    return hold(frame);
+  }
+
+  private Arrival hold(Frame frame) {
     Arrival arrival = new Arrival(this, frame);
     engine.unexpected().add(arrival.entry);
     return arrival;

@@ -74,17 +74,9 @@ final class ContiguousRegion extends Region {
     }
   }
 
-  void packAll(long to) {
+  void pack(long position, long to, long length) {
     try {
-      RawCopy.copy(base, address, null, to, bytes());
-    } finally {
-      Reference.reachabilityFence(owner);
-    }
-  }
-
-  void unpackStart(long from, long length) {
-    try {
-      RawCopy.copy(null, from, base, address, length);
+      RawCopy.copy(base, address + position, null, to, length);
     } finally {
       Reference.reachabilityFence(owner);
     }

@@ -87,33 +87,19 @@ public abstract sealed class Region
 
   /** Packs a range into native memory. */
   public final void copyTo(long position, long address, long length) {
-    transfer(Direction.PACK, position, length, null, address);
+    if (this instanceof ContiguousRegion run) {
+      run.pack(position, address, length);
+    } else {
+      transfer(Direction.PACK, position, length, null, address);
+    }
   }
 
   /** Unpacks what a peer has written to native memory into a range. */
   public final void copyFrom(long position, long address, long length) {
-    if (length >= RawCopy.FETCH_BYTES && this instanceof ContiguousRegion run) {
+    if (this instanceof ContiguousRegion run) {
       run.fetch(position, address, length);
     } else {
       transfer(Direction.UNPACK, position, length, null, address);
-    }
-  }
-
-  /** Packs all of a short region. */
-  public final void copyAllTo(long address) {
-    if (this instanceof ContiguousRegion run) {
-      run.packAll(address);
-    } else {
-      copyTo(0, address, bytes);
-    }
-  }
-
-  /** Unpacks a short message into the start. */
-  public final void fillFrom(long address, long length) {
-    if (this instanceof ContiguousRegion run) {
-      run.unpackStart(address, length);
-    } else {
-      copyFrom(0, address, length);
     }
   }
 

@@ -86,7 +86,7 @@ final class Outbox {
   }
 
   /** Keeps a chunk that a rank of this job has lent, if there is a cold one to give for it. */
-  void trade(int chunk, int lentEntryOffset) {
+  boolean trade(int chunk, int lentEntryOffset) {
     int entry = warmCount < warm.length ? findCold() : NONE;
     if (entry != NONE) {
       UnsafeApi.putInt(segmentAddress + lentEntryOffset, chunkOf(entry));
@@ -94,5 +94,6 @@ final class Outbox {
       isWarm[entry] = true;
       warm[warmCount++] = entry;
     }
+    return entry != NONE;
   }
 }

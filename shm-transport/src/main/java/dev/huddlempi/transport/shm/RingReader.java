@@ -1,6 +1,7 @@
 package dev.huddlempi.transport.shm;
 
 import dev.huddlempi.transport.link.Frame;
+import dev.huddlempi.transport.memory.RawCopy;
 import dev.huddlempi.transport.memory.Region;
 import java.lang.invoke.VarHandle;
 import org.agrona.UnsafeApi;
@@ -55,7 +56,7 @@ final class RingReader {
         || (sentTag != tag && tag != Frame.ANY_TAG)) {
       return null;
     }
-    room.fillFrom(at + FrameDescriptor.WHOLE_PAYLOAD_OFFSET, bytes);
+    room.copyFrom(0, at + FrameDescriptor.WHOLE_PAYLOAD_OFFSET, bytes);
     frame.tag = sentTag;
     frame.total = bytes;
     frame.stamp = UnsafeApi.getLong(null, at + FrameDescriptor.STAMP_OFFSET);
@@ -77,12 +78,18 @@ final class RingReader {
 
   void consume() {
     int type = UnsafeApi.getInt(null, record + FrameDescriptor.TYPE_OFFSET);
-    if (type < FrameDescriptor.WHOLE && (type & FrameDescriptor.IN_OUTBOX) != 0 && trader != null) {
-      trader.trade(
-          UnsafeApi.getInt(null, record + FrameDescriptor.CHUNK_OFFSET),
-          UnsafeApi.getInt(null, record + FrameDescriptor.CHUNK_ENTRY_OFFSET));
+    if (type < FrameDescriptor.WHOLE && (type & FrameDescriptor.IN_OUTBOX) != 0) {
+      keepOrReturnChunk();
     }
     advance();
+  }
+
+  private void keepOrReturnChunk() {
+    int chunk = UnsafeApi.getInt(null, record + FrameDescriptor.CHUNK_OFFSET);
+    int entry = UnsafeApi.getInt(null, record + FrameDescriptor.CHUNK_ENTRY_OFFSET);
+    if (trader != null && !trader.trade(chunk, entry)) {
+      RawCopy.spoil(frame.payloadAddress, frame.payloadBytes);
+    }
   }
 
   /** It does not look at the next record: that would miss the cache while a receive waits. */

@@ -59,7 +59,7 @@ final class RingWriter {
     }
     long record = address + (tail & mask);
     FrameDescriptor.writeEnvelope(record, context, source, tag, stamp);
-    data.copyAllTo(record + FrameDescriptor.WHOLE_PAYLOAD_OFFSET);
+    data.copyTo(0, record + FrameDescriptor.WHOLE_PAYLOAD_OFFSET, bytes);
     UnsafeApi.putInt(
         null, record + FrameDescriptor.TYPE_OFFSET, FrameDescriptor.WHOLE + (int) bytes);
     VarHandle.releaseFence();
