@@ -16,85 +16,97 @@ public final class CompilerHints {
 
   private static final String PIECES =
       """
-      mpi.Comm::send mpi.Comm::recv mpi.Comm::sendRecv mpi.Buffers::view
-      mpi.Comm::Send mpi.Comm::Recv mpi.Comm::Sendrecv ~.Messenger::send ~.Messenger::receive ~.Messenger::exchange
-      ~.transport.Outbound::trySend ~.transport.Channel::receiveOwned
-      ~.transport.Waiter::glanceAt ~.transport.Turns::isOutOfPlace
+      mpi.Buffers::view mpi.Comm::Recv mpi.Comm::Send mpi.Comm::Sendrecv mpi.Comm::recv
+      mpi.Comm::send mpi.Comm::sendRecv ~.Messenger::exchange ~.Messenger::receive ~.Messenger::send
+      ~.transport.Channel::receiveOwned ~.transport.Outbound::trySend
+      ~.transport.Turns::isOutOfPlace ~.transport.Waiter::glanceAt
       ~.transport.shm.RingWriter::clearLinesAhead
       """;
 
   /** Parts of those, which the first tier would find too large to inline. */
   private static final String PARTS =
       """
-      mpi.Buffers::message mpi.Buffers::unshared mpi.Datatype::committed mpi.Comm::api
-      mpi.Status::<init> ~.Status$Maker::of ~.RecentViews::find ~.DialectBridge::view
-      ~.RecentViews$Entry::viewOf
-      ~.Buf::isPlain ~.Buf::region ~.Messenger::isPlain ~.Messenger::checkFit
-      ~.PointToPoint::send ~.PointToPoint::sendrecv
-      ~.transport.Channel::send ~.transport.Channel::receive ~.transport.Channel::exchange
-      ~.transport.Endpoint::enter ~.transport.Endpoint::leave ~.transport.Engine::isQuiet
-      ~.transport.Engine::hasTransfers
-      ~.transport.Engine::isIdle ~.transport.Inbound::refund ~.transport.Ownership::acquire
-      ~.transport.Ownership::tryAcquire ~.transport.Ownership::letGo ~.transport.Peer::is*
-      ~.transport.Waiter::isWorthSpinning ~.transport.Waiter::yieldCore ~.transport.Turns::take
-      ~.transport.memory.Region::copyTo ~.transport.memory.Region::copyFrom
-      ~.transport.memory.ContiguousRegion::pack ~.transport.memory.ContiguousRegion::fetch
-      ~.transport.memory.RawCopy::fetch
-      ~.transport.memory.RawCopy::copy ~.transport.shm.Bell::ringIf ~.transport.shm.Bell::*Resting
-      ~.transport.shm.Bell::swapIdler ~.transport.shm.SocketDoorbell::swapIdler
-      ~.transport.shm.SocketDoorbell::setResting ~.transport.shm.FrameDescriptor::writeEnvelope
+      mpi.Buffers::message mpi.Buffers::unshared mpi.Comm::api mpi.Datatype::committed
+      mpi.Status::<init> org.agrona.UnsafeApi::* ~.Buf::isPlain ~.Buf::region ~.DialectBridge::view
+      ~.Messenger::checkFit ~.Messenger::isPlain ~.PointToPoint::send ~.PointToPoint::sendrecv
+      ~.RecentViews$Entry::viewOf ~.RecentViews::find ~.Status$Maker::of
+      ~.transport.Channel::exchange ~.transport.Channel::receive ~.transport.Channel::send
+      ~.transport.Endpoint::enter ~.transport.Endpoint::leave ~.transport.Engine::hasTransfers
+      ~.transport.Engine::isIdle ~.transport.Engine::isQuiet ~.transport.Inbound::refund
+      ~.transport.Ownership::acquire ~.transport.Ownership::letGo ~.transport.Ownership::tryAcquire
+      ~.transport.Peer::is* ~.transport.Turns::take ~.transport.Waiter::isWorthSpinning
+      ~.transport.Waiter::yieldCore ~.transport.memory.ContiguousRegion::fetch
+      ~.transport.memory.ContiguousRegion::pack ~.transport.memory.RawCopy::pack
+      ~.transport.memory.RawCopy::fetch ~.transport.memory.Region::copyFrom
+      ~.transport.memory.Region::copyTo ~.transport.shm.Bell::*Resting ~.transport.shm.Bell::ringIf
+      ~.transport.shm.Bell::swapIdler ~.transport.shm.FrameDescriptor::writeEnvelope
       ~.transport.shm.RingLink::*Whole ~.transport.shm.RingLink::hasInput
-      ~.transport.shm.RingLink::isResting ~.transport.shm.RingWriter::sendWhole
-      ~.transport.shm.RingReader::takeWhole ~.transport.shm.RingReader::advance
-      org.agrona.UnsafeApi::*
+      ~.transport.shm.RingLink::isResting ~.transport.shm.RingReader::advance
+      ~.transport.shm.RingReader::takeWhole ~.transport.shm.RingWriter::sendWhole
+      ~.transport.shm.SocketDoorbell::setResting ~.transport.shm.SocketDoorbell::swapIdler
       """;
 
   /** What the pieces call rarely, or what is too large to copy into each caller. */
   private static final String APART =
       """
-      mpi.Win::put mpi.Win::get* mpi.Win::fetchAndOp mpi.Win::accumulate mpi.Comm::iSend
-      mpi.Comm::iRecv mpi.Request::awaitEach mpi.Comm::allReduce mpi.Comm::allToAll
-      mpi.Comm::Isend mpi.Comm::Irecv mpi.Request::Waitall mpi.Intracomm::All*
-      ~.DialectBridge::newView ~.Messenger::*Checked ~.Messenger::truncation ~.MpiException::<init>
-      ~.transport.Channel::post* ~.transport.Channel::start* ~.transport.Channel::*Posted
-      ~.transport.Channel::sendStarted ~.transport.Endpoint::leaveToOthers
-      ~.transport.Engine::progress ~.transport.Ownership::contend ~.transport.Outbound::sendControl
-      ~.transport.Turns::doze* ~.transport.Waiter::await ~.transport.Waiter::glance
-      ~.transport.memory.RawCopy::copyOther
+      mpi.Comm::Irecv mpi.Comm::Isend mpi.Comm::allReduce mpi.Comm::allToAll mpi.Comm::iRecv
+      mpi.Comm::iSend mpi.Intracomm::All* mpi.Request::Waitall mpi.Request::awaitEach
+      mpi.Win::accumulate mpi.Win::fetchAndOp mpi.Win::get* mpi.Win::put ~.DialectBridge::newView
+      ~.Messenger::*Checked ~.Messenger::truncation ~.MpiException::<init> ~.collectives.Board::meet
+      ~.collectives.Board::write ~.collectives.BoardReduction::* ~.collectives.Team::allreduce
+      ~.transport.Channel::*Posted ~.transport.Channel::post* ~.transport.Channel::sendStarted
+      ~.transport.Channel::start* ~.transport.Endpoint::leaveToOthers ~.transport.Engine::progress
+      ~.transport.Engine::read ~.transport.Inbound::hold ~.transport.Inbound::onEager
+      ~.transport.Outbound::start ~.transport.Ownership::contend ~.transport.Turns::doze*
+      ~.transport.Waiter::glance ~.transport.Waiter::handOver ~.transport.memory.RawCopy::copyOther
+      ~.transport.memory.RawCopy::fetchHalves ~.transport.memory.Region::copyScattered
       ~.transport.memory.StridedRegion::transfer ~.transport.shm.Bell::clearAndRing
-      ~.transport.shm.RingWriter::sendWholeClaimed ~.collectives.Board::meet
-      ~.transport.memory.Region::copyScattered ~.transport.memory.RawCopy::fetchHalves
-      ~.transport.Engine::read ~.transport.Outbound::flush ~.transport.Outbound::sendNextFrame
-      ~.transport.Outbound::start ~.transport.Waiter::rest ~.transport.Waiter::handOver
-      ~.transport.Inbound::onEager ~.transport.Inbound::onLaterFrame
-      ~.transport.shm.RingWriter::sendIn* ~.transport.shm.RingWriter::claim
-      ~.transport.Outbound::on* ~.transport.Inbound::hold ~.transport.Inbound::clear
-      ~.collectives.Team::allreduce ~.collectives.Board::write ~.collectives.BoardReduction::*
-      ~.transport.shm.RingReader::peek ~.transport.shm.RingReader::consume
+      ~.transport.shm.RingReader::consume ~.transport.shm.RingReader::peek
+      ~.transport.shm.RingWriter::claim ~.transport.shm.RingWriter::sendIn*
+      ~.transport.shm.RingWriter::sendWholeClaimed
+      """;
+
+  /** What runs once for a long copy or a long wait. Optimising it costs far more than it saves. */
+  private static final String FIRST_TIER =
+      """
+      ~.collectives.BoardBroadcast::run ~.collectives.BoardReduction::foldOwnSlice
+      ~.collectives.BoardReduction::sliced ~.transport.Engine::flush ~.transport.Inbound::clear
+      ~.transport.Inbound::close ~.transport.Inbound::keepOpen ~.transport.Inbound::onLaterFrame
+      ~.transport.Outbound::flush ~.transport.Outbound::on* ~.transport.Outbound::sendControl
+      ~.transport.Outbound::sendNextFrame ~.transport.Waiter::await ~.transport.Waiter::rest
+      ~.transport.Waiter::yieldEndpoint ~.transport.shm.Outbox::*
+      ~.transport.shm.RingReader::keepOrReturnChunk ~.transport.shm.RingWriter::sendInChunk
+      """;
+
+  /** Optimised as part of their callers, so that the optimiser need not see them alone too. */
+  private static final String INNER =
+      """
+      mpi.Request::await ~.Buf::view ~.DialectBridge::view ~.RecentViews*::* ~.Request::await
+      ~.transport.Channel::enterAndPost ~.transport.Inbound::matchOrHold ~.transport.Receive::fill
+      ~.transport.Waiter::isWorthSpinning
       """;
 
   private static final String FIRST_TIER_WHEN_CROWDED =
       """
-      ~.transport.*::* ~.collectives.*::* ~.Messenger::* ~.PointToPoint::* ~.Communicator::*
-      ~.Status*::* ~.DialectBridge::* ~.RecentViews*::* mpi.Comm::* mpi.Buffers::*
-      ~.OneSided::* ~.Window::* ~.Epochs::* ~.DirectRoute::* ~.Action::* ~.Request::*
-      ~.Buf::* ~.Target::* ~.Collectives::* ~.CollectiveArguments::* mpi.CollectiveCalls::*
-      mpi.MessageCalls::* mpi.Status::* mpi.Datatype::*
-      org.agrona.UnsafeApi::* org.agrona.concurrent.ringbuffer.OneToOneRingBuffer::*
+      mpi.Buffers::* mpi.CollectiveCalls::* mpi.Comm::* mpi.Datatype::* mpi.MessageCalls::*
+      mpi.Status::* org.agrona.UnsafeApi::* org.agrona.concurrent.ringbuffer.OneToOneRingBuffer::*
+      ~.Action::* ~.Buf::* ~.CollectiveArguments::* ~.Collectives::* ~.Communicator::*
+      ~.DialectBridge::* ~.DirectRoute::* ~.Epochs::* ~.Messenger::* ~.OneSided::* ~.PointToPoint::*
+      ~.RecentViews*::* ~.Request::* ~.Status*::* ~.Target::* ~.Window::* ~.collectives.*::*
+      ~.transport.*::*
       """;
 
   /** Loops over data, and what a rank does many times in one turn on a core. */
   private static final String OPTIMISED_EVEN_SO =
       """
+      mpi.Buffers::view mpi.Comm::Irecv mpi.Comm::Isend mpi.Comm::iRecv mpi.Comm::iSend
+      ~.DialectBridge::newView ~.collectives.reduce.*::* ~.transport.Channel::post
+      ~.transport.Channel::start* ~.transport.Engine::read ~.transport.Inbound::hold
+      ~.transport.Inbound::onEager ~.transport.Outbound::trySend
       ~.transport.memory.RawCopy::copyOther ~.transport.memory.RawCopy::copyRuns
-      ~.transport.memory.RawCopy::spoil
-      ~.transport.memory.RawCopy::fetchHalves ~.transport.memory.RepeatLayout::*
-      ~.transport.memory.SequenceLayout::* ~.collectives.reduce.*::*
-      mpi.Buffers::view mpi.Comm::iSend mpi.Comm::iRecv mpi.Comm::Isend mpi.Comm::Irecv
-      ~.DialectBridge::newView ~.transport.Channel::start* ~.transport.Channel::post
-      ~.transport.Engine::read ~.transport.Inbound::onEager ~.transport.Inbound::hold
-      ~.transport.Outbound::trySend ~.transport.shm.RingReader::peek
-      ~.transport.shm.RingReader::consume
+      ~.transport.memory.RawCopy::fetchHalves ~.transport.memory.RawCopy::spoil
+      ~.transport.memory.RepeatLayout::* ~.transport.memory.SequenceLayout::*
+      ~.transport.shm.RingReader::consume ~.transport.shm.RingReader::peek
       """;
 
   private CompilerHints() {}
@@ -103,17 +115,22 @@ public final class CompilerHints {
    * The text of a file for {@code -XX:CompileCommandFile}. A later line outranks an earlier one.
    */
   public static String text(boolean ranksOutnumberCores) {
-    String always =
-        "quiet\n" + lines("inline", PARTS, "") + lines("dontinline", PIECES + APART, "");
-    if (!ranksOutnumberCores) {
-      return always;
-    }
-    return always
-        + lines("CompileThresholdScaling", PIECES, " 0.05")
-        // The optimiser gives up at once on such a limit. A directives file could say so outright,
-        // but prints a line.
-        + lines("MaxNodeLimit", FIRST_TIER_WHEN_CROWDED, " 1")
+    return "quiet\n"
+        + lines("inline", PARTS, "")
+        + lines("dontinline", PIECES + APART + FIRST_TIER, "")
+        + firstTier(FIRST_TIER + INNER)
+        + (ranksOutnumberCores ? whenCrowded() : "");
+  }
+
+  private static String whenCrowded() {
+    return lines("CompileThresholdScaling", PIECES, " 0.05")
+        + firstTier(FIRST_TIER_WHEN_CROWDED)
         + lines("MaxNodeLimit", OPTIMISED_EVEN_SO, " 80000");
+  }
+
+  /** The optimiser gives up at once. A directives file could say so outright, but prints a line. */
+  private static String firstTier(String methods) {
+    return lines("MaxNodeLimit", methods, " 1");
   }
 
   private static String lines(String command, String methods, String value) {

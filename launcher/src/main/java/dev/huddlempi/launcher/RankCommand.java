@@ -18,12 +18,12 @@ final class RankCommand {
   private static final List<String> COLLECTORS =
       List.of("Serial", "Parallel", "G1", "Z", "Shenandoah", "Epsilon");
 
-  /** Otherwise a fifth of a rank's start goes on compiling JDK code that it never runs again. */
+  /** Otherwise much of a rank's start goes on compiling JDK code that it never runs again. */
   private static final List<String> LATER_FIRST_TIER =
       List.of(
-          "-XX:Tier3InvocationThreshold=2000",
-          "-XX:Tier3MinInvocationThreshold=1000",
-          "-XX:Tier3CompileThreshold=15000");
+          "-XX:Tier3InvocationThreshold=800",
+          "-XX:Tier3MinInvocationThreshold=400",
+          "-XX:Tier3CompileThreshold=6000");
 
   private final Program program;
   private final Path directory;

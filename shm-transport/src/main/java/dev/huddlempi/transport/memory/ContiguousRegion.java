@@ -76,7 +76,7 @@ final class ContiguousRegion extends Region {
 
   void pack(long position, long to, long length) {
     try {
-      RawCopy.copy(base, address + position, null, to, length);
+      RawCopy.pack(base, address + position, to, length);
     } finally {
       Reference.reachabilityFence(owner);
     }

@@ -13,10 +13,21 @@ public final class RawCopy {
 
   private RawCopy() {}
 
+  /** Copies to native memory. */
+  static void pack(@Nullable Object fromBase, long from, long to, long bytes) {
+    if (bytes == Long.BYTES) {
+      UnsafeApi.putLong(to, UnsafeApi.getLongUnaligned(fromBase, from));
+    } else {
+      copyOther(fromBase, from, null, to, bytes);
+    }
+  }
+
   /** Copies from another core's cache. */
   static void fetch(long from, @Nullable Object toBase, long to, long bytes) {
-    if (bytes < HALVED_BYTES) {
-      copy(null, from, toBase, to, bytes);
+    if (bytes == Long.BYTES) {
+      UnsafeApi.putLongUnaligned(toBase, to, UnsafeApi.getLong(from));
+    } else if (bytes < HALVED_BYTES) {
+      copyOther(null, from, toBase, to, bytes);
     } else {
       fetchHalves(from, toBase, to, bytes);
     }
@@ -41,7 +52,7 @@ public final class RawCopy {
    */
   public static void spoil(long address, int bytes) {
     for (int at = 0; at < bytes; at += BitUtil.CACHE_LINE_LENGTH) {
-      UnsafeApi.putByte(null, address + at, (byte) 0);
+      UnsafeApi.putByte(address + at, (byte) 0);
     }
   }
 

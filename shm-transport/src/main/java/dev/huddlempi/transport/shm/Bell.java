@@ -54,7 +54,7 @@ final class Bell {
     if (UnsafeApi.getIntVolatile(null, idlerAddress) == rank) {
       return false;
     }
-    UnsafeApi.putInt(null, idlerAddress, rank);
+    UnsafeApi.putInt(idlerAddress, rank);
     return true;
   }
 

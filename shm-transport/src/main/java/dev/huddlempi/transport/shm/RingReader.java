@@ -47,26 +47,25 @@ final class RingReader {
   @Nullable Frame takeWhole(long context, int tag, Region room) {
     long at = record;
     // Negative for every other kind of record.
-    long bytes =
-        UnsafeApi.getInt(null, at + FrameDescriptor.TYPE_OFFSET) - (long) FrameDescriptor.WHOLE;
-    int sentTag = UnsafeApi.getInt(null, at + FrameDescriptor.TAG_OFFSET);
+    long bytes = UnsafeApi.getInt(at + FrameDescriptor.TYPE_OFFSET) - (long) FrameDescriptor.WHOLE;
+    int sentTag = UnsafeApi.getInt(at + FrameDescriptor.TAG_OFFSET);
     if (bytes < 0
         || bytes > room.bytes()
-        || UnsafeApi.getLong(null, at + FrameDescriptor.CONTEXT_OFFSET) != context
+        || UnsafeApi.getLong(at + FrameDescriptor.CONTEXT_OFFSET) != context
         || (sentTag != tag && tag != Frame.ANY_TAG)) {
       return null;
     }
     room.copyFrom(0, at + FrameDescriptor.WHOLE_PAYLOAD_OFFSET, bytes);
     frame.tag = sentTag;
     frame.total = bytes;
-    frame.stamp = UnsafeApi.getLong(null, at + FrameDescriptor.STAMP_OFFSET);
+    frame.stamp = UnsafeApi.getLong(at + FrameDescriptor.STAMP_OFFSET);
     advance();
     return frame;
   }
 
   @Nullable Frame peek() {
     while (hasInput()) {
-      int type = UnsafeApi.getInt(null, record + FrameDescriptor.TYPE_OFFSET);
+      int type = UnsafeApi.getInt(record + FrameDescriptor.TYPE_OFFSET);
       if (type != RingBuffer.PADDING_MSG_TYPE_ID) {
         FrameDescriptor.read(record, type, senderSegment, frame);
         return frame;
@@ -77,7 +76,7 @@ final class RingReader {
   }
 
   void consume() {
-    int type = UnsafeApi.getInt(null, record + FrameDescriptor.TYPE_OFFSET);
+    int type = UnsafeApi.getInt(record + FrameDescriptor.TYPE_OFFSET);
     if (type < FrameDescriptor.WHOLE && (type & FrameDescriptor.IN_OUTBOX) != 0) {
       keepOrReturnChunk();
     }
@@ -85,8 +84,8 @@ final class RingReader {
   }
 
   private void keepOrReturnChunk() {
-    int chunk = UnsafeApi.getInt(null, record + FrameDescriptor.CHUNK_OFFSET);
-    int entry = UnsafeApi.getInt(null, record + FrameDescriptor.CHUNK_ENTRY_OFFSET);
+    int chunk = UnsafeApi.getInt(record + FrameDescriptor.CHUNK_OFFSET);
+    int entry = UnsafeApi.getInt(record + FrameDescriptor.CHUNK_ENTRY_OFFSET);
     if (trader != null && !trader.trade(chunk, entry)) {
       RawCopy.spoil(frame.payloadAddress, frame.payloadBytes);
     }
@@ -94,11 +93,11 @@ final class RingReader {
 
   /** It does not look at the next record: that would miss the cache while a receive waits. */
   private void advance() {
-    long next = head + UnsafeApi.getInt(null, record);
+    long next = head + UnsafeApi.getInt(record);
     head = next;
     record = address + (next & mask);
     VarHandle.releaseFence();
-    UnsafeApi.putLong(null, headAddress, next);
+    UnsafeApi.putLong(headAddress, next);
     peerBell.ringIf(Bell.WANTS_ROOM);
   }
 }

@@ -53,18 +53,17 @@ final class RingWriter {
 
   boolean sendWhole(long context, int source, int tag, long stamp, Region data) {
     long bytes = data.bytes();
-    long tail = UnsafeApi.getLong(null, tailAddress);
+    long tail = UnsafeApi.getLong(tailAddress);
     if (bytes > LINE_PAYLOAD_BYTES || tail >= clearedPosition) {
       return sendWholeClaimed(context, source, tag, stamp, data);
     }
     long record = address + (tail & mask);
     FrameDescriptor.writeEnvelope(record, context, source, tag, stamp);
     data.copyTo(0, record + FrameDescriptor.WHOLE_PAYLOAD_OFFSET, bytes);
-    UnsafeApi.putInt(
-        null, record + FrameDescriptor.TYPE_OFFSET, FrameDescriptor.WHOLE + (int) bytes);
+    UnsafeApi.putInt(record + FrameDescriptor.TYPE_OFFSET, FrameDescriptor.WHOLE + (int) bytes);
     VarHandle.releaseFence();
-    UnsafeApi.putInt(null, record, CACHE_LINE_LENGTH);
-    UnsafeApi.putLong(null, tailAddress, tail + CACHE_LINE_LENGTH);
+    UnsafeApi.putInt(record, CACHE_LINE_LENGTH);
+    UnsafeApi.putLong(tailAddress, tail + CACHE_LINE_LENGTH);
     peerBell.ringIf(Bell.ARMED);
     if (clearedPosition - tail <= AHEAD_BYTES / 2) {
       clearLinesAhead(AHEAD_BYTES);
@@ -95,16 +94,16 @@ final class RingWriter {
    * the last lap, and this way they come over together, while no message waits for them.
    */
   private void clearLinesAhead(int bytes) {
-    long tail = UnsafeApi.getLong(null, tailAddress);
+    long tail = UnsafeApi.getLong(tailAddress);
     long last = tail + bytes;
     if (last > clearedPosition && hasRead(last + CACHE_LINE_LENGTH - (mask + 1))) {
       for (long line = Math.max(tail, clearedPosition); line < last; ) {
         line += CACHE_LINE_LENGTH;
-        UnsafeApi.putLong(null, address + (line & mask), 0);
+        UnsafeApi.putLong(address + (line & mask), 0);
       }
       clearedPosition = last;
       // Agrona's arithmetic needs its copy of the head to stay within a lap of the tail.
-      UnsafeApi.putLong(null, headCacheAddress, knownReadPosition);
+      UnsafeApi.putLong(headCacheAddress, knownReadPosition);
     }
   }
 
@@ -147,8 +146,8 @@ final class RingWriter {
     int chunk = outbox.chunkOf(entry);
     data.copyTo(position, outbox.addressOf(chunk), bytes);
     FrameDescriptor.write(record, frame, bytes);
-    UnsafeApi.putInt(null, record + FrameDescriptor.CHUNK_OFFSET, chunk);
-    UnsafeApi.putInt(null, record + FrameDescriptor.CHUNK_ENTRY_OFFSET, outbox.offsetOf(entry));
+    UnsafeApi.putInt(record + FrameDescriptor.CHUNK_OFFSET, chunk);
+    UnsafeApi.putInt(record + FrameDescriptor.CHUNK_ENTRY_OFFSET, outbox.offsetOf(entry));
     lastChunkPosition = ring.producerPosition();
     outbox.lend(entry, this, lastChunkPosition);
     commit(record);
