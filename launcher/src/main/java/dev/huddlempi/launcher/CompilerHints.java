@@ -99,10 +99,10 @@ public final class CompilerHints {
   /** Loops over data, and what a rank does many times in one turn on a core. */
   private static final String OPTIMISED_EVEN_SO =
       """
-      mpi.Buffers::view mpi.Comm::Irecv mpi.Comm::Isend mpi.Comm::iRecv mpi.Comm::iSend
+      mpi.Comm::Irecv mpi.Comm::Isend mpi.Comm::iRecv mpi.Comm::iSend
       ~.DialectBridge::newView ~.collectives.reduce.*::* ~.transport.Channel::post
       ~.transport.Channel::start* ~.transport.Engine::read ~.transport.Inbound::hold
-      ~.transport.Inbound::onEager ~.transport.Outbound::trySend
+      ~.transport.Inbound::onEager
       ~.transport.memory.RawCopy::copyOther ~.transport.memory.RawCopy::copyRuns
       ~.transport.memory.RawCopy::fetchHalves ~.transport.memory.RawCopy::spoil
       ~.transport.memory.RepeatLayout::* ~.transport.memory.SequenceLayout::*

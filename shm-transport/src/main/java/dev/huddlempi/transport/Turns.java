@@ -32,6 +32,13 @@ final class Turns {
   private static final int MOST_DOZES_PER_TRIAL = TRIAL_TURNS / 4;
   private static final int TURNS_BETWEEN_TRIALS = 64 * TRIAL_TURNS;
 
+  /**
+   * A virtual core that has idled can take this long to come back, and then dozing does not pay.
+   */
+  private static final long SLOW_DOZE_NANOS = 2_000_000;
+
+  private static final int TURNS_AFTER_SLOW_DOZE = TRIAL_TURNS / 2;
+
   private final Doorbell doorbell;
   private final Ownership ownership;
 
@@ -55,9 +62,10 @@ final class Turns {
 
   private boolean isOutOfPlace(Link link, long yieldedAt) {
     long began = System.nanoTime();
-    if (began - yieldedAt > BRISK_ROUND_NANOS) {
+    if (joinsPause() || began - yieldedAt > BRISK_ROUND_NANOS) {
       return false;
     }
+
     long jointSince = began;
     long lastBeat = began;
     while (!link.hasInput() && !ownership.isContended()) {
@@ -80,11 +88,31 @@ final class Turns {
       dozes = 0;
     }
     if (++dozes > MOST_DOZES_PER_TRIAL || !doorbell.canDoze()) {
-      turns = -TURNS_BETWEEN_TRIALS;
-      dozes = 0;
-    } else {
-      dozeUnless(peer);
+      callPause(TURNS_BETWEEN_TRIALS);
+      return;
     }
+    long began = System.nanoTime();
+    dozeUnless(peer);
+    if (System.nanoTime() - began > SLOW_DOZE_NANOS) {
+      callPause(TURNS_AFTER_SLOW_DOZE);
+    }
+  }
+
+  /** All ranks pause together, since an order that only some keep is worse than none. */
+  private void callPause(int forTurns) {
+    if (!joinsPause()) {
+      doorbell.callPause(forTurns);
+      joinsPause();
+    }
+  }
+
+  private boolean joinsPause() {
+    int forTurns = doorbell.newPause();
+    if (forTurns > 0) {
+      turns = -forTurns;
+      dozes = 0;
+    }
+    return forTurns > 0;
   }
 
   /**

@@ -32,11 +32,16 @@ final class Waiter {
 
   private static final int CROWDED_SPIN_TURNS = 8;
 
-  /** With more ranks than cores, a rank that has waited this many turns is only in the way. */
-  private static final int YIELDS_BEFORE_DOZING = 3;
+  private static final int GLANCE_YIELDS = 64;
+
+  /**
+   * With more ranks than cores, a rank that has waited this long is only in the way. To doze sooner
+   * would leave cores idle, and a virtual one can take milliseconds to come back.
+   */
+  private static final long DOZE_NANOS = 5_000_000;
 
   /** Most waits end sooner, and need no clock. */
-  private static final int YIELDS_BEFORE_CLOCK = 2;
+  private static final int YIELDS_BEFORE_CLOCK = 8;
 
   private final Engine engine;
   private final Ownership ownership;
@@ -88,7 +93,7 @@ final class Waiter {
       if (isWorthSpinning(goal, spun)) {
         spun++;
         Thread.onSpinWait();
-      } else if (!crowded || ++yields > YIELDS_BEFORE_DOZING || ownership.isContended()) {
+      } else if (!crowded || ++yields > GLANCE_YIELDS || ownership.isContended()) {
         return false;
       } else {
         yieldCore();
@@ -174,7 +179,7 @@ final class Waiter {
     }
     if (now - since > YIELD_NANOS) {
       sleep(goal);
-    } else if (mayDoze()) {
+    } else if (now - since > DOZE_NANOS && mayDoze()) {
       awaited = goal;
       turns.dozeUnless(news);
       awaited = Goal.NEVER;

@@ -11,6 +11,12 @@ public interface Doorbell {
   /** Names this rank as the last of the job to idle on a core; returns whether another was. */
   boolean swapIdler();
 
+  /** Asks all ranks of the job, this one too, not to idle or doze for some turns. */
+  void callPause(int turns);
+
+  /** The turns of a pause that has been called since the last look, or 0. */
+  int newPause();
+
   /** Whether {@link #doze} can sleep. */
   boolean canDoze();
 

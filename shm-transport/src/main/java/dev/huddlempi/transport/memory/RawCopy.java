@@ -9,7 +9,7 @@ public final class RawCopy {
   /** From here on, each half of a fetch has a page of its own. */
   private static final int HALVED_BYTES = 8 * 1024;
 
-  private static final int PIECE_BYTES = 1024;
+  private static final int PIECE_BYTES = 512;
 
   private RawCopy() {}
 

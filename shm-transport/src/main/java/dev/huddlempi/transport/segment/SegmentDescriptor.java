@@ -6,8 +6,8 @@ package dev.huddlempi.transport.segment;
  * <pre>
  * | header | slot per rank | ring per ordered pair | chunks per rank | board entries per rank |
  *
- * header  0       8         12      16     24       28      128       256        384
- *         | magic | version | ranks | size | job id | cores | failure | question | idler |
+ * header  0       8         12      16     24       28      128       256        384     512
+ *         | magic | version | ranks | size | job id | cores | failure | question | idler | pause |
  *
  * slot    0      128       256     264    272    280        384
  *         | bell | resting | state | gone | mark | answered | chunk table |
@@ -34,10 +34,8 @@ public final class SegmentDescriptor {
   /** Two cache lines, because processors fetch lines in pairs. */
   public static final int PADDING = 128;
 
-  /** Large enough to outweigh its frame, small enough that the two copies overlap early. */
-  public static final int CHUNK_BYTES = 32 * 1024;
-
   public static final int IDLER_OFFSET = 3 * PADDING;
+  public static final int PAUSE_AFTER_IDLER = PADDING;
 
   static final long MAGIC = 0x4855_4444_4c45_4d50L;
   static final int VERSION = 1;
@@ -50,7 +48,7 @@ public final class SegmentDescriptor {
   static final int CORES_OFFSET = 28;
   static final int FAILURE_OFFSET = PADDING;
   static final int QUESTION_OFFSET = 2 * PADDING;
-  static final int HEADER_BYTES = 4 * PADDING;
+  static final int HEADER_BYTES = 5 * PADDING;
 
   private static final int KIB = 1024;
   private static final int MIB = 1024 * KIB;
@@ -136,15 +134,19 @@ public final class SegmentDescriptor {
     return bellOffset(ranks) + (receiver * ranks + sender) * ringBytes;
   }
 
+  public int chunkBytes() {
+    return outboxBytes == MIB ? 64 * KIB : 32 * KIB;
+  }
+
   public int chunksPerRank() {
-    return outboxBytes / CHUNK_BYTES;
+    return outboxBytes / chunkBytes();
   }
 
   /** One of the chunks that a rank starts with. */
   public int chunkOffset(int rank, int index) {
     return ((ringOffset(0, ranks) + PAGE_BYTES - 1) & -PAGE_BYTES)
         + rank * outboxBytes
-        + index * CHUNK_BYTES;
+        + index * chunkBytes();
   }
 
   /** What a rank can post to a board in one round. */

@@ -85,6 +85,18 @@ final class Bell {
     }
   }
 
+  long pause() {
+    return UnsafeApi.getLongVolatile(null, idlerAddress + SegmentDescriptor.PAUSE_AFTER_IDLER);
+  }
+
+  void setPause(long word) {
+    UnsafeApi.putLongVolatile(null, idlerAddress + SegmentDescriptor.PAUSE_AFTER_IDLER, word);
+  }
+
+  boolean isClear() {
+    return UnsafeApi.getIntVolatile(null, wordAddress) == 0;
+  }
+
   Fifo fifo() {
     return fifo;
   }

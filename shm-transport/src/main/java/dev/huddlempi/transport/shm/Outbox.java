@@ -26,7 +26,12 @@ final class Outbox {
   /** The entries whose chunks this rank has read last, with the latest on top. */
   private final int[] warm;
 
-  private final boolean[] isWarm;
+  /**
+   * By entry: its chunk if that is warm, and else 0. Peers write the table, so a look costs more.
+   */
+  private final int[] warmChunks;
+
+  private final int chunkBytes;
   private int warmCount;
   private int next;
 
@@ -38,7 +43,8 @@ final class Outbox {
     borrowers = new RingWriter[entries];
     readBy = new long[entries];
     warm = new int[entries];
-    isWarm = new boolean[entries];
+    warmChunks = new int[entries];
+    chunkBytes = descriptor.chunkBytes();
     for (int entry = 0; entry < entries; entry++) {
       UnsafeApi.putInt(segmentAddress + offsetOf(entry), descriptor.chunkOffset(rank, entry));
     }
@@ -52,7 +58,7 @@ final class Outbox {
   private int findCold() {
     for (int tried = 0; tried < borrowers.length; tried++) {
       RingWriter borrower = borrowers[next];
-      if (!isWarm[next] && (borrower == null || borrower.hasRead(readBy[next]))) {
+      if (warmChunks[next] == 0 && (borrower == null || borrower.hasRead(readBy[next]))) {
         return next;
       }
       next = (next + 1) & (borrowers.length - 1);
@@ -66,7 +72,12 @@ final class Outbox {
   }
 
   int chunkOf(int entry) {
-    return UnsafeApi.getInt(segmentAddress + offsetOf(entry));
+    int known = warmChunks[entry];
+    return known != 0 ? known : UnsafeApi.getInt(segmentAddress + offsetOf(entry));
+  }
+
+  int chunkBytes() {
+    return chunkBytes;
   }
 
   long addressOf(int chunk) {
@@ -79,7 +90,7 @@ final class Outbox {
     readBy[entry] = position;
     if (warmCount > 0) {
       warmCount--;
-      isWarm[entry] = false;
+      warmChunks[entry] = 0;
     } else {
       next = (entry + 1) & (borrowers.length - 1);
     }
@@ -91,7 +102,7 @@ final class Outbox {
     if (entry != NONE) {
       UnsafeApi.putInt(segmentAddress + lentEntryOffset, chunkOf(entry));
       UnsafeApi.putInt(segmentAddress + offsetOf(entry), chunk);
-      isWarm[entry] = true;
+      warmChunks[entry] = chunk;
       warm[warmCount++] = entry;
     }
     return entry != NONE;

@@ -5,7 +5,6 @@ import static org.agrona.BitUtil.CACHE_LINE_LENGTH;
 import dev.huddlempi.transport.link.Frame;
 import dev.huddlempi.transport.link.Link;
 import dev.huddlempi.transport.memory.Region;
-import dev.huddlempi.transport.segment.SegmentDescriptor;
 import java.lang.invoke.VarHandle;
 import org.agrona.BitUtil;
 import org.agrona.UnsafeApi;
@@ -22,6 +21,10 @@ final class RingWriter {
   private static final int LINE_PAYLOAD_BYTES =
       CACHE_LINE_LENGTH - FrameDescriptor.WHOLE_PAYLOAD_OFFSET;
 
+  /** Small enough that the two copies overlap early. A long message gains more from fewer parts. */
+  private static final int PART_BYTES = 32 * 1024;
+
+  private static final int LONG_BYTES = 16 * PART_BYTES;
   private static final long NO_ROOM = 0;
 
   private final OneToOneRingBuffer ring;
@@ -141,7 +144,8 @@ final class RingWriter {
     if (record == NO_ROOM) {
       return Link.FULL;
     }
-    int bytes = (int) Math.min(length, SegmentDescriptor.CHUNK_BYTES);
+    int bytes =
+        (int) Math.min(length, data.bytes() < LONG_BYTES ? PART_BYTES : outbox.chunkBytes());
 
     int chunk = outbox.chunkOf(entry);
     data.copyTo(position, outbox.addressOf(chunk), bytes);

@@ -9,23 +9,27 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The listening side of a {@link Bell}. The helper thread opens it, off the rank's start path. */
 final class SocketDoorbell implements Doorbell {
   /** Without a socket nothing rings, so waits are cut to this. */
-  private static final long DEAF_WAIT_NANOS = 2_000_000;
+  private static final long DEAF_WAIT_NANOS = 1_000_000;
 
-  /** Opening a socket loads a hundred classes, which a short job is spared. */
-  private static final long EARLY_NANOS = 400_000_000;
+  /** Opening a socket loads a hundred classes, which a rank that seldom sleeps is spared. */
+  static final int POLLS_BEFORE_LISTENING = 100;
 
-  private final long born = System.nanoTime();
   private final Bell bell;
   private final ByteBuffer noise = ByteBuffer.allocate(256);
   private volatile @Nullable Selector selector;
   private volatile boolean deaf;
   private volatile boolean dozing;
+  private volatile boolean armed;
+  private volatile @Nullable Thread napping;
+  private int polls;
+  private long pause;
 
   SocketDoorbell(Bell bell) {
     this.bell = bell;
@@ -34,11 +38,26 @@ final class SocketDoorbell implements Doorbell {
   @Override
   public void arm(boolean wantsRoom) {
     bell.set(wantsRoom ? Bell.ARMED | Bell.WANTS_ROOM : Bell.ARMED);
+    armed = true;
+    LockSupport.unpark(napping);
   }
 
   @Override
   public boolean swapIdler() {
     return bell.swapIdler();
+  }
+
+  @Override
+  public void callPause(int turns) {
+    long number = (bell.pause() >>> Integer.SIZE) + 1;
+    bell.setPause(number << Integer.SIZE | turns);
+  }
+
+  @Override
+  public int newPause() {
+    long known = pause;
+    pause = bell.pause();
+    return pause == known ? 0 : (int) pause;
   }
 
   @Override
@@ -69,6 +88,7 @@ final class SocketDoorbell implements Doorbell {
   @Override
   public void disarm() {
     dozing = false;
+    armed = false;
     bell.set(0);
   }
 
@@ -81,10 +101,10 @@ final class SocketDoorbell implements Doorbell {
   public boolean await(long millis) {
     // An interrupt would turn every later wait into a spin.
     Thread.interrupted();
-    if (deaf || (selector == null && System.nanoTime() - born < EARLY_NANOS)) {
-      LockSupport.parkNanos(DEAF_WAIT_NANOS);
-      return false;
+    if (deaf || polls < POLLS_BEFORE_LISTENING) {
+      return awaitWithoutSocket(millis);
     }
+
     try {
       Selector listening = selector;
       if (listening == null) {
@@ -97,6 +117,21 @@ final class SocketDoorbell implements Doorbell {
       deaf = true;
       return true;
     }
+  }
+
+  /** Polls the bell's word while it is armed, since whoever rings clears that. */
+  private boolean awaitWithoutSocket(long millis) {
+    napping = Thread.currentThread();
+    if (!armed) {
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(millis));
+    }
+    napping = null;
+    if (!armed) {
+      return false;
+    }
+    polls = Math.min(polls + 1, POLLS_BEFORE_LISTENING);
+    LockSupport.parkNanos(DEAF_WAIT_NANOS);
+    return armed && bell.isClear();
   }
 
   private Selector listen() throws IOException {
