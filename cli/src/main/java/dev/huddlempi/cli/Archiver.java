@@ -12,9 +12,9 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
@@ -41,14 +41,16 @@ public final class Archiver {
   public static void main(String[] args) throws IOException, InterruptedException {
     Path directory = Path.of(args[0]).toRealPath();
     Path drafts = Files.createTempDirectory(directory, "drafts");
-    try {
-      new Archiver(drafts).archiveTo(directory);
-    } finally {
-      try (Stream<Path> left = Files.list(drafts)) {
-        left.forEach(file -> file.toFile().delete());
-      }
-      Files.delete(drafts);
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> discard(drafts.toFile())));
+    new Archiver(drafts).archiveTo(directory);
+  }
+
+  private static void discard(File drafts) {
+    ProcessHandle.current().children().forEach(ProcessHandle::destroy);
+    for (File draft : Objects.requireNonNullElse(drafts.listFiles(), new File[0])) {
+      draft.delete();
     }
+    drafts.delete();
   }
 
   private void archiveTo(Path directory) throws IOException, InterruptedException {

@@ -115,7 +115,9 @@ final class Engine {
     return false;
   }
 
-  /** Whether, besides, no message waits for a receive. It counts as a look for work. */
+  /**
+   * Whether it {@link #isQuiet} and no message waits for a receive. It counts as a look for work.
+   */
   boolean isIdle() {
     passes++;
     return isQuiet() && unexpected.isEmpty();

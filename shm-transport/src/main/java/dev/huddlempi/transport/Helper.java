@@ -63,7 +63,12 @@ final class Helper implements Runnable {
       boolean quiet = false;
       if (rung || (nobodyLooks && ownership.tryAcquire())) {
         try {
-          quiet = !serve() && !rung && waiter.hasSleepers();
+          boolean unattended = !rung && !waiter.hasSleepers();
+          boolean moved = serve();
+          quiet = !moved && !rung && waiter.hasSleepers();
+          if (moved && unattended) {
+            doorbell.expectUrging();
+          }
         } finally {
           ownership.release();
         }

@@ -32,6 +32,7 @@ final class Waiter {
 
   private static final int CROWDED_SPIN_TURNS = 8;
 
+  /** About a millisecond, for which frames from other peers lie unread. */
   private static final int GLANCE_YIELDS = 64;
 
   /**
@@ -105,7 +106,7 @@ final class Waiter {
 
   /** Like {@link #glance}, for the owner, which waits for a peer's next frame. */
   boolean glanceAt(Peer peer, long roomBytes) {
-    if (crowded && !armed && roomBytes <= Turns.SHORT_BYTES) {
+    if (crowded && !armed && sleepers.isEmpty() && roomBytes <= Turns.SHORT_BYTES) {
       for (int spun = 0; !peer.isMet() && isWorthSpinning(peer, spun); spun++) {
         Thread.onSpinWait();
       }

@@ -42,11 +42,9 @@ public final class DoorbellRaces {
   private static Doorbell listeningDoorbell() {
     Bell bell = new Bell(SEGMENT, 0);
     Doorbell doorbell = new SocketDoorbell(bell);
-    doorbell.arm(false);
-    for (int poll = 0; poll <= SocketDoorbell.POLLS_BEFORE_LISTENING; poll++) {
-      doorbell.await(TICK_MILLIS);
-    }
-    doorbell.disarm();
+    doorbell.expectUrging();
+    doorbell.await(TICK_MILLIS);
+
     if (!Files.exists(bell.socket().getPath())) {
       throw new IllegalStateException("without a socket the doorbell polls, which proves nothing");
     }

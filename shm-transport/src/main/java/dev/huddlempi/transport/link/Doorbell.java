@@ -34,6 +34,9 @@ public interface Doorbell {
   /** Tells peers whether this rank has given up its core, so that spinning for it is in vain. */
   void setResting(boolean resting);
 
+  /** Tells of work that has waited for a tick, so that from now on peers can urge the helper. */
+  void expectUrging();
+
   /** Sleeps until the bell rings or the time is up, and returns whether it rang. */
   boolean await(long millis);
 

@@ -59,7 +59,7 @@ public final class RawCopy {
   /** Copies bytes; the two ranges may overlap. */
   static void copy(
       @Nullable Object fromBase, long from, @Nullable Object toBase, long to, long bytes) {
-    // One or two words are the commonest message, and cost less than a call into the copy stub.
+    // A single number is the commonest message, and costs less than a call into the copy stub.
     if (bytes == Long.BYTES) {
       UnsafeApi.putLongUnaligned(toBase, to, UnsafeApi.getLongUnaligned(fromBase, from));
     } else {

@@ -31,7 +31,7 @@ final class RingLink implements Link {
     this.peer = peer;
     this.rings = rings;
     peerBell = new Bell(segment, peer);
-    writer = new RingWriter(rings.outAddress(), rings.bytes(), outbox, peerBell);
+    writer = new RingWriter(rings, outbox, peerBell);
     boolean trades = rings.liesIn(segment) && rings.inOffset() != rings.outOffset();
     reader =
         new RingReader(

@@ -27,6 +27,10 @@ final class RingWriter {
   private static final int LONG_BYTES = 16 * PART_BYTES;
   private static final long NO_ROOM = 0;
 
+  /** Keeps the ring mapped: an outbox may ask {@link #hasRead} long after the link has gone. */
+  @SuppressWarnings({"UnusedVariable", "FieldCanBeLocal"})
+  private final Rings rings;
+
   private final OneToOneRingBuffer ring;
   private final long address;
   private final long mask;
@@ -40,11 +44,13 @@ final class RingWriter {
   /** The lines from the tail up to and with the one at this position are free, and read as such. */
   private long clearedPosition;
 
-  RingWriter(long address, int bytes, Outbox outbox, Bell peerBell) {
-    this.address = address;
+  RingWriter(Rings rings, Outbox outbox, Bell peerBell) {
+    this.rings = rings;
+    address = rings.outAddress();
+
     this.outbox = outbox;
     this.peerBell = peerBell;
-    ring = new OneToOneRingBuffer(new RingMemory(address, bytes));
+    ring = new OneToOneRingBuffer(new RingMemory(address, rings.bytes()));
     mask = ring.capacity() - 1L;
     tailAddress = address + ring.capacity() + RingBufferDescriptor.TAIL_POSITION_OFFSET;
     headCacheAddress = address + ring.capacity() + RingBufferDescriptor.HEAD_CACHE_POSITION_OFFSET;

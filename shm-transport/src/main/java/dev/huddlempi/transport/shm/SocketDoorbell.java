@@ -19,12 +19,13 @@ final class SocketDoorbell implements Doorbell {
   private static final long DEAF_WAIT_NANOS = 1_000_000;
 
   /** Opening a socket loads a hundred classes, which a rank that seldom sleeps is spared. */
-  static final int POLLS_BEFORE_LISTENING = 100;
+  private static final int POLLS_BEFORE_LISTENING = 100;
 
   private final Bell bell;
   private final ByteBuffer noise = ByteBuffer.allocate(256);
   private volatile @Nullable Selector selector;
   private volatile boolean deaf;
+  private volatile boolean silent;
   private volatile boolean dozing;
   private volatile boolean armed;
   private volatile @Nullable Thread napping;
@@ -62,7 +63,7 @@ final class SocketDoorbell implements Doorbell {
 
   @Override
   public boolean canDoze() {
-    return bell.fifo().open() != null;
+    return !silent && bell.fifo().open() != null;
   }
 
   @Override
@@ -98,10 +99,19 @@ final class SocketDoorbell implements Doorbell {
   }
 
   @Override
+  public void expectUrging() {
+    polls = POLLS_BEFORE_LISTENING;
+  }
+
+  @Override
   public boolean await(long millis) {
     // An interrupt would turn every later wait into a spin.
     Thread.interrupted();
-    if (deaf || polls < POLLS_BEFORE_LISTENING) {
+    if (deaf) {
+      LockSupport.parkNanos(DEAF_WAIT_NANOS);
+      return false;
+    }
+    if (polls < POLLS_BEFORE_LISTENING) {
       return awaitWithoutSocket(millis);
     }
 
@@ -129,7 +139,7 @@ final class SocketDoorbell implements Doorbell {
     if (!armed) {
       return false;
     }
-    polls = Math.min(polls + 1, POLLS_BEFORE_LISTENING);
+    polls++;
     LockSupport.parkNanos(DEAF_WAIT_NANOS);
     return armed && bell.isClear();
   }
@@ -168,6 +178,8 @@ final class SocketDoorbell implements Doorbell {
 
   @Override
   public void silence() {
+    silent = true;
+    rouse();
     deaf = true;
     Selector listening = selector;
     if (listening != null) {
