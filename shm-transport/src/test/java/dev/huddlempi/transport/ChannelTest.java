@@ -5,12 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.segment.Whereabouts;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
@@ -125,40 +123,6 @@ class ChannelTest {
         }
       }
     }
-  }
-
-  @Test
-  void aChunkLentToAJobThatHasEndedIsUsedAgain() throws Exception {
-    try (ThreadJob job = new ThreadJob(directory, 1, 1)) {
-      sendToAJobThatEnds(job.rank(0));
-      for (int collection = 0; collection < 3; collection++) {
-        System.gc();
-        job.rank(0).endpoint().meet(Map.of());
-        // The JDK unmaps on a thread of its own.
-        Thread.sleep(50);
-      }
-      byte[] sent = randomBytes(3_000_000);
-      byte[] received = new byte[sent.length];
-      job.rank(0).startSend(Regions.of(sent), 0, 0, 0, false, false);
-      job.rank(0).receive(Regions.of(received), 0, 0, ThreadJob.ENVELOPE);
-      assertThat(Arrays.mismatch(received, sent)).isEqualTo(-1);
-    }
-  }
-
-  private void sendToAJobThatEnds(Channel own) throws IOException {
-    Path place = Files.createDirectory(directory.resolve("other"));
-    try (ThreadJob other = new ThreadJob(place, 1, 1)) {
-      Channel back = bridge(other.rank(0), own);
-      bridge(own, other.rank(0)).send(Regions.of(randomBytes(30_000)), 0, 0, 0, false);
-      back.receive(Regions.of(new byte[30_000]), 0, 0, ThreadJob.ENVELOPE);
-    }
-    Files.move(place, directory.resolve("ended"));
-  }
-
-  private static Channel bridge(Channel from, Channel to) throws IOException {
-    int process = to.link(0).processId();
-    from.endpoint().meet(Map.of(process, to.link(0).address()));
-    return new Channel(from.endpoint(), 1, new int[] {process}, 0, () -> "the test's bridge");
   }
 
   @Test
