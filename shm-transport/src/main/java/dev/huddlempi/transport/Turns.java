@@ -16,6 +16,9 @@ final class Turns {
   /** A longer message takes more time to copy than to wait for. */
   static final int SHORT_BYTES = 4 * 1024;
 
+  /** After so short a yield nobody else wants the core, and an idle one is slow to wake. */
+  private static final long ALONE_NANOS = 3_000;
+
   /** A longer round means that ranks compute, and then their order matters little. */
   private static final long BRISK_ROUND_NANOS = 500_000;
 
@@ -29,13 +32,13 @@ final class Turns {
   private static final long BEAT_NANOS = 2_000;
 
   private static final int TRIAL_TURNS = 512;
-  private static final int MOST_DOZES_PER_TRIAL = TRIAL_TURNS / 4;
+  private static final int MOST_DOZES_PER_TRIAL = 3 * TRIAL_TURNS / 4;
   private static final int TURNS_BETWEEN_TRIALS = 64 * TRIAL_TURNS;
 
   /**
    * A virtual core that has idled can take this long to come back, and then dozing does not pay.
    */
-  private static final long SLOW_DOZE_NANOS = 2_000_000;
+  private static final long SLOW_DOZE_NANOS = 10_000_000;
 
   private static final int TURNS_AFTER_SLOW_DOZE = TRIAL_TURNS / 2;
 
@@ -62,7 +65,8 @@ final class Turns {
 
   private boolean isOutOfPlace(Link link, long yieldedAt) {
     long began = System.nanoTime();
-    if (joinsPause() || began - yieldedAt > BRISK_ROUND_NANOS) {
+    long round = began - yieldedAt;
+    if (joinsPause() || round < ALONE_NANOS || round > BRISK_ROUND_NANOS) {
       return false;
     }
 
