@@ -109,6 +109,9 @@ public final class CompilerHints {
       ~.transport.shm.RingReader::consume ~.transport.shm.RingReader::peek
       """;
 
+  /** Otherwise much of a rank's start goes on compiling JDK code that it never runs again. */
+  private static final String LATER = "java.*::* jdk.*::* sun.*::*";
+
   private CompilerHints() {}
 
   /**
@@ -116,6 +119,7 @@ public final class CompilerHints {
    */
   public static String text(boolean ranksOutnumberCores) {
     return "quiet\n"
+        + lines("CompileThresholdScaling", LATER, " 16.0")
         + lines("inline", PARTS, "")
         + lines("dontinline", PIECES + APART + FIRST_TIER, "")
         + firstTier(FIRST_TIER + INNER)

@@ -18,13 +18,6 @@ final class RankCommand {
   private static final List<String> COLLECTORS =
       List.of("Serial", "Parallel", "G1", "Z", "Shenandoah", "Epsilon");
 
-  /** Otherwise much of a rank's start goes on compiling JDK code that it never runs again. */
-  private static final List<String> LATER_FIRST_TIER =
-      List.of(
-          "-XX:Tier3InvocationThreshold=800",
-          "-XX:Tier3MinInvocationThreshold=400",
-          "-XX:Tier3CompileThreshold=6000");
-
   private final Program program;
   private final Path directory;
   private final List<String> jvm = new ArrayList<>();
@@ -91,9 +84,6 @@ final class RankCommand {
     addUnless(!crowded || choosesCollector(chosen) || sizesHeap(chosen), "-XX:NewSize=6m");
     if (program.executable().isEmpty()) {
       jvm.addAll(ClassArchive.options(program.code().ownJars(), chosen));
-    }
-    if (!chosen.contains("Threshold")) {
-      jvm.addAll(LATER_FIRST_TIER);
     }
     addUnless(chosen.contains("UsePerfData"), "-XX:-UsePerfData");
     addUnless(chosen.contains("CreateCoredumpOnCrash"), "-XX:-CreateCoredumpOnCrash");

@@ -1,102 +1,138 @@
 package dev.huddlempi.transport;
 
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hash tables over a {@link MatchQueue}, one for each kind of pattern. Entries that leave the queue
- * stay here until a search meets them, or the queue drops the whole index.
+ * A hash table from a pattern to a {@link MatchQueue}'s entries with it, oldest first. Entries that
+ * leave the queue stay here until a search meets them, or the queue drops the whole index.
+ *
+ * <p>It is kept in arrays, since collecting an object or two per entry would double the cost of a
+ * deep queue. Nodes are numbered from 1. A pattern's first node also heads its list, for good.
  */
 final class MatchIndex<T> {
   /** Rebuilding costs one step per live entry, so it waits for several stale ones per live one. */
   private static final int STALE_FACTOR = 4 * MatchQueue.PATTERN_KINDS;
 
-  private final List<Map<Key, Link<T>>> tables = new ArrayList<>();
+  private static final int NONE = 0;
+  private static final int FIRST_CAPACITY = 64;
+
+  /** Tags that differ only in these low bits get neighbouring buckets, and share cache lines. */
+  private static final int NEIGHBOUR_BITS = 6;
+
   private final long[] indexedUpTo = new long[MatchQueue.PATTERN_KINDS];
-  private long links;
+  private final List<MatchQueue.@Nullable Entry<T>> entries = new ArrayList<>();
+  private int[] buckets = new int[FIRST_CAPACITY];
+  private long[] orders = new long[FIRST_CAPACITY];
+  private int[] younger = new int[FIRST_CAPACITY];
 
-  record Key(long context, int source, int tag) {
-    static Key of(int kind, long context, int source, int tag) {
-      return new Key(
-          context,
-          (kind & MatchQueue.WILD_SOURCE) == 0 ? source : Channel.ANY,
-          (kind & MatchQueue.WILD_TAG) == 0 ? tag : Channel.ANY);
-    }
-
-    // A record's own methods are slow to link, and its hash lets sources and tags collide.
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Key key
-          && context == key.context
-          && source == key.source
-          && tag == key.tag;
-    }
-
-    @Override
-    public int hashCode() {
-      return (Long.hashCode(context) * 31 + source) * 0x9e37_79b1 + tag;
-    }
-  }
-
-  /** One of a circular list; the table points at the newest, whose successor is the oldest. */
-  private static final class Link<T> {
-    final MatchQueue.Entry<T> entry;
-    final long order;
-    Link<T> next = this;
-
-    Link(MatchQueue.Entry<T> entry) {
-      this.entry = entry;
-      order = entry.order;
-    }
-  }
+  // Of the nodes that head a list.
+  private long[] contexts = new long[FIRST_CAPACITY];
+  private long[] sourcesAndTags = new long[FIRST_CAPACITY];
+  private int[] nextInBucket = new int[FIRST_CAPACITY];
+  private int[] oldest = new int[FIRST_CAPACITY];
+  private int[] newest = new int[FIRST_CAPACITY];
 
   MatchIndex() {
-    for (int kind = 0; kind < MatchQueue.PATTERN_KINDS; kind++) {
-      tables.add(new HashMap<>());
-    }
+    entries.add(null);
   }
 
   /** Indexes, under one kind of pattern, the entries added since the last time. */
   void catchUp(int kind, MatchQueue.@Nullable Entry<T> last) {
-    MatchQueue.Entry<T> oldest = null;
+    MatchQueue.Entry<T> earliest = null;
     for (var entry = last;
         entry != null && entry.order > indexedUpTo[kind];
         entry = entry.previous) {
-      oldest = entry;
+      earliest = entry;
     }
-    for (var entry = oldest; entry != null; entry = entry.next) {
-      Link<T> link = new Link<>(entry);
-      Link<T> newest =
-          tables.get(kind).put(Key.of(kind, entry.context, entry.source, entry.tag), link);
-      if (newest != null) {
-        link.next = newest.next;
-        newest.next = link;
-      }
+    for (var entry = earliest; entry != null; entry = entry.next) {
+      add(entry, pattern(kind, entry.source, entry.tag));
       indexedUpTo[kind] = entry.order;
-      links++;
     }
   }
 
-  MatchQueue.@Nullable Entry<T> first(int kind, Key key) {
-    Link<T> newest = tables.get(kind).get(key);
-    if (newest == null) {
-      return null;
+  private void add(MatchQueue.Entry<T> entry, long pattern) {
+    int node = entries.size();
+    if (node == buckets.length) {
+      grow();
     }
-    while (newest.next.order != newest.next.entry.order) {
-      links--;
-      if (newest.next == newest) {
-        tables.get(kind).remove(key);
-        return null;
+    entries.add(entry);
+    orders[node] = entry.order;
+    int head = headOf(entry.context, pattern);
+    if (head == NONE) {
+      head = node;
+      contexts[head] = entry.context;
+      sourcesAndTags[head] = pattern;
+      putInBucket(head);
+    }
+    if (oldest[head] == NONE) {
+      oldest[head] = node;
+    } else {
+      younger[newest[head]] = node;
+    }
+    newest[head] = node;
+  }
+
+  /** The earliest queued entry that is indexed under an envelope with a kind's wildcards put in. */
+  MatchQueue.@Nullable Entry<T> first(int kind, long context, int source, int tag) {
+    int head = headOf(context, pattern(kind, source, tag));
+    for (int node = oldest[head]; node != NONE; node = younger[node]) {
+      MatchQueue.Entry<T> entry = entries.get(node);
+      if (entry != null && entry.order == orders[node]) {
+        return entry;
       }
-      newest.next = newest.next.next;
+      entries.set(node, null);
+      oldest[head] = younger[node];
     }
-    return newest.next.entry;
+    return null;
   }
 
   boolean isMostlyStale(int liveEntries) {
-    return links > (long) STALE_FACTOR * liveEntries;
+    return entries.size() > (long) STALE_FACTOR * liveEntries;
+  }
+
+  private static long pattern(int kind, int source, int tag) {
+    long high = (kind & MatchQueue.WILD_SOURCE) == 0 ? source : Channel.ANY;
+    int low = (kind & MatchQueue.WILD_TAG) == 0 ? tag : Channel.ANY;
+    return high << Integer.SIZE | Integer.toUnsignedLong(low);
+  }
+
+  private int headOf(long context, long pattern) {
+    int head = buckets[bucketOf(context, pattern)];
+    while (head != NONE && (sourcesAndTags[head] != pattern || contexts[head] != context)) {
+      head = nextInBucket[head];
+    }
+    return head;
+  }
+
+  private int bucketOf(long context, long pattern) {
+    long mixed =
+        (context * 0x9e37_79b9_7f4a_7c15L ^ pattern >>> NEIGHBOUR_BITS) * 0xbf58_476d_1ce4_e5b9L;
+    return (int) ((mixed >>> Integer.SIZE) + pattern) & (buckets.length - 1);
+  }
+
+  private void putInBucket(int head) {
+    int bucket = bucketOf(contexts[head], sourcesAndTags[head]);
+    nextInBucket[head] = buckets[bucket];
+    buckets[bucket] = head;
+  }
+
+  private void grow() {
+    int capacity = 2 * buckets.length;
+    buckets = new int[capacity];
+    orders = Arrays.copyOf(orders, capacity);
+    younger = Arrays.copyOf(younger, capacity);
+    contexts = Arrays.copyOf(contexts, capacity);
+    sourcesAndTags = Arrays.copyOf(sourcesAndTags, capacity);
+    nextInBucket = new int[capacity];
+    oldest = Arrays.copyOf(oldest, capacity);
+    newest = Arrays.copyOf(newest, capacity);
+    for (int node = 1; node < entries.size(); node++) {
+      if (newest[node] != NONE) {
+        putInBucket(node);
+      }
+    }
   }
 }

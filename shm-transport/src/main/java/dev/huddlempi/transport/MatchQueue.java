@@ -68,7 +68,7 @@ abstract class MatchQueue<T> {
       indexed.catchUp(0, last());
       Entry<T> earliest = null;
       for (int kind = 0; kind < PATTERN_KINDS; kind++) {
-        Entry<T> found = indexed.first(0, MatchIndex.Key.of(kind, context, source, tag));
+        Entry<T> found = indexed.first(kind, context, source, tag);
         if (found != null && (earliest == null || found.order < earliest.order)) {
           earliest = found;
         }
@@ -83,7 +83,7 @@ abstract class MatchQueue<T> {
     @Nullable Entry<T> lookUp(MatchIndex<T> indexed, long context, int source, int tag) {
       int kind = (source == Channel.ANY ? WILD_SOURCE : 0) | (tag == Channel.ANY ? WILD_TAG : 0);
       indexed.catchUp(kind, last());
-      return indexed.first(kind, new MatchIndex.Key(context, source, tag));
+      return indexed.first(kind, context, source, tag);
     }
   }
 

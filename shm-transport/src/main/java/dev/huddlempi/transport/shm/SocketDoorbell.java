@@ -19,7 +19,7 @@ final class SocketDoorbell implements Doorbell {
   private static final long DEAF_WAIT_NANOS = 1_000_000;
 
   /** Opening a socket loads a hundred classes, which a rank that seldom sleeps is spared. */
-  private static final int POLLS_BEFORE_LISTENING = 100;
+  private static final int POLLS_BEFORE_LISTENING = 1000;
 
   private final Bell bell;
   private final ByteBuffer noise = ByteBuffer.allocate(256);
