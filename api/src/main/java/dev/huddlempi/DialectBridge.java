@@ -23,9 +23,17 @@ final class DialectBridge implements DialectAccess {
     return known != null ? known : newView(buffer, originBytes, count, type);
   }
 
+  @Override
+  public Buf viewOnce(Buffer buffer, long count, Datatype type) {
+    return Buf.view(Buf.memoryOf(buffer, elementBytes(buffer)), type, count, 0, traitsOf(buffer));
+  }
+
+  private static int traitsOf(@Nullable Object buffer) {
+    return buffer instanceof Buffer nio && nio.isReadOnly() ? Buf.READ_ONLY : 0;
+  }
+
   private Buf newView(@Nullable Object buffer, long originBytes, long count, Datatype type) {
-    int traits = buffer instanceof Buffer nio && nio.isReadOnly() ? Buf.READ_ONLY : 0;
-    Buf buf = Buf.view(memoryOf(buffer, count), type, count, originBytes, traits);
+    Buf buf = Buf.view(memoryOf(buffer, count), type, count, originBytes, traitsOf(buffer));
     if (buffer != null) {
       recent.add(buffer, originBytes, buf);
     }

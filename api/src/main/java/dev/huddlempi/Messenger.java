@@ -85,6 +85,10 @@ final class Messenger implements Channel.Owner {
   }
 
   Request start(Buf buf, int to, int tag, SendMode mode) {
+    if (mode == SendMode.STANDARD && isPlain(to, tag)) {
+      Send send = channel.startSend(buf.region(), to, tag, buf.stamp(), false, false);
+      return new Request(communicator, send, null);
+    }
     return start(buf, buf.stamp(), to, tag, mode, false);
   }
 

@@ -142,11 +142,16 @@ public class Request implements AutoCloseable {
     if (finished.wasCancelled()) {
       return Status.CANCELLED;
     }
-    if (finished instanceof Reporting reporting) {
-      return checked(reporting.status());
-    }
     if (finished instanceof Receive receive) {
       return checked(receive.outcome(Status.OF_MESSAGE));
+    }
+    // Finding that a class lacks an interface takes as long as a short send does.
+    return finished instanceof Send ? fallback : statusOfComposite(finished);
+  }
+
+  private Status statusOfComposite(Operation finished) {
+    if (finished instanceof Reporting reporting) {
+      return checked(reporting.status());
     }
     if (finished instanceof Schedule.Playing playing) {
       try {

@@ -25,6 +25,13 @@ enum Buffers {
     return peer == Mpi.PROC_NULL ? Buf.EMPTY : view(buffer, 0, count, type);
   }
 
+  /** The {@link #message} of a nonblocking call. */
+  static Buf started(@Nullable Buffer buffer, int count, Datatype type, int peer) {
+    return peer != Mpi.PROC_NULL && buffer != null && buffer.isDirect()
+        ? DialectAccess.INSTANCE.viewOnce(buffer, count, Datatype.committed(type).api)
+        : DIRECT.message(buffer, count, type, peer);
+  }
+
   /** {@code count} items for each of several ranks, one block right after another. */
   Buf equalBlocks(@Nullable Object buffer, int count, @Nullable Datatype type, int ranks) {
     return view(buffer, 0, count < 0 ? count : (long) count * ranks, type);

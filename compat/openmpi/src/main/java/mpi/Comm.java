@@ -302,8 +302,7 @@ public class Comm implements Freeable, Cloneable {
   public final Request iSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
     try {
-      return new Request(
-          this, api().isend(Buffers.DIRECT.message(buf, count, type, dest), dest, tag));
+      return new Request(this, api().isend(Buffers.started(buf, count, type, dest), dest, tag));
     } catch (MpiException error) {
       throw raise(error);
     }
@@ -312,8 +311,7 @@ public class Comm implements Freeable, Cloneable {
   public final Request ibSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
     try {
-      return new Request(
-          this, api().ibsend(Buffers.DIRECT.message(buf, count, type, dest), dest, tag));
+      return new Request(this, api().ibsend(Buffers.started(buf, count, type, dest), dest, tag));
     } catch (MpiException error) {
       throw raise(error);
     }
@@ -322,8 +320,7 @@ public class Comm implements Freeable, Cloneable {
   public final Request isSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
     try {
-      return new Request(
-          this, api().issend(Buffers.DIRECT.message(buf, count, type, dest), dest, tag));
+      return new Request(this, api().issend(Buffers.started(buf, count, type, dest), dest, tag));
     } catch (MpiException error) {
       throw raise(error);
     }
@@ -332,8 +329,7 @@ public class Comm implements Freeable, Cloneable {
   public final Request irSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
     try {
-      return new Request(
-          this, api().irsend(Buffers.DIRECT.message(buf, count, type, dest), dest, tag));
+      return new Request(this, api().irsend(Buffers.started(buf, count, type, dest), dest, tag));
     } catch (MpiException error) {
       throw raise(error);
     }
@@ -343,8 +339,7 @@ public class Comm implements Freeable, Cloneable {
       throws MPIException {
     try {
       return new Request(
-          this,
-          api().irecv(Buffers.DIRECT.message(buf, count, type, source), source, pattern(tag)));
+          this, api().irecv(Buffers.started(buf, count, type, source), source, pattern(tag)));
     } catch (MpiException error) {
       throw raise(error);
     }
@@ -352,29 +347,28 @@ public class Comm implements Freeable, Cloneable {
 
   public final Prequest sendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return plan(() -> api().sendInit(Buffers.DIRECT.message(buf, count, type, dest), dest, tag));
+    return plan(() -> api().sendInit(Buffers.started(buf, count, type, dest), dest, tag));
   }
 
   public final Prequest bSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return plan(() -> api().bsendInit(Buffers.DIRECT.message(buf, count, type, dest), dest, tag));
+    return plan(() -> api().bsendInit(Buffers.started(buf, count, type, dest), dest, tag));
   }
 
   public final Prequest sSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return plan(() -> api().ssendInit(Buffers.DIRECT.message(buf, count, type, dest), dest, tag));
+    return plan(() -> api().ssendInit(Buffers.started(buf, count, type, dest), dest, tag));
   }
 
   public final Prequest rSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return plan(() -> api().rsendInit(Buffers.DIRECT.message(buf, count, type, dest), dest, tag));
+    return plan(() -> api().rsendInit(Buffers.started(buf, count, type, dest), dest, tag));
   }
 
   public final Prequest recvInit(
       @Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
     return plan(
-        () ->
-            api().recvInit(Buffers.DIRECT.message(buf, count, type, source), source, pattern(tag)));
+        () -> api().recvInit(Buffers.started(buf, count, type, source), source, pattern(tag)));
   }
 
   public final Status probe(int source, int tag) throws MPIException {

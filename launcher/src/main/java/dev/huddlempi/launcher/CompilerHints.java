@@ -26,7 +26,7 @@ public final class CompilerHints {
   /** Parts of those, which the first tier would find too large to inline. */
   private static final String PARTS =
       """
-      mpi.Buffers::message mpi.Buffers::unshared mpi.Comm::api mpi.Datatype::committed
+      mpi.Buffers::message mpi.Buffers::started mpi.Buffers::unshared ~.DialectBridge::viewOnce mpi.Comm::api mpi.Datatype::committed
       mpi.Status::<init> org.agrona.UnsafeApi::* ~.Buf::isPlain ~.Buf::region ~.DialectBridge::view
       ~.Messenger::checkFit ~.Messenger::isPlain ~.PointToPoint::send ~.PointToPoint::sendrecv
       ~.RecentViews$Entry::viewOf ~.RecentViews::find ~.Status$Maker::of
@@ -62,7 +62,7 @@ public final class CompilerHints {
       ~.transport.memory.RawCopy::fetchHalves ~.transport.memory.Region::copyScattered
       ~.transport.memory.StridedRegion::transfer ~.transport.shm.Bell::clearAndRing
       ~.transport.shm.RingReader::consume ~.transport.shm.RingReader::peek
-      ~.transport.shm.RingWriter::claim ~.transport.shm.RingWriter::sendIn*
+      ~.transport.shm.RingReader::readAhead ~.transport.shm.RingWriter::claim ~.transport.shm.RingWriter::sendIn*
       ~.transport.shm.RingWriter::sendWholeClaimed
       """;
 
@@ -100,7 +100,7 @@ public final class CompilerHints {
   private static final String OPTIMISED_EVEN_SO =
       """
       mpi.Comm::Irecv mpi.Comm::Isend mpi.Comm::iRecv mpi.Comm::iSend
-      ~.DialectBridge::newView ~.collectives.reduce.*::* ~.transport.Channel::post
+      mpi.Request::awaitEach ~.collectives.reduce.*::* ~.transport.Channel::post
       ~.transport.Channel::start* ~.transport.Engine::read ~.transport.Inbound::hold
       ~.transport.Inbound::onEager
       ~.transport.memory.RawCopy::copyOther ~.transport.memory.RawCopy::copyRuns

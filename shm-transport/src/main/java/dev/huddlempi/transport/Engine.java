@@ -89,8 +89,12 @@ final class Engine {
       peer.inbound.onFrame(frame);
       peer.link.consume();
       // A look at the next frame may miss the cache, so it is taken only if one is expected.
-      if (++frames == FRAMES_PER_TURN || (!posted.startsWith(source) && goal.isMet())) {
+      boolean expected = posted.startsWith(source);
+      if (++frames == FRAMES_PER_TURN || (!expected && goal.isMet())) {
         break;
+      }
+      if (expected && frames > 1) {
+        peer.link.readAhead();
       }
     }
     return frames > 0;

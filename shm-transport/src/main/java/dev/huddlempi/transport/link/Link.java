@@ -40,6 +40,9 @@ public interface Link {
   /** The next frame, if one has arrived. It and its payload are valid until {@link #consume}. */
   @Nullable Frame peek();
 
+  /** A hint: the frames after the next are about to be read too. */
+  void readAhead();
+
   /** Drops the frame that {@link #peek} has returned. */
   void consume();
 

@@ -82,6 +82,11 @@ final class RingLink implements Link {
   }
 
   @Override
+  public void readAhead() {
+    reader.readAhead();
+  }
+
+  @Override
   public void consume() {
     reader.consume();
   }

@@ -4,6 +4,7 @@ import dev.huddlempi.transport.link.Frame;
 import dev.huddlempi.transport.memory.RawCopy;
 import dev.huddlempi.transport.memory.Region;
 import java.lang.invoke.VarHandle;
+import org.agrona.BitUtil;
 import org.agrona.UnsafeApi;
 import org.agrona.concurrent.ringbuffer.RingBuffer;
 import org.agrona.concurrent.ringbuffer.RingBufferDescriptor;
@@ -14,9 +15,15 @@ import org.jspecify.annotations.Nullable;
  * a frame before it decides to take it, and Agrona's {@code read} cannot leave one.
  */
 final class RingReader {
+  private static final int MOST_AHEAD_BYTES = 64 * BitUtil.CACHE_LINE_LENGTH;
+
+  /** A look at the tail holds up the writer, so it is not taken for every record. */
+  private static final int LEAST_AHEAD_BYTES = 8 * BitUtil.CACHE_LINE_LENGTH;
+
   private final long address;
   private final long mask;
   private final long headAddress;
+  private final long tailAddress;
   private final long senderSegment;
   private final Bell peerBell;
   private final Frame frame = new Frame();
@@ -25,6 +32,7 @@ final class RingReader {
   private final @Nullable Outbox trader;
 
   private long head;
+  private long nextReadAhead;
 
   /** Lets an idle poll be a single load. */
   private long record;
@@ -37,6 +45,7 @@ final class RingReader {
     int capacity = bytes - RingBufferDescriptor.TRAILER_LENGTH;
     mask = capacity - 1L;
     headAddress = address + capacity + RingBufferDescriptor.HEAD_POSITION_OFFSET;
+    tailAddress = address + capacity + RingBufferDescriptor.TAIL_POSITION_OFFSET;
     record = address;
   }
 
@@ -73,6 +82,20 @@ final class RingReader {
       advance();
     }
     return null;
+  }
+
+  /**
+   * Fetches the lines of the records that have come, all at once. Reading them in turn would miss
+   * the cache once for each, as a record's place depends on the one before.
+   */
+  void readAhead() {
+    if (head >= nextReadAhead) {
+      long end = Math.min(UnsafeApi.getLongVolatile(null, tailAddress), head + MOST_AHEAD_BYTES);
+      for (long line = head; line < end; line += BitUtil.CACHE_LINE_LENGTH) {
+        UnsafeApi.getIntVolatile(null, address + (line & mask));
+      }
+      nextReadAhead = Math.max(end, head + LEAST_AHEAD_BYTES);
+    }
   }
 
   void consume() {
