@@ -10,6 +10,12 @@ final class Engine {
   /** Keeps one talkative peer from starving the others. */
   private static final int FRAMES_PER_TURN = 64;
 
+  /** With this many receives still to fill, a sender that has just been overtaken will go on. */
+  private static final int BURST_RECEIVES = 8;
+
+  /** About a microsecond. */
+  private static final int SLIP_SPINS = 32;
+
   private final MatchQueue<Receive> posted = new MatchQueue.Posted<>();
   private final MatchQueue<Arrival> unexpected = new MatchQueue.Unexpected<>();
   private final ArrayDeque<Runnable> continuations = new ArrayDeque<>();
@@ -84,20 +90,31 @@ final class Engine {
 
   private boolean read(Peer peer, Goal goal) {
     int frames = 0;
+    boolean expected = false;
     for (Frame frame = peer.link.peek(); frame != null; frame = peer.link.peek()) {
       int source = frame.source;
       peer.inbound.onFrame(frame);
       peer.link.consume();
+      expected = posted.startsWith(source);
       // A look at the next frame may miss the cache, so it is taken only if one is expected.
-      boolean expected = posted.startsWith(source);
       if (++frames == FRAMES_PER_TURN || (!expected && goal.isMet())) {
-        break;
+        return true;
       }
       if (expected && frames > 1) {
         peer.link.readAhead();
       }
     }
+    if (expected && frames > 1 && posted.size() >= BURST_RECEIVES) {
+      slip();
+    }
     return frames > 0;
+  }
+
+  /** Lets a sender get ahead. Each look at the line that it is about to write would stall it. */
+  private static void slip() {
+    for (int spun = 0; spun < SLIP_SPINS; spun++) {
+      Thread.onSpinWait();
+    }
   }
 
   /** Whether nothing waits on progress, so that it can be put off for a moment. */

@@ -97,6 +97,10 @@ abstract class MatchQueue<T> {
     return first == null;
   }
 
+  final int size() {
+    return size;
+  }
+
   /** A hint: whether the earliest entry names a source, in whatever context. */
   final boolean startsWith(int source) {
     return first != null && first.source == source;

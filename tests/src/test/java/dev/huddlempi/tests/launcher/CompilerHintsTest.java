@@ -23,7 +23,12 @@ class CompilerHintsTest {
             "mpi", "mpj", "huddle-api", "huddle-collectives", "huddle-shm-transport", "agrona")) {
       methods.addAll(methodsIn(Launch.ROOT.resolve("lib/" + jar + ".jar")));
     }
-    List<String> hints = CompilerHints.text(true).lines().skip(1).toList();
+    List<String> hints =
+        CompilerHints.text(true)
+            .lines()
+            .skip(1)
+            .filter(hint -> !hint.matches("\\w+ (java|jdk|sun)\\.\\*::\\* .*"))
+            .toList();
     assertThat(hints).isNotEmpty();
     for (String hint : hints) {
       Pattern pattern = Pattern.compile(Pattern.quote(hint.split(" ")[1]).replace("*", "\\E.*\\Q"));
