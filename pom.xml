@@ -24,13 +24,17 @@
     <module>api</module>
     <module>compat/openmpi</module>
     <module>compat/mpj</module>
+    <module>junit</module>
     <module>cli</module>
     <module>compat/mpj-starter</module>
+    <module>dist</module>
     <module>tests</module>
   </modules>
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- A fixed time in every archive makes the build reproducible. -->
+    <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
     <!-- -Dquick skips every check and test. -->
     <quick>false</quick>
@@ -40,6 +44,8 @@
     <huddle.lib>${huddle.root}/lib</huddle.lib>
     <!-- Whether the jar's manifest names its neighbours in lib/, so that it works alone. -->
     <huddle.standalone>false</huddle.standalone>
+    <!-- The jar's name on a module path. -->
+    <huddle.module>dev.huddlempi.tests</huddle.module>
     <nullaway.jspecify>false</nullaway.jspecify>
   </properties>
 
@@ -73,6 +79,11 @@
       <dependency>
         <groupId>dev.huddlempi</groupId>
         <artifactId>huddle-mpj</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.huddlempi</groupId>
+        <artifactId>huddle-junit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -189,8 +200,83 @@
                 <classpathLayoutType>custom</classpathLayoutType>
                 <customClasspathLayout>$${artifact.artifactId}.jar</customClasspathLayout>
               </manifest>
+              <manifestEntries>
+                <Automatic-Module-Name>${huddle.module}</Automatic-Module-Name>
+              </manifestEntries>
             </archive>
           </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+          <configuration>
+            <skipSource>${quick}</skipSource>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <!-- The modules that programs are written against name these two. -->
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <skip>${quick}</skip>
+            <quiet>true</quiet>
+            <doclint>html,reference,syntax</doclint>
+            <excludePackageNames>*.internal</excludePackageNames>
+            <legacyMode>true</legacyMode>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <additionalJOptions>-J-XX:TieredStopAtLevel=1</additionalJOptions>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <groupId>com.github.siom79.japicmp</groupId>
+          <artifactId>japicmp-maven-plugin</artifactId>
+          <version>0.27.0</version>
+          <configuration>
+            <skip>${quick}</skip>
+            <oldVersion>
+              <file>
+                <path>${huddle.root}/config/frozen/${project.build.finalName}.jar</path>
+              </file>
+            </oldVersion>
+            <newVersion>
+              <file>
+                <path>${huddle.lib}/${project.build.finalName}.jar</path>
+              </file>
+            </newVersion>
+            <parameter>
+              <onlyModified>true</onlyModified>
+              <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+              <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
+              <skipHtmlReport>true</skipHtmlReport>
+              <skipXmlReport>true</skipXmlReport>
+              <excludes>
+                <exclude>dev.huddlempi.internal</exclude>
+                <exclude>mpjbuf.internal</exclude>
+              </excludes>
+            </parameter>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>cmp</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -213,8 +299,11 @@
       </plugins>
     </pluginManagement>
 
-    <!-- Format and style are checked once, here, for all Java code in the repository. -->
     <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <!-- Format and style are checked once, here, for all Java code in the repository. -->
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>

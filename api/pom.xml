@@ -11,6 +11,11 @@
   <artifactId>huddle-api</artifactId>
   <description>What a new program imports</description>
 
+  <properties>
+    <huddle.module>dev.huddlempi</huddle.module>
+    <huddle.standalone>true</huddle.standalone>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.huddlempi</groupId>
@@ -25,4 +30,16 @@
       <artifactId>huddle-launcher</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,1 +1,1 @@
-@java -jar "%~dp0..\lib\starter.jar" %*
+@"%~dp0huddle.cmd" mpjrun %*

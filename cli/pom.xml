@@ -11,6 +11,10 @@
   <artifactId>huddle-cli</artifactId>
   <description>The huddle command</description>
 
+  <properties>
+    <huddle.module>dev.huddlempi.cli</huddle.module>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.huddlempi</groupId>

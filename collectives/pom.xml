@@ -11,6 +11,10 @@
   <artifactId>huddle-collectives</artifactId>
   <description>Collective algorithms and reduction kernels</description>
 
+  <properties>
+    <huddle.module>dev.huddlempi.collectives</huddle.module>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.huddlempi</groupId>

@@ -11,6 +11,10 @@
   <artifactId>huddle-launcher</artifactId>
   <description>Starts, watches, stops and explains a job</description>
 
+  <properties>
+    <huddle.module>dev.huddlempi.launcher</huddle.module>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.huddlempi</groupId>

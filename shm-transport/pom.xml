@@ -11,6 +11,10 @@
   <artifactId>huddle-shm-transport</artifactId>
   <description>Moves and matches messages through shared memory</description>
 
+  <properties>
+    <huddle.module>dev.huddlempi.transport</huddle.module>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.agrona</groupId>

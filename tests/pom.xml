@@ -31,8 +31,21 @@
     </dependency>
     <dependency>
       <groupId>dev.huddlempi</groupId>
-      <artifactId>huddle-mpj-starter</artifactId>
+      <artifactId>huddle-dist</artifactId>
       <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jacoco</groupId>
+      <artifactId>org.jacoco.agent</artifactId>
+      <version>0.8.16</version>
+      <classifier>runtime</classifier>
       <scope>test</scope>
     </dependency>
     <dependency>

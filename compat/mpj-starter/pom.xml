@@ -13,6 +13,7 @@
   <description>The huddle command as MPJ Express's starter.jar</description>
 
   <properties>
+    <huddle.module>dev.huddlempi.starter</huddle.module>
     <huddle.standalone>true</huddle.standalone>
   </properties>
 

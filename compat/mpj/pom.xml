@@ -13,6 +13,7 @@
   <description>Package mpi as MPJ Express spells it</description>
 
   <properties>
+    <huddle.module>dev.huddlempi.mpj</huddle.module>
     <huddle.standalone>true</huddle.standalone>
   </properties>
 
@@ -25,5 +26,14 @@
 
   <build>
     <finalName>mpj</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
   </build>
 </project>

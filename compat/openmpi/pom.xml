@@ -13,6 +13,7 @@
   <description>Package mpi as Open MPI's Java bindings spell it</description>
 
   <properties>
+    <huddle.module>dev.huddlempi.openmpi</huddle.module>
     <huddle.standalone>true</huddle.standalone>
   </properties>
 
@@ -25,5 +26,14 @@
 
   <build>
     <finalName>mpi</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
   </build>
 </project>

@@ -41,6 +41,10 @@ final class Audit {
     }
   }
 
+  boolean isWaived() {
+    return waived;
+  }
+
   /** A program that goes on after an error may have left a collective half done, and knows it. */
   void waive() {
     if (!waived) {

@@ -1,9 +1,13 @@
 package dev.huddlempi;
 
+import dev.huddlempi.launcher.RankProcess;
 import dev.huddlempi.transport.Inspection;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.locks.LockSupport;
 
 /** Judges whether a thread that is not waiting in MPI could still call it. */
@@ -72,6 +76,7 @@ final class Bystanders {
   private static boolean belongsToProgram(Thread thread) {
     ThreadGroup group = thread.getThreadGroup();
     return group != null
+        && RankProcess.current().orElseThrow().mayUse(thread)
         && group.getParent() != null
         && !group.getName().equals("InnocuousThreadGroup")
         && !thread.getName().equals("DestroyJavaVM")
@@ -82,15 +87,13 @@ final class Bystanders {
     return switch (thread.getState()) {
       case WAITING, BLOCKED -> true;
       // An idle worker of a parallel stream wakes only to retire.
-      case TIMED_WAITING ->
-          LockSupport.getBlocker(thread) instanceof java.util.concurrent.ForkJoinPool;
+      case TIMED_WAITING -> LockSupport.getBlocker(thread) instanceof ForkJoinPool;
       default -> false;
     };
   }
 
   private static long processorTime(List<Thread> threads) {
-    java.lang.management.ThreadMXBean clock =
-        java.lang.management.ManagementFactory.getThreadMXBean();
+    ThreadMXBean clock = ManagementFactory.getThreadMXBean();
     long nanos = 0;
     for (Thread thread : threads) {
       long used = clock.isThreadCpuTimeSupported() ? clock.getThreadCpuTime(thread.getId()) : -1;

@@ -13,7 +13,7 @@ final class CallSite {
   private static final List<String> LIBRARY_PREFIXES =
       List.of("dev.huddlempi.transport.", "dev.huddlempi.collectives.");
   private static final List<String> PLATFORM_PREFIXES =
-      List.of("java.", "jdk.", "sun.", "dev.huddlempi.launcher.");
+      List.of("java.", "jdk.", "sun.", "dev.huddlempi.launcher.", "dev.huddlempi.junit.");
 
   private static final Map<String, String> ORIGINS = new ConcurrentHashMap<>();
 
@@ -35,7 +35,11 @@ final class CallSite {
     if (caller < stack.length) {
       return call + " at " + place(stack[caller]);
     }
-    return call.equals("run") ? "the end of the program" : call;
+    return switch (call) {
+      case "run" -> "the end of the program";
+      case "endTest" -> "the end of the test";
+      default -> call;
+    };
   }
 
   /** The program's innermost line, such as "Heat.java:41", or empty. */

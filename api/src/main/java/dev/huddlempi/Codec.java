@@ -9,7 +9,7 @@ public interface Codec {
 
   @Nullable Object decode(java.io.InputStream in) throws IOException;
 
-  /** Java serialization, which takes any {@link Serializable}, records included. */
+  /** Java serialization, which takes any {@link java.io.Serializable}, records included. */
   static Codec serialization() {
     return SerializationCodec.INSTANCE;
   }

@@ -1,6 +1,7 @@
 package dev.huddlempi;
 
 import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.launcher.Convention;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import java.nio.Buffer;
@@ -16,6 +17,16 @@ import org.jspecify.annotations.Nullable;
 /** Gives the dialects what the public API keeps from other programs. */
 final class DialectBridge implements DialectAccess {
   private final RecentViews recent = new RecentViews();
+
+  @Override
+  public void launchUnlessRank(String @Nullable [] passed, boolean asMpj) {
+    Session.launchUnlessRank(passed, asMpj ? Convention.MPJ : Convention.STANDARD);
+  }
+
+  @Override
+  public boolean isUnderTest() {
+    return Session.isUnderTest();
+  }
 
   @Override
   public Buf view(@Nullable Object buffer, long originBytes, long count, Datatype type) {

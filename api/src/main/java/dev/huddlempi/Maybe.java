@@ -3,7 +3,7 @@ package dev.huddlempi;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A value or none. Unlike in an {@link Optional}, the value may be null. */
+/** A value or none. Unlike in an {@link java.util.Optional}, the value may be null. */
 public class Maybe<T extends @Nullable Object> {
   private final List<T> content;
 

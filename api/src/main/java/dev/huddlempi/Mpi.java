@@ -1,6 +1,7 @@
 package dev.huddlempi;
 
 import dev.huddlempi.collectives.Root;
+import dev.huddlempi.launcher.Convention;
 import dev.huddlempi.launcher.RankProcess;
 import dev.huddlempi.transport.Channel;
 import java.net.InetAddress;
@@ -43,8 +44,14 @@ public final class Mpi {
     return init(ThreadLevel.MULTIPLE);
   }
 
-  /** Joins the job. A rank may do so again after {@link #finish}. */
+  /**
+   * Joins the job. A rank may do so again after {@link #finish}.
+   *
+   * <p>In a JVM that was started with plain {@code java}, it starts a job of {@code -Dhuddle.np}
+   * ranks, each of which runs {@code main} from its beginning, and exits with that job's status.
+   */
   public static Comm init(ThreadLevel level) {
+    Session.launchUnlessRank(null, Convention.STANDARD);
     return Session.start(level).world();
   }
 

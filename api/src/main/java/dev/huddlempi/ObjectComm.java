@@ -86,10 +86,6 @@ public final class ObjectComm {
     return irecv(from, recvTag);
   }
 
-  public void barrier() {
-    comm.barrier();
-  }
-
   /** Returns the root's value. In the root's group of an intercommunicator, returns null. */
   public <T extends @Nullable Object> @Nullable T bcast(@Nullable T value, int root) {
     return this.<T>spread(Kind.BCAST, () -> value, root);

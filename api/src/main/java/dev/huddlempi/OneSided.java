@@ -11,7 +11,7 @@ import dev.huddlempi.transport.memory.Regions;
  * The calls that read and write a window. Each needs an open epoch on its target, and is complete,
  * with its buffers free, once that epoch ends or is flushed. Accumulates are atomic.
  */
-abstract class OneSided {
+public abstract class OneSided {
   final Comm comm;
   final Exposure exposure;
   final Epochs epochs;

@@ -8,7 +8,7 @@ import java.util.Optional;
  * A communicator's sends and receives. Tags run from 0 to {@link Integer#MAX_VALUE}. A standard
  * send of up to 128 KiB completes without waiting for its receive.
  */
-abstract class PointToPoint extends Collectives<Void> {
+public abstract class PointToPoint extends Collectives<Void> {
   abstract Messenger messenger();
 
   public final void send(Buf buf, int to, int tag) {

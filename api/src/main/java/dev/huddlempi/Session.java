@@ -2,7 +2,10 @@ package dev.huddlempi;
 
 import dev.huddlempi.collectives.BoardPool;
 import dev.huddlempi.launcher.Contact;
+import dev.huddlempi.launcher.Convention;
+import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.RankProcess;
+import dev.huddlempi.launcher.SelfLaunch;
 import dev.huddlempi.launcher.StrayCollectives;
 import dev.huddlempi.transport.Channel;
 import dev.huddlempi.transport.Endpoint;
@@ -12,6 +15,8 @@ import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.RankState;
 import dev.huddlempi.transport.segment.Whereabouts;
 import dev.huddlempi.transport.shm.SharedMemory;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +44,11 @@ final class Session {
   private boolean running;
   private int lowestTag;
   private boolean spareRoom;
+  private boolean underTest;
+  private boolean initOffered;
+
+  /** Whether all ranks have finished before any starts again. */
+  private boolean betweenTests;
 
   private Session(RankProcess process) {
     segment = process.segment();
@@ -56,9 +66,8 @@ final class Session {
     }
     contexts = new Contexts(everyone[rank]);
     world = new Comm(this, Contexts.WORLD, new Group(everyone));
-    world.setName("MPI_COMM_WORLD");
     self = new Comm(this, Contexts.SELF, new Group(new int[] {everyone[rank]}));
-    self.setName("MPI_COMM_SELF");
+    giveNames();
     farewell =
         new Farewell(
             new Channel(endpoint, Contexts.FAREWELL, everyone, rank, world.messenger()),
@@ -72,13 +81,15 @@ final class Session {
     if (session == null) {
       session = join();
       current = session;
-    } else if (session.running) {
+    } else if (session.running && !session.initOffered) {
       throw new MpiException(
           ErrorClass.OTHER, "comes while MPI is already initialized. Call it once, at the start.");
-    } else {
+    } else if (!session.running && !session.betweenTests) {
       // What this rank held at Finalize may have come from a peer's next Init.
       session.audit.waive();
     }
+    session.initOffered = false;
+    session.betweenTests = false;
     session.level = level;
     session.mainThread = Thread.currentThread();
     session.running = true;
@@ -91,22 +102,61 @@ final class Session {
     return session;
   }
 
-  private static Session join() {
-    Optional<RankProcess> process = RankProcess.current();
-    if (process.isEmpty()) {
-      throw new MpiException(
-          ErrorClass.OTHER, "needs a job to join. Start the program with: huddle run -np 4 ...");
+  static void launchUnlessRank(String @Nullable [] passed, Convention convention) {
+    if (RankProcess.current().isEmpty()) {
+      try {
+        SelfLaunch.run(convention, passed == null ? List.of() : Arrays.asList(passed));
+      } catch (LaunchException e) {
+        throw new MpiException(ErrorClass.OTHER, "cannot start a job: " + e.getMessage() + ".");
+      }
     }
-    Session session = new Session(process.get());
-    Runtime.getRuntime()
-        .addShutdownHook(
-            new Thread("huddle-exit") {
-              @Override
-              public void run() {
-                session.exit();
-              }
-            });
+  }
+
+  private static Session join() {
+    RankProcess process = RankProcess.current().orElseThrow();
+    Session session = new Session(process);
+    process.atExit(
+        new Thread("huddle-exit") {
+          @Override
+          public void run() {
+            session.exit();
+          }
+        });
     return session;
+  }
+
+  static boolean isUnderTest() {
+    Session session = current;
+    return session != null && session.underTest;
+  }
+
+  /** Lets a test call Init, though that has been done for it. */
+  void offerInit() {
+    underTest = true;
+    initOffered = true;
+    level = ThreadLevel.MULTIPLE;
+  }
+
+  /** Undoes, after Finalize, what a test may have set. */
+  void restore() {
+    betweenTests = true;
+    lowestTag = 0;
+    spareRoom = false;
+    for (Comm comm : List.of(world, self)) {
+      comm.attributes().clear();
+      comm.setErrorHandler(ErrorHandler.THROW);
+      comm.setInfo(Info.EMPTY);
+    }
+    giveNames();
+  }
+
+  private void giveNames() {
+    world.setName("MPI_COMM_WORLD");
+    self.setName("MPI_COMM_SELF");
+  }
+
+  boolean hasConnections() {
+    return connections != null;
   }
 
   static Session running() {

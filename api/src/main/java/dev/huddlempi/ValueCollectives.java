@@ -14,7 +14,7 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The collectives that take plain values and return their result. */
-abstract class ValueCollectives extends Communicator {
+public abstract class ValueCollectives extends Communicator {
   private final Scalars scalars = new Scalars();
 
   /** One thread at a time runs a communicator's collectives, so they can share these. */

@@ -98,7 +98,7 @@ public class MPI {
    * are forgotten.
    */
   public static String[] Init(String @Nullable [] argv) throws MPIException {
-    join();
+    join(argv);
     if (argv == null) {
       return new String[0];
     }
@@ -107,11 +107,12 @@ public class MPI {
     return Arrays.copyOfRange(argv, prefixed ? LAUNCHER_ARGUMENTS : 0, argv.length);
   }
 
-  private static synchronized void join() {
+  private static synchronized void join(String @Nullable [] argv) {
     if (Mpi.isRunning() && COMM_WORLD != null) {
       return;
     }
     try {
+      DialectAccess.INSTANCE.launchUnlessRank(argv, true);
       dev.huddlempi.Comm world = Mpi.isRunning() ? Mpi.world() : Mpi.init();
       DialectAccess.INSTANCE.allowNegativeTags();
       DialectAccess.INSTANCE.allowSpareRoom();

@@ -18,7 +18,13 @@ final class Lifecycle {
   private Lifecycle() {}
 
   static synchronized void start(String @Nullable [] args, ThreadLevel level) throws MPIException {
-    if (initialized) {
+    try {
+      DialectAccess.INSTANCE.launchUnlessRank(args, false);
+    } catch (MpiException noJob) {
+      // Under the fatal handler this would end a JVM that runs other things too.
+      throw new MPIException(String.valueOf(noJob.getMessage()));
+    }
+    if (initialized && !DialectAccess.INSTANCE.isUnderTest()) {
       throw new MPIException(
           Errors.describe("comes after an earlier Init. Call it once, at the start."));
     }
@@ -33,6 +39,10 @@ final class Lifecycle {
       arguments = args.clone();
     }
     running = true;
+    if (initialized) {
+      MPI.COMM_WORLD.setErrhandler(MPI.ERRORS_ARE_FATAL);
+      MPI.COMM_SELF.setErrhandler(MPI.ERRORS_ARE_FATAL);
+    }
     initialized = true;
   }
 

@@ -18,20 +18,18 @@ import org.jspecify.annotations.Nullable;
 
 /** What the dialects need and other programs do not. */
 public interface DialectAccess {
-  DialectAccess INSTANCE = load();
+  DialectAccess INSTANCE = Bridges.load("dev.huddlempi.DialectBridge", DialectAccess.class);
 
-  private static DialectAccess load() {
-    try {
-      var constructor =
-          Class.forName("dev.huddlempi.DialectBridge")
-              .asSubclass(DialectAccess.class)
-              .getDeclaredConstructor();
-      constructor.setAccessible(true);
-      return constructor.newInstance();
-    } catch (ReflectiveOperationException broken) {
-      throw new LinkageError("Huddle's api jar is incomplete", broken);
-    }
-  }
+  /**
+   * In a JVM that is no rank, runs the program as a job and exits.
+   *
+   * @param passed the arguments that the program gave to Init
+   * @param asMpj whether each rank gets MPJ Express's three arguments first
+   */
+  void launchUnlessRank(String @Nullable [] passed, boolean asMpj);
+
+  /** Whether this rank runs tests, each of which begins with an Init. */
+  boolean isUnderTest();
 
   /**
    * Lays items of a type over a primitive array, or over an NIO buffer from index 0 to its

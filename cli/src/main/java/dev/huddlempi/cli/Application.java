@@ -58,10 +58,10 @@ record Application(Code code, Dialect dialect, List<String> jvmOptions) {
         ranks,
         code,
         options,
-        rank -> dialect.arguments(rank, size, command.arguments()),
+        rank -> dialect.convention().arguments(rank, size, command.arguments()),
         variables,
         directory,
-        dialect.expectsFinalize());
+        dialect.convention().expectsFinalize());
   }
 
   private static Application ofClass(String name, List<Path> path, Optional<Dialect> chosen)

@@ -1,5 +1,6 @@
 package dev.huddlempi.cli;
 
+import dev.huddlempi.launcher.Convention;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,14 +17,14 @@ enum Dialect {
   static final Path OPENMPI_JAR = LIB.resolve("mpi.jar");
   private static final Path MPJ_JAR = LIB.resolve("mpj.jar");
 
-  /** In the order in which a rank needs them, since it opens each jar when it gets there. */
+  /** The API's comes last: its manifest names the others, and a class archive keeps one order. */
   private static final List<String> COMMON_JARS =
       List.of(
           "huddle-launcher.jar",
-          "huddle-api.jar",
           "huddle-shm-transport.jar",
           "huddle-collectives.jar",
-          "agrona.jar");
+          "agrona.jar",
+          "huddle-api.jar");
 
   private static Path lib() {
     try {
@@ -51,17 +52,7 @@ enum Dialect {
     return path;
   }
 
-  /** What {@code main} gets. MPJ Express puts the rank, the size and its device first. */
-  List<String> arguments(int rank, int size, List<String> given) {
-    if (this != MPJ) {
-      return given;
-    }
-    List<String> all = new ArrayList<>(List.of("" + rank, "" + size, "smpdev"));
-    all.addAll(given);
-    return all;
-  }
-
-  boolean expectsFinalize() {
-    return this != MPJ;
+  Convention convention() {
+    return this == MPJ ? Convention.MPJ : Convention.STANDARD;
   }
 }

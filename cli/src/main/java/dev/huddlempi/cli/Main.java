@@ -2,6 +2,7 @@ package dev.huddlempi.cli;
 
 import dev.huddlempi.launcher.LaunchException;
 import java.util.List;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -47,7 +48,13 @@ public final class Main {
     huddle.parser().expandAtFiles(false);
     huddle
         .usageMessage()
-        .footer("%nOpen MPI's commands are here too: mpirun, mpiexec and mpijavac.");
+        .footer(
+            "%nOpen MPI's commands are here too: mpirun, mpiexec and mpijavac.",
+            "%nExamples:",
+            "  huddle run -np 4 examples/Ring.java",
+            "  huddle run -np 4 --check -cp target/classes org.example.Heat",
+            "  huddle bench",
+            "  source <(huddle completion)");
     addVersion(huddle);
     RunCommand run = new RunCommand();
     huddle.addSubcommand("run", run.spec().addOption(helpOption()));
@@ -56,6 +63,9 @@ public final class Main {
     if (args.length == 0 || !args[0].equals("run")) {
       huddle.addSubcommand("bench", BenchCommand.spec().addOption(helpOption()));
       huddle.addSubcommand("mpjrun", mpjrun.spec().addOption(helpOption()));
+      CommandSpec completion = CommandSpec.create().addOption(helpOption());
+      completion.usageMessage().description("Print a completion script for bash and zsh.");
+      huddle.addSubcommand("completion", completion);
     }
     CommandLine commandLine = new CommandLine(huddle);
     ParseResult parsed = commandLine.parseArgs(args);
@@ -70,6 +80,10 @@ public final class Main {
     return switch (command.commandSpec().name()) {
       case "bench" -> run(BenchCommand.asRun(command));
       case "mpjrun" -> run(mpjrun.asRun(command));
+      case "completion" -> {
+        System.out.print(AutoComplete.bash("huddle", commandLine));
+        yield 0;
+      }
       default -> run.execute(command);
     };
   }

@@ -1,6 +1,8 @@
 package dev.huddlempi.cli;
 
 import dev.huddlempi.launcher.JavaCommand;
+import dev.huddlempi.launcher.Job;
+import dev.huddlempi.launcher.JobSpec;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.Program;
 import java.io.File;
@@ -57,7 +59,8 @@ final class MpirunCommand {
     for (int i = 0; i < ranks.length; i++) {
       programs.add(checks.applyTo(program(parts.get(i), ranks[i], size)));
     }
-    return checks.conclude(RunCommand.run(programs, tagged, timeout));
+    return checks.conclude(
+        Job.run(new JobSpec(programs, JobSpec.Streams.inherited(tagged), timeout)));
   }
 
   private int ranksOf(MpirunOptions part) throws LaunchException {

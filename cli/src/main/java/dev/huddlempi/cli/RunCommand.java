@@ -1,13 +1,12 @@
 package dev.huddlempi.cli;
 
+import dev.huddlempi.launcher.Companion;
 import dev.huddlempi.launcher.JavaCommand;
 import dev.huddlempi.launcher.Job;
 import dev.huddlempi.launcher.JobSpec;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.Program;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
-import java.lang.ProcessBuilder.Redirect;
+import dev.huddlempi.launcher.ThreadedMain;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -98,6 +97,7 @@ final class RunCommand {
         .addOption(tagOutputOption())
         .addOption(timeoutOption());
     CheckOptions.declare(spec);
+    DebugOptions.declare(spec);
     JvmOptions.declare(spec);
     spec.addPositional(words);
     spec.parser()
@@ -115,7 +115,8 @@ final class RunCommand {
             "%nExamples:",
             "  huddle run -np 4 examples/Ring.java --size 1024",
             "  huddle run -np 8 -Xmx1g -cp target/classes org.example.Heat",
-            "  huddle run -np 2 -jar app.jar input.txt");
+            "  huddle run -np 2 -jar app.jar input.txt",
+            "  huddle run -np 4 --debug 2 examples/Heat.java");
     return spec;
   }
 
@@ -126,6 +127,7 @@ final class RunCommand {
             : Runtime.getRuntime().availableProcessors();
     checkRanks(size, parsed);
     CheckOptions checks = CheckOptions.of(List.of(parsed));
+    DebugOptions debug = DebugOptions.of(parsed, size);
     Path workingDirectory = existingDirectory(parsed.matchedOptionValue("-wdir", Path.of("")));
     List<String> jvmOptions = JvmOptions.of(parsed);
     List<String> all = words.originalStringValues();
@@ -142,8 +144,17 @@ final class RunCommand {
             command, Path.of(""), System.getenv(), Optional.ofNullable(dialect.getValue()));
     Program program =
         checks.applyTo(application.program(command, size, size, Map.of(), workingDirectory));
+    Duration timeout = timeout(parsed);
+    if (debug.asThreads()) {
+      program =
+          ThreadedMain.hosting(program, application.dialect().convention(), arguments, timeout);
+      timeout = Duration.ZERO;
+    }
+    debug.announce();
+    JobSpec.Streams streams = JobSpec.Streams.inherited(parsed.hasMatchedOption(TAG_OUTPUT));
     return checks.conclude(
-        run(List.of(program), parsed.hasMatchedOption(TAG_OUTPUT), timeout(parsed)));
+        Job.run(
+            new JobSpec(List.of(program), streams, timeout, debug.debugging(), Companion.NONE)));
   }
 
   static void checkRanks(int ranks, ParseResult parsed) {
@@ -159,17 +170,5 @@ final class RunCommand {
       throw new LaunchException("-wdir: there is no directory " + directory);
     }
     return directory;
-  }
-
-  static int run(List<Program> programs, boolean tagsOutput, Duration timeout)
-      throws LaunchException, InterruptedException {
-    return Job.run(
-        new JobSpec(
-            programs,
-            Redirect.INHERIT,
-            new FileOutputStream(FileDescriptor.out),
-            new FileOutputStream(FileDescriptor.err),
-            tagsOutput,
-            timeout));
   }
 }

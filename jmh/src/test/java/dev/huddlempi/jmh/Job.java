@@ -31,9 +31,9 @@ public final class Job {
     return new OptionsBuilder()
         .include(benchmarks.getName())
         .forks(0)
-        .warmupIterations(3)
+        .warmupIterations(5)
         .warmupTime(TimeValue.milliseconds(400))
-        .measurementIterations(5)
+        .measurementIterations(15)
         .measurementTime(TimeValue.milliseconds(300));
   }
 }

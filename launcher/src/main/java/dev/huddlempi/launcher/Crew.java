@@ -36,7 +36,7 @@ record Crew(
       Files.writeString(
           directory.createFile(CompilerHints.FILE_NAME),
           CompilerHints.text(segment.ranksOutnumberCores()));
-      if (segment.ranksOutnumberCores()) {
+      if (segment.ranksOutnumberCores() && JobDirectory.isPosix(directory.path())) {
         DozePipes.make(segment);
       }
       if (first != null) {
@@ -89,19 +89,13 @@ record Crew(
     }
   }
 
-  /** Signals through the handles, because a {@link Process} would also close unread output. */
   private static void endRanks(List<Rank> ranks) {
     for (Rank rank : ranks) {
-      if (rank.process().isAlive()) {
-        Offspring.killDescendants(rank.process().toHandle());
-        rank.process().toHandle().destroy();
-      }
+      rank.askToEnd();
     }
     await(ranks, TERMINATION_NANOS);
     for (Rank rank : ranks) {
-      if (rank.process().isAlive()) {
-        rank.process().toHandle().destroyForcibly();
-      }
+      rank.kill();
     }
     await(ranks, KILL_NANOS);
   }

@@ -3,6 +3,7 @@ package dev.huddlempi.launcher;
 import dev.huddlempi.transport.segment.SegmentDescriptor;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,14 +17,17 @@ final class Crews {
 
   private final LineSink stdout;
   private final LineSink stderr;
-  private final boolean tagsOutput;
+  private final JobSpec spec;
+  private final List<Path> directories;
   private final List<Crew> current = new ArrayList<>();
   private final List<Rank> everyRank = new ArrayList<>();
   private int started;
   private volatile boolean closed;
 
-  Crews(LineSink stdout, LineSink stderr, boolean tagsOutput) {
-    this.tagsOutput = tagsOutput;
+  /** Each job's directory is added to the list. */
+  Crews(JobSpec spec, LineSink stdout, LineSink stderr, List<Path> directories) {
+    this.spec = spec;
+    this.directories = directories;
     this.stdout = stdout;
     this.stderr = stderr;
   }
@@ -53,7 +57,11 @@ final class Crews {
     }
     Crew crew = Crew.prepare(started++, (int) size, current.isEmpty() ? null : current.get(0));
     current.add(crew);
+    directories.add(crew.directory().path());
     try {
+      if (crew.number() == 0) {
+        spec.companion().prepare(crew.directory().path(), (int) size);
+      }
       startRanks(crew, programs, stdin);
       return crew;
     } catch (IOException e) {
@@ -64,29 +72,25 @@ final class Crews {
 
   private void startRanks(Crew crew, List<Program> programs, Redirect stdin)
       throws IOException, InterruptedException {
-    List<Rank> ranks = crew.ranks();
+    Debugging debugging = crew.number() == 0 ? spec.debugging() : Debugging.OFF;
     int size = crew.segment().descriptor().ranks();
     for (int index = 0; index < programs.size(); index++) {
       Program program = programs.get(index);
       RankCommand command = new RankCommand(program, index, crew);
       for (int i = 0; i < program.ranks(); i++) {
         checkOpen();
-        int number = ranks.size();
-        ProcessBuilder builder = command.forRank(number, size);
+        int number = crew.ranks().size();
+        if (debugging.asThreads()) {
+          enlist(crew, program, ThreadRank.start(program, number, crew.directory().path()));
+          continue;
+        }
+        ProcessBuilder builder = command.forRank(number, size, debugging);
         builder.environment().put(RankProcess.PROGRAM_VARIABLE, Integer.toString(index));
         OtherExecutable.substitute(builder, program, crew.directory().path(), number);
         if (number == 0) {
           builder.redirectInput(stdin);
         }
-        Rank rank =
-            Rank.start(
-                number,
-                program,
-                builder,
-                writer(crew, stdout, "stdout"),
-                writer(crew, stderr, "stderr"));
-        ranks.add(rank);
-        everyRank.add(rank);
+        Rank rank = enlist(crew, program, builder.start());
         // One JVM tries the options first, so that a mistake in them is shown once.
         if (i == 0 && command.mayBeRefused() && rank.failsToStart(crew.directory().roster())) {
           return;
@@ -95,11 +99,24 @@ final class Crews {
     }
   }
 
+  private Rank enlist(Crew crew, Program program, Process process) throws IOException {
+    Rank rank =
+        Rank.attend(
+            crew.ranks().size(),
+            program,
+            process,
+            writer(crew, stdout, "stdout"),
+            writer(crew, stderr, "stderr"));
+    crew.ranks().add(rank);
+    everyRank.add(rank);
+    return rank;
+  }
+
   /** For the rank that starts next. The tag is Open MPI's, in which jobs count from 1. */
   private LineSink.Writer writer(Crew crew, LineSink sink, String stream) {
     return sink
     .new Writer(
-        tagsOutput
+        spec.streams().tagged()
             ? "[" + (crew.number() + 1) + "," + crew.ranks().size() + "]<" + stream + ">: "
             : "");
   }

@@ -4,6 +4,9 @@ import dev.huddlempi.launcher.Watch.Verdict;
 import dev.huddlempi.transport.segment.SegmentDescriptor;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
@@ -23,17 +26,27 @@ public final class Job {
 
   private volatile boolean stopped;
 
-  private Job(JobSpec spec) {
+  private Job(JobSpec spec, List<Path> directories) {
     this.spec = spec;
     Object outputLock = new Object();
-    stderr = new LineSink(spec.stderr(), outputLock);
-    crews = new Crews(new LineSink(spec.stdout(), outputLock), stderr, spec.tagsOutput());
+    stderr = new LineSink(spec.streams().stderr(), outputLock);
+    crews = new Crews(spec, new LineSink(spec.streams().stdout(), outputLock), stderr, directories);
   }
 
   /** Runs the job, and returns its exit status. An interrupt, or the JVM's shutdown, ends it. */
   public static int run(JobSpec spec) throws LaunchException, InterruptedException {
+    List<Path> directories = new ArrayList<>();
+    try {
+      return runGuarded(new Job(spec, directories));
+    } finally {
+      for (Path directory : directories) {
+        JobDirectory.deleteOnceUnmapped(directory);
+      }
+    }
+  }
 
-    Job job = new Job(spec);
+  private static int runGuarded(Job job) throws LaunchException, InterruptedException {
+
     Thread hook =
         new Thread("huddle-stop") {
           @Override
@@ -74,12 +87,13 @@ public final class Job {
 
   private int runToEnd() throws LaunchException, IOException, InterruptedException {
     Verdict verdict =
-        new Watch(crews, crews.start(spec.programs(), spec.stdin())).await(spec.timeout());
+        new Watch(crews, crews.start(spec.programs(), spec.streams().stdin()))
+            .await(spec.timeout());
     crews.close();
     crews.drain();
 
     // Ctrl-C reaches the ranks too, and their deaths are then no news.
-    if (!stopped && !verdict.message().isEmpty()) {
+    if (!stopped && !verdict.message().isEmpty() && spec.companion().hear(verdict.message())) {
       byte[] line = (verdict.message() + System.lineSeparator()).getBytes(Charset.defaultCharset());
       stderr.new Writer().write(line, line.length);
     }

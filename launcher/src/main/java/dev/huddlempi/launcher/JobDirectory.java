@@ -14,6 +14,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * The private directory, {@code huddle-<launcher's pid>-<random>}, of all of a job's files. A
@@ -31,6 +32,9 @@ final class JobDirectory implements Closeable {
 
   /** A rank that has not yet seen the job's end may add a file while the others are deleted. */
   private static final int DELETE_ATTEMPTS = 3;
+
+  /** For the thread that unmaps what has been collected. */
+  private static final long UNMAP_NANOS = 50_000_000;
 
   private final Path path;
   private final Roster roster;
@@ -118,8 +122,12 @@ final class JobDirectory implements Closeable {
     return directory;
   }
 
+  static boolean isPosix(Path path) {
+    return path.getFileSystem().supportedFileAttributeViews().contains("posix");
+  }
+
   private static FileAttribute<?>[] permissions(Path path, String mode) {
-    return path.getFileSystem().supportedFileAttributeViews().contains("posix")
+    return isPosix(path)
         ? new FileAttribute<?>[] {
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))
         }
@@ -182,6 +190,18 @@ final class JobDirectory implements Closeable {
       if (emptied) {
         deleteTree(directory);
       }
+    }
+  }
+
+  /**
+   * For a system that keeps a file while it is mapped: only a garbage collection ends the mappings
+   * of a job that is no longer reachable.
+   */
+  static void deleteOnceUnmapped(Path directory) {
+    for (int attempt = 0; attempt < DELETE_ATTEMPTS && directory.toFile().exists(); attempt++) {
+      System.gc();
+      LockSupport.parkNanos(UNMAP_NANOS);
+      delete(directory);
     }
   }
 

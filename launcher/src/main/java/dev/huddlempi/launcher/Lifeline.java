@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It polls, since a thread blocked in native code would delay the JVM's exit by 300 ms.
  */
-final class Lifeline {
+final class Lifeline implements Host {
   private static final long POLL_NANOS = 250_000_000;
 
   private final Path directory;
@@ -24,8 +24,8 @@ final class Lifeline {
     this.rank = rank;
   }
 
-  /** Watches the launcher from now until the JVM ends. */
-  synchronized void start() {
+  @Override
+  public synchronized void start() {
     if (started) {
       return;
     }
@@ -41,21 +41,20 @@ final class Lifeline {
         };
     watcher.setDaemon(true);
     watcher.start();
-    Runtime.getRuntime()
-        .addShutdownHook(
-            new Thread("huddle-departure") {
-              @Override
-              public void run() {
-                if (!isSignalled()) {
-                  announce(Notice.EXITING);
-                }
-                endIfOrphaned();
-              }
-            });
+    atExit(
+        new Thread("huddle-departure") {
+          @Override
+          public void run() {
+            if (!isSignalled()) {
+              announce(Notice.EXITING);
+            }
+            endIfOrphaned();
+          }
+        });
   }
 
-  /** Does not return. */
-  void watch() {
+  @Override
+  public void watch() {
     while (true) {
       Thread.interrupted();
       LockSupport.parkNanos(POLL_NANOS);
@@ -67,7 +66,28 @@ final class Lifeline {
     }
   }
 
-  void announce(Notice notice) {
+  @Override
+  public void atExit(Thread hook) {
+    Runtime.getRuntime().addShutdownHook(hook);
+  }
+
+  @Override
+  public void exit() {
+    System.exit(0);
+  }
+
+  @Override
+  public void halt(int status) {
+    Runtime.getRuntime().halt(status);
+  }
+
+  @Override
+  public boolean mayUse(Thread thread) {
+    return true;
+  }
+
+  @Override
+  public void announce(Notice notice) {
     try {
       roster().announce(rank, notice);
     } catch (IOException e) {
@@ -75,7 +95,8 @@ final class Lifeline {
     }
   }
 
-  void endIfOrphaned() {
+  @Override
+  public void endIfOrphaned() {
     if (launcherLives()) {
       return;
     }

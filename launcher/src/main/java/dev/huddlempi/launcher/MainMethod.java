@@ -18,7 +18,8 @@ final class MainMethod {
 
   static MainMethod find(String className) throws LaunchException {
     try {
-      Class<?> type = Class.forName(className, false, ClassLoader.getSystemClassLoader());
+      Class<?> type =
+          Class.forName(className, false, Thread.currentThread().getContextClassLoader());
       Method method = lookUp(type, String[].class);
       if (method == null) {
         method = lookUp(type);

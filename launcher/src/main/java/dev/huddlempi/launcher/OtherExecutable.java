@@ -29,9 +29,13 @@ final class OtherExecutable {
   private static void prepareForJava(
       Map<String, String> environment, Program program, Path jobDirectory, int rank) {
     String options =
-        "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED \"-D%s=%s\" -D%s=%s"
+        "%s \"-D%s=%s\" -D%s=%s"
             .formatted(
-                RankProcess.DIRECTORY_PROPERTY, jobDirectory, RankProcess.RANK_PROPERTY, rank);
+                RankCommand.OPEN_INTERNALS,
+                RankProcess.DIRECTORY_PROPERTY,
+                jobDirectory,
+                RankProcess.RANK_PROPERTY,
+                rank);
     environment.merge("JDK_JAVA_OPTIONS", options, (given, own) -> given + " " + own);
     StringJoiner path = new StringJoiner(File.pathSeparator);
     program.code().classPath().forEach(entry -> path.add(entry.toAbsolutePath().toString()));

@@ -9,10 +9,9 @@ record Rank(int number, Program program, Process process, OutputPump stdout, Out
   /** A JVM that takes longer has read its options, and may be waiting for a debugger. */
   private static final int START_MILLIS = 2_000;
 
-  static Rank start(
-      int number, Program program, ProcessBuilder command, LineSink.Writer out, LineSink.Writer err)
+  static Rank attend(
+      int number, Program program, Process process, LineSink.Writer out, LineSink.Writer err)
       throws IOException {
-    Process process = command.start();
     process.getOutputStream().close();
     // Only rank 0 has input, so only it can prompt.
     OutputPump stdout = new OutputPump(process, process.getInputStream(), out, number == 0);
@@ -30,6 +29,22 @@ record Rank(int number, Program program, Process process, OutputPump stdout, Out
       }
     }
     return false;
+  }
+
+  /** Signals through the handle, because a {@link Process} would also close unread output. */
+  void askToEnd() {
+    if (process.isAlive() && !(process instanceof ThreadRank)) {
+      Offspring.killDescendants(process.toHandle());
+      process.toHandle().destroy();
+    }
+  }
+
+  void kill() {
+    if (process instanceof ThreadRank) {
+      process.destroy();
+    } else if (process.isAlive()) {
+      process.toHandle().destroyForcibly();
+    }
   }
 
   void drain() throws InterruptedException {

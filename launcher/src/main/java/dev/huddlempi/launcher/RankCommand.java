@@ -15,6 +15,9 @@ import java.util.zip.ZipOutputStream;
 
 /** The command line and environment of one program's ranks. */
 final class RankCommand {
+  /** Agrona needs it. */
+  static final String OPEN_INTERNALS = "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED";
+
   private static final List<String> COLLECTORS =
       List.of("Serial", "Parallel", "G1", "Z", "Shenandoah", "Epsilon");
 
@@ -27,7 +30,7 @@ final class RankCommand {
     JobDirectory jobDirectory = crew.directory();
     directory = jobDirectory.path();
     jvm.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    jvm.add("--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED");
+    jvm.add(OPEN_INTERNALS);
 
     jvm.add("-XX:CompileCommandFile=" + directory.resolve(CompilerHints.FILE_NAME));
     addDefaults(crew.segment().ranksOutnumberCores());
@@ -47,11 +50,17 @@ final class RankCommand {
     return false;
   }
 
-  ProcessBuilder forRank(int rank, int size) {
+  ProcessBuilder forRank(int rank, int size, Debugging debugging) {
     List<String> command = new ArrayList<>(jvm);
+    if (rank == debugging.rank()) {
+      command.add(debugging.agentOption());
+    }
 
     command.add("-D" + RankProcess.RANK_PROPERTY + "=" + rank);
-    command.add(RankMain.class.getName());
+    // A source file is left to the java command, which compiles it.
+    if (!program.code().mainClass().endsWith(".java")) {
+      command.add(RankMain.class.getName());
+    }
     command.add(program.code().mainClass());
     command.addAll(program.arguments().apply(rank));
 
@@ -72,11 +81,8 @@ final class RankCommand {
    * and refuses two collectors.
    */
   private void addDefaults(boolean crowded) {
-    String chosen =
-        String.join(" ", program.jvmOptions())
-            + variable("JAVA_TOOL_OPTIONS")
-            + variable("JDK_JAVA_OPTIONS")
-            + variable("_JAVA_OPTIONS");
+    String chosen = String.join(" ", program.jvmOptions()) + optionsIn(program.environment());
+
     addUnless(
         chosen.contains("-Dagrona.disable.bounds.checks"), "-Dagrona.disable.bounds.checks=true");
     addUnless(choosesCollector(chosen), "-XX:+UseSerialGC");
@@ -117,8 +123,13 @@ final class RankCommand {
     }
   }
 
-  private String variable(String name) {
-    return " " + program.environment().getOrDefault(name, System.getenv().getOrDefault(name, ""));
+  /** What a JVM takes from the environment, if these variables are added to the launcher's. */
+  static String optionsIn(Map<String, String> added) {
+    StringBuilder options = new StringBuilder();
+    for (String name : List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
+      options.append(' ').append(added.getOrDefault(name, System.getenv().getOrDefault(name, "")));
+    }
+    return options.toString();
   }
 
   private String classPath(int index, JobDirectory jobDirectory) throws IOException {

@@ -1,7 +1,10 @@
 package dev.huddlempi.launcher;
 
+import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.function.IntConsumer;
 
 /** Where every rank starts. The arguments are the program's main class, then the program's own. */
 public final class RankMain {
@@ -10,13 +13,25 @@ public final class RankMain {
   public static void main(String[] args) {
     RankProcess process = RankProcess.current().orElseThrow();
     try {
-      process.lifeline().start();
+      process.host().start();
     } catch (IllegalStateException shuttingDown) {
       // The job ended while this rank was starting, and the JVM is about to halt.
-      process.lifeline().watch();
+      process.host().watch();
     }
     UncaughtExceptions uncaught = new UncaughtExceptions(process);
     Thread.setDefaultUncaughtExceptionHandler(uncaught);
+    runProgram(process, uncaught, args);
+  }
+
+  /** What a {@link ThreadRank} calls, in its class loader. */
+  public static void runAsThread(Path directory, int rank, IntConsumer exit, String[] args)
+      throws IOException, InterruptedException {
+    SharedJvm host = new SharedJvm(rank, new Roster(directory), exit);
+    RankProcess process = RankProcess.become(directory, rank, host);
+    host.run(() -> runProgram(process, new UncaughtExceptions(process), args));
+  }
+
+  private static void runProgram(RankProcess process, UncaughtExceptions uncaught, String[] args) {
     try {
       MainMethod.find(args[0]).invoke(Arrays.copyOfRange(args, 1, args.length));
     } catch (LaunchException e) {

@@ -10,18 +10,18 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** This JVM, as one rank of a launched job. */
+/** This JVM, or this class loader's part of it, as one rank of a launched job. */
 public final class RankProcess {
   static final String DIRECTORY_PROPERTY = "huddle.job";
   static final String RANK_PROPERTY = "huddle.rank";
   static final String PROGRAM_VARIABLE = "HUDDLE_APPNUM";
   static final String PARENT_VARIABLE = "HUDDLE_PARENT";
 
-  private static final Optional<RankProcess> CURRENT = fromProperties();
+  private static volatile Optional<RankProcess> current = fromProperties();
 
   private final Path directory;
   private final int rank;
-  private final Lifeline lifeline;
+  private final Host host;
 
   /** Taken before the program can redirect it. */
   private final PrintStream stderr = System.err;
@@ -29,10 +29,10 @@ public final class RankProcess {
   private @Nullable JobSegment segment;
   private volatile @Nullable String lastDisagreement;
 
-  private RankProcess(Path directory, int rank) {
+  private RankProcess(Path directory, int rank, Host host) {
     this.directory = directory;
     this.rank = rank;
-    lifeline = new Lifeline(directory, rank);
+    this.host = host;
   }
 
   private static Optional<RankProcess> fromProperties() {
@@ -40,12 +40,39 @@ public final class RankProcess {
     Integer rank = Integer.getInteger(RANK_PROPERTY);
     return directory == null || rank == null
         ? Optional.empty()
-        : Optional.of(new RankProcess(Path.of(directory), rank));
+        : Optional.of(
+            new RankProcess(Path.of(directory), rank, new Lifeline(Path.of(directory), rank)));
   }
 
   /** Empty in a JVM that no launcher started. */
   public static Optional<RankProcess> current() {
-    return CURRENT;
+    return current;
+  }
+
+  static RankProcess become(Path directory, int rank, Host host) {
+    RankProcess process = new RankProcess(directory, rank, host);
+    current = Optional.of(process);
+    return process;
+  }
+
+  /** The job's private directory. */
+  public Path directory() {
+    return directory;
+  }
+
+  /** Has a thread run when the rank ends of its own accord. */
+  public void atExit(Thread hook) {
+    host.atExit(hook);
+  }
+
+  /** Ends the rank with status 0, whatever threads still run. */
+  public void exit() {
+    host.exit();
+  }
+
+  /** Whether a thread of this JVM may run the rank's code. */
+  public boolean mayUse(Thread thread) {
+    return host.mayUse(thread);
   }
 
   public int rank() {
@@ -66,7 +93,7 @@ public final class RankProcess {
   /** The job's segment, mapped on first use. */
   public synchronized JobSegment segment() {
     // A JVM that a script has started did not come through RankMain.
-    lifeline.start();
+    host.start();
     boolean interrupted = false;
     try {
       while (segment == null) {
@@ -79,7 +106,7 @@ public final class RankProcess {
       }
       return segment;
     } catch (IOException e) {
-      lifeline.endIfOrphaned();
+      host.endIfOrphaned();
       throw new UncheckedIOException("rank " + rank + " cannot map the job's segment", e);
     } finally {
       if (interrupted) {
@@ -101,21 +128,23 @@ public final class RankProcess {
   public void fail(int status, String report) {
     if (!isFirstToFail(status)) {
       System.out.flush();
-      lifeline.announce(Notice.WAITING);
-      lifeline.watch();
+      host.announce(Notice.WAITING);
+      host.watch();
     }
     try {
       String disagreement = lastDisagreement;
       if (disagreement != null && report.contains(disagreement)) {
-        lifeline.announce(Notice.DISAGREED);
+        host.announce(Notice.DISAGREED);
       }
       System.err.flush();
-      stderr.println(report.stripTrailing());
+      if (!report.isEmpty()) {
+        stderr.println(report.stripTrailing());
+      }
       stderr.flush();
       System.out.flush();
-      lifeline.endIfOrphaned();
+      host.endIfOrphaned();
     } finally {
-      Runtime.getRuntime().halt(ExitStatus.of(status));
+      host.halt(ExitStatus.of(status));
     }
   }
 
@@ -128,7 +157,7 @@ public final class RankProcess {
     }
   }
 
-  Lifeline lifeline() {
-    return lifeline;
+  Host host() {
+    return host;
   }
 }

@@ -53,7 +53,7 @@ final class UncaughtExceptions implements Thread.UncaughtExceptionHandler {
           "rank " + process.rank() + ": Exception in thread \"" + thread.getName() + "\" " + trace);
     } finally {
       // Reached only if no report could be made. The launcher then names the rank.
-      Runtime.getRuntime().halt(ExitStatus.FAILURE);
+      process.host().halt(ExitStatus.FAILURE);
     }
   }
 
@@ -63,12 +63,14 @@ final class UncaughtExceptions implements Thread.UncaughtExceptionHandler {
     }
     StackTraceElement[] frames = thrown.getStackTrace();
     int end = frames.length;
-    if (end > 0 && frames[end - 1].getClassName().equals(RankMain.class.getName())) {
-      while (end > 0 && leadsToMain(frames[end - 1])) {
-        end--;
-      }
+    boolean fromMain = false;
+    while (end > 0 && leadsToMain(frames[end - 1])) {
+      fromMain |= frames[--end].getClassName().equals(RankMain.class.getName());
+    }
+    if (fromMain) {
       thrown.setStackTrace(Arrays.copyOf(frames, end));
     }
+
     dropLauncherFrames(thrown.getCause(), seen);
     for (Throwable suppressed : thrown.getSuppressed()) {
       dropLauncherFrames(suppressed, seen);

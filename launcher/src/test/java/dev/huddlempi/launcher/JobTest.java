@@ -6,6 +6,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -44,7 +45,13 @@ class JobTest {
     ByteArrayOutputStream output = new ByteArrayOutputStream();
     List<Program> programs = List.of(program(1, "master", one), program(2, "worker", other));
 
-    assertThat(Job.run(new JobSpec(programs, Redirect.PIPE, output, output))).isZero();
+    assertThat(
+            Job.run(
+                new JobSpec(
+                    programs,
+                    new JobSpec.Streams(Redirect.PIPE, output, output, false),
+                    Duration.ZERO)))
+        .isZero();
 
     assertThat(output.toString().lines())
         .containsExactlyInAnyOrder(

@@ -3,7 +3,6 @@ package dev.huddlempi.transport;
 import static java.util.Objects.requireNonNull;
 
 import dev.huddlempi.transport.link.Frame;
-import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +15,7 @@ public final class Arrival implements Sink {
   final long stamp;
 
   /** Null while the sender keeps the payload. */
-  final @Nullable Region payload;
+  final byte @Nullable [] payload;
 
   long received;
 
@@ -25,13 +24,13 @@ public final class Arrival implements Sink {
     id = frame.id;
     bytes = frame.total;
     stamp = frame.stamp;
-    payload = frame.kind == Frame.EAGER ? Regions.allocate(bytes) : null;
+    payload = frame.kind == Frame.EAGER ? new byte[(int) bytes] : null;
     entry.set(frame.context, frame.source, frame.tag);
   }
 
   @Override
   public boolean fill(long address, int length) {
-    requireNonNull(payload).copyFrom(received, address, length);
+    Regions.of(requireNonNull(payload)).copyFrom(received, address, length);
     received += length;
     return received == bytes;
   }

@@ -167,6 +167,16 @@ public final class Endpoint implements AutoCloseable {
     helper.setChore(chore);
   }
 
+  /** Whether no message, receive or transfer is left over. */
+  public boolean isIdle() {
+    enter();
+    try {
+      return engine.isIdle();
+    } finally {
+      leave();
+    }
+  }
+
   /** A hint, which takes no ownership. */
   public boolean mayHaveSleepers() {
     return waiter.hasSleepers();

@@ -95,7 +95,7 @@ final class Inbound {
       keepOpen(arrival.id, receive);
       clear(arrival.id, receive);
     } else {
-      if (!receive.fill(arrival.payload, arrival.received)) {
+      if (!receive.fill(Regions.of(arrival.payload), arrival.received)) {
         keepOpen(arrival.id, receive);
       }
       refund(arrival.bytes);

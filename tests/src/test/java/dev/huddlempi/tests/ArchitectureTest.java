@@ -38,6 +38,8 @@ class ArchitectureTest {
           collectives,   dev.huddlempi.collectives..,     dev.huddlempi.transport.. org.agrona..
           launcher,      dev.huddlempi.launcher..,        dev.huddlempi.transport.segment
           api,           dev.huddlempi..,                 org.agrona..
+          junit,         dev.huddlempi.junit,             dev.huddlempi dev.huddlempi.internal \
+            dev.huddlempi.launcher org.junit.. org.opentest4j org.apiguardian..
           cli,           dev.huddlempi.cli,               dev.huddlempi.launcher picocli \
             org.objectweb.asm com.sun.source.. dev.huddlempi.cli.bench
           cli,           dev.huddlempi.cli.bench,         dev.huddlempi
@@ -56,7 +58,7 @@ class ArchitectureTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"shm-transport", "collectives", "launcher", "api", "cli"})
+  @ValueSource(strings = {"shm-transport", "collectives", "launcher", "api", "junit", "cli"})
   void everyPackageIsNullMarked(String directory) {
     assertThat(module(directory))
         .isNotEmpty()

@@ -1,5 +1,6 @@
 package dev.huddlempi.transport.memory;
 
+import java.lang.reflect.Field;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -11,17 +12,14 @@ import org.jspecify.annotations.Nullable;
 public final class Regions {
   public static final Region EMPTY = new ContiguousRegion(null, 0, 0, null);
 
-  private static final long BYTES = UnsafeApi.arrayBaseOffset(byte[].class);
-  private static final long BOOLEANS = UnsafeApi.arrayBaseOffset(boolean[].class);
-  private static final long SHORTS = UnsafeApi.arrayBaseOffset(short[].class);
-  private static final long CHARS = UnsafeApi.arrayBaseOffset(char[].class);
-  private static final long INTS = UnsafeApi.arrayBaseOffset(int[].class);
-  private static final long FLOATS = UnsafeApi.arrayBaseOffset(float[].class);
-  private static final long LONGS = UnsafeApi.arrayBaseOffset(long[].class);
-  private static final long DOUBLES = UnsafeApi.arrayBaseOffset(double[].class);
-
-  /** Native for a direct buffer, and relative to the array for any other. */
-  private static final long BUFFER_ADDRESS = UnsafeApi.objectFieldOffset(Buffer.class, "address");
+  private static final long BYTES = Addresses.ofFirstElement(byte[].class);
+  private static final long BOOLEANS = Addresses.ofFirstElement(boolean[].class);
+  private static final long SHORTS = Addresses.ofFirstElement(short[].class);
+  private static final long CHARS = Addresses.ofFirstElement(char[].class);
+  private static final long INTS = Addresses.ofFirstElement(int[].class);
+  private static final long FLOATS = Addresses.ofFirstElement(float[].class);
+  private static final long LONGS = Addresses.ofFirstElement(long[].class);
+  private static final long DOUBLES = Addresses.ofFirstElement(double[].class);
 
   /** Scratch memory past this size is made of several arrays. */
   private static final int LARGEST_ARRAY_BYTES = 1 << 30;
@@ -65,8 +63,11 @@ public final class Regions {
    * it wraps a string.
    */
   public static @Nullable Region of(Buffer buffer, int elementBytes) {
-    long address = UnsafeApi.getLong(buffer, BUFFER_ADDRESS);
     long bytes = (long) buffer.capacity() * elementBytes;
+    if (!Addresses.KNOWN) {
+      return new ContiguousRegion(null, 0, bytes, null);
+    }
+    long address = UnsafeApi.getLong(buffer, Addresses.BUFFER_FIELD);
     if (buffer.isDirect()) {
       return new ContiguousRegion(null, address, bytes, buffer);
     }
@@ -77,7 +78,7 @@ public final class Regions {
   /** The array of a read-only buffer, or of the byte buffer under a typed view. */
   private static @Nullable Object hiddenArray(Buffer buffer) {
     for (Class<?> type = buffer.getClass(); type != Buffer.class; type = type.getSuperclass()) {
-      for (java.lang.reflect.Field field : type.getDeclaredFields()) {
+      for (Field field : type.getDeclaredFields()) {
         if (field.getName().equals("bb") || field.getName().equals("hb")) {
           Object value = UnsafeApi.getReference(buffer, UnsafeApi.objectFieldOffset(field));
           return value instanceof ByteBuffer viewed ? hiddenArray(viewed) : value;

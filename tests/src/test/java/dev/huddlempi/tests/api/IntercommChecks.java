@@ -210,7 +210,7 @@ final class IntercommChecks {
     List<String> theirs = IntStream.of(remote(comm)).mapToObj(String::valueOf).toList();
     boolean served = !isFew(comm.rank());
     int root = served ? 0 : inter.rank() == 0 ? Mpi.ROOT : Mpi.PROC_NULL;
-    objects.barrier();
+
     assertThat(objects.bcast(mine, root)).isEqualTo(served ? "0" : null);
     assertThat(objects.<String>scatter(theirs, root)).isEqualTo(served ? mine : null);
     assertThat(objects.gather(mine, root)).isEqualTo(root == Mpi.ROOT ? theirs : List.of());

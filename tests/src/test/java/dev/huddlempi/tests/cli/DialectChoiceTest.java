@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.huddlempi.tests.harness.Launch;
 import dev.huddlempi.tests.harness.Outcome;
+import dev.huddlempi.tests.harness.Workspace;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;

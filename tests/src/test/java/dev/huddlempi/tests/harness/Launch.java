@@ -69,6 +69,16 @@ public final class Launch {
     return new Launch(strings(words));
   }
 
+  /** The tests' own {@code java} with these words, and nothing of Huddle's to start it. */
+  public static Launch java(Object... words) {
+    return commandLine(Path.of(System.getProperty("java.home"), "bin", "java")).args(words);
+  }
+
+  /** Entries joined to a class path. */
+  public static String path(Object... entries) {
+    return String.join(File.pathSeparator, strings(entries));
+  }
+
   /** A whole command line, for a launcher with flags of its own. */
   public static Launch commandLine(Object... words) {
     Launch launch = program(words);
@@ -77,8 +87,8 @@ public final class Launch {
   }
 
   private static Launch ofClass(String dialect, Path classes, String main) {
-    List<String> path = strings(classes, location(Launch.class), location(Assertions.class));
-    return program("--dialect", dialect, "-cp", String.join(File.pathSeparator, path), main);
+    String path = path(classes, location(Launch.class), location(Assertions.class));
+    return program("--dialect", dialect, "-cp", path, main);
   }
 
   /** The jar or directory that a class comes from. */

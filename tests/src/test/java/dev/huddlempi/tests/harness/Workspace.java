@@ -1,8 +1,7 @@
-package dev.huddlempi.tests.cli;
+package dev.huddlempi.tests.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.huddlempi.tests.harness.Launch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,32 +10,32 @@ import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 
 /** A user's directory, with a space in its name. */
-record Workspace(Path directory) {
-  static Workspace in(Path parent) throws IOException {
+public record Workspace(Path directory) {
+  public static Workspace in(Path parent) throws IOException {
     return new Workspace(Files.createDirectory(parent.resolve("my work")));
   }
 
-  Path resolve(String name) {
+  public Path resolve(String name) {
     return directory.resolve(name);
   }
 
-  Path write(String name, String text) throws IOException {
+  public Path write(String name, String text) throws IOException {
     Files.createDirectories(resolve(name).getParent());
     return Files.writeString(resolve(name), text);
   }
 
-  Launch launch(Object... program) {
+  public Launch launch(Object... program) {
     return Launch.program(program).in(directory);
   }
 
-  List<Path> files() throws IOException {
+  public List<Path> files() throws IOException {
     try (Stream<Path> tree = Files.walk(directory)) {
       return tree.sorted().toList();
     }
   }
 
   /** Runs a tool of the JDK, such as {@code javac} or {@code jar}. */
-  static void tool(String name, Object... words) {
+  public static void tool(String name, Object... words) {
     String[] arguments = Stream.of(words).map(String::valueOf).toArray(String[]::new);
     int status = ToolProvider.findFirst(name).orElseThrow().run(System.out, System.err, arguments);
     assertThat(status).as("status of %s", name).isZero();

@@ -1,0 +1,1 @@
+@"%~dp0huddle.cmd" mpijavac %*

@@ -1,0 +1,78 @@
+package dev.huddlempi.junit;
+
+import dev.huddlempi.launcher.Companion;
+import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.nio.ByteBuffer;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The wires to a job's ranks. A rank that has connected counts as {@link Report.Done}. */
+final class Switchboard implements Companion {
+  private final Consumer<Report> reports;
+  private final Consumer<String> launcherReports;
+  private final List<Wire> wires = new CopyOnWriteArrayList<>();
+  private volatile @Nullable ServerSocketChannel server;
+
+  Switchboard(Consumer<Report> reports, Consumer<String> launcherReports) {
+    this.reports = reports;
+    this.launcherReports = launcherReports;
+  }
+
+  @Override
+  public void prepare(Path directory, int ranks) throws IOException {
+    ServerSocketChannel listening = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
+    server = listening;
+    listening.bind(Wire.addressIn(directory), ranks);
+    for (int rank = 0; rank < ranks; rank++) {
+      Thread listener = new Thread(() -> listen(listening), "huddle-test-wire");
+      listener.setDaemon(true);
+      listener.start();
+    }
+  }
+
+  private void listen(ServerSocketChannel listening) {
+    try (Wire wire = new Wire(listening.accept())) {
+      wires.add(wire);
+      reports.accept(new Report.Done(true));
+      while (true) {
+        reports.accept(wire.receive(Report.class));
+      }
+    } catch (IOException closed) {
+      reports.accept(new Report.Gone());
+    }
+  }
+
+  @Override
+  public boolean hear(String report) {
+    launcherReports.accept(report);
+    return false;
+  }
+
+  void send(Order order) throws IOException {
+    ByteBuffer frame = Wire.frame(order);
+    for (Wire wire : wires) {
+      try {
+        wire.send(frame);
+      } catch (IOException gone) {
+        // Its listener reports that.
+      }
+    }
+  }
+
+  /** Ranks that wait for an order take this as the last. */
+  void hangUp() {
+    wires.forEach(Wire::close);
+    try {
+      if (server != null) {
+        server.close();
+      }
+    } catch (IOException broken) {
+      // Nobody connects any more.
+    }
+  }
+}

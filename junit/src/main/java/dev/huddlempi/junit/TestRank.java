@@ -1,0 +1,103 @@
+package dev.huddlempi.junit;
+
+import dev.huddlempi.Mpi;
+import dev.huddlempi.internal.TestAccess;
+import dev.huddlempi.launcher.RankProcess;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.SocketChannel;
+import java.util.regex.Pattern;
+
+/** The program of a {@link TestJob}: it carries out orders until the wire closes. */
+final class TestRank {
+  /** They describe the build's JVM, not the tests' settings. */
+  private static final Pattern JVM_PROPERTY =
+      Pattern.compile("(jdk\\.module|sun)\\..*|huddle\\.(job|rank)");
+
+  private final int rank;
+  private final Wire wire;
+  private final TestClasses classes = new TestClasses(this::report);
+  private boolean hungUp;
+
+  private TestRank(int rank, Wire wire) {
+    this.rank = rank;
+    this.wire = wire;
+  }
+
+  public static void main(String[] args) throws IOException, ReflectiveOperationException {
+    RankProcess process = RankProcess.current().orElseThrow();
+    try (Wire wire = new Wire(SocketChannel.open(Wire.addressIn(process.directory())))) {
+      new TestRank(process.rank(), wire).serve();
+    }
+    // A test may have left threads behind.
+    process.exit();
+  }
+
+  private void serve() throws IOException, ReflectiveOperationException {
+    try {
+      while (true) {
+        send(new Report.Done(carryOut(wire.receive(Order.class))));
+      }
+    } catch (EOFException noMoreOrders) {
+      hungUp = true;
+      if (classes.owesAny()) {
+        begin(true);
+        classes.leaveAll();
+        TestAccess.INSTANCE.endTest();
+      }
+    }
+  }
+
+  private boolean carryOut(Order order) throws ReflectiveOperationException {
+    if (order instanceof Order.Prepare prepare) {
+      prepare.properties().forEach(TestRank::adopt);
+      System.setProperty(Setting.CHECK_PROPERTY, Boolean.toString(prepare.check()));
+      begin(false);
+    } else if (order instanceof Order.Test test) {
+      begin(!test.call().takesWorld());
+      classes.run(test);
+    } else if (order instanceof Order.Leave leave) {
+      begin(true);
+      classes.leave(leave.scope());
+    }
+    return TestAccess.INSTANCE.endTest();
+  }
+
+  private static void adopt(String name, String value) {
+    if (!JVM_PROPERTY.matcher(name).matches()) {
+      System.getProperties().putIfAbsent(name, value);
+    }
+  }
+
+  /** Both dialects spell Init alike, and this module is built against neither. */
+  private static void begin(boolean inDialect) throws ReflectiveOperationException {
+    if (inDialect && TestRank.class.getResource("/mpi/MPI.class") != null) {
+      Class.forName("mpi.MPI")
+          .getMethod("Init", String[].class)
+          .invoke(null, (Object) new String[0]);
+    } else {
+      Mpi.init();
+    }
+    TestAccess.INSTANCE.beginTest();
+  }
+
+  private void report(Throwable thrown) {
+    if (hungUp) {
+      System.err.println("rank " + rank + ": an @AfterAll method threw " + thrown);
+    } else {
+      send(new Thrown(rank, thrown));
+    }
+  }
+
+  private void send(Report report) {
+    // An interrupt that a test has left would close the wire.
+    Thread.interrupted();
+    System.out.flush();
+    try {
+      wire.send(Wire.frame(report));
+    } catch (IOException e) {
+      throw new UncheckedIOException("the JVM that runs the tests has gone", e);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Runs JUnit 5 tests on several ranks: see {@link dev.huddlempi.junit.MpiTest}. */
+@NullMarked
+package dev.huddlempi.junit;
+
+import org.jspecify.annotations.NullMarked;

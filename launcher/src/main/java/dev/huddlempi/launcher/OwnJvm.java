@@ -1,0 +1,140 @@
+package dev.huddlempi.launcher;
+
+import java.io.File;
+import java.lang.management.ManagementFactory;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** A JVM that a user has started, as the pattern for the ranks that it launches. */
+public final class OwnJvm {
+  static final String RANKS_PROPERTY = "huddle.np";
+  static final String THREADS_PROPERTY = "huddle.threads";
+
+  private static final String INTERNALS = "jdk.internal.misc";
+  private static final String THREADS_OPTIONS =
+      "-D" + THREADS_PROPERTY + "=true " + RankCommand.OPEN_INTERNALS;
+  private static final Pattern DEBUG_AGENT = Pattern.compile("-agentlib:jdwp.*|-Xrunjdwp.*");
+
+  /** Each of these owns a port or a file, or describes modules, which ranks do not use. */
+  private static final Pattern NOT_FOR_RANKS =
+      Pattern.compile(
+          String.join(
+              "|",
+              DEBUG_AGENT.pattern(),
+              "-javaagent:.*(idea_rt|debugger-agent).*",
+              "-Dcom\\.sun\\.management\\..*",
+              "-XX:(ArchiveClassesAtExit|AOTCacheOutput).*",
+              "-D(huddle\\.(np|threads|job|rank)|jdk\\.module\\..*)(=.*)?",
+              "--(module-path|patch-module|add-modules|add-reads)=.*",
+              "--add-(opens|exports)=(?!(java|jdk)\\..*=ALL-UNNAMED$).*"));
+
+  private OwnJvm() {}
+
+  /** A main class on this JVM's class path, with this JVM's options. */
+  public static Program program(
+      int ranks, String mainClass, Convention convention, List<String> arguments) {
+    return new Program(
+        ranks,
+        new Program.Code(mainClass, classPath(), Map.of()),
+        options(),
+        rank -> convention.arguments(rank, ranks, arguments),
+        Map.of(),
+        Path.of(""),
+        convention.expectsFinalize());
+  }
+
+  /** Whether the user has asked for ranks as threads. If not, a debugging user is told of it. */
+  public static Debugging debugging() throws LaunchException {
+    String choice = System.getProperty(THREADS_PROPERTY, "false").strip().toLowerCase(Locale.ROOT);
+    if (choice.equals("false")) {
+      if (allOptions().stream().anyMatch(DEBUG_AGENT.asMatchPredicate())) {
+        System.err.println(
+            "huddle: the ranks run in JVMs of their own, where this debugger cannot stop them."
+                + " To run them in this one, add these JVM options:\n  "
+                + THREADS_OPTIONS);
+      }
+      return Debugging.OFF;
+    }
+    if (!choice.isEmpty() && !choice.equals("true")) {
+      throw new LaunchException("-D" + THREADS_PROPERTY + "=" + choice + ": give true or false");
+    }
+    Module unnamed = ClassLoader.getPlatformClassLoader().getUnnamedModule();
+    if (!Object.class.getModule().isExported(INTERNALS, unnamed)) {
+      throw new LaunchException(
+          "to run the ranks as threads, this JVM needs one more option. Add:\n  "
+              + RankCommand.OPEN_INTERNALS);
+    }
+    return Debugging.AS_THREADS;
+  }
+
+  private static List<String> allOptions() {
+    return ManagementFactory.getRuntimeMXBean().getInputArguments();
+  }
+
+  private static List<String> options() {
+    // The ranks inherit these variables, and an agent must not load twice.
+    String inherited =
+        RankCommand.optionsIn(Map.of()).replaceAll("[\"']", "").replaceAll("\\s", " ") + " ";
+    return allOptions().stream()
+        .filter(option -> !NOT_FOR_RANKS.matcher(option).matches())
+        .filter(option -> !inherited.contains(" " + option + " "))
+        .toList();
+  }
+
+  /** Modules, and what a test runner has added in a loader of its own, are part of it. */
+  private static List<Path> classPath() {
+    Set<Path> path = new LinkedHashSet<>();
+    for (String option : allOptions()) {
+      if (option.startsWith("--patch-module=")) {
+        path.addAll(entries(option.split("=", 3)[2]));
+      }
+    }
+    for (var module : ModuleLayer.boot().configuration().modules()) {
+      module
+          .reference()
+          .location()
+          .filter(uri -> "file".equals(uri.getScheme()))
+          .map(Path::of)
+          .ifPresent(path::add);
+    }
+    path.addAll(entries(System.getProperty("java.class.path", "")));
+    for (ClassLoader loader = Thread.currentThread().getContextClassLoader();
+        loader != null;
+        loader = loader.getParent()) {
+      if (loader instanceof URLClassLoader withUrls) {
+        for (URL url : withUrls.getURLs()) {
+          fileOf(url).ifPresent(path::add);
+        }
+      }
+    }
+    return List.copyOf(path);
+  }
+
+  private static List<Path> entries(String path) {
+    List<Path> entries = new ArrayList<>();
+    for (String entry : path.split(File.pathSeparator, -1)) {
+      entries.add(Path.of(entry).toAbsolutePath());
+    }
+    return entries;
+  }
+
+  private static Optional<Path> fileOf(URL url) {
+    try {
+      return url.getProtocol().equals("file")
+          ? Optional.of(Path.of(url.toURI()))
+          : Optional.empty();
+    } catch (URISyntaxException unescaped) {
+      return Optional.of(Path.of(url.getPath()));
+    }
+  }
+}

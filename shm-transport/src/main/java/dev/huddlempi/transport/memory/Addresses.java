@@ -1,0 +1,22 @@
+package dev.huddlempi.transport.memory;
+
+import java.nio.Buffer;
+import org.agrona.UnsafeApi;
+
+/**
+ * Where the JVM keeps the data of arrays and buffers. A JVM that hides this is no rank: it runs a
+ * program only up to Init, so it may make regions, but never copies them.
+ */
+final class Addresses {
+  static final boolean KNOWN =
+      Object.class.getModule().isExported("jdk.internal.misc", UnsafeApi.class.getModule());
+
+  /** Native for a direct buffer, and relative to the array for any other. */
+  static final long BUFFER_FIELD = KNOWN ? UnsafeApi.objectFieldOffset(Buffer.class, "address") : 0;
+
+  private Addresses() {}
+
+  static long ofFirstElement(Class<?> arrayClass) {
+    return KNOWN ? UnsafeApi.arrayBaseOffset(arrayClass) : 0;
+  }
+}
