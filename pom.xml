@@ -25,6 +25,7 @@
     <module>compat/openmpi</module>
     <module>compat/mpj</module>
     <module>junit</module>
+    <module>trace</module>
     <module>cli</module>
     <module>compat/mpj-starter</module>
     <module>dist</module>
@@ -88,8 +89,18 @@
       </dependency>
       <dependency>
         <groupId>dev.huddlempi</groupId>
+        <artifactId>huddle-trace</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.huddlempi</groupId>
         <artifactId>huddle-cli</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.code.gson</groupId>
+        <artifactId>gson</artifactId>
+        <version>2.13.2</version>
       </dependency>
       <dependency>
         <groupId>org.agrona</groupId>

@@ -21,6 +21,10 @@
       <artifactId>huddle-launcher</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.huddlempi</groupId>
+      <artifactId>huddle-trace</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -22,6 +22,7 @@
         <include>docs/**</include>
         <include>examples/**</include>
         <include>lib/*.jar</include>
+        <include>lib/trace/*.jar</include>
       </includes>
       <excludes>
         <exclude>**/target/**</exclude>

@@ -42,6 +42,17 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.46.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.jacoco</groupId>
       <artifactId>org.jacoco.agent</artifactId>
       <version>0.8.16</version>
@@ -120,7 +131,7 @@
 
   <profiles>
     <profile>
-      <!-- Plays many more seeds of random traffic, kills and pauses. -->
+      <!-- Plays many more seeds of random traffic, kills, pauses and replays. -->
       <id>stress</id>
       <properties>
         <stress.kills>200</stress.kills>
@@ -134,6 +145,7 @@
               <forkedProcessTimeoutInSeconds>7200</forkedProcessTimeoutInSeconds>
               <systemPropertyVariables>
                 <traffic.seeds>40</traffic.seeds>
+                <replays>20</replays>
                 <stress.kills>${stress.kills}</stress.kills>
                 <stress.pauses>${stress.pauses}</stress.pauses>
               </systemPropertyVariables>

@@ -11,7 +11,7 @@ final class CallSite {
   private static final Set<String> LIBRARY_PACKAGES =
       Set.of("dev.huddlempi", "dev.huddlempi.internal", "mpjbuf", "mpjbuf.internal");
   private static final List<String> LIBRARY_PREFIXES =
-      List.of("dev.huddlempi.transport.", "dev.huddlempi.collectives.");
+      List.of("dev.huddlempi.transport.", "dev.huddlempi.collectives.", "dev.huddlempi.trace.");
   private static final List<String> PLATFORM_PREFIXES =
       List.of("java.", "jdk.", "sun.", "dev.huddlempi.launcher.", "dev.huddlempi.junit.");
 

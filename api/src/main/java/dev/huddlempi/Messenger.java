@@ -36,6 +36,11 @@ final class Messenger implements Channel.Owner {
     return communicator.toString();
   }
 
+  @Override
+  public boolean isProgramChannel(Channel other) {
+    return other == channel && !communicator.isInternal();
+  }
+
   void send(Region data, long stamp, int to, int tag, boolean synchronous) {
     if (isPlain(to, tag)) {
       channel.send(data, to, tag, stamp, synchronous);
@@ -217,7 +222,7 @@ final class Messenger implements Channel.Owner {
     if (!checkSource(from, tag)) {
       return new Message(communicator, null);
     }
-    if (WildcardLottery.ON && channel.probe(pattern(from), tag, wait, false) != null) {
+    if (WildcardLottery.ON && channel.look(pattern(from), tag, wait, false) != null) {
       gatherSenders(from, tag, false);
     }
     Arrival arrival = channel.probe(pattern(from), tag, wait, claim);

@@ -4,6 +4,7 @@ import static dev.huddlempi.FileAccess.Positioning.EXPLICIT;
 import static dev.huddlempi.FileAccess.Positioning.INDIVIDUAL;
 import static dev.huddlempi.FileAccess.Positioning.SHARED;
 
+import dev.huddlempi.transport.Tracing;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -159,13 +160,20 @@ public final class MpiFile extends FileTransfers<Status> implements AutoCloseabl
   @Override
   Status alone(FileAccess access) {
     checkOpen();
-    return traffic.alone(access);
+    return traced(traffic.alone(access));
   }
 
   @Override
   Status together(FileAccess access) {
     enter((access.writes() ? "write" : "read") + (access.positioning() == SHARED ? "Ordered" : ""));
-    return traffic.together(access);
+    return traced(traffic.together(access));
+  }
+
+  private static Status traced(Status status) {
+    if (Tracing.ON) {
+      Tracing.tracer().transferred(status.bytes());
+    }
+    return status;
   }
 
   /** Collective: reads at the shared pointer, one rank after another in rank order. */

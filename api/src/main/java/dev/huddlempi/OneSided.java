@@ -3,6 +3,7 @@ package dev.huddlempi;
 import dev.huddlempi.collectives.reduce.Reduction;
 import dev.huddlempi.transport.Operation;
 import dev.huddlempi.transport.Send;
+import dev.huddlempi.transport.Tracing;
 import dev.huddlempi.transport.memory.Layout;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
@@ -225,6 +226,9 @@ public abstract class OneSided {
   private Operation access(
       int action, Buf own, long bytes, Region operand, Region result, Target target) {
     int rank = target.rank;
+    if (Tracing.ON) {
+      Tracing.tracer().accessed(comm.channel(), rank, bytes, operand.bytes() == 0);
+    }
     Datatype type = target.type == null ? own.type() : target.type;
     Layout layout =
         type.isDense() ? null : type.layout(target.type == null ? own.count() : target.count);

@@ -3,6 +3,7 @@ package dev.huddlempi;
 import static java.util.Objects.requireNonNull;
 
 import dev.huddlempi.transport.Receive;
+import dev.huddlempi.transport.Tracing;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import java.util.ArrayList;
@@ -26,7 +27,8 @@ public final class PartitionedReceive extends Plan {
   /** Whether a partition has arrived. It does not wait, and any thread may call it. */
   public boolean hasArrived(int partition) {
     plan.checkPartition(partition);
-    return !(operation() instanceof Round round) || endpoint().test(() -> round.covers(partition));
+    return !(operation() instanceof Round round)
+        || Tracing.test(endpoint(), () -> round.covers(partition));
   }
 
   private static final class Round extends Composite implements Reporting {

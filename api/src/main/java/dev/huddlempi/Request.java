@@ -6,6 +6,7 @@ import dev.huddlempi.transport.Endpoint;
 import dev.huddlempi.transport.Operation;
 import dev.huddlempi.transport.Receive;
 import dev.huddlempi.transport.Send;
+import dev.huddlempi.transport.Tracing;
 import dev.huddlempi.transport.memory.Region;
 import java.util.Collection;
 import java.util.List;
@@ -86,7 +87,7 @@ public class Request implements AutoCloseable {
 
   private boolean isReady() {
     Operation active = operation;
-    return active == null || active.isMet() || endpoint().test(active);
+    return active == null || (!Tracing.ON && active.isMet()) || Tracing.test(endpoint(), active);
   }
 
   /** Asks to withdraw a send or receive. Complete the request to learn whether that was in time. */

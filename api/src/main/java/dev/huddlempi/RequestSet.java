@@ -4,6 +4,8 @@ import dev.huddlempi.transport.Endpoint;
 import dev.huddlempi.transport.Goal;
 import dev.huddlempi.transport.Need;
 import dev.huddlempi.transport.Operation;
+import dev.huddlempi.transport.Tracer;
+import dev.huddlempi.transport.Tracing;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -11,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Waits for one, or for all, of several requests. Those that are not active are left out. */
 final class RequestSet implements Goal {
+  private static final int NONE = Integer.MAX_VALUE;
+
   private final Request[] requests;
   private final boolean needsAll;
   private final @Nullable Endpoint endpoint;
@@ -55,7 +59,7 @@ final class RequestSet implements Goal {
   }
 
   boolean test() {
-    return endpoint == null || endpoint.test(this);
+    return endpoint == null || Tracing.test(endpoint, this);
   }
 
   @Override
@@ -82,11 +86,9 @@ final class RequestSet implements Goal {
 
   List<Request.Completion> completeSome(int most) {
     List<Request.Completion> completions = new ArrayList<>();
-    for (int i = 0; i < requests.length && completions.size() < most; i++) {
+    for (int i = nextDone(0); i != NONE; i = completions.size() < most ? nextDone(i + 1) : NONE) {
       try {
-        if (isDone(requests[i])) {
-          completions.add(new Request.Completion(i, requests[i].complete()));
-        }
+        completions.add(new Request.Completion(i, requests[i].complete()));
       } catch (RuntimeException failure) {
         if (completions.isEmpty()) {
           throw failure;
@@ -96,6 +98,31 @@ final class RequestSet implements Goal {
       }
     }
     return completions;
+  }
+
+  private int nextDone(int from) {
+    int index = from;
+    while (index < requests.length && !isDone(requests[index])) {
+      index++;
+    }
+    int found = index < requests.length ? index : NONE;
+    return Tracing.ON ? traced(found) : found;
+  }
+
+  private int traced(int found) {
+    Tracer tracer = Tracing.tracer();
+    int recorded = tracer.recordedChoice();
+    if (recorded != Tracer.FREE && recorded != NONE) {
+      Operation operation = recorded < requests.length ? requests[recorded].operation() : null;
+      if (operation == null) {
+        tracer.depart("completed request " + recorded + " of the array, which is not active now");
+      } else {
+        requests[recorded].endpoint().await(operation);
+      }
+    }
+    int index = recorded == Tracer.FREE ? found : recorded;
+    tracer.chose(index);
+    return index;
   }
 
   @Override

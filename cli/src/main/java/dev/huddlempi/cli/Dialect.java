@@ -12,7 +12,7 @@ enum Dialect {
   OPENMPI,
   MPJ;
 
-  private static final Path LIB = lib();
+  static final Path LIB = lib();
   static final Path CLI_JAR = LIB.resolve("huddle-cli.jar");
   static final Path OPENMPI_JAR = LIB.resolve("mpi.jar");
   private static final Path MPJ_JAR = LIB.resolve("mpj.jar");

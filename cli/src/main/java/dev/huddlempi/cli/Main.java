@@ -53,6 +53,7 @@ public final class Main {
             "%nExamples:",
             "  huddle run -np 4 examples/Ring.java",
             "  huddle run -np 4 --check -cp target/classes org.example.Heat",
+            "  huddle trace view run1",
             "  huddle bench",
             "  source <(huddle completion)");
     addVersion(huddle);
@@ -63,6 +64,7 @@ public final class Main {
     if (args.length == 0 || !args[0].equals("run")) {
       huddle.addSubcommand("bench", BenchCommand.spec().addOption(helpOption()));
       huddle.addSubcommand("mpjrun", mpjrun.spec().addOption(helpOption()));
+      huddle.addSubcommand("trace", TraceCommand.spec().addOption(helpOption()));
       CommandSpec completion = CommandSpec.create().addOption(helpOption());
       completion.usageMessage().description("Print a completion script for bash and zsh.");
       huddle.addSubcommand("completion", completion);
@@ -80,6 +82,7 @@ public final class Main {
     return switch (command.commandSpec().name()) {
       case "bench" -> run(BenchCommand.asRun(command));
       case "mpjrun" -> run(mpjrun.asRun(command));
+      case "trace" -> TraceCommand.execute(command);
       case "completion" -> {
         System.out.print(AutoComplete.bash("huddle", commandLine));
         yield 0;

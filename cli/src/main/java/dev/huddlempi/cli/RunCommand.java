@@ -98,6 +98,7 @@ final class RunCommand {
         .addOption(timeoutOption());
     CheckOptions.declare(spec);
     DebugOptions.declare(spec);
+    TraceOptions.declare(spec);
     JvmOptions.declare(spec);
     spec.addPositional(words);
     spec.parser()
@@ -116,15 +117,14 @@ final class RunCommand {
             "  huddle run -np 4 examples/Ring.java --size 1024",
             "  huddle run -np 8 -Xmx1g -cp target/classes org.example.Heat",
             "  huddle run -np 2 -jar app.jar input.txt",
-            "  huddle run -np 4 --debug 2 examples/Heat.java");
+            "  huddle run -np 4 --debug 2 examples/Heat.java",
+            "  huddle run -np 4 --trace run1 examples/Heat.java");
     return spec;
   }
 
   int execute(ParseResult parsed) throws LaunchException, InterruptedException {
-    int size =
-        parsed.hasMatchedOption(ranks)
-            ? ranks.getValue()
-            : Runtime.getRuntime().availableProcessors();
+    TraceOptions trace = new TraceOptions(parsed);
+    int size = parsed.hasMatchedOption(ranks) ? ranks.getValue() : trace.usualRanks();
     checkRanks(size, parsed);
     CheckOptions checks = CheckOptions.of(List.of(parsed));
     DebugOptions debug = DebugOptions.of(parsed, size);
@@ -144,6 +144,7 @@ final class RunCommand {
             command, Path.of(""), System.getenv(), Optional.ofNullable(dialect.getValue()));
     Program program =
         checks.applyTo(application.program(command, size, size, Map.of(), workingDirectory));
+    Companion companion = trace.companion(command, size, checks.on(), debug.asThreads());
     Duration timeout = timeout(parsed);
     if (debug.asThreads()) {
       program =
@@ -153,8 +154,7 @@ final class RunCommand {
     debug.announce();
     JobSpec.Streams streams = JobSpec.Streams.inherited(parsed.hasMatchedOption(TAG_OUTPUT));
     return checks.conclude(
-        Job.run(
-            new JobSpec(List.of(program), streams, timeout, debug.debugging(), Companion.NONE)));
+        Job.run(new JobSpec(List.of(program), streams, timeout, debug.debugging(), companion)));
   }
 
   static void checkRanks(int ranks, ParseResult parsed) {

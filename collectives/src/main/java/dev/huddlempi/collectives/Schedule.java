@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** The recorded steps of a collective, which can be played any number of times, one at a time. */
 public final class Schedule implements Steps {
   private final Team team;
+  private final long signature;
   private final Transfers transfers;
   private final List<Step> steps = new ArrayList<>();
 
@@ -22,6 +23,7 @@ public final class Schedule implements Steps {
 
   Schedule(Team team, int sequence, Collective collective) {
     this.team = team;
+    signature = collective.signature();
     transfers = new Transfers(team.channel(), sequence, collective.signature());
     collective.onMessages().accept(this);
     awaitAll();
@@ -29,6 +31,7 @@ public final class Schedule implements Steps {
 
   /** Plays the steps as far as they go without waiting; progress plays the rest. */
   public Playing start() {
+    Signature.trace(team.channel(), signature);
     Playing playing = new Playing();
     Endpoint endpoint = team.channel().endpoint();
     endpoint.enter();

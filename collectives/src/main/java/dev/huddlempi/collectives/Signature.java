@@ -1,6 +1,8 @@
 package dev.huddlempi.collectives;
 
 import dev.huddlempi.collectives.reduce.Predefined;
+import dev.huddlempi.transport.Channel;
+import dev.huddlempi.transport.Tracing;
 import java.util.Locale;
 import java.util.StringJoiner;
 
@@ -46,9 +48,21 @@ public final class Signature {
     return Kind.values()[(int) (signature >>> KIND_SHIFT)];
   }
 
+  /** Tells the tracer that this rank takes part in a collective. */
+  static void trace(Channel channel, long signature) {
+    if (Tracing.ON) {
+      Tracing.tracer()
+          .joined(channel, (int) rootOf(signature), field(signature, 0, REDUCTION_SHIFT));
+    }
+  }
+
+  private static long rootOf(long signature) {
+    return field(signature, ROOT_SHIFT, KIND_SHIFT) - 1;
+  }
+
   /** Such as "reduce (root 1, SUM of 300 INT32, 1200 bytes)". */
   public static String describe(long signature) {
-    long root = field(signature, ROOT_SHIFT, KIND_SHIFT) - 1;
+    long root = rootOf(signature);
     int reduction = (int) field(signature, REDUCTION_SHIFT, ROOT_SHIFT);
     long bytes = field(signature, 0, REDUCTION_SHIFT);
     StringJoiner details = new StringJoiner(", ", " (", ")").setEmptyValue("");

@@ -77,6 +77,7 @@ public final class Team {
 
   /** Runs a collective to its end. */
   public void run(Collective collective) {
+    Signature.trace(channel, collective.signature());
     int sequence = nextSequence();
     Consumer<Board> onBoard = collective.onBoard();
     if (onBoard != null && untriedBoards != null) {
@@ -96,6 +97,7 @@ public final class Team {
     if (board == null) {
       run(Movements.barrier(this));
     } else {
+      Signature.trace(channel, BARRIER);
       board.forCall(nextSequence(), BARRIER).meet();
     }
   }
@@ -107,6 +109,7 @@ public final class Team {
     } else {
       long signature =
           Signature.of(Kind.ALLREDUCE, Signature.NO_ROOT, reduction.code(), in.bytes());
+      Signature.trace(channel, signature);
       BoardReduction.run(board.forCall(nextSequence(), signature), in, out, reduction);
     }
   }

@@ -71,10 +71,6 @@ record Call(
     return type == Path.class && value instanceof File file ? file.toPath() : value;
   }
 
-  boolean takesWorld() {
-    return parameters.stream().anyMatch(Call::isWorld);
-  }
-
   Method method() {
     try {
       return owner.getDeclaredMethod(name, parameters.toArray(new Class<?>[0]));

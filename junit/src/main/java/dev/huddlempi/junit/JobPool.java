@@ -19,6 +19,8 @@ final class JobPool implements Resource {
   private final Debugging debugging;
   private final List<TestJob> idle = new ArrayList<>();
 
+  private final List<Throwable> lateFailures = new ArrayList<>();
+
   private JobPool() {
     try {
       debugging = OwnJvm.debugging();
@@ -53,7 +55,7 @@ final class JobPool implements Resource {
     }
     while (idle.size() > 1
         && idle.stream().mapToInt(waiting -> waiting.setting().ranks()).sum() > MOST_IDLE_RANKS) {
-      idle.remove(0).end();
+      idle.remove(0).retire().ifPresent(lateFailures::add);
     }
   }
 
@@ -66,22 +68,35 @@ final class JobPool implements Resource {
 
   /** A job that is busy with another class does it when it ends. */
   private synchronized void leave(String scope) throws Exception {
+    List<Throwable> failures = new ArrayList<>();
     for (TestJob job : idle) {
       try {
         if (job.isFit()) {
           job.perform(new Order.Leave(scope));
         }
-      } catch (Exception | Error e) {
-        throw e;
-      } catch (Throwable other) {
-        throw new IllegalStateException(other);
+      } catch (Throwable thrown) {
+        failures.add(thrown);
       }
     }
+    throwFirst(failures);
   }
 
   @Override
-  public synchronized void close() {
-    idle.forEach(TestJob::end);
+  public synchronized void close() throws Exception {
+    idle.forEach(job -> job.retire().ifPresent(lateFailures::add));
     idle.clear();
+    throwFirst(lateFailures);
+  }
+
+  private static void throwFirst(List<Throwable> failures) throws Exception {
+    if (!failures.isEmpty()) {
+      Throwable first = failures.remove(0);
+      failures.forEach(first::addSuppressed);
+      failures.clear();
+      if (first instanceof Error error) {
+        throw error;
+      }
+      throw first instanceof Exception exception ? exception : new IllegalStateException(first);
+    }
   }
 }

@@ -13,8 +13,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
  *
  * <p>MPI is initialized when the test's {@code @BeforeEach} methods begin, and finalized after its
  * {@code @AfterEach} methods. Each of them may take a {@link dev.huddlempi.Comm}, which is that of
- * all ranks. A test without that parameter can use {@code MPI.COMM_WORLD} of the dialect on its
- * class path.
+ * all ranks. They can also use {@code MPI.COMM_WORLD} of the dialect on its class path.
  */
 @Documented
 @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})

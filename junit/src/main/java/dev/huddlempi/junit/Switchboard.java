@@ -1,6 +1,8 @@
 package dev.huddlempi.junit;
 
 import dev.huddlempi.launcher.Companion;
+import dev.huddlempi.launcher.Program;
+import dev.huddlempi.launcher.Verdict;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.nio.ByteBuffer;
@@ -14,17 +16,18 @@ import org.jspecify.annotations.Nullable;
 /** The wires to a job's ranks. A rank that has connected counts as {@link Report.Done}. */
 final class Switchboard implements Companion {
   private final Consumer<Report> reports;
-  private final Consumer<String> launcherReports;
+  private final Consumer<Verdict> verdicts;
   private final List<Wire> wires = new CopyOnWriteArrayList<>();
   private volatile @Nullable ServerSocketChannel server;
 
-  Switchboard(Consumer<Report> reports, Consumer<String> launcherReports) {
+  Switchboard(Consumer<Report> reports, Consumer<Verdict> verdicts) {
     this.reports = reports;
-    this.launcherReports = launcherReports;
+    this.verdicts = verdicts;
   }
 
   @Override
-  public void prepare(Path directory, int ranks) throws IOException {
+  public List<Program> prepare(Path directory, List<Program> programs) throws IOException {
+    int ranks = programs.get(0).ranks();
     ServerSocketChannel listening = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
     server = listening;
     listening.bind(Wire.addressIn(directory), ranks);
@@ -33,6 +36,7 @@ final class Switchboard implements Companion {
       listener.setDaemon(true);
       listener.start();
     }
+    return programs;
   }
 
   private void listen(ServerSocketChannel listening) {
@@ -48,9 +52,9 @@ final class Switchboard implements Companion {
   }
 
   @Override
-  public boolean hear(String report) {
-    launcherReports.accept(report);
-    return false;
+  public Verdict hear(Verdict verdict) {
+    verdicts.accept(verdict);
+    return new Verdict(verdict.status(), "");
   }
 
   void send(Order order) throws IOException {
@@ -65,7 +69,8 @@ final class Switchboard implements Companion {
   }
 
   /** Ranks that wait for an order take this as the last. */
-  void hangUp() {
+  @Override
+  public void close() {
     wires.forEach(Wire::close);
     try {
       if (server != null) {

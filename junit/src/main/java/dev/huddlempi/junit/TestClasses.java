@@ -39,12 +39,12 @@ final class TestClasses {
     passes(
         () -> {
           for (Call call : test.beforeEach()) {
-            call.invoke(instances.get(call.depth()), test);
+            Deadline.invoke(call, instances.get(call.depth()), test);
           }
           test.call().invoke(instances.get(test.call().depth()), test);
         });
     for (Call call : test.afterEach()) {
-      passes(() -> call.invoke(instances.get(call.depth()), test));
+      passes(() -> Deadline.invoke(call, instances.get(call.depth()), test));
     }
   }
 
@@ -55,7 +55,7 @@ final class TestClasses {
       known = new Entered(scope, scope.sharesInstance() ? create(scope, outer, info) : null, info);
       fillTempFields(scope, known.shared());
       for (Call call : scope.beforeAll()) {
-        call.invoke(known.shared(), info);
+        Deadline.invoke(call, known.shared(), info);
       }
       entered.put(scope.id(), known);
     }
@@ -101,7 +101,7 @@ final class TestClasses {
     Entered left = entered.remove(scope);
     if (left != null) {
       for (Call call : left.scope().afterAll()) {
-        passes(() -> call.invoke(left.shared(), left.info()));
+        passes(() -> Deadline.invoke(call, left.shared(), left.info()));
       }
     }
   }

@@ -7,6 +7,7 @@ import dev.huddlempi.launcher.JobSpec;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.OwnJvm;
 import dev.huddlempi.launcher.Program;
+import dev.huddlempi.launcher.Verdict;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -16,6 +17,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -34,9 +36,10 @@ final class TestJob {
   private final Setting setting;
   private final BlockingQueue<Report> reports = new LinkedBlockingQueue<>();
   private final Echo stderr = new Echo(() -> System.err);
-  private final Switchboard switchboard = new Switchboard(reports::add, stderr::keep);
+  private final Switchboard switchboard = new Switchboard(reports::add, this::hear);
   private final Thread launcher;
   private volatile int status;
+  private volatile boolean waitsForFinished;
   private boolean fit = true;
 
   /** What the ranks have answered to one order. */
@@ -86,8 +89,12 @@ final class TestJob {
       // Whoever did it knows why.
     } finally {
       reports.add(new Report.Ended(status));
-      switchboard.hangUp();
     }
+  }
+
+  private void hear(Verdict verdict) {
+    stderr.keep(verdict.message());
+    waitsForFinished = verdict.deadlock() && verdict.cycle().isEmpty();
   }
 
   Setting setting() {
@@ -113,11 +120,16 @@ final class TestJob {
     } else if (!answers.clean()) {
       end();
     }
-    if (!answers.thrown().isEmpty()) {
-      throw firstOf(answers.thrown());
-    }
     // The launcher looks for disagreements on collectives when the job ends.
-    if (!answers.complete() || (!answers.clean() && status != 0)) {
+    boolean broken = !answers.complete() || (!answers.clean() && status != 0);
+    List<Thrown> thrown = answers.thrown();
+    // What other ranks have left for one that skipped the test is no fault of theirs.
+    boolean explained =
+        thrown.stream().anyMatch(each -> !each.isAbort() || answers.complete() || waitsForFinished);
+    if (explained) {
+      throw firstOf(thrown);
+    }
+    if (broken) {
       throw failure();
     }
   }
@@ -151,6 +163,9 @@ final class TestJob {
       }
       if (report instanceof Thrown failure) {
         thrown.add(failure);
+        if (failure.isAbort()) {
+          continue;
+        }
       }
       deadline = failing ? deadline : System.nanoTime() + GRACE_NANOS;
       failing = true;
@@ -173,12 +188,21 @@ final class TestJob {
   private AssertionFailedError failure() {
     String report = stderr.take();
     return new AssertionFailedError(
-        report.isEmpty() ? "a rank ended before the test did, as by System.exit" : report);
+        status == 0 || report.isEmpty()
+            ? "a rank ended before the test did, as by System.exit. " + report
+            : report);
+  }
+
+  /** Ends a job that is no longer needed. Ranks run the {@code @AfterAll} methods that they owe. */
+  Optional<Throwable> retire() {
+    boolean wasFit = isFit();
+    end();
+    return wasFit && status != 0 ? Optional.of(failure()) : Optional.empty();
   }
 
   /** Lets the ranks end of their own accord. */
-  void end() {
-    switchboard.hangUp();
+  private void end() {
+    switchboard.close();
     awaitEnd();
     kill();
   }

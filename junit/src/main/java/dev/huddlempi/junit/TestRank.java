@@ -42,7 +42,7 @@ final class TestRank {
     } catch (EOFException noMoreOrders) {
       hungUp = true;
       if (classes.owesAny()) {
-        begin(true);
+        begin();
         classes.leaveAll();
         TestAccess.INSTANCE.endTest();
       }
@@ -53,15 +53,15 @@ final class TestRank {
     if (order instanceof Order.Prepare prepare) {
       prepare.properties().forEach(TestRank::adopt);
       System.setProperty(Setting.CHECK_PROPERTY, Boolean.toString(prepare.check()));
-      begin(false);
+      begin();
     } else if (order instanceof Order.Test test) {
-      begin(!test.call().takesWorld());
+      begin();
       classes.run(test);
     } else if (order instanceof Order.Leave leave) {
-      begin(true);
+      begin();
       classes.leave(leave.scope());
     }
-    return TestAccess.INSTANCE.endTest();
+    return TestAccess.INSTANCE.endTest() && !System.out.checkError() && !System.err.checkError();
   }
 
   private static void adopt(String name, String value) {
@@ -71,8 +71,8 @@ final class TestRank {
   }
 
   /** Both dialects spell Init alike, and this module is built against neither. */
-  private static void begin(boolean inDialect) throws ReflectiveOperationException {
-    if (inDialect && TestRank.class.getResource("/mpi/MPI.class") != null) {
+  private static void begin() throws ReflectiveOperationException {
+    if (TestRank.class.getResource("/mpi/MPI.class") != null) {
       Class.forName("mpi.MPI")
           .getMethod("Init", String[].class)
           .invoke(null, (Object) new String[0]);
@@ -84,7 +84,9 @@ final class TestRank {
 
   private void report(Throwable thrown) {
     if (hungUp) {
-      System.err.println("rank " + rank + ": an @AfterAll method threw " + thrown);
+      RankProcess.current()
+          .orElseThrow()
+          .fail(1, "rank " + rank + ": an @AfterAll method threw " + thrown);
     } else {
       send(new Thrown(rank, thrown));
     }

@@ -50,7 +50,7 @@ final class Thrown implements Report {
     try (ObjectOutputStream out =
         new ObjectOutputStream(bytes) {
           {
-            enableReplaceObject(message != null && !message.startsWith(mark()));
+            enableReplaceObject(message != null && !message.contains(mark()));
           }
 
           @Override

@@ -2,16 +2,32 @@ package dev.huddlempi.launcher;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 
 /** Code in the launcher's JVM that works with a job's ranks, though not with those they spawn. */
 public interface Companion {
   Companion NONE = new Companion() {};
 
-  /** Comes before any rank starts. What it puts in the job's directory goes when the job ends. */
-  default void prepare(Path directory, int ranks) throws IOException {}
-
-  /** Hears what the launcher has to say at the job's end, and returns whether that is printed. */
-  default boolean hear(String report) {
-    return true;
+  /**
+   * Comes before any rank starts, and returns the programs to run. What it puts in the job's
+   * directory goes when the job ends.
+   */
+  default List<Program> prepare(Path directory, List<Program> programs)
+      throws IOException, LaunchException {
+    return programs;
   }
+
+  /** Why the job has to end, if it has. */
+  default Optional<String> trouble() {
+    return Optional.empty();
+  }
+
+  /** Comes when the ranks have ended, and returns what the launcher is to report. */
+  default Verdict hear(Verdict verdict) {
+    return verdict;
+  }
+
+  /** Comes last, however the job ends, and perhaps twice. */
+  default void close() {}
 }

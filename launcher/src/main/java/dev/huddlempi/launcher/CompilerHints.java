@@ -27,7 +27,8 @@ public final class CompilerHints {
   private static final String PARTS =
       """
       mpi.Buffers::message mpi.Buffers::started mpi.Buffers::unshared ~.DialectBridge::viewOnce mpi.Comm::api mpi.Datatype::committed
-      mpi.Status::<init> org.agrona.UnsafeApi::* ~.Buf::isPlain ~.Buf::region ~.DialectBridge::view
+      mpi.Status::<init> org.agrona.UnsafeApi::* ~.collectives.Signature::trace
+      ~.Buf::isPlain ~.Buf::region ~.DialectBridge::view
       ~.Messenger::checkFit ~.Messenger::isPlain ~.PointToPoint::send ~.PointToPoint::sendrecv
       ~.RecentViews$Entry::viewOf ~.RecentViews::find ~.Status$Maker::of
       ~.transport.Channel::exchange ~.transport.Channel::receive ~.transport.Channel::send
@@ -66,7 +67,10 @@ public final class CompilerHints {
       ~.transport.shm.RingWriter::sendWholeClaimed
       """;
 
-  /** What runs once for a long copy or a long wait. Optimising it costs far more than it saves. */
+  /**
+   * What runs once for a long copy or a long wait, or in a traced job. Optimising it costs far more
+   * than it saves.
+   */
   private static final String FIRST_TIER =
       """
       ~.collectives.BoardBroadcast::run ~.collectives.BoardReduction::foldOwnSlice
@@ -76,6 +80,7 @@ public final class CompilerHints {
       ~.transport.Outbound::sendNextFrame ~.transport.Waiter::await ~.transport.Waiter::rest
       ~.transport.Waiter::yieldEndpoint ~.transport.shm.Outbox::*
       ~.transport.shm.RingReader::keepOrReturnChunk ~.transport.shm.RingWriter::sendInChunk
+      ~.trace.*::*
       """;
 
   /** Optimised as part of their callers, so that the optimiser need not see them alone too. */

@@ -59,10 +59,12 @@ final class Crews {
     current.add(crew);
     directories.add(crew.directory().path());
     try {
-      if (crew.number() == 0) {
-        spec.companion().prepare(crew.directory().path(), (int) size);
-      }
-      startRanks(crew, programs, stdin);
+      startRanks(
+          crew,
+          crew.number() == 0
+              ? spec.companion().prepare(crew.directory().path(), programs)
+              : programs,
+          stdin);
       return crew;
     } catch (IOException e) {
       end(crew);

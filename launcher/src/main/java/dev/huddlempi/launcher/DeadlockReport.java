@@ -27,7 +27,7 @@ final class DeadlockReport {
     this.situation = situation;
   }
 
-  static String of(List<Standing> standings) {
+  static Verdict of(List<Standing> standings, String legend) {
     DeadlockReport report = new DeadlockReport(new Situation(standings));
     List<String> lines = new ArrayList<>();
     lines.add("huddle: deadlock: no rank can go on.");
@@ -35,7 +35,11 @@ final class DeadlockReport {
     List<String> disagreements = report.disagreements();
     lines.addAll(disagreements.isEmpty() ? report.cause() : disagreements);
     lines.addAll(report.nearMisses());
-    return String.join(System.lineSeparator(), lines);
+    return new Verdict(
+        ExitStatus.FAILURE,
+        String.join(System.lineSeparator(), lines) + legend,
+        true,
+        report.cycle());
   }
 
   /** Collectives with the same place in a communicator's order, but other arguments. */
@@ -105,11 +109,16 @@ final class DeadlockReport {
         }
       }
     }
+    List<Integer> cycle = cycle();
+    return cycle.isEmpty() ? List.of() : List.of(describeCycle(cycle));
+  }
+
+  private List<Integer> cycle() {
     Set<Integer> cleared = new HashSet<>();
     for (Standing standing : situation.standings()) {
       List<Integer> cycle = findCycle(standing, new ArrayList<>(), cleared);
       if (!cycle.isEmpty()) {
-        return List.of(describeCycle(cycle));
+        return cycle;
       }
     }
     return List.of();
@@ -119,7 +128,7 @@ final class DeadlockReport {
     if (path.contains(standing.rank())) {
       return path.subList(path.indexOf(standing.rank()), path.size());
     }
-    if (cleared.add(standing.rank())) {
+    if (!standing.hasFinished() && cleared.add(standing.rank())) {
       path.add(standing.rank());
       for (Want want : standing.wants()) {
         Standing peer = situation.of(want.process());

@@ -1,6 +1,5 @@
 package dev.huddlempi.launcher;
 
-import dev.huddlempi.launcher.Watch.Verdict;
 import dev.huddlempi.transport.segment.SegmentDescriptor;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -68,6 +67,7 @@ public final class Job {
       throw new LaunchException("cannot run the job", e);
     } finally {
       job.crews.close();
+      job.spec.companion().close();
       job.drained.countDown();
       try {
         Runtime.getRuntime().removeShutdownHook(hook);
@@ -88,12 +88,13 @@ public final class Job {
   private int runToEnd() throws LaunchException, IOException, InterruptedException {
     Verdict verdict =
         new Watch(crews, crews.start(spec.programs(), spec.streams().stdin()))
-            .await(spec.timeout());
+            .await(spec.timeout(), spec.companion());
     crews.close();
     crews.drain();
+    verdict = spec.companion().hear(stopped ? new Verdict(ExitStatus.FAILURE, "") : verdict);
 
     // Ctrl-C reaches the ranks too, and their deaths are then no news.
-    if (!stopped && !verdict.message().isEmpty() && spec.companion().hear(verdict.message())) {
+    if (!stopped && !verdict.message().isEmpty()) {
       byte[] line = (verdict.message() + System.lineSeparator()).getBytes(Charset.defaultCharset());
       stderr.new Writer().write(line, line.length);
     }
@@ -103,6 +104,7 @@ public final class Job {
   private void stop() {
     stopped = true;
     crews.close();
+    spec.companion().close();
     try {
       drained.await(LAST_OUTPUT_MILLIS, TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {

@@ -48,7 +48,7 @@ record OwnCommandLine(JavaCommand.Form form, String program, List<String> argume
     List<String> words = List.of(text.substring(1).split(" ", -1));
     if (words.size() > 1) {
       System.err.println(
-          "huddle: warning: this system does not tell where the program's arguments end, so they are"
+          "huddle: warning: the program's arguments cannot be read from the command line, so they are"
               + " cut at every space. huddle run keeps them whole.");
     }
     return words;

@@ -1,7 +1,11 @@
 package dev.huddlempi.launcher;
 
 import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
+import java.lang.module.ModuleReader;
+import java.lang.module.ModuleReference;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -105,7 +109,11 @@ public final class OwnJvm {
           .location()
           .filter(uri -> "file".equals(uri.getScheme()))
           .map(Path::of)
-          .ifPresent(path::add);
+          .ifPresent(
+              entry -> {
+                path.add(entry);
+                warnOfLostServices(module.reference());
+              });
     }
     path.addAll(entries(System.getProperty("java.class.path", "")));
     for (ClassLoader loader = Thread.currentThread().getContextClassLoader();
@@ -118,6 +126,23 @@ public final class OwnJvm {
       }
     }
     return List.copyOf(path);
+  }
+
+  private static void warnOfLostServices(ModuleReference module) {
+    try (ModuleReader files = module.open()) {
+      for (var provided : module.descriptor().provides()) {
+        String file = "META-INF/services/" + provided.service();
+        if (files.find(file).isEmpty()) {
+          System.err.println(
+              "huddle: warning: ranks run on the class path, where the services of module "
+                  + module.descriptor().name()
+                  + " need a file "
+                  + file);
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static List<Path> entries(String path) {

@@ -68,12 +68,24 @@ public record Program(
         ranks, code, all, arguments, environment, workingDirectory, expectsFinalize, executable);
   }
 
+  public Program withCode(Code other) {
+    return new Program(
+        ranks,
+        other,
+        jvmOptions,
+        arguments,
+        environment,
+        workingDirectory,
+        expectsFinalize,
+        executable);
+  }
+
   /** How reports refer to it. */
   String title() {
     return code.mainClass.isEmpty() ? executable.orElseThrow().toString() : code.mainClass;
   }
 
-  static long ranksOf(List<Program> programs) {
+  public static long ranksOf(List<Program> programs) {
     long ranks = 0;
     for (Program program : programs) {
       ranks += program.ranks();

@@ -1,7 +1,10 @@
 package dev.huddlempi.launcher;
 
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.lang.reflect.InvocationTargetException;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
@@ -24,10 +27,13 @@ public final class RankMain {
   }
 
   /** What a {@link ThreadRank} calls, in its class loader. */
-  public static void runAsThread(Path directory, int rank, IntConsumer exit, String[] args)
+  public static void runAsThread(
+      Path directory, int rank, IntConsumer exit, OutputStream report, String[] args)
       throws IOException, InterruptedException {
     SharedJvm host = new SharedJvm(rank, new Roster(directory), exit);
-    RankProcess process = RankProcess.become(directory, rank, host);
+    RankProcess process =
+        RankProcess.become(
+            directory, rank, host, new PrintStream(report, true, Charset.defaultCharset()));
     host.run(() -> runProgram(process, new UncaughtExceptions(process), args));
   }
 

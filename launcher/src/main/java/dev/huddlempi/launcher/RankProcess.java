@@ -24,12 +24,13 @@ public final class RankProcess {
   private final Host host;
 
   /** Taken before the program can redirect it. */
-  private final PrintStream stderr = System.err;
+  private final PrintStream stderr;
 
   private @Nullable JobSegment segment;
   private volatile @Nullable String lastDisagreement;
 
-  private RankProcess(Path directory, int rank, Host host) {
+  private RankProcess(Path directory, int rank, Host host, PrintStream stderr) {
+    this.stderr = stderr;
     this.directory = directory;
     this.rank = rank;
     this.host = host;
@@ -41,7 +42,8 @@ public final class RankProcess {
     return directory == null || rank == null
         ? Optional.empty()
         : Optional.of(
-            new RankProcess(Path.of(directory), rank, new Lifeline(Path.of(directory), rank)));
+            new RankProcess(
+                Path.of(directory), rank, new Lifeline(Path.of(directory), rank), System.err));
   }
 
   /** Empty in a JVM that no launcher started. */
@@ -49,8 +51,8 @@ public final class RankProcess {
     return current;
   }
 
-  static RankProcess become(Path directory, int rank, Host host) {
-    RankProcess process = new RankProcess(directory, rank, host);
+  static RankProcess become(Path directory, int rank, Host host, PrintStream stderr) {
+    RankProcess process = new RankProcess(directory, rank, host, stderr);
     current = Optional.of(process);
     return process;
   }

@@ -31,7 +31,8 @@ public final class SelfLaunch {
     } catch (InterruptedException e) {
       System.err.println("huddle: the job was ended by an interrupt of the thread that started it");
     }
-    System.exit(status);
+    // The ranks have run the program's shutdown hooks, which here could call MPI or wait for Init.
+    Runtime.getRuntime().halt(status);
   }
 
   private static void checkRunsProgram() throws LaunchException {

@@ -23,12 +23,15 @@ final class SharedJvm extends ThreadGroup implements Host {
     this.exit = exit;
   }
 
-  /** Runs the main thread, and ends the rank when a JVM would end. */
+  /**
+   * Ends the rank when a JVM would end. The main thread is a daemon if the launcher's thread is.
+   */
   void run(Runnable main) throws InterruptedException {
     Thread thread = new Thread(this, main, getName());
-    thread.setDaemon(false);
+
     thread.setContextClassLoader(getClass().getClassLoader());
     thread.start();
+    thread.join();
     while (joinsAny()) {
       // That thread may have started others.
     }

@@ -1,5 +1,8 @@
 package dev.huddlempi.launcher;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -14,12 +17,15 @@ import java.util.function.IntConsumer;
 
 /**
  * A rank that runs in the launcher's JVM, dressed as a process. A class loader of its own gives it
- * its own statics, Huddle's included. It uses the JVM's standard streams, so it has no pipes.
+ * its own statics, Huddle's included. It uses the JVM's standard streams, so only the report of its
+ * failure comes through here.
  */
 final class ThreadRank extends Process {
   private final URLClassLoader loader;
   private final CompletableFuture<Integer> status = new CompletableFuture<>();
   private final CountDownLatch ended = new CountDownLatch(1);
+
+  private final ByteArrayOutputStream report = new ByteArrayOutputStream();
 
   private ThreadRank(URLClassLoader loader) {
     this.loader = loader;
@@ -35,9 +41,7 @@ final class ThreadRank extends Process {
             new URLClassLoader(path.toArray(new URL[0]), ClassLoader.getPlatformClassLoader()));
     List<String> words = new ArrayList<>(List.of(program.code().mainClass()));
     words.addAll(program.arguments().apply(rank));
-    Thread keeper = new Thread(() -> started.run(directory, rank, words), "huddle-keeper");
-    keeper.setDaemon(true);
-    keeper.start();
+    new Thread(() -> started.run(directory, rank, words), "huddle-keeper").start();
     return started;
   }
 
@@ -46,8 +50,14 @@ final class ThreadRank extends Process {
     try {
       loader
           .loadClass(RankMain.class.getName())
-          .getMethod("runAsThread", Path.class, int.class, IntConsumer.class, String[].class)
-          .invoke(null, directory, rank, exit, words.toArray(new String[0]));
+          .getMethod(
+              "runAsThread",
+              Path.class,
+              int.class,
+              IntConsumer.class,
+              OutputStream.class,
+              String[].class)
+          .invoke(null, directory, rank, exit, report, words.toArray(new String[0]));
     } catch (ReflectiveOperationException e) {
       System.err.println("huddle: cannot run rank " + rank + " as a thread: " + e);
       exit(ExitStatus.FAILURE);
@@ -71,7 +81,16 @@ final class ThreadRank extends Process {
 
   @Override
   public InputStream getErrorStream() {
-    return InputStream.nullInputStream();
+    return new FilterInputStream(null) {
+      @Override
+      public int read(byte[] bytes, int offset, int length) throws IOException {
+        if (in == null) {
+          status.join();
+          in = new ByteArrayInputStream(report.toByteArray());
+        }
+        return in.read(bytes, offset, length);
+      }
+    };
   }
 
   @Override

@@ -17,8 +17,6 @@ import java.util.concurrent.locks.LockSupport;
  * went.
  */
 final class Watch {
-  /** The job's exit status, and what the launcher has to add to the ranks' output, if anything. */
-  record Verdict(int status, String message) {}
 
   private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
@@ -48,12 +46,16 @@ final class Watch {
     inquiry = new Inquiry(crews);
   }
 
-  Verdict await(Duration timeout) throws IOException, InterruptedException {
+  Verdict await(Duration timeout, Companion companion) throws IOException, InterruptedException {
     long start = System.nanoTime();
     while (true) {
       Optional<Verdict> verdict = tick();
       if (verdict.isPresent()) {
         return verdict.get();
+      }
+      Optional<String> trouble = companion.trouble();
+      if (trouble.isPresent()) {
+        return new Verdict(ExitStatus.FAILURE, "huddle: " + trouble.get());
       }
       if (!timeout.isZero()
           && System.nanoTime() - start >= timeout.toNanos()
@@ -101,8 +103,7 @@ final class Watch {
       return Optional.of(new Verdict(finalStatus, String.join(System.lineSeparator(), warnings)));
     }
     return inquiry.findsStall() && first.segment().claimFailure(new Failure(0, ExitStatus.FAILURE))
-        ? Optional.of(
-            new Verdict(ExitStatus.FAILURE, DeadlockReport.of(inquiry.survey()) + inquiry.legend()))
+        ? Optional.of(DeadlockReport.of(inquiry.survey(), inquiry.legend()))
         : Optional.empty();
   }
 

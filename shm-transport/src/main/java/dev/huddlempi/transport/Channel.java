@@ -26,6 +26,11 @@ public final class Channel {
   public interface Owner {
     /** How reports refer to it. */
     String title();
+
+    /** Whether a channel of this owner carries the program's own messages, and not Huddle's. */
+    default boolean isProgramChannel(Channel channel) {
+      return false;
+    }
   }
 
   /** {@code rank} is the number by which the peers know this rank. */
@@ -140,6 +145,13 @@ public final class Channel {
     }
     send.prepare(this, to, data);
     outbound.start(send, context, rank, tag, stamp, synchronous);
+    if (isTraced()) {
+      Tracing.tracer().sent(this, to, tag, data.bytes(), send.envelope.id);
+    }
+  }
+
+  boolean isTraced() {
+    return Tracing.ON && owner.isProgramChannel(this);
   }
 
   public <S> S receive(Region room, int from, int tag, Receive.Outcome<S> outcome) {
@@ -238,6 +250,7 @@ public final class Channel {
   public Receive startReceive(Region room, Arrival claimed) {
     Receive receive = new Receive(endpoint);
     receive.prepare(room);
+    receive.channel = this;
     endpoint.enter();
     try {
       claimed.origin.deliver(claimed, receive);
@@ -259,9 +272,21 @@ public final class Channel {
 
   private void post(Receive receive, int from, int tag) {
     receive.channel = this;
+    int recorded = isTraced() ? receive.trace(this, from, tag) : Tracer.FREE;
+    if (recorded == Tracer.NOTHING) {
+      // No message has this context, so the receive is still there when it is cancelled.
+      receive.entry.set(~context, from, tag);
+      engine.posted().add(receive.entry);
+    } else {
+      matchOrPost(receive, recorded == Tracer.FREE ? from : recorded, tag);
+    }
+  }
+
+  private void matchOrPost(Receive receive, int from, int tag) {
     receive.entry.set(context, from, tag);
     int sender =
         WildcardLottery.ON ? WildcardLottery.draw(engine.unexpected(), this, from, tag) : from;
+
     Arrival arrival = engine.unexpected().take(context, sender, tag);
     if (arrival == null) {
       engine.posted().add(receive.entry);
@@ -275,6 +300,24 @@ public final class Channel {
    * With {@code claim}, no other receive can match it any more.
    */
   public @Nullable Arrival probe(int from, int tag, boolean wait, boolean claim) {
+    if (!isTraced()) {
+      return look(from, tag, wait, claim);
+    }
+    Tracer tracer = Tracing.tracer();
+    int number = tracer.sought(this, from, tag);
+    int recorded = tracer.recordedSource();
+    Arrival found = null;
+    if (recorded == Tracer.NOTHING && !wait) {
+      endpoint.test(Goal.NEVER);
+    } else {
+      found = look(recorded < 0 ? from : recorded, tag, wait || recorded >= 0, claim);
+    }
+    tracer.settled(number, found == null ? Tracer.NOTHING : found.entry.source);
+    return found;
+  }
+
+  /** A {@link #probe} of Huddle's own, which no trace shows. */
+  public @Nullable Arrival look(int from, int tag, boolean wait, boolean claim) {
     Probe probe = new Probe(engine.unexpected(), this, from, tag, claim);
     if (wait) {
       endpoint.await(probe);

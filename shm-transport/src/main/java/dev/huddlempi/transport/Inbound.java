@@ -76,7 +76,7 @@ final class Inbound {
   private Sink matchOrHold(Frame frame) {
     Receive receive = engine.posted().take(frame.context, frame.source, frame.tag);
     if (receive != null) {
-      receive.match(frame.source, frame.tag, frame.total, frame.stamp);
+      receive.match(frame.source, frame.tag, frame.total, frame.stamp, frame.id);
       return receive;
     }
     return hold(frame);
@@ -90,7 +90,8 @@ final class Inbound {
 
   /** Gives a message that has left the unexpected queue to its receive. */
   void deliver(Arrival arrival, Receive receive) {
-    receive.match(arrival.entry.source, arrival.entry.tag, arrival.bytes, arrival.stamp);
+    receive.match(
+        arrival.entry.source, arrival.entry.tag, arrival.bytes, arrival.stamp, arrival.id);
     if (arrival.payload == null) {
       keepOpen(arrival.id, receive);
       clear(arrival.id, receive);

@@ -41,7 +41,9 @@ final class Outbound {
   /** Sends a message as one frame, now or not at all. */
   boolean trySend(long context, int source, int tag, long stamp, Region data) {
     long left = credit - Credit.cost(data.bytes());
-    if (blocked
+    // A whole message has no id, by which a trace could pair it with its receive.
+    if (Tracing.ON
+        || blocked
         || left < 0
         || (data.bytes() > SCATTERED_PART_BYTES && !data.isContiguous())
         || !link.sendWhole(context, source, tag, stamp, data)) {

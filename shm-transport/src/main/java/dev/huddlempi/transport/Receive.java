@@ -24,6 +24,16 @@ public final class Receive extends Operation implements Sink {
   private long stamp;
   private long messageBytes;
   private long received;
+  private @Nullable Trail trail;
+
+  /** What only a traced receive needs. */
+  private static final class Trail {
+    int number = Tracer.FREE;
+    int messageId;
+
+    /** In a replay: it has matched in the record, so it cannot be cancelled. */
+    boolean bound;
+  }
 
   Receive(Endpoint endpoint) {
     this.endpoint = endpoint;
@@ -38,7 +48,29 @@ public final class Receive extends Operation implements Sink {
     roomForSize = sized;
   }
 
-  void match(int fromSource, int withTag, long bytes, long withStamp) {
+  /** Tells the tracer of this receive, and returns its {@link Tracer#recordedSource}. */
+  int trace(Channel via, int from, int withTag) {
+    trail = new Trail();
+    trail.number = Tracing.tracer().sought(via, from, withTag);
+    int recorded = Tracing.tracer().recordedSource();
+    trail.bound = recorded >= 0;
+    return recorded;
+  }
+
+  private void traceMatch(int fromSource, int id) {
+    if (trail == null) {
+      // A probe has claimed its message.
+      trail = new Trail();
+    } else {
+      Tracing.tracer().settled(trail.number, fromSource);
+    }
+    trail.messageId = id;
+  }
+
+  void match(int fromSource, int withTag, long bytes, long withStamp, int id) {
+    if (Tracing.ON && channel != null && channel.isTraced()) {
+      traceMatch(fromSource, id);
+    }
     source = fromSource;
     tag = withTag;
     messageBytes = bytes;
@@ -75,7 +107,11 @@ public final class Receive extends Operation implements Sink {
 
   @Override
   void cancel() {
-    if (entry.isQueued()) {
+    if (entry.isQueued() && (trail == null || !trail.bound)) {
+      if (trail != null) {
+        Tracing.tracer().settled(trail.number, Tracer.NOTHING);
+        trail = null;
+      }
       endpoint.engine().posted().remove(entry);
       completeCancelled(endpoint);
     }
@@ -95,6 +131,10 @@ public final class Receive extends Operation implements Sink {
   }
 
   public <S> S outcome(Outcome<S> factory) {
+    if (Tracing.ON && trail != null && channel != null) {
+      Tracing.tracer().received(channel, source, tag, messageBytes, trail.messageId);
+      trail = null;
+    }
     return factory.of(source, tag, messageBytes, stamp);
   }
 

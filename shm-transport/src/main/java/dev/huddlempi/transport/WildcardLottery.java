@@ -26,7 +26,7 @@ public final class WildcardLottery {
   /** Gives slower senders time to enter; with {@code afterFirst}, once one message is there. */
   public static void gather(Channel channel, int tag, boolean afterFirst) {
     if (afterFirst) {
-      channel.probe(Channel.ANY, tag, true, false);
+      channel.look(Channel.ANY, tag, true, false);
     }
     long pause = FIRST_PAUSE_NANOS / PAUSES.incrementAndGet();
     if (pause >= SHORTEST_PAUSE_NANOS) {

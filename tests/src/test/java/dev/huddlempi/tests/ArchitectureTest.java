@@ -37,10 +37,13 @@ class ArchitectureTest {
           shm-transport, dev.huddlempi.transport..,       org.agrona..
           collectives,   dev.huddlempi.collectives..,     dev.huddlempi.transport.. org.agrona..
           launcher,      dev.huddlempi.launcher..,        dev.huddlempi.transport.segment
-          api,           dev.huddlempi..,                 org.agrona..
+          api,           dev.huddlempi dev.huddlempi.internal, dev.huddlempi.transport.. \
+            dev.huddlempi.collectives.. dev.huddlempi.launcher org.agrona..
           junit,         dev.huddlempi.junit,             dev.huddlempi dev.huddlempi.internal \
             dev.huddlempi.launcher org.junit.. org.opentest4j org.apiguardian..
-          cli,           dev.huddlempi.cli,               dev.huddlempi.launcher picocli \
+          trace,         dev.huddlempi.trace dev.huddlempi.trace.rank, dev.huddlempi.launcher \
+            dev.huddlempi.transport.. org.agrona.. org.objectweb.asm
+          cli,           dev.huddlempi.cli,               dev.huddlempi.launcher dev.huddlempi.trace picocli \
             org.objectweb.asm com.sun.source.. dev.huddlempi.cli.bench
           cli,           dev.huddlempi.cli.bench,         dev.huddlempi
           """)
@@ -58,7 +61,8 @@ class ArchitectureTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"shm-transport", "collectives", "launcher", "api", "junit", "cli"})
+  @ValueSource(
+      strings = {"shm-transport", "collectives", "launcher", "api", "junit", "trace", "cli"})
   void everyPackageIsNullMarked(String directory) {
     assertThat(module(directory))
         .isNotEmpty()

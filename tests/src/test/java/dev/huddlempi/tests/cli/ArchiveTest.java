@@ -20,8 +20,7 @@ class ArchiveTest {
   static void unpack(@TempDir Path temporary) throws IOException {
     work = Workspace.in(temporary);
     home = Files.createDirectory(work.resolve("my tools"));
-    String version =
-        Launch.commandLine(Launch.ROOT.resolve("bin/huddle"), "--version").run().stdout().strip();
+    String version = Launch.huddle("--version").run().stdout().strip();
     Path archive = Launch.ROOT.resolve("dist/target/" + version.replace(' ', '-') + ".tar.gz");
     Launch.commandLine("tar", "xzf", archive, "--strip-components=1")
         .in(home)

@@ -128,4 +128,10 @@ class ExamplesTest {
     assertThat(output(launch.args(one, two)).lines())
         .containsExactly("3 be", "2 na\u00efve", "2 to", "1 not", "1 or");
   }
+
+  @Test
+  void masterWorkerCountsEveryRangeOnce() {
+    assertThat(Launch.source("examples/MasterWorker.java").ranks(3).run().assertSuccess().lines())
+        .contains("92938 primes below 1200000");
+  }
 }

@@ -79,6 +79,11 @@ public final class Launch {
     return String.join(File.pathSeparator, strings(entries));
   }
 
+  /** {@code bin/huddle} with these words. */
+  public static Launch huddle(Object... words) {
+    return commandLine(ROOT.resolve("bin/huddle")).args(words);
+  }
+
   /** A whole command line, for a launcher with flags of its own. */
   public static Launch commandLine(Object... words) {
     Launch launch = program(words);

@@ -75,7 +75,8 @@ class MpiTestTest {
 
   @Test
   void noMishapHangsTheBuildOrSpoilsTheNextTest() {
-    Map<String, TestExecutionResult> results = JunitRun.of(Samples.Mishaps.class.getName());
+    Map<String, TestExecutionResult> results =
+        JunitRun.of(Samples.Mishaps.class.getName(), Samples.SlowAndUntidy.class.getName());
 
     assertThat(results.get("a1NeedsPeers 1 rank").getStatus()).isEqualTo(Status.ABORTED);
     for (String passing : List.of("a1NeedsPeers", "a2LeavesAMessage", "b1FindsNoMessage")) {
@@ -89,6 +90,11 @@ class MpiTestTest {
     assertThat(thrown(results, "takesItsJvmDown 1 rank"))
         .hasMessageContaining("rank 0 exited with status 3");
     assertThat(thrown(results, "worksByLuck 1 rank")).hasMessageContaining("never completed");
+    assertThat(results.get("oneSkipsAndIsMissed 3 ranks").getStatus()).isEqualTo(Status.ABORTED);
+    assertThat(thrown(results, "oneSkipsAndTwoDeadlock 3 ranks")).hasMessageContaining("The cycle");
+    assertThat(thrown(results, "neverRuns 1 rank")).hasMessageContaining("before() timed out");
+    assertThat(thrown(results, "Samples$SlowAndUntidy"))
+        .hasStackTraceContaining("rank 0: on a rank");
     assertThat(thrown(results, "hasNoRanks()")).hasMessageContaining("1 to 512");
     assertThat(thrown(results, "isNoMpiTest isNoMpiTest()")).hasMessageContaining("@MpiTest");
     assertThat(ProcessHandle.current().children()).isEmpty();

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -151,6 +152,18 @@ final class Samples {
       world.recv(Buf.of(new int[1]), 0, 0);
     }
 
+    @MpiTest(ranks = 3)
+    void oneSkipsAndIsMissed(Comm world) {
+      assumeTrue(world.rank() < 2);
+      world.barrier();
+    }
+
+    @MpiTest(ranks = 3)
+    void oneSkipsAndTwoDeadlock(Comm world) {
+      assumeTrue(world.rank() < 2);
+      world.recv(Buf.of(new int[1]), 1 - world.rank(), 0);
+    }
+
     @MpiTest(ranks = 0)
     void hasNoRanks() {}
 
@@ -158,6 +171,22 @@ final class Samples {
     void isNoMpiTest() {
       Mpi.init();
     }
+  }
+
+  static class SlowAndUntidy {
+    @BeforeEach
+    @Timeout(value = 100, unit = TimeUnit.MILLISECONDS)
+    void before() throws InterruptedException {
+      Thread.sleep(Long.MAX_VALUE);
+    }
+
+    @AfterAll
+    static void close() {
+      assertFalse(Mpi.isRunning(), "on a rank");
+    }
+
+    @MpiTest(ranks = 1)
+    void neverRuns() {}
   }
 
   private static final class Unsendable extends IllegalStateException {

@@ -20,7 +20,13 @@ class CompilerHintsTest {
     List<String> methods = new ArrayList<>();
     for (String jar :
         List.of(
-            "mpi", "mpj", "huddle-api", "huddle-collectives", "huddle-shm-transport", "agrona")) {
+            "mpi",
+            "mpj",
+            "huddle-api",
+            "huddle-collectives",
+            "huddle-shm-transport",
+            "huddle-trace",
+            "agrona")) {
       methods.addAll(methodsIn(Launch.ROOT.resolve("lib/" + jar + ".jar")));
     }
     List<String> hints =

@@ -34,6 +34,9 @@ class PlainJavaTest {
           "mpi.jar",
           """
           var early = mpi.MPI.newIntBuffer(1);
+          Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            if (calls == 0) System.err.println("a hook has run outside the ranks");
+          }));
           mpi.MPI.Init(new String[0]);
           mpi.MPI.COMM_WORLD.bcast(early, 1, mpi.MPI.INT, 0);
           say(mpi.MPI.COMM_WORLD.getRank(), mpi.MPI.COMM_WORLD.getSize(), args);

@@ -1,0 +1,95 @@
+package dev.huddlempi.cli;
+
+import dev.huddlempi.launcher.Companion;
+import dev.huddlempi.launcher.JavaCommand;
+import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.trace.Journal;
+import dev.huddlempi.trace.TracedJob;
+import java.nio.file.Path;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+
+/** {@code --trace}, {@code --overwrite} and {@code --replay}. */
+record TraceOptions(ParseResult parsed) {
+  private static final String TRACE = "--trace";
+  private static final String OVERWRITE = "--overwrite";
+  private static final String REPLAY = "--replay";
+
+  static void declare(CommandSpec spec) {
+    spec.addOption(directoryOption(TRACE, "Journal every MPI call in a new directory."));
+    spec.addOption(
+        OptionSpec.builder(OVERWRITE)
+            .description("With --trace: replace a journal that is there.")
+            .build());
+    spec.addOption(directoryOption(REPLAY, "Make every race go as it did in this journal."));
+  }
+
+  private static OptionSpec directoryOption(String name, String description) {
+    return OptionSpec.builder(name)
+        .type(Path.class)
+        .paramLabel("DIR")
+        .description(description)
+        .build();
+  }
+
+  private Path directory(String option) {
+    return parsed.matchedOptionValue(option, Path.of(""));
+  }
+
+  /** For a command line without {@code -np}. */
+  int usualRanks() throws LaunchException {
+    return parsed.hasMatchedOption(REPLAY)
+        ? Journal.open(directory(REPLAY)).ranks()
+        : Runtime.getRuntime().availableProcessors();
+  }
+
+  Companion companion(JavaCommand command, int size, boolean checked, boolean asThreads)
+      throws LaunchException {
+    boolean records = parsed.hasMatchedOption(TRACE);
+    boolean replays = parsed.hasMatchedOption(REPLAY);
+    refuseIf(
+        parsed.hasMatchedOption(OVERWRITE) && !records, OVERWRITE + " works only with " + TRACE);
+    if (!records && !replays) {
+      return Companion.NONE;
+    }
+    refuseIf(
+        asThreads,
+        "ranks that are threads cannot be traced or replayed. Use --debug RANK instead of --threads.");
+    TracedJob job = new TracedJob(Dialect.LIB);
+    if (replays) {
+      Journal journal = Journal.open(directory(REPLAY));
+      refuseIf(
+          journal.ranks() != size,
+          REPLAY + ": the journal is of " + journal.ranks() + " ranks, not " + size);
+      refuseIf(
+          journal.checked() != checked,
+          REPLAY
+              + ": the journal was recorded "
+              + (checked ? "without" : "with")
+              + " --check; replay it so too");
+      refuseIf(
+          records && ClassPath.isSameFile(directory(TRACE), directory(REPLAY)),
+          TRACE + " and " + REPLAY + " need two directories");
+      job.replay(journal);
+    }
+    if (records) {
+      Path sources =
+          command.form() == JavaCommand.Form.SOURCE
+              ? Path.of(command.program()).resolveSibling("")
+              : Path.of("");
+      job.record(
+          new Journal(directory(TRACE), size, command.program(), checked),
+          parsed.hasMatchedOption(OVERWRITE),
+          sources);
+    }
+    return job;
+  }
+
+  private void refuseIf(boolean wrong, String problem) {
+    if (wrong) {
+      throw new ParameterException(parsed.commandSpec().commandLine(), problem);
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package dev.huddlempi.trace;
+
+import java.util.Set;
+
+/** Says which methods of the three APIs are calls that a journal shows. */
+final class ApiCalls {
+  static final String RECORDER = "dev/huddlempi/trace/rank/Recorder";
+  static final String TAKES_STRING = "(Ljava/lang/String;)V";
+
+  private static final Set<String> PACKAGES = Set.of("dev/huddlempi/", "mpi/");
+
+  /** The handles on which calls communicate, in any of the APIs. */
+  private static final Set<String> CLASSES =
+      words(
+          """
+          CartComm Cartcomm Collectives Comm Communicator DistGraphComm File FileTransfers GraphComm
+          Graphcomm Intercomm Intracomm MPI Message Mpi MpiFile MpiFile$Split Neighbors ObjectComm OneSided
+          PartitionedReceive PartitionedSend Pending Plan PointToPoint Port Prequest Request
+          ValueCollectives Win Window
+          """);
+
+  /** They only look at what the rank knows; {@code run} holds the whole program. */
+  private static final Set<String> LOCAL =
+      words(
+          """
+          <init> Coords Dims_create Get Get_processor_name Group Initialized Is_null Rank Remote_size Shift
+          Size Wtick Wtime appNumber attributes bytes coords createDims destinations dims dimsCreate
+          displacementUnit equals errorHandler finalize getCoords getDims getGroup getName
+          getProcessorName getRank getRemoteSize getTopo getTopology getVersion group hashCode inDegree info
+          isActive isFinalized isInitialized isInter isMainThread isNull isOpen isRunning isThreadMain memory
+          modes name neighbors neighborsOf newByteBuffer newCharBuffer newDoubleBuffer newFloatBuffer
+          newIntBuffer newLongBuffer newShortBuffer nonblocking objects outDegree parent periodic
+          persistent processorName queryThread rank rankAt remoteGroup remoteSize run self sharedMemory shift
+          slice sources status threadLevel toString view world wtick wtime
+          """);
+
+  private ApiCalls() {}
+
+  private static Set<String> words(String text) {
+    return Set.of(text.strip().split("\\s+"));
+  }
+
+  /** Classes go by their names in class files. */
+  static boolean areIn(String owner) {
+    int cut = owner.lastIndexOf('/') + 1;
+    return PACKAGES.contains(owner.substring(0, cut)) && CLASSES.contains(owner.substring(cut));
+  }
+
+  static boolean include(String owner, String method) {
+    // Three names mean something else on a window or a file.
+    return areIn(owner)
+        && switch (method) {
+          case "size", "getSize" -> owner.endsWith("File");
+          case "allocate" -> owner.endsWith("Window");
+          default -> !LOCAL.contains(method);
+        };
+  }
+}

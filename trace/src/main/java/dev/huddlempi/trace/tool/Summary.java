@@ -1,0 +1,156 @@
+package dev.huddlempi.trace.tool;
+
+import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.trace.Journal;
+import dev.huddlempi.trace.Kind;
+import dev.huddlempi.trace.Site;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.nio.charset.Charset;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** {@code huddle trace summary}: where the time went, and who sent how much to whom. */
+final class Summary {
+  private static final int LINES_SHOWN = 10;
+
+  private final int size;
+  private final List<Timesheet> ranks;
+
+  /** By identity, since each rank has its own and hashing one is slow. */
+  private final Map<Site, Tally> sites = new IdentityHashMap<>();
+
+  private final Map<Integer, Tally> pairs = new TreeMap<>();
+
+  private static final class Tally {
+    long count;
+    long sum;
+
+    void add(long more, long amount) {
+      count += more;
+      sum += amount;
+    }
+  }
+
+  /** A rank's time from the end of its first call, which is Init, to the end of its last. */
+  private static final class Timesheet {
+    long calls;
+    long begin;
+    long end;
+    long waiting;
+
+    /** Returns whether the call counts. Calls of several threads that overlap count once. */
+    boolean add(Call call) {
+      if (calls++ == 0) {
+        begin = call.end();
+        end = begin;
+        return false;
+      }
+      waiting += Math.max(0, call.end() - Math.max(call.start(), end));
+      end = Math.max(end, call.end());
+      return true;
+    }
+  }
+
+  private Summary(int size) {
+    this.size = size;
+    ranks = Stream.generate(Timesheet::new).limit(size).toList();
+  }
+
+  static void write(Journal journal, OutputStream stream) throws IOException, LaunchException {
+    Summary summary = new Summary(journal.ranks());
+    Optional<JournalReader.Ending> ending = Calls.read(journal, summary::add);
+    PrintWriter out = new PrintWriter(stream, false, Charset.defaultCharset());
+    out.printf(
+        "%s on %d rank%s: %d calls, %s%n",
+        plain(journal.program()),
+        journal.ranks(),
+        journal.ranks() == 1 ? "" : "s",
+        summary.ranks.stream().mapToLong(rank -> rank.calls).sum(),
+        ending.map(end -> "exit status " + end.status()).orElse("no end"));
+    ending.stream().flatMap(end -> end.report().lines()).map(Summary::plain).forEach(out::println);
+    summary.printRanks(out);
+    summary.printLines(out);
+    summary.printPairs(out);
+    out.flush();
+  }
+
+  /** A terminal would obey control characters. */
+  private static String plain(String text) {
+    return text.replaceAll("\\p{Cc}", " ");
+  }
+
+  private void add(Call call) {
+    int rank = call.lane().rank();
+    if (ranks.get(rank).add(call)) {
+      sites.computeIfAbsent(call.site(), site -> new Tally()).add(1, call.end() - call.start());
+    }
+    for (Call.Deed deed : call.deeds()) {
+      Kind kind = deed.kind();
+      if (deed.peer() >= 0 && (kind == Kind.SEND || kind == Kind.PUT || kind == Kind.GET)) {
+        int pair = kind == Kind.GET ? deed.peer() * size + rank : rank * size + deed.peer();
+        pairs.computeIfAbsent(pair, key -> new Tally()).add(1, deed.bytes());
+      }
+    }
+  }
+
+  private void printRanks(PrintWriter out) {
+    out.printf(
+        "%nTime of each rank after Init, in seconds%n%6s %11s %11s %8s %11s%n",
+        "rank", "computing", "waiting", "share", "calls");
+    for (int number = 0; number < size; number++) {
+      Timesheet rank = ranks.get(number);
+      long all = rank.end - rank.begin;
+      out.printf(
+          Locale.ROOT,
+          "%6d %11.6f %11.6f %7.1f%% %11d%n",
+          number,
+          (all - rank.waiting) / 1e9,
+          rank.waiting / 1e9,
+          100.0 * rank.waiting / Math.max(1, all),
+          rank.calls);
+    }
+  }
+
+  private void printLines(PrintWriter out) {
+    Map<Site, Tally> merged = new HashMap<>();
+    sites.forEach(
+        (site, tally) ->
+            merged.computeIfAbsent(site, key -> new Tally()).add(tally.count, tally.sum));
+    out.printf("%nCostliest lines, over all ranks%n%11s %11s  %s%n", "seconds", "calls", "line");
+    merged.entrySet().stream()
+        .sorted(Comparator.comparingLong(line -> -line.getValue().sum))
+        .limit(LINES_SHOWN)
+        .forEach(
+            line ->
+                out.printf(
+                    Locale.ROOT,
+                    "%11.6f %11d  %s%n",
+                    line.getValue().sum / 1e9,
+                    line.getValue().count,
+                    plain(line.getKey().toString())));
+  }
+
+  private void printPairs(PrintWriter out) {
+    out.printf(
+        "%nMessages and window accesses between ranks%n%6s %6s %11s %15s%n",
+        "from", "to", "count", "bytes");
+    pairs.forEach(
+        (pair, tally) ->
+            out.printf(
+                Locale.ROOT,
+                "%6d %6d %11d %15d%n",
+                pair / size,
+                pair % size,
+                tally.count,
+                tally.sum));
+  }
+}

@@ -1,0 +1,128 @@
+// The run as columns of typed arrays, which keeps a million calls small and quick to search.
+
+const ANY = -(2 ** 31);
+const tables = JSON.parse(document.getElementById('tables').textContent);
+const KIND = Object.fromEntries(tables.kinds.map((name, ordinal) => [name, ordinal]));
+
+function columns(length, types) {
+  return Object.fromEntries(Object.entries(types).map(([name, Type]) => [name, new Type(length)]));
+}
+
+async function inflateRows() {
+  const text = atob(document.getElementById('rows').textContent);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate'));
+  return new DataView(await new Response(inflated).arrayBuffer());
+}
+
+// The deeds of call i are those from firstDeed[i] up to firstDeed[i + 1].
+const calls = columns(tables.calls + 1, {
+  lane: Int32Array, site: Int32Array, start: Float64Array, end: Float64Array,
+  returned: Uint8Array, firstDeed: Int32Array, band: Int32Array,
+});
+const deeds = columns(tables.deeds, {
+  call: Int32Array, kind: Uint8Array, communicator: Int32Array, context: Int32Array, peer: Int32Array,
+  tag: Int32Array, id: Int32Array, bytes: Float64Array, partner: Int32Array,
+});
+
+// Every rank has a lane, even one that made no call. A lane lists its calls in order.
+const lanes = tables.lanes.map(lane => ({ ...lane, calls: [] }));
+for (let rank = 0; rank < tables.ranks; rank++) {
+  if (!lanes.some(lane => lane.rank === rank)) lanes.push({ rank, thread: 0, name: '', calls: [] });
+}
+const rows = [...lanes].sort((a, b) => a.rank - b.rank || a.thread - b.thread);
+rows.forEach((lane, row) => { lane.row = row; });
+
+function readRows(data) {
+  let at = 0;
+  const byte = () => data.getUint8(at++);
+  const int = () => data.getInt32((at += 4) - 4);
+  const double = () => data.getFloat64((at += 8) - 8);
+  let deed = 0;
+  for (let call = 0; call < tables.calls; call++) {
+    calls.lane[call] = int();
+    calls.site[call] = int();
+    calls.start[call] = double();
+    calls.end[call] = double();
+    calls.returned[call] = byte();
+    lanes[calls.lane[call]].calls.push(call);
+    for (let left = int(); left > 0; left--, deed++) {
+      deeds.call[deed] = call;
+      deeds.kind[deed] = byte();
+      deeds.communicator[deed] = int();
+      deeds.context[deed] = int();
+      deeds.peer[deed] = int();
+      deeds.tag[deed] = int();
+      deeds.id[deed] = int();
+      deeds.bytes[deed] = double();
+    }
+    calls.firstDeed[call + 1] = deed;
+  }
+}
+
+const rankOf = call => lanes[calls.lane[call]].rank;
+const pairOf = (from, to) => from * tables.ranks + to;
+
+function* deedsOf(call) {
+  for (let deed = calls.firstDeed[call]; deed < calls.firstDeed[call + 1]; deed++) yield deed;
+}
+
+/** Gives each send and receive its partner, or -1, and returns the sends that have one. */
+function pairMessages() {
+  const waiting = new Map();
+  const sends = [];
+  deeds.partner.fill(-1);
+  for (let deed = 0; deed < tables.deeds; deed++) {
+    const sending = deeds.kind[deed] === KIND.SEND;
+    if ((!sending && deeds.kind[deed] !== KIND.RECEIVE) || deeds.peer[deed] < 0) continue;
+    const own = rankOf(deeds.call[deed]);
+    const pair = sending ? pairOf(own, deeds.peer[deed]) : pairOf(deeds.peer[deed], own);
+    const key = (deeds.id[deed] >>> 0) * tables.ranks ** 2 + pair;
+    const other = waiting.get(key);
+    if (other === undefined) {
+      waiting.set(key, deed);
+    } else {
+      waiting.delete(key);
+      deeds.partner[deed] = other;
+      deeds.partner[other] = deed;
+      sends.push(sending ? deed : other);
+    }
+  }
+  return sends;
+}
+
+/** A band is the calls of one collective. A call that holds several is in that of its first. */
+function gatherBands() {
+  const known = new Map();
+  const bands = [];
+  calls.band.fill(-1);
+  for (let deed = 0; deed < tables.deeds; deed++) {
+    const call = deeds.call[deed];
+    if (deeds.kind[deed] !== KIND.COLLECTIVE || deeds.context[deed] === 0 || calls.band[call] >= 0) continue;
+    const key = deeds.context[deed] * 2 ** 31 + deeds.id[deed];
+    if (!known.has(key)) known.set(key, bands.push([]) - 1);
+    calls.band[call] = known.get(key);
+    bands[calls.band[call]].push(call);
+  }
+  return bands;
+}
+
+function countTraffic() {
+  const traffic = columns(tables.ranks ** 2, { count: Float64Array, bytes: Float64Array });
+  for (let deed = 0; deed < tables.deeds; deed++) {
+    const kind = deeds.kind[deed];
+    const peer = deeds.peer[deed];
+    if (peer < 0 || (kind !== KIND.SEND && kind !== KIND.PUT && kind !== KIND.GET)) continue;
+    const own = rankOf(deeds.call[deed]);
+    const pair = kind === KIND.GET ? pairOf(peer, own) : pairOf(own, peer);
+    traffic.count[pair]++;
+    traffic.bytes[pair] += deeds.bytes[deed];
+  }
+  return traffic;
+}
+
+readRows(await inflateRows());
+const messages = pairMessages();
+const bands = gatherBands();
+const cycle = tables.ending?.cycle ?? [];

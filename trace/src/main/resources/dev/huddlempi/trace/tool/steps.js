@@ -1,0 +1,49 @@
+// Logical time: a call takes one step, and ends no sooner than a step after the start of the sends
+// that it receives, nor before the other ranks have entered its collective.
+
+const STEP_WIDTH = 0.7;
+
+function logicalClock() {
+  const start = new Float64Array(tables.calls);
+  const end = new Float64Array(tables.calls);
+  const next = new Float64Array(lanes.length);
+  const bandEntered = new Float64Array(bands.length);
+
+  // In real time every cause comes before its effect. Edge 2i is call i's start, and 2i + 1 its end.
+  const timeOf = edge => (edge & 1 ? calls.end : calls.start)[edge >> 1];
+  const edges = lanes.flatMap(lane => lane.calls.flatMap(call => [2 * call, 2 * call + 1]));
+  edges.sort((a, b) => timeOf(a) - timeOf(b));
+
+  let steps = 0;
+  for (const edge of edges) {
+    const call = edge >> 1;
+    const band = calls.band[call];
+    if ((edge & 1) === 0) {
+      start[call] = next[calls.lane[call]];
+      if (band >= 0) bandEntered[band] = Math.max(bandEntered[band], start[call]);
+      continue;
+    }
+    let last = Math.max(start[call], band >= 0 ? bandEntered[band] : 0);
+    for (let deed = calls.firstDeed[call]; deed < calls.firstDeed[call + 1]; deed++) {
+      if (deeds.kind[deed] === KIND.RECEIVE && deeds.partner[deed] >= 0) {
+        last = Math.max(last, start[deeds.call[deeds.partner[deed]]] + 1);
+      }
+    }
+    end[call] = last + STEP_WIDTH;
+    next[calls.lane[call]] = last + 1;
+    steps = Math.max(steps, last + 1);
+  }
+  for (const lane of lanes) {
+    const call = lane.calls.at(-1);
+    if (call !== undefined && !calls.returned[call]) end[call] = steps - 1 + STEP_WIDTH;
+  }
+  return { start, end, from: 0, to: Math.max(1, steps), label: step => `${Math.round(step) + 1}`, finest: 2 };
+}
+
+function realClock() {
+  const busy = lanes.filter(lane => lane.calls.length > 0);
+  // Ranks take their time to start, so the picture begins when the first has passed Init.
+  const from = busy.reduce((least, lane) => Math.min(least, calls.end[lane.calls[0]]), busy.length ? Infinity : 0);
+  const to = busy.reduce((most, lane) => Math.max(most, calls.end[lane.calls.at(-1)]), from + 1000);
+  return { start: calls.start, end: calls.end, from, to, label: seconds, finest: 100 };
+}
