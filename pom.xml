@@ -47,6 +47,7 @@
     <huddle.standalone>false</huddle.standalone>
     <!-- The jar's name on a module path. -->
     <huddle.module>dev.huddlempi.tests</huddle.module>
+    <excludedGroups>cluster</excludedGroups>
     <nullaway.jspecify>false</nullaway.jspecify>
   </properties>
 
@@ -386,13 +387,24 @@
       </modules>
     </profile>
     <profile>
-      <!-- NullAway refuses this mode where javac cannot read type annotations from class files. -->
-      <id>jspecify-mode</id>
+      <id>jdk-22</id>
       <activation>
         <jdk>[22,)</jdk>
       </activation>
+      <modules>
+        <module>cluster</module>
+      </modules>
       <properties>
+        <!-- NullAway refuses this mode where javac cannot read type annotations from class files. -->
         <nullaway.jspecify>true</nullaway.jspecify>
+      </properties>
+    </profile>
+    <profile>
+      <!-- Runs the tests over MPICH and Open MPI, and no others. It needs JDK 22 or later. -->
+      <id>cluster</id>
+      <properties>
+        <groups>cluster</groups>
+        <excludedGroups>none()</excludedGroups>
       </properties>
     </profile>
     <profile>

@@ -39,7 +39,7 @@ final class Accord {
     }
   }
 
-  boolean isSame(long value) {
+  private boolean isSame(long value) {
     long[] extremes = {value, ~value};
     comm.allreduce(Buf.IN_PLACE, Buf.of(extremes), Op.MAX);
     return extremes[0] == ~extremes[1];

@@ -5,16 +5,21 @@ import dev.huddlempi.launcher.StrayCollectives;
 import dev.huddlempi.transport.Endpoint;
 import dev.huddlempi.transport.Inspection;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Finds, at Finalize, the collectives on which ranks disagreed without anyone having to wait. */
 final class Audit {
   private static final int MAX_RECORDED = 64;
 
-  private final StrayCollectives strays;
+  /** Null where no launcher would read them. */
+  private final @Nullable StrayCollectives strays;
+
   private volatile boolean waived;
 
-  Audit(StrayCollectives strays) {
-    this.strays = strays;
+  Audit(Optional<Path> jobDirectory) {
+    strays = jobDirectory.isPresent() ? new StrayCollectives(jobDirectory.get()) : null;
   }
 
   /** After the farewell, behind which no message of this job is still under way. */
@@ -22,7 +27,8 @@ final class Audit {
     int recorded = 0;
     for (Inspection.Held held : endpoint.inspect(true).held()) {
       int sender = world.group().indexOf(held.processId());
-      if (Contexts.isCollective(held.context())
+      if (strays != null
+          && Contexts.isCollective(held.context())
           && sender != Group.ABSENT
           && recorded++ < MAX_RECORDED) {
         try {
@@ -47,7 +53,7 @@ final class Audit {
 
   /** A program that goes on after an error may have left a collective half done, and knows it. */
   void waive() {
-    if (!waived) {
+    if (!waived && strays != null) {
       waived = true;
       try {
         strays.excuse();

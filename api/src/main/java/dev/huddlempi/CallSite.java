@@ -13,7 +13,13 @@ final class CallSite {
   private static final List<String> LIBRARY_PREFIXES =
       List.of("dev.huddlempi.transport.", "dev.huddlempi.collectives.", "dev.huddlempi.trace.");
   private static final List<String> PLATFORM_PREFIXES =
-      List.of("java.", "jdk.", "sun.", "dev.huddlempi.launcher.", "dev.huddlempi.junit.");
+      List.of(
+          "java.",
+          "jdk.",
+          "sun.",
+          "dev.huddlempi.launcher.",
+          "dev.huddlempi.junit.",
+          "dev.huddlempi.cluster.");
 
   private static final Map<String, String> ORIGINS = new ConcurrentHashMap<>();
 

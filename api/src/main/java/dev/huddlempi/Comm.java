@@ -38,7 +38,11 @@ public class Comm extends ValueCollectives {
 
   /** Collective: a communicator of the ranks that can share memory with this one. */
   public final Comm splitShared(int key) {
-    return split(0, key);
+    return split(hostOf(rank()), key);
+  }
+
+  final int hostOf(int member) {
+    return channel().link(member).host();
   }
 
   interface Maker<C extends Comm> {

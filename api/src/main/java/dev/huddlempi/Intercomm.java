@@ -2,7 +2,6 @@ package dev.huddlempi;
 
 import dev.huddlempi.collectives.Team;
 import dev.huddlempi.transport.Channel;
-import dev.huddlempi.transport.segment.JobSegment;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -61,17 +60,13 @@ public final class Intercomm extends Communicator {
           ErrorClass.GROUP,
           "needs a remote leader whose group has no member in common with this one.");
     }
-    if (spansJobs(local.group(), others)) {
+    if (local.group().union(others).difference(local.session().world().group()).size() > 0) {
       local
           .session()
           .connections()
           .introduce(local, leader, new Connections.Swap(bridge, remoteLeader, tag));
     }
     return local.inherit(new Intercomm(local.session(), contextAndSize[0], local.group(), others));
-  }
-
-  private static boolean spansJobs(Group one, Group other) {
-    return Arrays.stream(one.union(other).members()).map(JobSegment::jobOf).distinct().count() > 1;
   }
 
   public int remoteSize() {

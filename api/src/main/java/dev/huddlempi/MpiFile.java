@@ -7,7 +7,9 @@ import static dev.huddlempi.FileAccess.Positioning.SHARED;
 import dev.huddlempi.transport.Tracing;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
@@ -122,7 +124,10 @@ public final class MpiFile extends FileTransfers<Status> implements AutoCloseabl
               opened.add(new Storage(path, given.options(false)));
             }
           });
-      if (!accord.isSame(opened.get(0).identity().hashCode())) {
+      if (!isSameFile(
+          own,
+          opened.get(0).identity().hashCode(),
+          String.valueOf(path.getFileName()).hashCode())) {
         throw new MpiException(
             ErrorClass.NOT_SAME,
             "was given \""
@@ -421,6 +426,20 @@ public final class MpiFile extends FileTransfers<Status> implements AutoCloseabl
                 ErrorClass.REQUEST, "comes while a split collective is under way. End that first.");
           }
         });
+  }
+
+  /** Collective. Two hosts know one file by different numbers, so between them its name counts. */
+  private static boolean isSameFile(Comm comm, int identity, int name) {
+    int[] all = new int[2 * comm.size()];
+    comm.allgather(Buf.of(new int[] {identity, name}), Buf.of(all));
+    Map<Integer, Integer> firstOnHost = new HashMap<>();
+    for (int rank = 0; rank < comm.size(); rank++) {
+      Integer neighbor = firstOnHost.putIfAbsent(comm.hostOf(rank), rank);
+      if (neighbor == null ? all[2 * rank + 1] != all[1] : all[2 * rank] != all[2 * neighbor]) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private void checkOpen() {

@@ -6,15 +6,13 @@ import dev.huddlempi.launcher.Convention;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.RankProcess;
 import dev.huddlempi.launcher.SelfLaunch;
-import dev.huddlempi.launcher.StrayCollectives;
 import dev.huddlempi.transport.Channel;
 import dev.huddlempi.transport.Endpoint;
 import dev.huddlempi.transport.link.Fabric;
 import dev.huddlempi.transport.link.SharedHeap;
-import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.RankState;
 import dev.huddlempi.transport.segment.Whereabouts;
-import dev.huddlempi.transport.shm.SharedMemory;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -22,12 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** This process as a rank. It outlives Finalize, since a program may call Init again. */
 final class Session {
-  /** Turns off boards and direct window access, so that tests can compare them with messages. */
-  private static final String MESSAGES_ONLY_PROPERTY = "huddle.messagesOnly";
 
   private static volatile @Nullable Session current;
 
-  private final JobSegment segment;
+  private final Berth berth;
+  private final Optional<Path> directory;
   private final int rank;
   private final Endpoint endpoint;
   private final Contexts contexts;
@@ -51,12 +48,13 @@ final class Session {
   private boolean betweenTests;
 
   private Session(RankProcess process) {
-    segment = process.segment();
+    berth = Berth.of(process);
+    directory = process.directory();
     rank = process.rank();
-    Fabric fabric =
-        SharedMemory.connect(segment, rank, !Boolean.getBoolean(MESSAGES_ONLY_PROPERTY));
+    Fabric fabric = berth.fabric();
+
     endpoint = Endpoint.open(fabric);
-    audit = new Audit(new StrayCollectives(segment.directory()));
+    audit = new Audit(directory);
     // Even without entries it answers the offers of another job that has some.
     boards = new BoardPool(fabric.boardEntries());
     bufferedSends = new BufferedSends(endpoint);
@@ -72,7 +70,7 @@ final class Session {
         new Farewell(
             new Channel(endpoint, Contexts.FAREWELL, everyone, rank, world.messenger()),
             Whereabouts.FINALIZE);
-    endpoint.onTick(new Witness(this, segment, rank));
+    berth.attend(this);
   }
 
   static synchronized Session start(ThreadLevel level) {
@@ -93,7 +91,7 @@ final class Session {
     session.level = level;
     session.mainThread = Thread.currentThread();
     session.running = true;
-    session.segment.setState(session.rank, RankState.RUNNING);
+    session.berth.setState(RankState.RUNNING);
     Optional<Contact> spawner =
         first ? RankProcess.current().orElseThrow().parent() : Optional.empty();
     if (spawner.isPresent()) {
@@ -213,20 +211,26 @@ final class Session {
     }
     bufferedSends.forget();
     running = false;
-    segment.setState(rank, RankState.FINALIZED);
+    berth.setState(RankState.FINALIZED);
   }
 
   private void exit() {
     if (running) {
-      segment.setState(rank, RankState.LEAVING);
+      berth.setState(RankState.LEAVING);
     }
-    segment.markGone(rank);
+    berth.markGone();
     endpoint.prepareExit(running);
   }
 
   synchronized Connections connections() {
     if (connections == null) {
-      connections = new Connections(this, segment.directory(), rank);
+      Path job =
+          directory.orElseThrow(
+              () ->
+                  new MpiException(
+                      ErrorClass.UNSUPPORTED_OPERATION,
+                      "reaches other jobs, which needs all ranks on one host, under huddle run."));
+      connections = new Connections(this, job, rank);
     }
     return connections;
   }

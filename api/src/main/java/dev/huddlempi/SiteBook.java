@@ -52,8 +52,8 @@ final class SiteBook {
     }
   }
 
-  private static File file(int processId) {
-    Path directory = RankProcess.current().orElseThrow().segment().directory();
+  private static File file(int processId) throws IOException {
+    Path directory = RankProcess.current().orElseThrow().directory().orElseThrow(IOException::new);
     return directory.resolve("sites-" + processId).toFile();
   }
 }

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,7 +62,7 @@ public final class Window extends OneSided implements AutoCloseable {
   /** A window on new, zeroed {@link #memory} of up to 2 GiB per rank. */
   public static Window allocate(Comm comm, long count, Datatype type) {
     int bytes = bytesOf(comm, count, type);
-    ByteBuffer shared = comm.session().heap().allocate(bytes, true);
+    ByteBuffer shared = comm.session().heap().allocate(bytes, comm.session().hasFastPaths());
     ByteBuffer memory = shared != null ? shared : Mpi.allocate(bytes);
     return open(comm, Buf.of(memory).region(), Math.max(1, type.extent()), List.of(memory));
   }
@@ -76,6 +77,17 @@ public final class Window extends OneSided implements AutoCloseable {
    * #sharedMemory}. They lie one after another, and have up to 2 GiB in all.
    */
   public static Window allocateShared(Comm comm, long count, Datatype type) {
+    comm.checkOpen();
+    long hosts = IntStream.range(0, comm.size()).map(comm::hostOf).distinct().count();
+    if (hosts > 1) {
+      throw comm.error(
+          ErrorClass.UNSUPPORTED_OPERATION,
+          "needs ranks on one host, but those of "
+              + comm
+              + " are on "
+              + hosts
+              + ". Split it by shared memory first.");
+    }
     long[] sizes = comm.allgather((long) bytesOf(comm, count, type));
     Comm own = ownComm(comm);
     ByteBuffer whole =

@@ -62,8 +62,17 @@ public class Intracomm extends Comm {
               ErrorClass.ARG,
               "was given type " + splitType + "; it must be TYPE_SHARED or UNDEFINED."));
     }
-    // All ranks share one machine, so the type serves as the colour.
-    return split(splitType, key);
+    return make(
+        new Intracomm(errhandler()),
+        () -> {
+          try (dev.huddlempi.Comm host = intra().splitShared(0)) {
+            return host.split(
+                splitType == TYPE_SHARED
+                    ? java.util.OptionalInt.of(0)
+                    : java.util.OptionalInt.empty(),
+                key);
+          }
+        });
   }
 
   public final Intracomm create(Group group) throws MPIException {

@@ -60,10 +60,12 @@ public final class Main {
     RunCommand run = new RunCommand();
     huddle.addSubcommand("run", run.spec().addOption(helpOption()));
     MpjrunCommand mpjrun = new MpjrunCommand();
+    SiteRankCommand rank = new SiteRankCommand();
     // Each command that is built adds to the time that a job takes to start.
     if (args.length == 0 || !args[0].equals("run")) {
       huddle.addSubcommand("bench", BenchCommand.spec().addOption(helpOption()));
       huddle.addSubcommand("mpjrun", mpjrun.spec().addOption(helpOption()));
+      huddle.addSubcommand("rank", rank.spec().addOption(helpOption()));
       huddle.addSubcommand("trace", TraceCommand.spec().addOption(helpOption()));
       CommandSpec completion = CommandSpec.create().addOption(helpOption());
       completion.usageMessage().description("Print a completion script for bash and zsh.");
@@ -82,6 +84,7 @@ public final class Main {
     return switch (command.commandSpec().name()) {
       case "bench" -> run(BenchCommand.asRun(command));
       case "mpjrun" -> run(mpjrun.asRun(command));
+      case "rank" -> rank.execute(command);
       case "trace" -> TraceCommand.execute(command);
       case "completion" -> {
         System.out.print(AutoComplete.bash("huddle", commandLine));

@@ -46,7 +46,7 @@ record MpirunOptions(ParseResult parsed) {
     spec.addOption(ignored(IGNORED_PAIRS, "2").build());
     spec.addOption(Main.helpOption());
     Main.addVersion(spec);
-    spec.addPositional(RunCommand.programWords());
+    spec.addPositional(ProgramOptions.programWords());
     spec.parser()
         .stopAtPositional(true)
         .expandAtFiles(false)

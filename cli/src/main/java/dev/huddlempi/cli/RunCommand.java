@@ -12,10 +12,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.Model.PositionalParamSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 
@@ -24,25 +22,12 @@ final class RunCommand {
   static final String TAG_OUTPUT = "--tag-output";
   private static final String TIMEOUT = "--timeout";
 
+  private final ProgramOptions named = new ProgramOptions();
   private final OptionSpec ranks =
       OptionSpec.builder("-np", "-n", "--np")
           .type(int.class)
           .paramLabel("N")
           .description("The number of ranks. Default: one per processor.")
-          .build();
-  private final OptionSpec classPath =
-      OptionSpec.builder(JavaCommand.CLASS_PATH_OPTIONS.toArray(new String[0]))
-          .type(String.class)
-          .paramLabel("PATH")
-          .description("The program's class path. Default: CLASSPATH, or the current directory.")
-          .build();
-  private final OptionSpec jar =
-      OptionSpec.builder("-jar").description("The program is a jar with a Main-Class.").build();
-  private final OptionSpec dialect =
-      OptionSpec.builder("--dialect")
-          .type(Dialect.class)
-          .paramLabel("NAME")
-          .description("The API that the program uses: huddle, openmpi or mpj. Default: found out.")
           .build();
   private final OptionSpec directory =
       OptionSpec.builder("-wdir")
@@ -50,17 +35,6 @@ final class RunCommand {
           .paramLabel("DIR")
           .description("The ranks' working directory. Default: the current one.")
           .build();
-  private final PositionalParamSpec words = programWords();
-
-  static PositionalParamSpec programWords() {
-    return PositionalParamSpec.builder()
-        .type(String[].class)
-        .arity("1..*")
-        .required(true)
-        .paramLabel("PROGRAM")
-        .hidden(true)
-        .build();
-  }
 
   static OptionSpec tagOutputOption() {
     return OptionSpec.builder(TAG_OUTPUT, "-tag-output")
@@ -88,25 +62,14 @@ final class RunCommand {
   }
 
   CommandSpec spec() {
-    CommandSpec spec = CommandSpec.create();
+    CommandSpec spec = named.spec();
     spec.addOption(ranks)
-        .addOption(classPath)
-        .addOption(jar)
-        .addOption(dialect)
         .addOption(directory)
         .addOption(tagOutputOption())
         .addOption(timeoutOption());
     CheckOptions.declare(spec);
     DebugOptions.declare(spec);
     TraceOptions.declare(spec);
-    JvmOptions.declare(spec);
-    spec.addPositional(words);
-    spec.parser()
-        .stopAtPositional(true)
-        .unmatchedArgumentsAllowed(true)
-        .posixClusteredShortOptionsAllowed(false)
-        .overwrittenOptionsAllowed(true)
-        .caseInsensitiveEnumValuesAllowed(true);
     spec.usageMessage()
         .customSynopsis(
             "huddle run -np N [-cp PATH] [--dialect NAME] [JVM options]",
@@ -129,26 +92,16 @@ final class RunCommand {
     CheckOptions checks = CheckOptions.of(List.of(parsed));
     DebugOptions debug = DebugOptions.of(parsed, size);
     Path workingDirectory = existingDirectory(parsed.matchedOptionValue("-wdir", Path.of("")));
-    List<String> jvmOptions = JvmOptions.of(parsed);
-    List<String> all = words.originalStringValues();
-    List<String> arguments = all.subList(1, all.size());
-    JavaCommand command =
-        new JavaCommand(
-            jvmOptions,
-            Optional.ofNullable(classPath.getValue()),
-            JavaCommand.Form.of(all.get(0), parsed.hasMatchedOption(jar)),
-            all.get(0),
-            arguments);
-    Application application =
-        Application.locate(
-            command, Path.of(""), System.getenv(), Optional.ofNullable(dialect.getValue()));
+    JavaCommand command = named.command(parsed);
+    Application application = named.locate(command);
     Program program =
         checks.applyTo(application.program(command, size, size, Map.of(), workingDirectory));
     Companion companion = trace.companion(command, size, checks.on(), debug.asThreads());
     Duration timeout = timeout(parsed);
     if (debug.asThreads()) {
       program =
-          ThreadedMain.hosting(program, application.dialect().convention(), arguments, timeout);
+          ThreadedMain.hosting(
+              program, application.dialect().convention(), command.arguments(), timeout);
       timeout = Duration.ZERO;
     }
     debug.announce();

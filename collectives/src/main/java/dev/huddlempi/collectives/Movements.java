@@ -38,7 +38,9 @@ public final class Movements {
     }
     return new Collective(
         Signature.of(Kind.BCAST, root, 0, data.bytes()),
-        steps -> TreeBroadcast.run(steps, data, root),
+        SlicedBroadcast.suits(team.size(), data.bytes())
+            ? steps -> SlicedBroadcast.run(steps, data, root)
+            : steps -> TreeBroadcast.run(steps, data, root),
         data.bytes() < BOARD_BROADCAST_BYTES || team.size() <= 2
             ? null
             : board -> BoardBroadcast.run(board, data, root));
@@ -79,7 +81,13 @@ public final class Movements {
   public static Collective allgather(Team team, Region own, Region all) {
     return new Collective(
         Signature.of(Kind.ALLGATHER, Signature.NO_ROOT, 0, own.bytes()),
-        steps -> DirectExchange.run(steps, peer -> own, Inbox.of(Slices.equal(all, steps.size()))),
+        steps -> {
+          if (TreeGather.suits(steps, own.bytes())) {
+            TreeGather.runForAll(steps, own, all);
+          } else {
+            DirectExchange.run(steps, peer -> own, Inbox.of(Slices.equal(all, steps.size())));
+          }
+        },
         board -> BoardExchange.allgather(board, own, all));
   }
 

@@ -14,6 +14,9 @@ public final class Reductions {
   /** From here on, sharing the work among all ranks repays a message between each two. */
   private static final int SLICED_BYTES_PER_RANK = 8 * 1024;
 
+  /** However many ranks there are: one alone would take longer to receive all operands. */
+  private static final int ALWAYS_SLICED_BYTES = 64 * 1024;
+
   private Reductions() {}
 
   /** Only the root needs {@code out}, and a root that faces another group needs no {@code in}. */
@@ -30,7 +33,9 @@ public final class Reductions {
     return new Collective(
         signature,
         steps -> {
-          if (here) {
+          if (TreeGather.suits(steps, bytes)) {
+            GatheredFold.reduce(steps, in, out, reduction, root);
+          } else if (here) {
             OrderedFold.run(steps, in, out, reduction);
           } else if (root != Root.ELSEWHERE) {
             steps.send(in, root);
@@ -72,7 +77,9 @@ public final class Reductions {
       DirectExchange.sendToOthers(steps, peer -> in);
       OrderedFold.run(steps, in, out, reduction);
     } else {
-      if (steps.self() == 0) {
+      if (TreeGather.suits(steps, in.bytes())) {
+        GatheredFold.reduce(steps, in, out, reduction, 0);
+      } else if (steps.self() == 0) {
         OrderedFold.run(steps, in, out, reduction);
       } else {
         steps.send(in, 0);
@@ -117,13 +124,19 @@ public final class Reductions {
     return new Collective(
         Signature.of(
             inclusive ? Kind.SCAN : Kind.EXSCAN, Signature.NO_ROOT, reduction.code(), in.bytes()),
-        steps -> ChainScan.run(steps, in, out, reduction, inclusive));
+        steps -> {
+          if (TreeGather.suits(steps, in.bytes())) {
+            GatheredFold.scan(steps, in, out, reduction, inclusive);
+          } else {
+            ChainScan.run(steps, in, out, reduction, inclusive);
+          }
+        });
   }
 
   private static boolean isSliced(Team team, Reduction reduction, long bytes) {
     return !team.facesAnotherGroup()
         && reduction.grainBytes() > 0
-        && bytes >= (long) SLICED_BYTES_PER_RANK * team.size();
+        && bytes >= Math.min(ALWAYS_SLICED_BYTES, (long) SLICED_BYTES_PER_RANK * team.size());
   }
 
   private static void foldSlices(

@@ -124,4 +124,44 @@ class AlgorithmsTest {
       }
     }
   }
+
+  @Test
+  void treesOfShortOperandsKeepRankOrder() {
+    for (int size = 1; size <= MOST_RANKS; size += 3) {
+      int root = size / 3;
+      long[][] values = new long[size][];
+      long[][] gathered = new long[size][size];
+      Arrays.setAll(values, rank -> new long[] {rank + 1, rank + 1, rank + 1});
+      Simulation.run(
+          size,
+          steps -> {
+            Region[] own = Slices.equal(Regions.of(values[steps.self()]), 3);
+            TreeGather.runForAll(steps, own[0], Regions.of(gathered[steps.self()]));
+            GatheredFold.reduce(steps, own[0], own[0], MIXING, root);
+            GatheredFold.scan(steps, own[1], own[1], MIXING, true);
+            GatheredFold.scan(steps, own[2], own[2], MIXING, false);
+          });
+      for (int rank = 0; rank < size; rank++) {
+        assertThat(gathered[rank]).containsExactly(LongStream.rangeClosed(1, size).toArray());
+        assertThat(values[rank])
+            .containsExactly(
+                rank == root ? foldUpTo(size - 1) : rank + 1,
+                foldUpTo(rank),
+                foldUpTo(Math.max(0, rank - 1)));
+      }
+    }
+  }
+
+  @Test
+  void aSlicedBroadcastReachesEveryRank() {
+    long[] sent = LongStream.rangeClosed(1, 101).map(Long::reverse).toArray();
+    for (int size = 1; size <= MOST_RANKS; size += 3) {
+      int root = size / 3;
+      long[][] data = new long[size][sent.length];
+      data[root] = sent.clone();
+      Simulation.run(
+          size, steps -> SlicedBroadcast.run(steps, Regions.of(data[steps.self()]), root));
+      assertThat(Stream.of(data)).containsOnly(sent);
+    }
+  }
 }

@@ -27,7 +27,8 @@ final class TestRank {
 
   public static void main(String[] args) throws IOException, ReflectiveOperationException {
     RankProcess process = RankProcess.current().orElseThrow();
-    try (Wire wire = new Wire(SocketChannel.open(Wire.addressIn(process.directory())))) {
+    try (Wire wire =
+        new Wire(SocketChannel.open(Wire.addressIn(process.directory().orElseThrow())))) {
       new TestRank(process.rank(), wire).serve();
     }
     // A test may have left threads behind.

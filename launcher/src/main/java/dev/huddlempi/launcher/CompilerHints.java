@@ -68,8 +68,8 @@ public final class CompilerHints {
       """;
 
   /**
-   * What runs once for a long copy or a long wait, or in a traced job. Optimising it costs far more
-   * than it saves.
+   * What runs once for a long copy or a long wait, in a traced job, or beside a system call.
+   * Optimising it costs far more than it saves.
    */
   private static final String FIRST_TIER =
       """
@@ -80,7 +80,7 @@ public final class CompilerHints {
       ~.transport.Outbound::sendNextFrame ~.transport.Waiter::await ~.transport.Waiter::rest
       ~.transport.Waiter::yieldEndpoint ~.transport.shm.Outbox::*
       ~.transport.shm.RingReader::keepOrReturnChunk ~.transport.shm.RingWriter::sendInChunk
-      ~.trace.*::*
+      ~.trace.*::* ~.cluster.*::*
       """;
 
   /** Optimised as part of their callers, so that the optimiser need not see them alone too. */

@@ -1,29 +1,39 @@
 package dev.huddlempi.launcher;
 
 import dev.huddlempi.launcher.Roster.Notice;
+import java.util.concurrent.locks.LockSupport;
 
 /** What a rank lives in: a JVM of its own, or a part of its launcher's. */
 interface Host {
   /** Ties the rank's life to its launcher's, if that has not been done. */
-  void start();
+  default void start() {}
 
-  void announce(Notice notice);
+  default void announce(Notice notice) {}
 
   /** Ends the rank if its launcher has died. */
-  void endIfOrphaned();
+  default void endIfOrphaned() {}
 
   /** Waits to be ended, and does not return. */
-  void watch();
+  default void watch() {
+    while (true) {
+      Thread.interrupted();
+      LockSupport.park(this);
+    }
+  }
 
   /** Has a thread run when the rank ends of its own accord. */
   void atExit(Thread hook);
 
   /** Ends the rank with status 0 and its hooks, whatever threads still run. */
-  void exit();
+  default void exit() {
+    System.exit(0);
+  }
 
   /** Ends the rank without its hooks, and does not return. */
   void halt(int status);
 
   /** Whether a thread of this JVM may run the rank's code. */
-  boolean mayUse(Thread thread);
+  default boolean mayUse(Thread thread) {
+    return true;
+  }
 }

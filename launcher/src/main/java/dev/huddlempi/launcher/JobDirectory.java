@@ -20,7 +20,7 @@ import java.util.concurrent.locks.LockSupport;
  * The private directory, {@code huddle-<launcher's pid>-<random>}, of all of a job's files. A
  * spawned job's has the name of the launcher's first, and a number.
  */
-final class JobDirectory implements Closeable {
+public final class JobDirectory implements Closeable {
   private static final String PREFIX = "huddle-";
   private static final String OWN_PREFIX = PREFIX + ProcessHandle.current().pid() + "-";
 
@@ -52,7 +52,7 @@ final class JobDirectory implements Closeable {
   }
 
   /** Where a job's directory may be, best first. */
-  static List<Path> usualParents() {
+  public static List<Path> usualParents() {
     List<Path> parents = new ArrayList<>();
     String[] names = {"/dev/shm", System.getenv("TMPDIR"), System.getProperty("java.io.tmpdir")};
     for (String name : names) {
@@ -63,7 +63,7 @@ final class JobDirectory implements Closeable {
     return parents;
   }
 
-  static String freshName() {
+  public static String freshName() {
     return OWN_PREFIX
         + Integer.toString(ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE), 36);
   }
@@ -87,7 +87,8 @@ final class JobDirectory implements Closeable {
   }
 
   /** Makes a directory in the first parent with room, and sweeps all parents of dead jobs. */
-  static JobDirectory create(String name, List<Path> parents, long bytes) throws LaunchException {
+  public static JobDirectory create(String name, List<Path> parents, long bytes)
+      throws LaunchException {
     StringBuilder refusals = new StringBuilder();
     for (Path parent : parents) {
       try {
@@ -134,7 +135,7 @@ final class JobDirectory implements Closeable {
         : new FileAttribute<?>[0];
   }
 
-  Path path() {
+  public Path path() {
     return path;
   }
 

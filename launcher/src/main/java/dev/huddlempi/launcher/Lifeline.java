@@ -72,18 +72,8 @@ final class Lifeline implements Host {
   }
 
   @Override
-  public void exit() {
-    System.exit(0);
-  }
-
-  @Override
   public void halt(int status) {
     Runtime.getRuntime().halt(status);
-  }
-
-  @Override
-  public boolean mayUse(Thread thread) {
-    return true;
   }
 
   @Override

@@ -23,17 +23,23 @@ final class RankCommand {
 
   private final Program program;
   private final Path directory;
-  private final List<String> jvm = new ArrayList<>();
+  private final List<String> jvm;
 
   RankCommand(Program program, int index, Crew crew) throws IOException {
     this.program = program;
     JobDirectory jobDirectory = crew.directory();
     directory = jobDirectory.path();
-    jvm.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    jvm.add(OPEN_INTERNALS);
-
+    jvm = java(program, crew.segment().ranksOutnumberCores());
     jvm.add("-XX:CompileCommandFile=" + directory.resolve(CompilerHints.FILE_NAME));
-    addDefaults(crew.segment().ranksOutnumberCores());
+    String chosen = chosenBy(program);
+    addUnless(jvm, chosen.contains("CreateCoredumpOnCrash"), "-XX:-CreateCoredumpOnCrash");
+    addUnless(
+        jvm, chosen.contains("-XX:ErrorFile="), "-XX:ErrorFile=" + directory.resolve("crash-%p"));
+    addUnless(
+        jvm,
+        chosen.contains("-XX:ReplayDataFile="),
+        "-XX:ReplayDataFile=" + directory.resolve("replay-%p"));
+
     jvm.addAll(program.jvmOptions());
     jvm.add("-cp");
     jvm.add(classPath(index, jobDirectory));
@@ -80,23 +86,28 @@ final class RankCommand {
    * Order alone cannot make a default yield: the JVM reads its variables before the command line,
    * and refuses two collectors.
    */
-  private void addDefaults(boolean crowded) {
-    String chosen = String.join(" ", program.jvmOptions()) + optionsIn(program.environment());
+  private static String chosenBy(Program program) {
+    return String.join(" ", program.jvmOptions()) + optionsIn(program.environment());
+  }
 
+  /** The executable, and the defaults that every rank gets. */
+  static List<String> java(Program program, boolean crowded) {
+    List<String> jvm = new ArrayList<>();
+    jvm.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    jvm.add(OPEN_INTERNALS);
+    String chosen = chosenBy(program);
     addUnless(
-        chosen.contains("-Dagrona.disable.bounds.checks"), "-Dagrona.disable.bounds.checks=true");
-    addUnless(choosesCollector(chosen), "-XX:+UseSerialGC");
+        jvm,
+        chosen.contains("-Dagrona.disable.bounds.checks"),
+        "-Dagrona.disable.bounds.checks=true");
+    addUnless(jvm, choosesCollector(chosen), "-XX:+UseSerialGC");
     // Ranks that share a core would take seconds to touch every page of the usual young generation.
-    addUnless(!crowded || choosesCollector(chosen) || sizesHeap(chosen), "-XX:NewSize=6m");
+    addUnless(jvm, !crowded || choosesCollector(chosen) || sizesHeap(chosen), "-XX:NewSize=6m");
     if (program.executable().isEmpty()) {
       jvm.addAll(ClassArchive.options(program.code().ownJars(), chosen));
     }
-    addUnless(chosen.contains("UsePerfData"), "-XX:-UsePerfData");
-    addUnless(chosen.contains("CreateCoredumpOnCrash"), "-XX:-CreateCoredumpOnCrash");
-    addUnless(chosen.contains("-XX:ErrorFile="), "-XX:ErrorFile=" + directory.resolve("crash-%p"));
-    addUnless(
-        chosen.contains("-XX:ReplayDataFile="),
-        "-XX:ReplayDataFile=" + directory.resolve("replay-%p"));
+    addUnless(jvm, chosen.contains("UsePerfData"), "-XX:-UsePerfData");
+    return jvm;
   }
 
   private static boolean choosesCollector(String options) {
@@ -117,7 +128,7 @@ final class RankCommand {
     return false;
   }
 
-  private void addUnless(boolean chosen, String option) {
+  private static void addUnless(List<String> jvm, boolean chosen, String option) {
     if (!chosen) {
       jvm.add(option);
     }
@@ -140,6 +151,10 @@ final class RankCommand {
       // A class archive is valid only if the jars that it was made from come first.
       entries.add(program.code().ownJars().size(), jar);
     }
+    return join(entries);
+  }
+
+  static String join(List<Path> entries) {
     StringJoiner path = new StringJoiner(File.pathSeparator);
     for (Path entry : entries) {
       path.add(entry.toAbsolutePath().toString());
@@ -147,7 +162,7 @@ final class RankCommand {
     return path.toString();
   }
 
-  private static void writeJar(Path jar, Map<String, byte[]> files) throws IOException {
+  static void writeJar(Path jar, Map<String, byte[]> files) throws IOException {
     try (var zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(jar)))) {
       zip.setLevel(Deflater.NO_COMPRESSION);
       for (Map.Entry<String, byte[]> file : files.entrySet()) {

@@ -7,6 +7,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.function.IntConsumer;
 
 /** Where every rank starts. The arguments are the program's main class, then the program's own. */
@@ -21,6 +22,16 @@ public final class RankMain {
       // The job ended while this rank was starting, and the JVM is about to halt.
       process.host().watch();
     }
+    runInOwnJvm(process, args);
+  }
+
+  /** Where a rank starts under a site's launcher, once it has joined the site's job. */
+  public static void runAtSite(Site site, String[] args) {
+    runInOwnJvm(
+        RankProcess.become(Optional.empty(), site.rank(), new SiteHost(site), System.err), args);
+  }
+
+  private static void runInOwnJvm(RankProcess process, String[] args) {
     UncaughtExceptions uncaught = new UncaughtExceptions(process);
     Thread.setDefaultUncaughtExceptionHandler(uncaught);
     runProgram(process, uncaught, args);
@@ -33,7 +44,10 @@ public final class RankMain {
     SharedJvm host = new SharedJvm(rank, new Roster(directory), exit);
     RankProcess process =
         RankProcess.become(
-            directory, rank, host, new PrintStream(report, true, Charset.defaultCharset()));
+            Optional.of(directory),
+            rank,
+            host,
+            new PrintStream(report, true, Charset.defaultCharset()));
     host.run(() -> runProgram(process, new UncaughtExceptions(process), args));
   }
 

@@ -19,7 +19,7 @@ public final class RankProcess {
 
   private static volatile Optional<RankProcess> current = fromProperties();
 
-  private final Path directory;
+  private final Optional<Path> directory;
   private final int rank;
   private final Host host;
 
@@ -29,7 +29,7 @@ public final class RankProcess {
   private @Nullable JobSegment segment;
   private volatile @Nullable String lastDisagreement;
 
-  private RankProcess(Path directory, int rank, Host host, PrintStream stderr) {
+  private RankProcess(Optional<Path> directory, int rank, Host host, PrintStream stderr) {
     this.stderr = stderr;
     this.directory = directory;
     this.rank = rank;
@@ -43,7 +43,10 @@ public final class RankProcess {
         ? Optional.empty()
         : Optional.of(
             new RankProcess(
-                Path.of(directory), rank, new Lifeline(Path.of(directory), rank), System.err));
+                Optional.of(Path.of(directory)),
+                rank,
+                new Lifeline(Path.of(directory), rank),
+                System.err));
   }
 
   /** Empty in a JVM that no launcher started. */
@@ -51,14 +54,14 @@ public final class RankProcess {
     return current;
   }
 
-  static RankProcess become(Path directory, int rank, Host host, PrintStream stderr) {
+  static RankProcess become(Optional<Path> directory, int rank, Host host, PrintStream stderr) {
     RankProcess process = new RankProcess(directory, rank, host, stderr);
     current = Optional.of(process);
     return process;
   }
 
-  /** The job's private directory. */
-  public Path directory() {
+  /** The job's private directory; empty under a site's launcher, which makes none. */
+  public Optional<Path> directory() {
     return directory;
   }
 
@@ -101,7 +104,7 @@ public final class RankProcess {
       while (segment == null) {
         interrupted |= Thread.interrupted();
         try {
-          segment = JobSegment.open(directory);
+          segment = JobSegment.open(directory.orElseThrow());
         } catch (ClosedByInterruptException e) {
           // The flag is set again, and the next turn puts it aside.
         }
@@ -152,7 +155,7 @@ public final class RankProcess {
 
   private boolean isFirstToFail(int status) {
     try {
-      return segment().claimFailure(new JobSegment.Failure(rank, status));
+      return directory.isEmpty() || segment().claimFailure(new JobSegment.Failure(rank, status));
     } catch (UncheckedIOException e) {
       // Better a report from each rank than from none.
       return true;

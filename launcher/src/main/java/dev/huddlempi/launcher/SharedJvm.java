@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ForkJoinWorkerThread;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 
 /** The threads of one rank in its launcher's JVM, seen from within that rank's class loader. */
@@ -62,25 +61,11 @@ final class SharedJvm extends ThreadGroup implements Host {
   }
 
   @Override
-  public void start() {}
-
-  @Override
   public void announce(Notice notice) {
     try {
       roster.announce(rank, notice);
     } catch (IOException jobHasEnded) {
       // Nobody reads it any more.
-    }
-  }
-
-  @Override
-  public void endIfOrphaned() {}
-
-  @Override
-  public void watch() {
-    while (true) {
-      Thread.interrupted();
-      LockSupport.park(this);
     }
   }
 

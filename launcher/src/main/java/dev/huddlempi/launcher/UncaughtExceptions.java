@@ -79,7 +79,8 @@ final class UncaughtExceptions implements Thread.UncaughtExceptionHandler {
 
   private static boolean leadsToMain(StackTraceElement frame) {
     return "java.base".equals(frame.getModuleName())
-        || frame.getClassName().equals(RankMain.class.getName())
-        || frame.getClassName().equals(MainMethod.class.getName());
+        || frame
+            .getClassName()
+            .matches("dev\\.huddlempi\\.(launcher|cluster)\\.(RankMain|MainMethod|ClusterRank)");
   }
 }

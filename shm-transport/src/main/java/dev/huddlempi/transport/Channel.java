@@ -139,7 +139,7 @@ public final class Channel {
 
   private void start(Send send, int to, Region data, int tag, long stamp, boolean synchronous) {
     Outbound outbound = outbound(to);
-    if (!outbound.hasCredit(Math.min(data.bytes(), Credit.EAGER_BYTES))) {
+    if (!outbound.hasCredit(Math.min(data.bytes(), Link.EAGER_BYTES))) {
       // A rank that only sends has not seen the credit that came back.
       engine.progress(Goal.NEVER);
     }

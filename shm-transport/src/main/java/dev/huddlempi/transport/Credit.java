@@ -5,8 +5,6 @@ package dev.huddlempi.transport;
  * messages and keeps their payload.
  */
 final class Credit {
-  /** Existing programs count on sends of this size completing without a receive. */
-  static final int EAGER_BYTES = 128 * 1024;
 
   /** About what the record of a held message takes on the heap. */
   private static final int ENVELOPE_BYTES = 160;

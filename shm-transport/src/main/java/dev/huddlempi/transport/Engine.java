@@ -191,6 +191,16 @@ final class Engine {
     }
   }
 
+  /** Whether a matched message is still to come in part, from any peer. */
+  boolean isFilling() {
+    for (Peer peer : peers) {
+      if (peer.inbound.isFilling()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Calls on the helpers of the peers that hold up this rank's transfers. */
   void urgePeers() {
     for (Peer peer : peers) {

@@ -3,6 +3,7 @@ package dev.huddlempi.transport;
 import static java.util.Objects.requireNonNull;
 
 import dev.huddlempi.transport.link.Frame;
+import dev.huddlempi.transport.link.Link;
 import dev.huddlempi.transport.memory.Regions;
 import org.agrona.collections.Int2ObjectHashMap;
 
@@ -12,6 +13,7 @@ final class Inbound {
   private static final int REFUNDS_PER_ALLOWANCE = 8;
 
   private final Engine engine;
+  private final Link link;
   private final Outbound outbound;
   private final long refundBytes;
 
@@ -20,7 +22,8 @@ final class Inbound {
 
   private long owed;
 
-  Inbound(Engine engine, Outbound outbound, long allowance) {
+  Inbound(Engine engine, Link link, Outbound outbound, long allowance) {
+    this.link = link;
     this.engine = engine;
     this.outbound = outbound;
     refundBytes = allowance / REFUNDS_PER_ALLOWANCE;
@@ -55,6 +58,11 @@ final class Inbound {
       }
       case Frame.DATA -> {
         if (requireNonNull(open.get(frame.id)).fill(frame.payloadAddress, frame.payloadBytes)) {
+          close(frame.id);
+        }
+      }
+      case Frame.DIRECT -> {
+        if (((Receive) requireNonNull(open.get(frame.id))).fillDirectly(link, frame.payloadBytes)) {
           close(frame.id);
         }
       }
@@ -130,7 +138,7 @@ final class Inbound {
   }
 
   int processId() {
-    return outbound.processId();
+    return link.processId();
   }
 
   /** Whether a matched message is still to come in part. */

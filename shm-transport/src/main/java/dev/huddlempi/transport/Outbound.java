@@ -55,7 +55,7 @@ final class Outbound {
 
   void start(Send send, long context, int source, int tag, long stamp, boolean synchronous) {
     long bytes = send.data.bytes();
-    boolean eager = !synchronous && bytes <= Credit.EAGER_BYTES && hasCredit(bytes);
+    boolean eager = !synchronous && bytes <= Link.EAGER_BYTES && hasCredit(bytes);
     if (eager) {
       credit -= Credit.cost(bytes);
     }
@@ -96,7 +96,7 @@ final class Outbound {
 
   void onClear(int id) {
     Send send = answered(id);
-    send.stage = Send.Stage.FLOWING;
+    send.stage = Send.Stage.CLEARED;
     if (send.data.bytes() == 0) {
       send.complete(endpoint);
     } else {
@@ -153,16 +153,23 @@ final class Outbound {
             : control(scratch, Frame.DATA, send.envelope.id, 0);
     boolean announcing = frame.kind == Frame.ANNOUNCE;
     long taken =
-        link.send(
-            frame,
-            send.data,
-            send.sent,
-            announcing ? 0 : Math.min(partBytes(send.data), send.data.bytes() - send.sent));
+        send.stage == Send.Stage.CLEARED
+                && link.sendsDirectly(send.data, send.sent)
+                && !endpoint.engine().isFilling()
+            ? link.sendDirectly(
+                control(scratch, Frame.DIRECT, send.envelope.id, 0), send.data, send.sent)
+            : link.send(
+                frame,
+                send.data,
+                send.sent,
+                announcing ? 0 : Math.min(partBytes(send.data), send.data.bytes() - send.sent));
     if (taken == Link.FULL) {
       return false;
     }
     send.sent += taken;
-    send.stage = announcing ? Send.Stage.ANNOUNCED : Send.Stage.FLOWING;
+    if (send.stage == Send.Stage.QUEUED) {
+      send.stage = announcing ? Send.Stage.ANNOUNCED : Send.Stage.FLOWING;
+    }
     if (announcing) {
       announced.put(frame.id, queue.remove());
       endpoint.engine().countTransfer(1);
@@ -191,10 +198,6 @@ final class Outbound {
   /** Whether frames wait to leave. */
   boolean isBlocked() {
     return blocked;
-  }
-
-  int processId() {
-    return link.processId();
   }
 
   boolean isIdle() {

@@ -11,7 +11,7 @@ final class Peer implements Goal {
   Peer(Endpoint endpoint, Link link, long allowance) {
     this.link = link;
     outbound = new Outbound(endpoint, link, allowance);
-    inbound = new Inbound(endpoint.engine(), outbound, allowance);
+    inbound = new Inbound(endpoint.engine(), link, outbound, allowance);
   }
 
   @Override

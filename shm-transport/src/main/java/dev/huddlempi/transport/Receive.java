@@ -1,5 +1,6 @@
 package dev.huddlempi.transport;
 
+import dev.huddlempi.transport.link.Link;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.segment.Whereabouts;
@@ -87,6 +88,11 @@ public final class Receive extends Operation implements Sink {
     if (kept > 0) {
       room.copyFrom(received, address, kept);
     }
+    return advance(bytes);
+  }
+
+  boolean fillDirectly(Link link, int bytes) {
+    link.receiveDirectly(room, received);
     return advance(bytes);
   }
 

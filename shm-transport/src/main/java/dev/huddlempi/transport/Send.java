@@ -23,8 +23,10 @@ public final class Send extends Operation {
     QUEUED,
     /** Its envelope has left, and its payload waits for a matching receive. */
     ANNOUNCED,
-    /** Its payload is leaving. */
-    FLOWING
+    /** Its payload is leaving unasked. */
+    FLOWING,
+    /** Its payload is leaving for a receive that has matched. */
+    CLEARED
   }
 
   final Frame envelope = new Frame();

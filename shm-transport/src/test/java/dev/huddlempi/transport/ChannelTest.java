@@ -2,6 +2,7 @@ package dev.huddlempi.transport;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.huddlempi.transport.link.Link;
 import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.segment.Whereabouts;
 import java.io.IOException;
@@ -46,7 +47,7 @@ class ChannelTest {
   @ValueSource(ints = {2, 100})
   void eagerSendsCompleteWhileTheReceiverIsAway(int ranks) throws IOException {
     try (ThreadJob job = new ThreadJob(directory, ranks, 2)) {
-      byte[] sent = randomBytes(Credit.EAGER_BYTES);
+      byte[] sent = randomBytes(Link.EAGER_BYTES);
       for (int tag = 0; tag < 7; tag++) {
         job.rank(0).send(Regions.of(sent), 1, tag, 0, false);
       }

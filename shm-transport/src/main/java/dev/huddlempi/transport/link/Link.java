@@ -13,6 +13,14 @@ public interface Link {
   /** What {@link #send} returns when there is no room now. */
   long FULL = -1;
 
+  /** Existing programs count on sends of this size completing without a receive. */
+  int EAGER_BYTES = 128 * 1024;
+
+  /** The same for all peers that can share memory with each other. */
+  default int host() {
+    return 0;
+  }
+
   /** The peer's identity among all jobs. */
   int processId();
 
@@ -28,6 +36,25 @@ public interface Link {
    */
   long send(Frame frame, Region data, long position, long length);
 
+  /** Whether {@link #sendDirectly} can take the rest of this data. */
+  default boolean sendsDirectly(Region data, long position) {
+    return false;
+  }
+
+  /**
+   * A fast path: like {@link #send} for a {@link Frame#DIRECT}, but without a copy. It returns only
+   * when the peer has received the part. So the caller must not be waiting for a payload itself, or
+   * ranks could wait for each other in a ring.
+   */
+  default long sendDirectly(Frame frame, Region data, long position) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Takes the payload of the {@link Frame#DIRECT} that has been peeked, and keeps what fits. */
+  default void receiveDirectly(Region room, long position) {
+    throw new UnsupportedOperationException();
+  }
+
   /** Whether {@link #peek} is worth calling. */
   boolean hasInput();
 
@@ -41,22 +68,24 @@ public interface Link {
   @Nullable Frame peek();
 
   /** A hint: the frames after the next are about to be read too. */
-  void readAhead();
+  default void readAhead() {}
 
   /** Drops the frame that {@link #peek} has returned. */
   void consume();
 
   /** Wakes the peer if it sleeps, after a change that it may be waiting for. Any thread may. */
-  void wakeIfAsleep();
+  default void wakeIfAsleep() {}
 
   /** A hint: whether the peer has given up its core to wait. */
   boolean isResting();
 
-  /** Whether the peer has yet to read some frame of this rank. */
-  boolean hasUnread();
+  /** Whether the peer is known not to have read some frame of this rank. */
+  default boolean hasUnread() {
+    return false;
+  }
 
-  /** Wakes the peer's helper thread, whether the peer sleeps or not. */
-  void urge();
+  /** Wakes the peer's helper thread, whether the peer sleeps or not, if the link can. */
+  default void urge() {}
 
   /** Whether the peer's process has ended, or is ending. */
   boolean isGone();

@@ -26,6 +26,16 @@ final class ContiguousRegion extends Region {
   }
 
   @Override
+  public @Nullable Object array() {
+    return base;
+  }
+
+  @Override
+  public long arrayOffset() {
+    return base == null ? 0 : address - Addresses.ofFirstElement(base.getClass());
+  }
+
+  @Override
   public long getLong(long position) {
     try {
       return UnsafeApi.getLongUnaligned(base, address + position);

@@ -59,6 +59,16 @@ public abstract sealed class Region
     return 0;
   }
 
+  /** The array that the region is one stretch of, if it is. */
+  public @Nullable Object array() {
+    return null;
+  }
+
+  /** How many bytes of its {@link #array}'s data come before the region. */
+  public long arrayOffset() {
+    return 0;
+  }
+
   public Footprint footprint() {
     return Footprint.UNKNOWN;
   }

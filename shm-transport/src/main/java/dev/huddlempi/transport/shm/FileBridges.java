@@ -60,7 +60,8 @@ final class FileBridges implements Bridges {
   /** The file gets its name only once it is filled, or zeros could land on the peer's frames. */
   private void create(Path file, int bytes) throws IOException {
     Path draft = Path.of(file + "." + segment.processId(rank));
-    if (!SharedFiles.hasRoom(requireNonNull(file.getParent()), bytes, segment)) {
+    if (!SharedFiles.hasRoom(
+        requireNonNull(file.getParent()), bytes, segment.descriptor().totalBytes())) {
       throw new IOException("there is no room for " + file);
     }
     try {

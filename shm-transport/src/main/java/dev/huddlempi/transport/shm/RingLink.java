@@ -135,7 +135,7 @@ final class RingLink implements Link {
     WeakReference<ByteBuffer> known = slabs.get(slab);
     ByteBuffer mapping = known == null ? null : known.get();
     if (mapping == null) {
-      mapping = SharedFiles.map(SlabHeap.file(segment, peer, slab));
+      mapping = SlabHeap.map(segment.directory(), peer, slab);
       slabs.put(slab, new WeakReference<>(mapping));
     }
     return mapping;

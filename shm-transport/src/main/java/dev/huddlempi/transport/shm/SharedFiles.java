@@ -1,10 +1,13 @@
 package dev.huddlempi.transport.shm;
 
-import dev.huddlempi.transport.segment.JobSegment;
+import java.io.File;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 
 /** Maps files of a job's directory. An interrupt neither stops it nor is lost. */
 final class SharedFiles {
@@ -13,13 +16,13 @@ final class SharedFiles {
   private SharedFiles() {}
 
   /** A segment's pages are not all touched yet, and touching one without room is a crash. */
-  static boolean hasRoom(Path directory, int bytes, JobSegment segment) {
-    return directory.toFile().getUsableSpace() - bytes >= segment.descriptor().totalBytes();
+  static boolean hasRoom(Path directory, int bytes, long reservedBytes) {
+    return directory.toFile().getUsableSpace() - bytes >= reservedBytes;
   }
 
   /** Creates a file and fills it, so that a lack of room shows here and not as a crash later. */
   static void createZeroed(Path path, int bytes) throws IOException {
-    try (java.io.RandomAccessFile file = new java.io.RandomAccessFile(path.toFile(), "rw")) {
+    try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
       keepPrivate(path.toFile());
       byte[] zeros = new byte[Math.min(bytes, ZEROS_BYTES)];
       for (int left = bytes; left > 0; left -= zeros.length) {
@@ -28,7 +31,7 @@ final class SharedFiles {
     }
   }
 
-  private static void keepPrivate(java.io.File file) {
+  private static void keepPrivate(File file) {
     // The directory keeps others out even where these have no effect.
     file.setReadable(false, false);
     file.setWritable(false, false);
@@ -42,12 +45,9 @@ final class SharedFiles {
       while (true) {
         interrupted |= Thread.interrupted();
         try (FileChannel file =
-            FileChannel.open(
-                path,
-                java.nio.file.StandardOpenOption.READ,
-                java.nio.file.StandardOpenOption.WRITE)) {
+            FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
           return file.map(FileChannel.MapMode.READ_WRITE, 0, file.size());
-        } catch (java.nio.channels.ClosedByInterruptException cutShort) {
+        } catch (ClosedByInterruptException cutShort) {
           // The flag is set again, and the next turn puts it aside.
         }
       }

@@ -23,7 +23,7 @@ public final class SharedMemory {
         rank,
         links,
         new SocketDoorbell(new Bell(segment, rank)),
-        new SlabHeap(segment, rank),
+        new SlabHeap(segment.directory(), rank, descriptor.totalBytes()),
         new FileBridges(segment, rank, outbox),
         segment.ranksOutnumberCores(),
         fastPaths ? SegmentDescriptor.BOARD_ENTRIES_PER_RANK : 0);

@@ -2,7 +2,6 @@ package dev.huddlempi.transport.shm;
 
 import dev.huddlempi.transport.link.SharedHeap;
 import dev.huddlempi.transport.memory.Region;
-import dev.huddlempi.transport.segment.JobSegment;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ref.Cleaner;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * A shared heap of separately mapped files. A typed view of a buffer keeps the whole mapping alive
  * but not the slice that it came from, so a slab is reclaimed only when its mapping is unreachable.
  */
-final class SlabHeap implements SharedHeap {
+public final class SlabHeap implements SharedHeap {
   private static final int SLAB_BYTES = 256 * 1024;
 
   /**
@@ -30,7 +29,8 @@ final class SlabHeap implements SharedHeap {
    */
   private static final long FAIR_SHARE_BYTES = 256L << 20;
 
-  private final JobSegment segment;
+  private final Path directory;
+  private final long reservedBytes;
   private final int rank;
   private final NavigableMap<Long, Slab> slabsByAddress = new TreeMap<>();
   private @Nullable Cleaner cleaner;
@@ -40,13 +40,20 @@ final class SlabHeap implements SharedHeap {
 
   private record Slab(int number, WeakReference<ByteBuffer> mapping) {}
 
-  SlabHeap(JobSegment segment, int rank) {
-    this.segment = segment;
+  /** It leaves {@code reservedBytes} free on the directory's file system. */
+  public SlabHeap(Path directory, int rank, long reservedBytes) {
+    this.directory = directory;
     this.rank = rank;
+    this.reservedBytes = reservedBytes;
   }
 
-  static Path file(JobSegment segment, int rank, int slab) {
-    return segment.directory().resolve("heap-" + rank + "-" + slab);
+  /** Maps a slab of any rank's heap. */
+  public static ByteBuffer map(Path directory, int rank, int slab) throws IOException {
+    return SharedFiles.map(file(directory, rank, slab));
+  }
+
+  private static Path file(Path directory, int rank, int slab) {
+    return directory.resolve("heap-" + rank + "-" + slab);
   }
 
   @Override
@@ -72,14 +79,14 @@ final class SlabHeap implements SharedHeap {
 
   private @Nullable ByteBuffer newSlab(int bytes) {
     int number = slabsMade++;
-    File file = file(segment, rank, number).toFile();
-    if (!SharedFiles.hasRoom(segment.directory(), bytes, segment)) {
+    File file = file(directory, rank, number).toFile();
+    if (!SharedFiles.hasRoom(directory, bytes, reservedBytes)) {
       return null;
     }
     try {
       SharedFiles.createZeroed(file.toPath(), bytes);
       // Other ranks may have counted on the same room.
-      if (SharedFiles.hasRoom(segment.directory(), 0, segment)) {
+      if (SharedFiles.hasRoom(directory, 0, reservedBytes)) {
         ByteBuffer mapping = SharedFiles.map(file.toPath());
         register(number, mapping, file);
         return mapping;

@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.tests.harness.Launch;
+import dev.huddlempi.tests.harness.NativeMpi;
 import dev.huddlempi.tests.harness.Outcome;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ApiTest {
@@ -29,8 +32,19 @@ class ApiTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 4, 7})
   void everyCheckPasses(int ranks, @TempDir Path signals) {
+    check(Launch.of(Checklist.class), ranks, signals);
+  }
+
+  @Tag("cluster")
+  @ParameterizedTest
+  @EnumSource
+  void everyCheckPassesOverANativeMpi(NativeMpi mpi, @TempDir Path signals) {
+    check(Launch.of(Checklist.class).onOneHostOver(mpi), 4, signals);
+  }
+
+  private static void check(Launch launch, int ranks, Path signals) {
     Outcome outcome =
-        Launch.of(Checklist.class)
+        launch
             .ranks(ranks)
             .options(
                 "-XX:TieredStopAtLevel=1", "-D" + ProgressChecks.DIRECTORY_PROPERTY + "=" + signals)

@@ -4,16 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.huddlempi.tests.harness.Launch;
+import dev.huddlempi.tests.harness.NativeMpi;
 import dev.huddlempi.tests.harness.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class FileTest {
   private static final List<Class<?>> CHECKS =
@@ -24,8 +27,19 @@ class FileTest {
   @ParameterizedTest
   @CsvSource({"1, false", "3, true", "4, false", "7, false"})
   void everyCheckPassesAndLeavesNoFile(int ranks, boolean messagesOnly) {
+    check(Launch.of(Checklist.class), ranks, messagesOnly);
+  }
+
+  @Tag("cluster")
+  @ParameterizedTest
+  @EnumSource
+  void everyCheckPassesOverANativeMpi(NativeMpi mpi) {
+    check(Launch.of(Checklist.class).over(mpi), 3, false);
+  }
+
+  private void check(Launch launch, int ranks, boolean messagesOnly) {
     Outcome outcome =
-        Launch.of(Checklist.class)
+        launch
             .ranks(ranks)
             .in(directory)
             .options("-XX:TieredStopAtLevel=1", "-Dhuddle.messagesOnly=" + messagesOnly)

@@ -19,7 +19,6 @@ import dev.huddlempi.Mpi;
 import dev.huddlempi.Op;
 import dev.huddlempi.Target;
 import dev.huddlempi.Window;
-import java.io.File;
 import java.lang.invoke.VarHandle;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
@@ -355,33 +354,5 @@ final class WindowChecks {
       assertThat(window.group()).isEqualTo(comm.group());
     }
     assertThat(deleted).containsExactly("value");
-  }
-
-  @Check
-  static void aSlabLastsAsLongAsAnyViewOfIt(Comm comm) throws InterruptedException {
-    int bytes = 300_004;
-    IntBuffer view = Mpi.allocate(bytes).asIntBuffer().put(0, 17);
-    Window.create(comm, Buf.of(view)).close();
-    Window.allocate(comm, bytes + 1, Datatype.BYTE).close();
-    awaitReclaiming(bytes + 1);
-    assertThat(slabsOf(bytes)).isEqualTo(1);
-    assertThat(view.get(0)).isEqualTo(17);
-    view = IntBuffer.allocate(0);
-    awaitReclaiming(bytes);
-  }
-
-  private static void awaitReclaiming(int bytes) throws InterruptedException {
-    for (int tries = 0; tries < 200 && slabsOf(bytes) > 0; tries++) {
-      System.gc();
-      Thread.sleep(20);
-    }
-    assertThat(slabsOf(bytes)).as("slabs of %d bytes", bytes).isZero();
-  }
-
-  private static long slabsOf(int bytes) {
-    return Arrays.stream(new File(System.getProperty("huddle.job")).listFiles())
-        .filter(file -> file.getName().startsWith("heap-" + Mpi.world().rank() + "-"))
-        .filter(file -> file.length() == bytes)
-        .count();
   }
 }

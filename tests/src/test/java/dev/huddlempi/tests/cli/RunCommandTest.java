@@ -13,6 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -181,5 +182,11 @@ class RunCommandTest {
 
     assertPrints(work.launch("Echo.java").through(link), "[]");
     work.launch("Echo.java").env("JAVA_HOME", "/no/jdk").run().assertFailure(1, "/no/jdk/bin/java");
+  }
+
+  @Test
+  @EnabledForJreRange(max = JRE.JAVA_21)
+  void aClusterRankNeedsANewerJava() {
+    Launch.huddle("rank", "Main").run().assertFailure(1, "needs Java 22 or later");
   }
 }

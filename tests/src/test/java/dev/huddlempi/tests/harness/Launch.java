@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.assertj.core.api.Assertions;
 
 /**
@@ -36,6 +37,7 @@ public final class Launch {
   private Path launcher = ROOT.resolve("bin/huddle");
   private Path directory = ROOT;
   private boolean whole;
+  private Optional<NativeMpi> mpi = Optional.empty();
   private int ranks = 1;
   private byte[] stdin = {};
   private Duration timeLimit = Duration.ofSeconds(120);
@@ -114,6 +116,17 @@ public final class Launch {
     return this;
   }
 
+  /** Has a native MPI start the ranks, and carry their messages. */
+  public Launch over(NativeMpi carrier) {
+    mpi = Optional.of(carrier);
+    return env("MPIR_CVAR_NOLOCAL", 1);
+  }
+
+  /** Like {@link #over}, for ranks that must share memory. MPICH may then use that too. */
+  public Launch onOneHostOver(NativeMpi carrier) {
+    return over(carrier).env("MPIR_CVAR_NOLOCAL", 0);
+  }
+
   /** Options of the JVM or of the launcher. */
   public Launch options(Object... words) {
     options.addAll(strings(words));
@@ -175,8 +188,13 @@ public final class Launch {
 
   /** The command, for a test that needs the launcher's pipes. The job runs on the tests' JDK. */
   public ProcessBuilder command() {
-    List<String> words =
-        new ArrayList<>(whole ? List.of() : strings(launcher, "run", "-np", ranks));
+    List<String> words = new ArrayList<>();
+    if (mpi.isPresent()) {
+      words.addAll(mpi.get().launcher(ranks));
+      words.addAll(strings(launcher, "rank"));
+    } else if (!whole) {
+      words.addAll(strings(launcher, "run", "-np", ranks));
+    }
     words.addAll(options);
     words.addAll(program);
     words.addAll(arguments);

@@ -33,7 +33,8 @@ class CompilerHintsTest {
         CompilerHints.text(true)
             .lines()
             .skip(1)
-            .filter(hint -> !hint.matches("\\w+ (java|jdk|sun)\\.\\*::\\* .*"))
+            .filter(
+                hint -> !hint.matches("\\w+ (java|jdk|sun|dev.huddlempi.cluster)\\.\\*::\\* .*"))
             .toList();
     assertThat(hints).isNotEmpty();
     for (String hint : hints) {

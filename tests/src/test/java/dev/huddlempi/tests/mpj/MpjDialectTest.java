@@ -3,8 +3,10 @@ package dev.huddlempi.tests.mpj;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.huddlempi.tests.harness.Launch;
+import dev.huddlempi.tests.harness.NativeMpi;
 import dev.huddlempi.tests.harness.Outcome;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -39,5 +41,15 @@ class MpjDialectTest {
   void anObjectThatCannotBeSerializedFailsTheJob() {
     assertThat(fail("object").assertFailure(1).stderr())
         .contains("rank 1: Bcast at Failing.java:", "NotSerializableException");
+  }
+
+  @Tag("cluster")
+  @Test
+  void everyCallDoesItsJobOverANativeMpi() {
+    Launch suite =
+        Launch.mpj("programs.Suite").options("-XX:TieredStopAtLevel=1").over(NativeMpi.MPICH);
+
+    assertThat(suite.ranks(3).args("x", "y").run().assertSuccess().lines())
+        .containsExactlyInAnyOrder("checked 0", "checked 1", "checked 2");
   }
 }

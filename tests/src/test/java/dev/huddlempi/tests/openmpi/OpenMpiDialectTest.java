@@ -3,7 +3,10 @@ package dev.huddlempi.tests.openmpi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.huddlempi.tests.harness.Launch;
+import dev.huddlempi.tests.harness.NativeMpi;
 import dev.huddlempi.tests.harness.Outcome;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -32,5 +35,15 @@ class OpenMpiDialectTest {
 
     outcome.assertFailure(status, "rank 1: " + call + " at Fatal.java:", cause);
     assertThat(outcome.stdout()).isEmpty();
+  }
+
+  @Tag("cluster")
+  @Test
+  void everyMemberDoesItsJobOverANativeMpi() {
+    Launch tour = Launch.openmpi("programs.Tour").over(NativeMpi.OPEN_MPI);
+
+    assertThat(tour.ranks(3).args(0).run().assertSuccess().lines())
+        .hasSize(3)
+        .allMatch(line -> line.endsWith(" is done"));
   }
 }

@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.huddlempi.Datatype;
 import dev.huddlempi.Op;
 import dev.huddlempi.tests.harness.Launch;
+import dev.huddlempi.tests.harness.NativeMpi;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CollectiveSweepTest {
@@ -43,5 +46,12 @@ class CollectiveSweepTest {
             .isNotEqualTo(model.combine(op, a, model.combine(op, b, c)));
       }
     }
+  }
+
+  @Tag("cluster")
+  @ParameterizedTest
+  @EnumSource
+  void everyCollectiveAgreesWithTheModelOverANativeMpi(NativeMpi mpi) {
+    sweep(3).over(mpi).run().assertSuccess();
   }
 }

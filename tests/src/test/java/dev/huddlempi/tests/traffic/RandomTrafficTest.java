@@ -1,10 +1,13 @@
 package dev.huddlempi.tests.traffic;
 
 import dev.huddlempi.tests.harness.Launch;
+import dev.huddlempi.tests.harness.NativeMpi;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RandomTrafficTest {
@@ -23,5 +26,12 @@ class RandomTrafficTest {
         .timeLimit(Duration.ofSeconds(120 + 2L * SEEDS))
         .run()
         .assertSuccess();
+  }
+
+  @Tag("cluster")
+  @ParameterizedTest
+  @EnumSource
+  void messagesMatchInThatOrderOverANativeMpi(NativeMpi mpi) {
+    Launch.of(RandomTraffic.class).over(mpi).ranks(3).args(1, SEEDS, LETTERS).run().assertSuccess();
   }
 }

@@ -52,7 +52,9 @@ public final class Recorder implements Tracer {
 
   public Recorder() throws IOException {
     boolean records = System.getProperty(ORIGIN_PROPERTY) != null;
-    events = new Events(records ? TraceRing.map(process.directory(), process.rank()) : null);
+    events =
+        new Events(
+            records ? TraceRing.map(process.directory().orElseThrow(), process.rank()) : null);
     callers = new Callers(events);
     String directory = System.getProperty(SCRIPTS_PROPERTY);
     scripts = directory == null ? null : Scripts.read(Path.of(directory), process.rank());

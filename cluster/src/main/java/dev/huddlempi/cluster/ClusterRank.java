@@ -1,0 +1,97 @@
+package dev.huddlempi.cluster;
+
+import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.RankMain;
+import dev.huddlempi.launcher.Site;
+import dev.huddlempi.launcher.SiteCommand;
+import dev.huddlempi.transport.link.Bridges;
+import dev.huddlempi.transport.link.Fabric;
+import dev.huddlempi.transport.link.Link;
+import dev.huddlempi.transport.segment.RankState;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** The main class of {@code huddle rank}. It joins the native job before the program starts. */
+public final class ClusterRank implements Site {
+  /** For the site's launcher to take the report, which it may drop once it ends the job. */
+  private static final long REPORT_NANOS = 200_000_000;
+
+  private static volatile @Nullable ClusterRank current;
+
+  private final NativeJob job;
+  private final Exchange exchange;
+  private final HostHeap heap;
+  private volatile RankState state = RankState.STARTING;
+  private volatile boolean leaving;
+
+  private ClusterRank(NativeJob job) {
+    this.job = job;
+    exchange = new Exchange(job.self().rank(), job.members().size());
+    heap = new HostHeap(job.self());
+  }
+
+  public static void main(String[] args) {
+    SiteCommand.Start start = SiteCommand.read(args);
+    try {
+      NativeJob job = NativeJob.join(Library.load(start.library()));
+      ClusterRank site = new ClusterRank(job);
+      current = site;
+      RankMain.runAtSite(site, start.words(site.rank(), job.members().size()));
+    } catch (LaunchException e) {
+      System.err.println("huddle: " + e.getMessage());
+      Runtime.getRuntime().halt(1);
+    }
+  }
+
+  static ClusterRank current() {
+    return Objects.requireNonNull(current);
+  }
+
+  Fabric fabric() {
+    List<Link> links =
+        job.members().stream().<Link>map(peer -> new NativeLink(exchange, peer)).toList();
+    return new Fabric(rank(), links, new PollingDoorbell(exchange), heap, Bridges.NONE, false, 0);
+  }
+
+  void setState(RankState reached) {
+    state = reached;
+  }
+
+  @Override
+  public int rank() {
+    return job.self().rank();
+  }
+
+  @Override
+  public boolean isFinalized() {
+    return state == RankState.FINALIZED;
+  }
+
+  @Override
+  public void abort(int status) {
+    try {
+      heap.close();
+      Thread.interrupted();
+      LockSupport.parkNanos(REPORT_NANOS);
+      // The library takes one call at a time, unless the rank is leaving: then its exit ends the
+      // job.
+      if (!leaving) {
+        synchronized (exchange) {
+          job.abort(status);
+        }
+      }
+    } finally {
+      Runtime.getRuntime().halt(status);
+    }
+  }
+
+  @Override
+  public void leave() {
+    leaving = true;
+    exchange.close();
+    heap.close();
+    job.finish();
+  }
+}

@@ -1,0 +1,64 @@
+package dev.huddlempi.cluster;
+
+import dev.huddlempi.launcher.JobDirectory;
+import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.transport.link.SharedHeap;
+import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.shm.SlabHeap;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Memory for the windows that a host's ranks share. Its directory is made on first need, since no
+ * launcher of Huddle's is there to delete it if the rank is killed.
+ */
+final class HostHeap implements SharedHeap {
+  private final NativeJob.Member self;
+  private volatile @Nullable JobDirectory directory;
+  private @Nullable SlabHeap slabs;
+
+  HostHeap(NativeJob.Member self) {
+    this.self = self;
+  }
+
+  static ByteBuffer map(NativeJob.Member owner, int slab) throws IOException {
+    for (Path parent : JobDirectory.usualParents()) {
+      Path found = parent.resolve(owner.directoryName());
+      if (Files.isDirectory(found)) {
+        return SlabHeap.map(found, owner.rank(), slab);
+      }
+    }
+    throw new IOException("its directory " + owner.directoryName() + " cannot be seen from here");
+  }
+
+  @Override
+  public synchronized @Nullable ByteBuffer allocate(int bytes, boolean mustBeShared) {
+    if (!mustBeShared) {
+      return null;
+    }
+    if (slabs == null) {
+      try {
+        directory = JobDirectory.create(self.directoryName(), JobDirectory.usualParents(), bytes);
+      } catch (LaunchException noRoom) {
+        return null;
+      }
+      slabs = new SlabHeap(directory.path(), self.rank(), 0);
+    }
+    return slabs.allocate(bytes, true);
+  }
+
+  @Override
+  public synchronized @Nullable Place locate(Region region) {
+    return slabs == null ? null : slabs.locate(region);
+  }
+
+  void close() {
+    JobDirectory made = directory;
+    if (made != null) {
+      made.close();
+    }
+  }
+}

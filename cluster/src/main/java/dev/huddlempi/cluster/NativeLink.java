@@ -1,0 +1,130 @@
+package dev.huddlempi.cluster;
+
+import dev.huddlempi.transport.link.BoardEntry;
+import dev.huddlempi.transport.link.Frame;
+import dev.huddlempi.transport.link.Link;
+import dev.huddlempi.transport.memory.Region;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One peer's share of the {@link Exchange}. It offers no fast path but the slabs of its own host.
+ */
+final class NativeLink implements Link {
+  private final Exchange exchange;
+  private final Exchange.Inbox inbox;
+  private final NativeJob.Member peer;
+  private final Frame whole = new Frame();
+
+  NativeLink(Exchange exchange, NativeJob.Member peer) {
+    this.exchange = exchange;
+    this.peer = peer;
+    inbox = exchange.inbox(peer.rank());
+    whole.kind = Frame.EAGER;
+  }
+
+  /** From 1, since a context holds its maker's id, and those with 0 are taken. */
+  @Override
+  public int processId() {
+    return peer.rank() + 1;
+  }
+
+  @Override
+  public int host() {
+    return peer.host();
+  }
+
+  @Override
+  public String address() {
+    return peer.directoryName();
+  }
+
+  @Override
+  public boolean sendWhole(long context, int source, int tag, long stamp, Region data) {
+    if (data.bytes() > Math.min(exchange.largestPayload(), Link.EAGER_BYTES)) {
+      return false;
+    }
+    whole.context = context;
+    whole.source = source;
+    whole.tag = tag;
+    whole.stamp = stamp;
+    whole.total = data.bytes();
+    return send(whole, data, 0, data.bytes()) != FULL;
+  }
+
+  @Override
+  public long send(Frame frame, Region data, long position, long length) {
+    return exchange.send(peer.rank(), frame, data, position, length);
+  }
+
+  @Override
+  public boolean sendsDirectly(Region data, long position) {
+    return !exchange.isSelf(peer.rank())
+        && data.bytes() - position > Link.EAGER_BYTES
+        && DirectWire.reaches(data);
+  }
+
+  @Override
+  public long sendDirectly(Frame frame, Region data, long position) {
+    return exchange.sendDirectly(peer.rank(), frame, data, position);
+  }
+
+  @Override
+  public void receiveDirectly(Region room, long position) {
+    exchange.receiveDirectly(peer.rank(), room, position);
+  }
+
+  @Override
+  public boolean hasInput() {
+    return exchange.hasInput(inbox);
+  }
+
+  @Override
+  public @Nullable Frame takeWhole(long context, int tag, Region room) {
+    Frame frame = peek();
+    if (frame == null
+        || frame.kind != Frame.EAGER
+        || frame.payloadBytes != frame.total
+        || frame.total > room.bytes()
+        || frame.context != context
+        || (frame.tag != tag && tag != Frame.ANY_TAG)) {
+      return null;
+    }
+    room.copyFrom(0, frame.payloadAddress, frame.total);
+    consume();
+    return frame;
+  }
+
+  @Override
+  public @Nullable Frame peek() {
+    Exchange.Packet packet = inbox.packets.peek();
+    return packet == null ? null : packet.frame;
+  }
+
+  @Override
+  public void consume() {
+    exchange.consume(inbox);
+  }
+
+  /** Nothing is known of it, and a look takes about as long as a yield. */
+  @Override
+  public boolean isResting() {
+    return true;
+  }
+
+  @Override
+  public boolean isGone() {
+    return inbox.gone;
+  }
+
+  @Override
+  public @Nullable BoardEntry boardEntry(int index) {
+    return null;
+  }
+
+  @Override
+  public ByteBuffer mapSlab(int slab) throws IOException {
+    return HostHeap.map(peer, slab);
+  }
+}

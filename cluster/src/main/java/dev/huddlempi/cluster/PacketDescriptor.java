@@ -1,0 +1,65 @@
+package dev.huddlempi.cluster;
+
+import dev.huddlempi.transport.link.Frame;
+import dev.huddlempi.transport.memory.Region;
+import org.agrona.UnsafeApi;
+
+/**
+ * A frame as one native message of bytes, in the byte order that all hosts share.
+ *
+ * <pre>
+ *  0      4    8        12    16        24      32      40      44       48
+ *  | kind | id | source | tag | context | stamp | total | bytes | sender | payload ...
+ * </pre>
+ *
+ * {@code sender} is a rank of the job. It spares the receiver a status, whose layout is the
+ * library's own.
+ */
+final class PacketDescriptor {
+  static final int PAYLOAD_OFFSET = 48;
+
+  /** The kind of a rank's last packet to each peer. */
+  static final int GONE = -1;
+
+  private static final int ID_OFFSET = 4;
+  private static final int SOURCE_OFFSET = 8;
+  private static final int TAG_OFFSET = 12;
+  private static final int CONTEXT_OFFSET = 16;
+  private static final int STAMP_OFFSET = 24;
+  private static final int TOTAL_OFFSET = 32;
+  private static final int BYTES_OFFSET = 40;
+  private static final int SENDER_OFFSET = 44;
+
+  private PacketDescriptor() {}
+
+  static void write(
+      long packet, Frame frame, Region data, long position, int payloadBytes, int sender) {
+    data.copyTo(position, packet + PAYLOAD_OFFSET, payloadBytes);
+    UnsafeApi.putInt(packet, frame.kind);
+    UnsafeApi.putInt(packet + ID_OFFSET, frame.id);
+    UnsafeApi.putInt(packet + SOURCE_OFFSET, frame.source);
+    UnsafeApi.putInt(packet + TAG_OFFSET, frame.tag);
+    UnsafeApi.putLong(packet + CONTEXT_OFFSET, frame.context);
+    UnsafeApi.putLong(packet + STAMP_OFFSET, frame.stamp);
+    UnsafeApi.putLong(packet + TOTAL_OFFSET, frame.total);
+    UnsafeApi.putInt(packet + BYTES_OFFSET, payloadBytes);
+    UnsafeApi.putInt(packet + SENDER_OFFSET, sender);
+  }
+
+  static void read(long packet, Frame frame) {
+    frame.kind = UnsafeApi.getInt(packet);
+    frame.id = UnsafeApi.getInt(packet + ID_OFFSET);
+    frame.source = UnsafeApi.getInt(packet + SOURCE_OFFSET);
+    frame.tag = UnsafeApi.getInt(packet + TAG_OFFSET);
+    frame.context = UnsafeApi.getLong(packet + CONTEXT_OFFSET);
+    frame.stamp = UnsafeApi.getLong(packet + STAMP_OFFSET);
+    frame.total = UnsafeApi.getLong(packet + TOTAL_OFFSET);
+    frame.payloadBytes =
+        frame.kind == Frame.DIRECT ? (int) frame.total : UnsafeApi.getInt(packet + BYTES_OFFSET);
+    frame.payloadAddress = packet + PAYLOAD_OFFSET;
+  }
+
+  static int sender(long packet) {
+    return UnsafeApi.getInt(packet + SENDER_OFFSET);
+  }
+}
