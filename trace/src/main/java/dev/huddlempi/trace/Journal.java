@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.huddlempi.launcher.Job;
 import dev.huddlempi.launcher.LaunchException;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Properties;
 
@@ -24,8 +27,10 @@ public record Journal(Path directory, int ranks, String program, boolean checked
 
   private static final int FORMAT = 1;
   private static final String LABEL_FILE = "huddle-journal.properties";
-  private static final List<String> OWN_FILES =
-      List.of(QUEUE_FILE, "metadata.cq4t", PAGE_FILE, EXPORT_FILE);
+  private static final String METADATA_FILE = "metadata.cq4t";
+
+  /** Past the label's end, since on Windows a lock keeps readers out. */
+  private static final long LOCK_POSITION = Integer.MAX_VALUE;
 
   public static Journal open(Path directory) throws LaunchException {
     if (!Files.isDirectory(directory)) {
@@ -75,12 +80,39 @@ public record Journal(Path directory, int ranks, String program, boolean checked
               + directory
               + " holds a journal already. Name another directory, or add --overwrite.");
     }
+    try {
+      claim().close();
+    } catch (IOException e) {
+      throw new LaunchException("--trace: cannot overwrite " + directory, e);
+    }
+  }
+
+  /** Keeps other jobs from replacing the journal until the result is closed. */
+  public Closeable claim() throws IOException, LaunchException {
+    FileChannel label = FileChannel.open(directory.resolve(LABEL_FILE), StandardOpenOption.WRITE);
+    if (label.tryLock(LOCK_POSITION, 1, false) == null) {
+      label.close();
+      throw new LaunchException(
+          "--trace: a job is still writing to " + directory + ". Name another directory.");
+    }
+    return label;
+  }
+
+  /** Refuses a file for a report if the journal is stored in it. */
+  public void checkNotOwn(Path file) throws IOException, LaunchException {
+    for (String name : List.of(LABEL_FILE, QUEUE_FILE, METADATA_FILE)) {
+      Path own = directory.resolve(name);
+      if (Files.exists(file) && Files.exists(own) && Files.isSameFile(file, own)) {
+        throw new LaunchException(
+            "--output: " + file + " is a part of the journal. Name another file.");
+      }
+    }
   }
 
   /** Of an earlier journal, only the files that Huddle has written go. */
   void create() throws IOException {
     Files.createDirectories(directory);
-    for (String name : OWN_FILES) {
+    for (String name : List.of(QUEUE_FILE, METADATA_FILE, PAGE_FILE, EXPORT_FILE)) {
       Files.deleteIfExists(directory.resolve(name));
     }
     Properties label = new Properties();

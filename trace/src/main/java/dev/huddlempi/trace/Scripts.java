@@ -15,10 +15,12 @@ import java.util.List;
  * a file of steps, of four ints each:
  *
  * <pre>
- * | ENTER  | site  | 0   | 0                    |
- * | SEND   | peer  | tag | 0                    |
- * | SEEK   | peer  | tag | index into the found |
- * | CHOICE | value | 0   | 0                    |
+ * | ENTER      | site   | 0   | 0                    |
+ * | SEND       | peer   | tag | 0                    |
+ * | SEEK       | peer   | tag | index into the found |
+ * | COLLECTIVE | root   | 0   | 0                    |
+ * | PUT or GET | target | 0   | 0                    |
+ * | CHOICE     | value  | 0   | 0                    |
  * </pre>
  *
  * @param threads their names, in the order of their first calls

@@ -59,7 +59,6 @@ public final class TracedJob implements Companion {
       String origin = Long.toString(System.nanoTime());
       options.add("-D" + Recorder.ORIGIN_PROPERTY + "=" + origin);
       try {
-
         recorded.create();
       } catch (IOException e) {
         throw new LaunchException("--trace: cannot begin a journal in " + recorded.directory(), e);

@@ -10,6 +10,8 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.Test;
@@ -60,6 +62,9 @@ class JournalTest {
       end--;
     }
 
+    Launch.huddle("trace", "export", journal, "-o", journal.resolve(".").resolve(QUEUE))
+        .run()
+        .assertFailure(1, "is a part of the journal");
     cutAt(end - 40);
     assertThat(summary().assertFailure(0, "has no end").stdout())
         .contains("no end", "send at Farm.java");
@@ -96,6 +101,10 @@ class JournalTest {
       assertThat(
               RunningJob.waitUntil(() -> summary().stdout().contains(calls + "no end"), deadline))
           .isTrue();
+      Launch.of(Scenes.class)
+          .options("--trace", journal, "--overwrite")
+          .run()
+          .assertFailure(1, "still writing");
 
       ProcessHandle.of(rank).orElseThrow().destroyForcibly();
       job.await().assertFailure(1, "SIGKILL");
@@ -103,6 +112,20 @@ class JournalTest {
     assertThat(summary().assertSuccess().stdout())
         .contains(calls + "exit status 1", "SIGKILL")
         .containsPattern("0 +0 +" + Scenes.FLOOD_MESSAGES + " +" + 8 * Scenes.FLOOD_MESSAGES);
+  }
+
+  @Test
+  void overlappingCallsCountOnceAndARankWithoutFinalizeComputesToTheEnd() {
+    Launch.of(Scenes.class).options("--trace", journal).args("overlap").run().assertFailure(9);
+
+    String summary = summary().assertSuccess().stdout();
+    Matcher row = Pattern.compile("(?m)^ +0 +([\\d.]+) +([\\d.]+) +[\\d.]+% ").matcher(summary);
+    assertThat(row.find()).isTrue();
+    Matcher receive = Pattern.compile("([\\d.]+) +1 +recv at").matcher(summary);
+    assertThat(receive.find()).isTrue();
+    assertThat(Double.parseDouble(row.group(1))).isGreaterThan(0.499);
+    assertThat(Double.parseDouble(row.group(2)))
+        .isGreaterThanOrEqualTo(Double.parseDouble(receive.group(1)));
   }
 
   @Test

@@ -44,6 +44,24 @@ class ReplayTest {
   }
 
   @Test
+  void anotherRootOrTargetDepartsToo(@TempDir Path aimed) {
+    scene("--trace", aimed).args(0, 0).run().assertSuccess();
+
+    scene("--replay", aimed)
+        .args(1, 0)
+        .run()
+        .assertFailure(1, "thread \"main\"", "with root 1.", "with root 0.");
+    scene("--replay", aimed)
+        .args(0, 1)
+        .run()
+        .assertFailure(1, "window of rank 1.", "window of rank 0.");
+  }
+
+  private static Launch scene(Object... options) {
+    return Launch.of(Scenes.class).ranks(2).options(options).args("aim");
+  }
+
+  @Test
   void whatCannotWorkIsRefusedBeforeTheStart() {
     farm("--replay", journal).ranks(3).run().assertFailure(2, "of 4 ranks, not 3");
     farm("--replay", journal, "--check").run().assertFailure(2, "without --check");

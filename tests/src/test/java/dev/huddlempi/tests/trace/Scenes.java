@@ -7,8 +7,9 @@ import dev.huddlempi.Mpi;
 import dev.huddlempi.Request;
 import dev.huddlempi.Target;
 import dev.huddlempi.Window;
+import java.util.concurrent.locks.LockSupport;
 
-/** Short runs on 3 ranks whose journals are known. */
+/** Short runs whose journals are known. */
 final class Scenes {
   static final String HOSTILE_NAME = "</script><b>";
   static final int FLOOD_MESSAGES = 60_000;
@@ -19,6 +20,10 @@ final class Scenes {
     Comm world = Mpi.init();
     if (args[0].equals("flood")) {
       flood(world);
+    } else if (args[0].equals("overlap")) {
+      overlap(world);
+    } else if (args[0].equals("aim")) {
+      aim(world, Integer.parseInt(args[1]), Integer.parseInt(args[2]));
     } else {
       world.setName(HOSTILE_NAME);
       converse(world);
@@ -58,5 +63,31 @@ final class Scenes {
     world.barrier();
     System.out.println(ProcessHandle.current().pid());
     Thread.sleep(Long.MAX_VALUE);
+  }
+
+  /**
+   * One thread waits for a second, in which the other makes a short call. Then the rank dies idle.
+   */
+  private static void overlap(Comm world) throws InterruptedException {
+    Thread sender =
+        new Thread(
+            () -> {
+              LockSupport.parkNanos(1_000_000_000);
+              world.send(Buf.EMPTY, 0, 0);
+            });
+    sender.start();
+    world.recv(Buf.EMPTY, 0, 0);
+    Thread.sleep(500);
+    Runtime.getRuntime().halt(9);
+  }
+
+  private static void aim(Comm world, int root, int target) {
+    world.bcast(Buf.of(new int[1]), root);
+    try (Window window = Window.allocate(world, 1, Datatype.LONG)) {
+      window.fence();
+      window.get(Buf.of(new long[1]), Target.at(target, 0));
+      window.lastFence();
+    }
+    Mpi.finish();
   }
 }

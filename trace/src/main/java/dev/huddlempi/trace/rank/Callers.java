@@ -6,12 +6,8 @@ import java.lang.StackWalker.StackFrame;
 import java.security.CodeSource;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the line of the program that makes a call, and numbers those lines. */
@@ -34,13 +30,6 @@ final class Callers {
         }
       };
 
-  private static final Predicate<StackFrame> IS_CALLER =
-      frame -> OF_PROGRAM.get(frame.getDeclaringClass());
-
-  /** There is none if a thread of the JDK's calls a method reference. */
-  private static final Function<Stream<StackFrame>, Optional<StackFrame>> FIRST_CALLER =
-      frames -> frames.filter(IS_CALLER).findFirst();
-
   private final Map<String, Numbered> known = new ConcurrentHashMap<>();
   private final Events events;
 
@@ -59,7 +48,13 @@ final class Callers {
   }
 
   private static Site onStack(String call) {
-    StackFrame caller = WALKER.walk(FIRST_CALLER).orElse(null);
+    // There is none if a thread of the JDK's calls a method reference.
+    StackFrame caller =
+        WALKER
+            .walk(
+                frames ->
+                    frames.filter(frame -> OF_PROGRAM.get(frame.getDeclaringClass())).findFirst())
+            .orElse(null);
     return caller == null
         ? new Site(call, Thread.class.getName(), "", 0, "")
         : new Site(

@@ -162,19 +162,17 @@ public final class Recorder implements Tracer {
 
   @Override
   public void joined(Channel channel, int root, long bytes) {
-    events.write(
-        Kind.COLLECTIVE, strands.get().number, named(channel), channel.size(), root, bytes);
+    Strand strand = strands.get();
+    events.write(Kind.COLLECTIVE, strand.number, named(channel), channel.size(), root, bytes);
+    strand.script.expect(Kind.COLLECTIVE, root, 0);
   }
 
   @Override
   public void accessed(Channel channel, int target, long bytes, boolean reads) {
-    events.write(
-        reads ? Kind.GET : Kind.PUT,
-        strands.get().number,
-        named(channel),
-        target,
-        inJob(channel, target),
-        bytes);
+    Strand strand = strands.get();
+    Kind kind = reads ? Kind.GET : Kind.PUT;
+    events.write(kind, strand.number, named(channel), target, inJob(channel, target), bytes);
+    strand.script.expect(kind, target, 0);
   }
 
   @Override

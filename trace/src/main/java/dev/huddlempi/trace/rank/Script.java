@@ -118,23 +118,31 @@ final class Script {
   private String recordedStep() {
     return switch (kind) {
       case ENTER -> "called " + recordedSite();
-      case SEND, SEEK -> "had " + describe(kind, first, second);
+      case SEND, SEEK, COLLECTIVE, PUT, GET -> "had " + describe(kind, first, second);
       case CHOICE -> "had a request to test";
       default -> "made no further call on this thread";
     };
   }
 
   private static String describe(Kind step, int peer, int tag) {
-    return (step == Kind.SEND ? "a message to " : "a receive or probe from ")
-        + (peer == Kind.ANY ? "any rank" : "rank " + peer)
-        + (tag == Kind.ANY ? " with any tag" : " with tag " + tag);
+    String rank = peer == Kind.ANY ? "any rank" : "rank " + peer;
+    String envelope = rank + (tag == Kind.ANY ? " with any tag" : " with tag " + tag);
+    return switch (step) {
+      case SEND -> "a message to " + envelope;
+      case SEEK -> "a receive or probe from " + envelope;
+      case COLLECTIVE ->
+          peer < 0 ? "a collective without a root" : "a collective with root " + peer;
+      case PUT -> "a write to the window of " + rank;
+      default -> "a read from the window of " + rank;
+    };
   }
 
   /** Does not return. */
   void depart(String now, String recorded) {
     process.fail(
         1,
-        "huddle: replay: rank %d departs from the record in its call number %d: %s%s.%nIn the record it %s."
-            .formatted(process.rank(), calls, site, now, recorded));
+        "huddle: replay: rank %d departs from the record in call number %d of thread \"%s\": %s%s.%nIn the record it %s."
+            .formatted(
+                process.rank(), calls, Thread.currentThread().getName(), site, now, recorded));
   }
 }

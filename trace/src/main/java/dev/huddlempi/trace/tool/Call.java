@@ -8,8 +8,11 @@ import java.util.List;
  * One MPI call, with times in nanoseconds since the job's start.
  *
  * @param returned if not, it ends where the journal does
+ * @param share its part of the time that its rank spends in calls, which counts once where the
+ *     calls of several threads overlap
  */
-record Call(Lane lane, Site site, long start, long end, boolean returned, List<Deed> deeds) {
+record Call(
+    Lane lane, Site site, long start, long end, long share, boolean returned, List<Deed> deeds) {
 
   /** One thread of a rank. */
   record Lane(int rank, int thread, String name) {}

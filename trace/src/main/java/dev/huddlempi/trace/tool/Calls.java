@@ -28,6 +28,10 @@ final class Calls {
     final List<Site> sites = new ArrayList<>();
     final Map<Long, String> communicators = new HashMap<>();
     final Map<Long, Integer> collectives = new HashMap<>();
+    int openCalls;
+
+    /** Up to here, its time in calls has been shared out. */
+    long counted;
   }
 
   private static final class Strand {
@@ -77,6 +81,9 @@ final class Calls {
         strand.start = numbers[1];
         strand.deeds = new ArrayList<>();
         latest = Math.max(latest, strand.start);
+        if (rank.openCalls++ == 0) {
+          rank.counted = Math.max(rank.counted, strand.start);
+        }
       }
       case LEAVE -> finish(rank.threads.get((int) numbers[0]), numbers[1], true);
       case SETTLE, CHOICE -> {}
@@ -118,7 +125,11 @@ final class Calls {
     if (site != null) {
       strand.site = null;
       latest = Math.max(latest, end);
-      listener.on(new Call(strand.lane, site, strand.start, end, returned, strand.deeds));
+      Rank rank = ranks.get(strand.lane.rank());
+      long share = Math.max(0, end - rank.counted);
+      rank.counted += share;
+      rank.openCalls--;
+      listener.on(new Call(strand.lane, site, strand.start, end, share, returned, strand.deeds));
     }
   }
 }

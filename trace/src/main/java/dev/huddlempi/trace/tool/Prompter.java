@@ -66,6 +66,8 @@ final class Prompter {
       case ENTER -> step(rank, numbers[0], kind, numbers[2], 0, 0);
       case SEND -> step(rank, numbers[0], kind, numbers[2], numbers[4], 0);
       case SEEK -> step(rank, numbers[0], kind, numbers[2], numbers[4], numbers[5]);
+      case COLLECTIVE -> step(rank, numbers[0], kind, numbers[3], 0, 0);
+      case PUT, GET -> step(rank, numbers[0], kind, numbers[2], 0, 0);
       case CHOICE -> step(rank, numbers[0], kind, numbers[1], 0, 0);
       case SETTLE -> {
         while (part.found.size() <= numbers[0]) {

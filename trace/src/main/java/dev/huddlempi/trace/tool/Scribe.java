@@ -1,10 +1,12 @@
 package dev.huddlempi.trace.tool;
 
+import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.trace.EventBytes;
 import dev.huddlempi.trace.Journal;
 import dev.huddlempi.trace.Kind;
 import dev.huddlempi.trace.Site;
 import dev.huddlempi.trace.TraceRing;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.nio.file.Path;
@@ -43,12 +45,13 @@ final class Scribe {
     }
   }
 
-  void run(long origin) throws IOException, InterruptedException {
+  void run(long origin) throws IOException, InterruptedException, LaunchException {
     Tool.outliveSignals();
     CompletableFuture<Optional<JournalReader.Ending>> ending =
         CompletableFuture.supplyAsync(() -> awaitEnding(origin));
     checkRoom();
-    try (ChronicleQueue queue = Queues.open(journal.directory(), false);
+    try (Closeable claim = journal.claim();
+        ChronicleQueue queue = Queues.open(journal.directory(), false);
         ExcerptAppender appender = queue.createAppender()) {
       Tool.sayReady("");
       Batch batch = new Batch();

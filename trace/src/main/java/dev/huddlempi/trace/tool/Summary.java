@@ -15,12 +15,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** {@code huddle trace summary}: where the time went, and who sent how much to whom. */
 final class Summary {
   private static final int LINES_SHOWN = 10;
+  private static final Set<String> FINALIZE = Set.of("finish", "Finalize");
 
   private final int size;
   private final List<Timesheet> ranks;
@@ -40,21 +42,26 @@ final class Summary {
     }
   }
 
-  /** A rank's time from the end of its first call, which is Init, to the end of its last. */
+  /**
+   * A rank's time from the end of its first call, which is Init, to the end of its Finalize or of
+   * the journal.
+   */
   private static final class Timesheet {
     long calls;
     long begin;
     long end;
     long waiting;
+    boolean finalized;
 
-    /** Returns whether the call counts. Calls of several threads that overlap count once. */
+    /** Returns whether the call counts. */
     boolean add(Call call) {
       if (calls++ == 0) {
         begin = call.end();
         end = begin;
         return false;
       }
-      waiting += Math.max(0, call.end() - Math.max(call.start(), end));
+      waiting += call.share();
+      finalized = FINALIZE.contains(call.site().call());
       end = Math.max(end, call.end());
       return true;
     }
@@ -77,7 +84,7 @@ final class Summary {
         summary.ranks.stream().mapToLong(rank -> rank.calls).sum(),
         ending.map(end -> "exit status " + end.status()).orElse("no end"));
     ending.stream().flatMap(end -> end.report().lines()).map(Summary::plain).forEach(out::println);
-    summary.printRanks(out);
+    summary.printRanks(out, ending.map(JournalReader.Ending::nanos).orElse(0L));
     summary.printLines(out);
     summary.printPairs(out);
     out.flush();
@@ -102,13 +109,14 @@ final class Summary {
     }
   }
 
-  private void printRanks(PrintWriter out) {
+  private void printRanks(PrintWriter out, long jobEnd) {
+    long end = ranks.stream().mapToLong(rank -> rank.end).reduce(jobEnd, Math::max);
     out.printf(
         "%nTime of each rank after Init, in seconds%n%6s %11s %11s %8s %11s%n",
         "rank", "computing", "waiting", "share", "calls");
     for (int number = 0; number < size; number++) {
       Timesheet rank = ranks.get(number);
-      long all = rank.end - rank.begin;
+      long all = rank.calls == 0 ? 0 : (rank.finalized ? rank.end : end) - rank.begin;
       out.printf(
           Locale.ROOT,
           "%6d %11.6f %11.6f %7.1f%% %11d%n",

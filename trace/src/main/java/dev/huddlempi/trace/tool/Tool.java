@@ -53,6 +53,7 @@ public final class Tool {
       throws IOException, LaunchException {
     boolean toFile = !file.equals(STANDARD_OUTPUT);
     JournalReader.checkQueue(journal);
+    journal.checkNotOwn(Path.of(file));
     try (OutputStream out =
         new BufferedOutputStream(
             toFile
