@@ -28,7 +28,7 @@ final class Summary {
   private final List<Timesheet> ranks;
 
   /** By identity, since each rank has its own and hashing one is slow. */
-  private final Map<Site, Tally> sites = new IdentityHashMap<>();
+  private final IdentityHashMap<Site, Tally> sites = new IdentityHashMap<>();
 
   private final Map<Integer, Tally> pairs = new TreeMap<>();
 
