@@ -36,7 +36,7 @@ public final class CompilerHints {
       ~.transport.Engine::isIdle ~.transport.Engine::isQuiet ~.transport.Inbound::refund
       ~.transport.Ownership::acquire ~.transport.Ownership::letGo ~.transport.Ownership::tryAcquire
       ~.transport.Peer::is* ~.transport.Turns::take ~.transport.Waiter::isWorthSpinning
-      ~.transport.Waiter::yieldCore ~.transport.memory.ContiguousRegion::fetch
+      ~.transport.Waiter::spin ~.transport.Waiter::yieldCore ~.transport.memory.ContiguousRegion::fetch
       ~.transport.memory.ContiguousRegion::pack ~.transport.memory.RawCopy::pack
       ~.transport.memory.RawCopy::fetch ~.transport.memory.Region::copyFrom
       ~.transport.memory.Region::copyTo ~.transport.shm.Bell::*Resting ~.transport.shm.Bell::ringIf
@@ -80,6 +80,7 @@ public final class CompilerHints {
       ~.transport.Outbound::sendNextFrame ~.transport.Waiter::await ~.transport.Waiter::rest
       ~.transport.Waiter::yieldEndpoint ~.transport.shm.Outbox::*
       ~.transport.shm.RingReader::keepOrReturnChunk ~.transport.shm.RingWriter::sendInChunk
+      ~.transport.shm.CoreDistance::* ~.transport.shm.SocketDoorbell::seekNearerCore
       ~.trace.*::* ~.cluster.*::*
       """;
 

@@ -32,6 +32,9 @@ final class Waiter {
 
   private static final int CROWDED_SPIN_TURNS = 8;
 
+  /** So that timing the way to the other cores takes a few thousandths of the spinning. */
+  private static final int SPINS_PER_SEEK = 2048;
+
   /** About a millisecond, for which frames from other peers lie unread. */
   private static final int GLANCE_YIELDS = 64;
 
@@ -62,6 +65,7 @@ final class Waiter {
   private boolean armed;
   private boolean urged;
   private long sleeps;
+  private int allSpins;
 
   private static final class Sleeper {
     final Thread thread = Thread.currentThread();
@@ -93,7 +97,7 @@ final class Waiter {
     for (int yields = 0; !goal.isMet(); ) {
       if (isWorthSpinning(goal, spun)) {
         spun++;
-        Thread.onSpinWait();
+        spin();
       } else if (!crowded || ++yields > GLANCE_YIELDS || ownership.isContended()) {
         return false;
       } else {
@@ -124,6 +128,13 @@ final class Waiter {
     return spun < spins && ((!crowded && spun < BLIND_SPINS) || goal.isNear());
   }
 
+  private void spin() {
+    if (!crowded && ++allSpins % SPINS_PER_SEEK == 0) {
+      doorbell.seekNearerCore();
+    }
+    Thread.onSpinWait();
+  }
+
   private void yieldCore() {
     doorbell.setResting(true);
     Thread.yield();
@@ -143,7 +154,7 @@ final class Waiter {
         letOthersIn();
       } else if (isWorthSpinning(goal, spun) && !ownership.isContended()) {
         spun++;
-        Thread.onSpinWait();
+        spin();
       } else if (!goal.isMet()) {
         since = rest(goal, ++yields, since);
         // A peer that computes looks as if it were about to answer, so it gets few chances.

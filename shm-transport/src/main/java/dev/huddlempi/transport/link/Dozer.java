@@ -1,8 +1,8 @@
 package dev.huddlempi.transport.link;
 
 /**
- * How the owner of an endpoint that shares its core sleeps within a call, in step with its peers.
- * By default it cannot.
+ * How the owner of an endpoint sleeps within a call, to find a better place among its peers. By
+ * default it cannot.
  */
 public interface Dozer {
   /** Names this rank as the last of the job to idle on a core; returns whether another was. */
@@ -31,6 +31,9 @@ public interface Dozer {
 
   /** Ends a doze. Any thread may call it. */
   default void rouse() {}
+
+  /** Called now and then while this rank spins on a core of its own. It may sleep briefly. */
+  default void seekNearerCore() {}
 
   /** Tells peers whether this rank has given up its core, so that spinning for it is in vain. */
   default void setResting(boolean resting) {}

@@ -9,17 +9,22 @@ package dev.huddlempi.transport.segment;
  * header  0       8         12      16     24       28      128       256        384     512
  *         | magic | version | ranks | size | job id | cores | failure | question | idler | pause |
  *
+ *         640     768        776
+ *         | baton | last nap | vain naps |
+ *
  * slot    0      128       256     264    272    280        384
  *         | bell | resting | state | gone | mark | answered | chunk table |
  * </pre>
  *
  * The launcher writes the header before any rank starts; {@code failure} goes to the first rank
  * that sets it by compare-and-set. Ranks that spin on a shared core write their numbers to {@code
- * idler}. A rank arms its own {@code bell}, and whoever rings it clears it. A rank writes its own
- * {@code resting} and {@code state}, and it or the launcher sets {@code gone}. The launcher writes
- * {@code question}; a rank answers with its {@code mark}, and then stores the number of the
- * question in {@code answered}. Rings are grouped by receiver. Chunks carry large messages, and
- * pass from rank to rank; {@code chunk table} lists those that a rank holds.
+ * idler}. Ranks that spin on their own cores swap a time and their number into {@code baton}; one
+ * that sets {@code last nap} by compare-and-set then writes {@code vain naps}. A rank arms its own
+ * {@code bell}, and whoever rings it clears it. A rank writes its own {@code resting} and {@code
+ * state}, and it or the launcher sets {@code gone}. The launcher writes {@code question}; a rank
+ * answers with its {@code mark}, and then stores the number of the question in {@code answered}.
+ * Rings are grouped by receiver. Chunks carry large messages, and pass from rank to rank; {@code
+ * chunk table} lists those that a rank holds.
  *
  * <p>Each part shrinks as ranks grow, so that up to 64 ranks fit the 64 MB of shared memory that a
  * container has by default.
@@ -36,6 +41,9 @@ public final class SegmentDescriptor {
 
   public static final int IDLER_OFFSET = 3 * PADDING;
   public static final int PAUSE_AFTER_IDLER = PADDING;
+  public static final int BATON_OFFSET = 5 * PADDING;
+  public static final int LAST_NAP_OFFSET = 6 * PADDING;
+  public static final int VAIN_NAPS_OFFSET = LAST_NAP_OFFSET + Long.BYTES;
 
   static final long MAGIC = 0x4855_4444_4c45_4d50L;
   static final int VERSION = 1;
@@ -48,7 +56,7 @@ public final class SegmentDescriptor {
   static final int CORES_OFFSET = 28;
   static final int FAILURE_OFFSET = PADDING;
   static final int QUESTION_OFFSET = 2 * PADDING;
-  static final int HEADER_BYTES = 5 * PADDING;
+  static final int HEADER_BYTES = 7 * PADDING;
 
   private static final int KIB = 1024;
   private static final int MIB = 1024 * KIB;

@@ -22,6 +22,7 @@ final class SocketDoorbell implements Doorbell {
   private static final int POLLS_BEFORE_LISTENING = 1000;
 
   private final Bell bell;
+  private final CoreDistance distance;
   private final ByteBuffer noise = ByteBuffer.allocate(256);
   private volatile @Nullable Selector selector;
   private volatile boolean deaf;
@@ -32,7 +33,8 @@ final class SocketDoorbell implements Doorbell {
   private int polls;
   private long pause;
 
-  SocketDoorbell(Bell bell) {
+  SocketDoorbell(Bell bell, CoreDistance distance) {
+    this.distance = distance;
     this.bell = bell;
   }
 
@@ -77,6 +79,15 @@ final class SocketDoorbell implements Doorbell {
     bell.setResting(true);
     bell.fifo().await();
     bell.setResting(false);
+  }
+
+  @Override
+  public void seekNearerCore() {
+    if (distance.isNapDue()) {
+      bell.setResting(true);
+      CoreDistance.nap();
+      bell.setResting(false);
+    }
   }
 
   @Override

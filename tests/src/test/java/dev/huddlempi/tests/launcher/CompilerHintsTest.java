@@ -34,7 +34,7 @@ class CompilerHintsTest {
             .lines()
             .skip(1)
             .filter(
-                hint -> !hint.matches("\\w+ (java|jdk|sun|dev.huddlempi.cluster)\\.\\*::\\* .*"))
+                hint -> !hint.matches("\\w+ (java|jdk|sun|dev.huddlempi.cluster)\\.\\*::\\*( .*)?"))
             .toList();
     assertThat(hints).isNotEmpty();
     for (String hint : hints) {
