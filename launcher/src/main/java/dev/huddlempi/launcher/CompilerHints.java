@@ -36,7 +36,7 @@ public final class CompilerHints {
       ~.transport.Engine::isIdle ~.transport.Engine::isQuiet ~.transport.Inbound::refund
       ~.transport.Ownership::acquire ~.transport.Ownership::letGo ~.transport.Ownership::tryAcquire
       ~.transport.Peer::is* ~.transport.Turns::take ~.transport.Waiter::isWorthSpinning
-      ~.transport.Waiter::spin ~.transport.Waiter::yieldCore ~.transport.memory.ContiguousRegion::fetch
+      ~.transport.Waiter::pass ~.transport.Waiter::spin ~.transport.Waiter::yieldCore ~.transport.memory.ContiguousRegion::fetch
       ~.transport.memory.ContiguousRegion::pack ~.transport.memory.RawCopy::pack
       ~.transport.memory.RawCopy::fetch ~.transport.memory.Region::copyFrom
       ~.transport.memory.Region::copyTo ~.transport.shm.Bell::*Resting ~.transport.shm.Bell::ringIf
@@ -80,7 +80,8 @@ public final class CompilerHints {
       ~.transport.Outbound::sendNextFrame ~.transport.Waiter::await ~.transport.Waiter::rest
       ~.transport.Waiter::yieldEndpoint ~.transport.shm.Outbox::*
       ~.transport.shm.RingReader::keepOrReturnChunk ~.transport.shm.RingWriter::sendInChunk
-      ~.transport.shm.CoreDistance::* ~.transport.shm.SocketDoorbell::seekNearerCore
+      ~.transport.shm.CoreDistance::* ~.transport.shm.Naps::*
+      ~.transport.shm.SocketDoorbell::seekNearerCore
       ~.trace.*::* ~.cluster.*::*
       """;
 

@@ -36,7 +36,7 @@ record Crew(
       Files.writeString(
           directory.createFile(CompilerHints.FILE_NAME),
           CompilerHints.text(segment.ranksOutnumberCores()));
-      if (segment.ranksOutnumberCores() && JobDirectory.isPosix(directory.path())) {
+      if (descriptor.ranks() > 1 && JobDirectory.isPosix(directory.path())) {
         DozePipes.make(segment);
       }
       if (first != null) {

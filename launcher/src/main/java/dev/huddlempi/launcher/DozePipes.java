@@ -6,7 +6,7 @@ import java.lang.ProcessBuilder.Redirect;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The named pipes through which ranks that share a core wake each other. Java cannot make one. */
+/** The named pipes through which ranks wake each other within a call. Java cannot make one. */
 final class DozePipes {
   private DozePipes() {}
 

@@ -35,6 +35,11 @@ final class Waiter {
   /** So that timing the way to the other cores takes a few thousandths of the spinning. */
   private static final int SPINS_PER_SEEK = 2048;
 
+  private static final int SPINS_PER_YIELD = 32;
+
+  /** A rank that is the slower end of a stream never spins, and has to seek too. */
+  private static final int SPINS_PER_MOVE = 16;
+
   /** About a millisecond, for which frames from other peers lie unread. */
   private static final int GLANCE_YIELDS = 64;
 
@@ -65,7 +70,7 @@ final class Waiter {
   private boolean armed;
   private boolean urged;
   private long sleeps;
-  private int allSpins;
+  private int untilSeek = SPINS_PER_SEEK;
 
   private static final class Sleeper {
     final Thread thread = Thread.currentThread();
@@ -129,13 +134,20 @@ final class Waiter {
   }
 
   private void spin() {
-    if (!crowded && ++allSpins % SPINS_PER_SEEK == 0) {
-      doorbell.seekNearerCore();
-    }
+    pass(1);
     Thread.onSpinWait();
   }
 
+  /** Counts time within calls, in spins. */
+  private void pass(int spinsWorth) {
+    if (!crowded && (untilSeek -= spinsWorth) < 0) {
+      untilSeek = SPINS_PER_SEEK;
+      doorbell.seekNearerCore();
+    }
+  }
+
   private void yieldCore() {
+    pass(SPINS_PER_YIELD);
     doorbell.setResting(true);
     Thread.yield();
     doorbell.setResting(false);
@@ -151,6 +163,7 @@ final class Waiter {
       if (engine.progress(goal)) {
         spun = 0;
         yields = 0;
+        pass(SPINS_PER_MOVE);
         letOthersIn();
       } else if (isWorthSpinning(goal, spun) && !ownership.isContended()) {
         spun++;

@@ -41,7 +41,7 @@ public final class DoorbellRaces {
 
   private static Doorbell listeningDoorbell() {
     Bell bell = new Bell(SEGMENT, 0);
-    Doorbell doorbell = new SocketDoorbell(bell, new CoreDistance(SEGMENT, 0));
+    Doorbell doorbell = new SocketDoorbell(SEGMENT, 0);
     doorbell.expectUrging();
     doorbell.await(TICK_MILLIS);
 

@@ -11,7 +11,15 @@ public final class RawCopy {
 
   private static final int PIECE_BYTES = 512;
 
+  /** A fact about the machine. Either value is safe, so threads share it without order. */
+  private static boolean farCores = true;
+
   private RawCopy() {}
+
+  /** What helps between distant cores costs a fifth of the speed between near ones. */
+  public static void expectFarCores(boolean far) {
+    farCores = far;
+  }
 
   /** Copies to native memory. */
   static void pack(@Nullable Object fromBase, long from, long to, long bytes) {
@@ -26,7 +34,7 @@ public final class RawCopy {
   static void fetch(long from, @Nullable Object toBase, long to, long bytes) {
     if (bytes == Long.BYTES) {
       UnsafeApi.putLongUnaligned(toBase, to, UnsafeApi.getLong(from));
-    } else if (bytes < HALVED_BYTES) {
+    } else if (bytes < HALVED_BYTES || !farCores) {
       copyOther(null, from, toBase, to, bytes);
     } else {
       fetchHalves(from, toBase, to, bytes);
@@ -51,7 +59,7 @@ public final class RawCopy {
    * A distant core takes over a changed line in half the time that it needs for an unchanged one.
    */
   public static void spoil(long address, int bytes) {
-    for (int at = 0; at < bytes; at += BitUtil.CACHE_LINE_LENGTH) {
+    for (int at = farCores ? 0 : bytes; at < bytes; at += BitUtil.CACHE_LINE_LENGTH) {
       UnsafeApi.putByte(address + at, (byte) 0);
     }
   }

@@ -9,8 +9,8 @@ package dev.huddlempi.transport.segment;
  * header  0       8         12      16     24       28      128       256        384     512
  *         | magic | version | ranks | size | job id | cores | failure | question | idler | pause |
  *
- *         640     768        776
- *         | baton | last nap | vain naps |
+ *         640     768        776         784
+ *         | baton | last nap | vain naps | napper |
  *
  * slot    0      128       256     264    272    280        384
  *         | bell | resting | state | gone | mark | answered | chunk table |
@@ -44,6 +44,7 @@ public final class SegmentDescriptor {
   public static final int BATON_OFFSET = 5 * PADDING;
   public static final int LAST_NAP_OFFSET = 6 * PADDING;
   public static final int VAIN_NAPS_OFFSET = LAST_NAP_OFFSET + Long.BYTES;
+  public static final int NAPPER_OFFSET = VAIN_NAPS_OFFSET + Long.BYTES;
 
   static final long MAGIC = 0x4855_4444_4c45_4d50L;
   static final int VERSION = 1;

@@ -1,12 +1,12 @@
 package dev.huddlempi.transport.shm;
 
+import dev.huddlempi.transport.memory.RawCopy;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.SegmentDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
-import java.util.concurrent.locks.LockSupport;
 import org.agrona.BufferUtil;
 import org.agrona.UnsafeApi;
 
@@ -14,7 +14,8 @@ import org.agrona.UnsafeApi;
  * Lets a hypervisor bring the job's cores together. It may run two virtual cores that claim one
  * cache on dies that share none, where a line takes five times as long, and it seldom moves a core
  * that never idles. So spinning ranks now and then pass a line around and time it, and one that
- * keeps finding it far away takes a nap. Where that does not help, naps soon become rare.
+ * keeps finding it far away offers a {@link Naps nap}. Where that does not help, naps soon become
+ * rare.
  */
 final class CoreDistance {
   /** Measured this way, a line takes up to 40 ns within a die, and 100 or more between two. */
@@ -23,14 +24,11 @@ final class CoreDistance {
   /** A line that has lain longer may have left the caches, and would seem far from any core. */
   private static final long FRESH_NANOS = 500_000;
 
-  private static final int FAR_STREAK = 8;
-  private static final int NEAR_STREAK = 64;
+  private static final int FAR_STREAK = 4;
+  private static final int NEAR_STREAK = 16;
 
-  /** Guest and host both poll before they give up an idle core, and shorter naps rarely move it. */
-  private static final long NAP_NANOS = 3_000_000;
-
-  /** About one nap in fifteen ends on a nearer core. */
-  private static final int NAPS_PER_DOUBLING = 8;
+  /** One nap in twenty to fifty ends on a nearer core. */
+  private static final int NAPS_PER_DOUBLING = 32;
 
   private static final int MOST_DOUBLINGS = 10;
   private static final long RANK_MASK = SegmentDescriptor.MAX_RANKS - 1;
@@ -65,7 +63,7 @@ final class CoreDistance {
     vainNapsAddress = header + SegmentDescriptor.VAIN_NAPS_OFFSET;
   }
 
-  /** Takes the baton, and returns whether this rank should nap. */
+  /** Takes the baton, and returns whether this rank should offer a nap. */
   boolean isNapDue() {
     // Reading this first keeps the page's translation out of the timing.
     UnsafeApi.getLongVolatile(null, vainNapsAddress);
@@ -87,18 +85,23 @@ final class CoreDistance {
       farTimes = 0;
       if (++nearTimes == NEAR_STREAK) {
         UnsafeApi.putLongVolatile(null, vainNapsAddress, 0);
+        RawCopy.expectFarCores(false);
       }
       return false;
     }
+    if (++farTimes < FAR_STREAK) {
+      return false;
+    }
     nearTimes = 0;
-    return ++farTimes >= FAR_STREAK && claimNap(now);
+    RawCopy.expectFarCores(true);
+    return claimNap(now);
   }
 
   /** One rank's nap holds up the others, so the whole job keeps one count. */
   private boolean claimNap(long now) {
     long last = UnsafeApi.getLongVolatile(null, lastNapAddress);
     long vain = UnsafeApi.getLongVolatile(null, vainNapsAddress);
-    long period = 2 * NAP_NANOS << Math.min(MOST_DOUBLINGS, vain / NAPS_PER_DOUBLING);
+    long period = 4 * Naps.NANOS << Math.min(MOST_DOUBLINGS, vain / NAPS_PER_DOUBLING);
     if (Math.abs(now - last) < period
         || !UnsafeApi.compareAndSetLong(null, lastNapAddress, last, now)) {
       return false;
@@ -106,9 +109,5 @@ final class CoreDistance {
     farTimes = 0;
     UnsafeApi.putLongVolatile(null, vainNapsAddress, vain + 1);
     return true;
-  }
-
-  static void nap() {
-    LockSupport.parkNanos(NAP_NANOS);
   }
 }

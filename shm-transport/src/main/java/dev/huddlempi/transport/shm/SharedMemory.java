@@ -22,7 +22,7 @@ public final class SharedMemory {
     return new Fabric(
         rank,
         links,
-        new SocketDoorbell(new Bell(segment, rank), new CoreDistance(segment, rank)),
+        new SocketDoorbell(segment, rank),
         new SlabHeap(segment.directory(), rank, descriptor.totalBytes()),
         new FileBridges(segment, rank, outbox),
         segment.ranksOutnumberCores(),

@@ -1,6 +1,7 @@
 package dev.huddlempi.transport.shm;
 
 import dev.huddlempi.transport.link.Doorbell;
+import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.SegmentDescriptor;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
@@ -23,6 +24,7 @@ final class SocketDoorbell implements Doorbell {
 
   private final Bell bell;
   private final CoreDistance distance;
+  private final Naps naps;
   private final ByteBuffer noise = ByteBuffer.allocate(256);
   private volatile @Nullable Selector selector;
   private volatile boolean deaf;
@@ -33,9 +35,10 @@ final class SocketDoorbell implements Doorbell {
   private int polls;
   private long pause;
 
-  SocketDoorbell(Bell bell, CoreDistance distance) {
-    this.distance = distance;
-    this.bell = bell;
+  SocketDoorbell(JobSegment segment, int rank) {
+    bell = new Bell(segment, rank);
+    distance = new CoreDistance(segment, rank);
+    naps = new Naps(segment, rank);
   }
 
   @Override
@@ -82,11 +85,15 @@ final class SocketDoorbell implements Doorbell {
   }
 
   @Override
-  public void seekNearerCore() {
-    if (distance.isNapDue()) {
-      bell.setResting(true);
-      CoreDistance.nap();
-      bell.setResting(false);
+  public synchronized void seekNearerCore() {
+    if (naps.accept()) {
+      dozing = true;
+      while (naps.lasts()) {
+        doze();
+      }
+      dozing = false;
+    } else if (distance.isNapDue() && canDoze()) {
+      naps.offer();
     }
   }
 

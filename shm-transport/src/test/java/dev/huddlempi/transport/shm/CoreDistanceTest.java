@@ -43,16 +43,16 @@ class CoreDistanceTest {
 
   @Test
   void straySlowTimingsCauseNoNap() {
-    assertThat(napsIn(10_000, at -> at % 5 == 0 ? NEAR : FAR)).isZero();
+    assertThat(napsIn(10_000, at -> at % 4 == 0 ? NEAR : FAR)).isZero();
   }
 
   @Test
   void napsThatDoNotHelpBecomeRareUntilTheCoresHaveBeenNear() {
-    assertThat(napsIn(1_000, at -> FAR)).isBetween(30, 40);
+    assertThat(napsIn(1_000, at -> FAR)).isBetween(120, 140);
     napsIn(59_000, at -> FAR);
-    assertThat(napsIn(60_000, at -> FAR)).isBetween(1, 20);
+    assertThat(napsIn(60_000, at -> FAR)).isBetween(1, 60);
 
     napsIn(100, at -> NEAR);
-    assertThat(napsIn(1_000, at -> FAR)).isBetween(30, 40);
+    assertThat(napsIn(1_000, at -> FAR)).isBetween(120, 140);
   }
 }
