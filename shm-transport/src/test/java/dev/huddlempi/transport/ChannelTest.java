@@ -96,6 +96,8 @@ class ChannelTest {
         }
         for (int bytes : sizes) {
           byte[] received = new byte[bytes];
+          // Its helper would send what a full ring has held back, but only at its next tick.
+          job.rank(0).endpoint().test(Goal.NEVER);
           assertThat(job.rank(1).receive(Regions.of(received), 0, Channel.ANY, ThreadJob.ENVELOPE))
               .isEqualTo(new ThreadJob.Envelope(0, burst, bytes, bytes));
           assertThat(received).isEqualTo(randomBytes(bytes));

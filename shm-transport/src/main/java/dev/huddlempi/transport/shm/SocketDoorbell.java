@@ -136,7 +136,7 @@ final class SocketDoorbell implements Doorbell {
     try {
       Selector listening = selector;
       if (listening == null) {
-        selector = listen();
+        listen();
         return true;
       }
       return listening.select(millis) > 0 && answer(listening);
@@ -162,13 +162,17 @@ final class SocketDoorbell implements Doorbell {
     return armed && bell.isClear();
   }
 
-  private Selector listen() throws IOException {
+  /** Once the bell is silent, the job's directory may be on its way out. */
+  private synchronized void listen() throws IOException {
+    if (silent) {
+      return;
+    }
     Selector opened = Selector.open();
     ServerSocketChannel.open(StandardProtocolFamily.UNIX)
         .bind(bell.socket(), SegmentDescriptor.MAX_RANKS)
         .configureBlocking(false)
         .register(opened, SelectionKey.OP_ACCEPT);
-    return opened;
+    selector = opened;
   }
 
   private boolean answer(Selector listening) throws IOException {
@@ -195,7 +199,7 @@ final class SocketDoorbell implements Doorbell {
   }
 
   @Override
-  public void silence() {
+  public synchronized void silence() {
     silent = true;
     rouse();
     deaf = true;
