@@ -35,8 +35,8 @@ final class DialectBridge implements DialectAccess {
   }
 
   @Override
-  public Buf viewOnce(Buffer buffer, long count, Datatype type) {
-    return Buf.view(Buf.memoryOf(buffer, elementBytes(buffer)), type, count, 0, traitsOf(buffer));
+  public Buf viewOnce(@Nullable Object buffer, long originBytes, long count, Datatype type) {
+    return Buf.view(memoryOf(buffer, count), type, count, originBytes, traitsOf(buffer));
   }
 
   private static int traitsOf(@Nullable Object buffer) {
@@ -44,7 +44,7 @@ final class DialectBridge implements DialectAccess {
   }
 
   private Buf newView(@Nullable Object buffer, long originBytes, long count, Datatype type) {
-    Buf buf = Buf.view(memoryOf(buffer, count), type, count, originBytes, traitsOf(buffer));
+    Buf buf = viewOnce(buffer, originBytes, count, type);
     if (buffer != null) {
       recent.add(buffer, originBytes, buf);
     }

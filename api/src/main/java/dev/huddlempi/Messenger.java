@@ -127,6 +127,12 @@ final class Messenger implements Channel.Owner {
   }
 
   Request startReceive(Buf buf, int from, int tag) {
+    if (isPlain(from, tag) && buf.isPlain()) {
+      Status status = channel.receiveAtOnce(buf.memory(), from, tag, Status.OF_MESSAGE);
+      if (status != null) {
+        return Request.completed(communicator, status);
+      }
+    }
     checkSource(from, tag);
     return startCheckedReceive(buf, from, tag);
   }

@@ -163,13 +163,19 @@ public abstract class Datatype {
 
   /** Like {@link #view}, but ending with the array: programs post more than they will be sent. */
   final Buf room(@Nullable Object array, int offset, int count) {
-    if (array != null && fits(array) && (long) count * size > Array.getLength(array) - offset) {
-      return view(array, offset, clipped(Array.getLength(array), offset, count));
-    }
-    return view(array, offset, count);
+    return view(
+        array, offset, array != null && fits(array) ? clipped(array, offset, count) : count);
   }
 
-  private int clipped(int length, int offset, int count) {
-    return predefined && offset >= 0 && offset < length ? (length - offset) / size : count;
+  /** The {@link #view} of a nonblocking call, of an array that {@link #fits}. */
+  final Buf viewOnce(Object array, long offset, int count) {
+    return DialectAccess.INSTANCE.viewOnce(array, offset << base.shift, count, api);
+  }
+
+  final int clipped(Object array, int offset, int count) {
+    int length = Array.getLength(array);
+    return (long) count * size > length - offset && predefined && offset >= 0 && offset < length
+        ? (length - offset) / size
+        : count;
   }
 }

@@ -28,7 +28,7 @@ final class MessageCalls {
   dev.huddlempi.Request start(Object buf, int offset, int count, Datatype type, int dest, int tag) {
     if (dest >= 0 && type != null && type.fits(buf)) {
       return DialectAccess.INSTANCE.isendCopy(
-          comm, type.view(buf, offset, count), dest, tag, false);
+          comm, type.viewOnce(buf, offset, count), dest, tag, false);
     }
     return startAny(new ArrayItems(buf, offset, count, Datatype.given(type)), dest, tag, false);
   }
@@ -86,7 +86,10 @@ final class MessageCalls {
   Request startReceive(Object buf, int offset, int count, Datatype type, int source, int tag) {
     if (source != MpjConstants.PROC_NULL && type != null && type.fits(buf)) {
       return Request.ofPrimitives(
-          comm.irecv(type.room(buf, offset, count), source(source), MpjConstants.tagToApi(tag)),
+          comm.irecv(
+              type.viewOnce(buf, offset, type.clipped(buf, offset, count)),
+              source(source),
+              MpjConstants.tagToApi(tag)),
           type,
           count);
     }

@@ -28,7 +28,7 @@ enum Buffers {
   /** The {@link #message} of a nonblocking call. */
   static Buf started(@Nullable Buffer buffer, int count, Datatype type, int peer) {
     return peer != Mpi.PROC_NULL && buffer != null && buffer.isDirect()
-        ? DialectAccess.INSTANCE.viewOnce(buffer, count, Datatype.committed(type).api)
+        ? DialectAccess.INSTANCE.viewOnce(buffer, 0, count, Datatype.committed(type).api)
         : DIRECT.message(buffer, count, type, peer);
   }
 

@@ -37,8 +37,8 @@ public interface DialectAccess {
    */
   Buf view(@Nullable Object buffer, long originBytes, long count, Datatype type);
 
-  /** Like {@link #view} from index 0, for a call that allocates anyway: it is not looked up. */
-  Buf viewOnce(Buffer buffer, long count, Datatype type);
+  /** Like {@link #view}, for a call that allocates anyway: it is not looked up. */
+  Buf viewOnce(@Nullable Object buffer, long originBytes, long count, Datatype type);
 
   /** The size of one element of a buffer's class. */
   int elementBytes(Buffer buffer);

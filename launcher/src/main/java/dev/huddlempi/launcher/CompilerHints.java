@@ -31,7 +31,8 @@ public final class CompilerHints {
       ~.Buf::isPlain ~.Buf::region ~.DialectBridge::view
       ~.Messenger::checkFit ~.Messenger::isPlain ~.PointToPoint::send ~.PointToPoint::sendrecv
       ~.RecentViews$Entry::viewOf ~.RecentViews::find ~.Status$Maker::of
-      ~.transport.Channel::exchange ~.transport.Channel::receive ~.transport.Channel::send
+      ~.transport.Channel::exchange ~.transport.Channel::receive ~.transport.Channel::takeWhole
+      ~.transport.Channel::send
       ~.transport.Endpoint::enter ~.transport.Endpoint::leave ~.transport.Engine::hasTransfers
       ~.transport.Engine::isIdle ~.transport.Engine::isQuiet ~.transport.Inbound::refund
       ~.transport.Ownership::acquire ~.transport.Ownership::letGo ~.transport.Ownership::tryAcquire
@@ -55,6 +56,7 @@ public final class CompilerHints {
       mpi.Win::accumulate mpi.Win::fetchAndOp mpi.Win::get* mpi.Win::put ~.DialectBridge::newView
       ~.Messenger::*Checked ~.Messenger::truncation ~.MpiException::<init> ~.collectives.Board::meet
       ~.collectives.Board::write ~.collectives.BoardReduction::* ~.collectives.Team::allreduce
+      ~.transport.Channel::receiveAtOnce
       ~.transport.Channel::*Posted ~.transport.Channel::post* ~.transport.Channel::sendStarted
       ~.transport.Channel::start* ~.transport.Endpoint::leaveToOthers ~.transport.Engine::progress
       ~.transport.Engine::read ~.transport.Inbound::hold ~.transport.Inbound::onEager
@@ -108,6 +110,7 @@ public final class CompilerHints {
       """
       mpi.Comm::Irecv mpi.Comm::Isend mpi.Comm::iRecv mpi.Comm::iSend
       mpi.Request::awaitEach ~.collectives.reduce.*::* ~.transport.Channel::post
+      ~.transport.Channel::receiveAtOnce
       ~.transport.Channel::start* ~.transport.Engine::read ~.transport.Inbound::hold
       ~.transport.Inbound::onEager
       ~.transport.memory.RawCopy::copyOther ~.transport.memory.RawCopy::copyRuns

@@ -205,15 +205,39 @@ public final class Channel {
     if (from != ANY && engine.isIdle()) {
       Peer peer = peers[from];
       if (peer.link.hasInput() || endpoint.waiter().glanceAt(peer, room.bytes())) {
-        Frame frame = peer.link.takeWhole(context, tag, room);
-        if (frame != null) {
-          peer.inbound.refund(frame.total);
-          return outcome.of(from, frame.tag, frame.total, frame.stamp);
+        S whole = takeWhole(room, from, tag, outcome);
+        if (whole != null) {
+          return whole;
         }
       }
     }
-
     return receivePosted(room, from, tag, outcome);
+  }
+
+  private <S> @Nullable S takeWhole(Region room, int from, int tag, Receive.Outcome<S> outcome) {
+    Peer peer = peers[from];
+    Frame frame = peer.link.takeWhole(context, tag, room);
+    if (frame == null) {
+      return null;
+    }
+    peer.inbound.refund(frame.total);
+    return outcome.of(from, frame.tag, frame.total, frame.stamp);
+  }
+
+  /** Receives from one rank if that takes no waiting and no queue. It may always decline. */
+  public <S> @Nullable S receiveAtOnce(Region room, int from, int tag, Receive.Outcome<S> outcome) {
+    // Without ownership this is a hint, which spares most declines the cost of entering.
+    if (!engine.isQuiet()) {
+      return null;
+    }
+    endpoint.enter();
+    try {
+      return engine.isIdle() && peers[from].link.hasInput()
+          ? takeWhole(room, from, tag, outcome)
+          : null;
+    } finally {
+      endpoint.leave();
+    }
   }
 
   private <S> S receivePosted(Region room, int from, int tag, Receive.Outcome<S> outcome) {
@@ -264,6 +288,12 @@ public final class Channel {
     endpoint.enter();
     try {
       post(receive, from, tag);
+      // Filling a burst's first receives now lets the others take their messages at once.
+      if (engine.posted().size() == Engine.BURST_RECEIVES
+          && from != ANY
+          && peers[from].link.hasInput()) {
+        engine.progress(receive);
+      }
       return receive;
     } finally {
       endpoint.leave();

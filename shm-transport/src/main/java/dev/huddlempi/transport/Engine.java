@@ -11,7 +11,7 @@ final class Engine {
   private static final int FRAMES_PER_TURN = 64;
 
   /** With this many receives still to fill, a sender that has just been overtaken will go on. */
-  private static final int BURST_RECEIVES = 8;
+  static final int BURST_RECEIVES = 8;
 
   /** About a microsecond. */
   private static final int SLIP_SPINS = 32;

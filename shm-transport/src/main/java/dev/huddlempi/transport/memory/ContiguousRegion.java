@@ -55,9 +55,8 @@ final class ContiguousRegion extends Region {
 
   @Override
   public Region slice(long position, long length) {
-    return position == 0 && length == bytes()
-        ? this
-        : new ContiguousRegion(base, address + position, length, owner);
+    // Always a new one, so that the JIT can do without a region that is made only to be sliced.
+    return new ContiguousRegion(base, address + position, length, owner);
   }
 
   @Override
