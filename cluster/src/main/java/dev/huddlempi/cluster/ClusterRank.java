@@ -10,6 +10,8 @@ import dev.huddlempi.transport.link.Link;
 import dev.huddlempi.transport.segment.RankState;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 public final class ClusterRank implements Site {
   /** For the site's launcher to take the report, which it may drop once it ends the job. */
   private static final long REPORT_NANOS = 200_000_000;
+
+  private static final long PATIENCE_SECONDS = 5;
 
   private static volatile @Nullable ClusterRank current;
 
@@ -30,6 +34,7 @@ public final class ClusterRank implements Site {
     this.job = job;
     exchange = new Exchange(job.self().rank(), job.members().size());
     heap = new HostHeap(job.self());
+    Runtime.getRuntime().addShutdownHook(new Thread(heap::close, "huddle-heap"));
   }
 
   public static void main(String[] args) {
@@ -90,8 +95,18 @@ public final class ClusterRank implements Site {
   @Override
   public void leave() {
     leaving = true;
+    if (!isFinalized()) {
+      CompletableFuture.delayedExecutor(PATIENCE_SECONDS, TimeUnit.SECONDS)
+          .execute(this::explainWait);
+    }
     exchange.close();
-    heap.close();
     job.finish();
+  }
+
+  private void explainWait() {
+    System.err.println(
+        "huddle: rank "
+            + rank()
+            + " has ended without Finalize, and other ranks still run. If one waits for it, the job will not end.");
   }
 }

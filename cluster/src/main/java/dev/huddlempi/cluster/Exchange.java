@@ -195,6 +195,7 @@ final class Exchange {
       }
     }
     closed = true;
+    inboxes.get(rank).gone = true;
     posted.forEach(packet -> Wire.cancel(packet.request));
   }
 

@@ -18,19 +18,20 @@ final class SiteHost implements Host {
    * A hook cannot learn the exit status, so an exit before Finalize counts as a failure, as in C.
    */
   private void depart() {
-    if (site.isFinalized() || !isExitCalled()) {
+    if (site.isFinalized() || haveThreadsEnded()) {
       hooks.forEach(Runnable::run);
       site.leave();
     }
   }
 
-  private static boolean isExitCalled() {
+  /** Rather than one having called exit: that may be a virtual thread, which cannot be seen. */
+  private static boolean haveThreadsEnded() {
     return Thread.getAllStackTraces().values().stream()
         .flatMap(Arrays::stream)
         .anyMatch(
             frame ->
                 frame.getClassName().equals("java.lang.Shutdown")
-                    && frame.getMethodName().equals("exit"));
+                    && frame.getMethodName().equals("shutdown"));
   }
 
   @Override

@@ -31,6 +31,7 @@ final class CoreDistance {
   private static final int NAPS_PER_DOUBLING = 32;
 
   private static final int MOST_DOUBLINGS = 10;
+  private static final long CALM_NANOS = 20_000_000;
   private static final long RANK_MASK = SegmentDescriptor.MAX_RANKS - 1;
 
   private final int rank;
@@ -81,28 +82,41 @@ final class CoreDistance {
 
   /** Notes how long a line took from another rank, and returns whether it is time for a nap. */
   boolean note(long lineNanos, long now) {
-    if (lineNanos < FAR_NANOS) {
-      farTimes = 0;
-      if (++nearTimes == NEAR_STREAK) {
-        UnsafeApi.putLongVolatile(null, vainNapsAddress, 0);
-        RawCopy.expectFarCores(false);
+    if (lineNanos >= FAR_NANOS) {
+      nearTimes = 0;
+      if (++farTimes < FAR_STREAK) {
+        return false;
       }
-      return false;
+      RawCopy.expectFarCores(true);
+      return claimNap(now);
     }
-    if (++farTimes < FAR_STREAK) {
-      return false;
+    farTimes = 0;
+    if (++nearTimes == NEAR_STREAK) {
+      nearTimes = 0;
+      RawCopy.expectFarCores(false);
+      forgetNapsIfOver(now);
     }
-    nearTimes = 0;
-    RawCopy.expectFarCores(true);
-    return claimNap(now);
+    return false;
+  }
+
+  private static long period(long vainNaps) {
+    return 4 * Naps.NANOS << Math.min(MOST_DOUBLINGS, vainNaps / NAPS_PER_DOUBLING);
+  }
+
+  /** Other ranks may still be far apart, and then they nap as soon as they may. */
+  private void forgetNapsIfOver(long now) {
+    long last = UnsafeApi.getLongVolatile(null, lastNapAddress);
+    long vain = UnsafeApi.getLongVolatile(null, vainNapsAddress);
+    if (vain != 0 && Math.abs(now - last) > period(vain) + CALM_NANOS) {
+      UnsafeApi.putLongVolatile(null, vainNapsAddress, 0);
+    }
   }
 
   /** One rank's nap holds up the others, so the whole job keeps one count. */
   private boolean claimNap(long now) {
     long last = UnsafeApi.getLongVolatile(null, lastNapAddress);
     long vain = UnsafeApi.getLongVolatile(null, vainNapsAddress);
-    long period = 4 * Naps.NANOS << Math.min(MOST_DOUBLINGS, vain / NAPS_PER_DOUBLING);
-    if (Math.abs(now - last) < period
+    if (Math.abs(now - last) < period(vain)
         || !UnsafeApi.compareAndSetLong(null, lastNapAddress, last, now)) {
       return false;
     }

@@ -66,7 +66,11 @@ final class Naps {
 
   /** An old ring may lie in the pipe; and if the waker has been stopped, the helper rings. */
   boolean lasts() {
-    return UnsafeApi.getIntVolatile(null, wordAddress) == rank + 1
-        && System.nanoTime() - acceptedAt < 2 * NANOS;
+    return isNapper() && System.nanoTime() - acceptedAt < 2 * NANOS;
+  }
+
+  /** Any thread may ask. */
+  boolean isNapper() {
+    return UnsafeApi.getIntVolatile(null, wordAddress) == rank + 1;
   }
 }

@@ -85,21 +85,22 @@ final class SocketDoorbell implements Doorbell {
   }
 
   @Override
-  public synchronized void seekNearerCore() {
-    if (naps.accept()) {
-      dozing = true;
-      while (naps.lasts()) {
-        doze();
+  public void seekNearerCore() {
+    // Threads that wait at a board do so without owning the endpoint.
+    synchronized (naps) {
+      if (naps.accept()) {
+        while (naps.lasts()) {
+          doze();
+        }
+      } else if (distance.isNapDue() && canDoze()) {
+        naps.offer();
       }
-      dozing = false;
-    } else if (distance.isNapDue() && canDoze()) {
-      naps.offer();
     }
   }
 
   @Override
   public void rouse() {
-    if (dozing) {
+    if (dozing || naps.isNapper()) {
       bell.fifo().ring();
     }
   }

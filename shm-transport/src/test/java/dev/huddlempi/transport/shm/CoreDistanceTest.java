@@ -52,7 +52,12 @@ class CoreDistanceTest {
     napsIn(59_000, at -> FAR);
     assertThat(napsIn(60_000, at -> FAR)).isBetween(1, 60);
 
-    napsIn(100, at -> NEAR);
+    napsIn(3_000, at -> NEAR);
     assertThat(napsIn(1_000, at -> FAR)).isBetween(120, 140);
+  }
+
+  @Test
+  void ranksThatAreNearDoNotKeepAFarOneNapping() {
+    assertThat(napsIn(1_000, at -> at % 3 == 0 ? FAR : NEAR)).isBetween(100, 140);
   }
 }

@@ -48,7 +48,8 @@ class ClusterTest {
     "MPICH, throw, 1, on purpose",
     "OPEN_MPI, throw, 1, on purpose",
     "MPICH, abort, 42, with code 42",
-    "OPEN_MPI, exit, 3, ''"
+    "OPEN_MPI, exit, 3, ''",
+    "OPEN_MPI, virtual-exit, 3, ''"
   })
   void oneRanksFailureEndsTheJob(NativeMpi mpi, String way, int status, String report) {
     assertThat(
@@ -60,6 +61,17 @@ class ClusterTest {
                 .assertFailure(status)
                 .stderr())
         .contains(report);
+  }
+
+  @Test
+  void aRankThatEndsWithoutFinalizeIsNamedAndLoggingDoesNotHideTheProgram() {
+    Launch.of(Hosts.class)
+        .over(NativeMpi.MPICH)
+        .ranks(2)
+        .env("JAVA_TOOL_OPTIONS", "-Xlog:gc")
+        .args("linger")
+        .run()
+        .assertFailure(0, "rank 1 has ended without Finalize");
   }
 
   @Test

@@ -15,12 +15,18 @@ import dev.huddlempi.Window;
 final class Hosts {
   private Hosts() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws Exception {
     Comm world = Mpi.init();
     if (args[0].equals("share")) {
       share(world);
       System.out.println(args[1]);
       Mpi.finish();
+    } else if (args[0].equals("linger")) {
+      Thread.sleep(world.rank() == 0 ? 8_000 : 0);
+    } else if (world.rank() == 1 && args[0].equals("virtual-exit")) {
+      Runnable exit = () -> System.exit(3);
+      ((Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, exit))
+          .join();
     } else if (world.rank() == 1 && args[0].equals("throw")) {
       throw new IllegalStateException("on purpose");
     } else if (world.rank() == 1 && args[0].equals("abort")) {
