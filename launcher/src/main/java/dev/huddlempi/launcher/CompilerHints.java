@@ -109,6 +109,7 @@ public final class CompilerHints {
   private static final String OPTIMISED_EVEN_SO =
       """
       mpi.Comm::Irecv mpi.Comm::Isend mpi.Comm::iRecv mpi.Comm::iSend
+      mpi.Win::fetchAndOp mpi.Win::flush mpi.Win::put ~.OneSided::* ~.Window::flush
       mpi.Request::awaitEach ~.collectives.reduce.*::* ~.transport.Channel::post
       ~.transport.Channel::receiveAtOnce
       ~.transport.Channel::start* ~.transport.Engine::read ~.transport.Inbound::hold
