@@ -113,6 +113,21 @@ final class DialectBridge implements DialectAccess {
   }
 
   @Override
+  public boolean sendAtOnce(Communicator comm, Buf buf, int to, int tag) {
+    return comm.messenger().sendAtOnce(buf, to, tag);
+  }
+
+  @Override
+  public @Nullable Status receiveAtOnce(Communicator comm, Buf buf, int from, int tag) {
+    return comm.messenger().receiveAtOnce(buf, from, tag);
+  }
+
+  @Override
+  public Request completed(Communicator comm, Status status) {
+    return Request.completed(comm, status);
+  }
+
+  @Override
   public Request isendCopy(Communicator comm, Buf buf, int to, int tag, boolean synchronous) {
     return comm.messenger()
         .start(

@@ -126,12 +126,20 @@ final class Messenger implements Channel.Owner {
     }
   }
 
+  boolean sendAtOnce(Buf buf, int to, int tag) {
+    return isPlain(to, tag) && channel.sendAtOnce(buf.region(), to, tag, buf.stamp());
+  }
+
+  @Nullable Status receiveAtOnce(Buf buf, int from, int tag) {
+    return isPlain(from, tag) && buf.isPlain()
+        ? channel.receiveAtOnce(buf.memory(), from, tag, Status.OF_MESSAGE)
+        : null;
+  }
+
   Request startReceive(Buf buf, int from, int tag) {
-    if (isPlain(from, tag) && buf.isPlain()) {
-      Status status = channel.receiveAtOnce(buf.memory(), from, tag, Status.OF_MESSAGE);
-      if (status != null) {
-        return Request.completed(communicator, status);
-      }
+    Status status = receiveAtOnce(buf, from, tag);
+    if (status != null) {
+      return Request.completed(communicator, status);
     }
     checkSource(from, tag);
     return startCheckedReceive(buf, from, tag);

@@ -171,7 +171,7 @@ public class Comm {
   public Request Isend(Object buf, int offset, int count, Datatype datatype, int dest, int tag)
       throws MPIException {
     try {
-      return Request.ofSend(messages().start(buf, offset, count, datatype, dest, tag), tag);
+      return messages().start(buf, offset, count, datatype, dest, tag);
     } catch (MpiException failure) {
       throw MpjErrors.of(failure);
     }

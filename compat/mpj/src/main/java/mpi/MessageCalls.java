@@ -25,12 +25,15 @@ final class MessageCalls {
   }
 
   /** The data is copied, or has left, when this returns. */
-  dev.huddlempi.Request start(Object buf, int offset, int count, Datatype type, int dest, int tag) {
-    if (dest >= 0 && type != null && type.fits(buf)) {
-      return DialectAccess.INSTANCE.isendCopy(
-          comm, type.viewOnce(buf, offset, count), dest, tag, false);
+  Request start(Object buf, int offset, int count, Datatype type, int dest, int tag) {
+    if (type != null
+        && type.fits(buf)
+        && dest >= 0
+        && DialectAccess.INSTANCE.sendAtOnce(comm, type.viewOnce(buf, offset, count), dest, tag)) {
+      return Request.ofSend(null, tag).endedEarly(comm, DialectAccess.INSTANCE.emptyStatus());
     }
-    return startAny(new ArrayItems(buf, offset, count, Datatype.given(type)), dest, tag, false);
+    return Request.ofSend(
+        startAny(new ArrayItems(buf, offset, count, Datatype.given(type)), dest, tag, false), tag);
   }
 
   dev.huddlempi.Request startAny(ArrayItems data, int dest, int tag, boolean synchronous) {
@@ -84,14 +87,17 @@ final class MessageCalls {
   }
 
   Request startReceive(Object buf, int offset, int count, Datatype type, int source, int tag) {
-    if (source != MpjConstants.PROC_NULL && type != null && type.fits(buf)) {
-      return Request.ofPrimitives(
-          comm.irecv(
-              type.viewOnce(buf, offset, type.clipped(buf, offset, count)),
-              source(source),
-              MpjConstants.tagToApi(tag)),
-          type,
-          count);
+    if (type != null && type.fits(buf) && source >= 0) {
+      int items = type.clipped(buf, offset, count);
+      dev.huddlempi.Status status =
+          DialectAccess.INSTANCE.receiveAtOnce(
+              comm, type.viewOnce(buf, offset, items), source, tag);
+      return status != null
+          ? Request.ofPrimitives(null, type, count).endedEarly(comm, status)
+          : Request.ofPrimitives(
+              comm.irecv(type.viewOnce(buf, offset, items), source, MpjConstants.tagToApi(tag)),
+              type,
+              count);
     }
     return startAnyReceive(new ArrayItems(buf, offset, count, Datatype.given(type)), source, tag);
   }

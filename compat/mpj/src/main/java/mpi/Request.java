@@ -1,11 +1,22 @@
 package mpi;
 
+import dev.huddlempi.Communicator;
 import dev.huddlempi.MpiException;
+import dev.huddlempi.internal.DialectAccess;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A send or receive that has started. Once a wait or a test has reported it, it is null. */
 public class Request {
   private dev.huddlempi.@Nullable Request started;
+
+  /**
+   * Of an operation that has ended within its call. It stands for the API's request until that is
+   * needed.
+   */
+  private dev.huddlempi.@Nullable Status early;
+
+  private @Nullable Communicator comm;
 
   /** Set for a receive of primitives. */
   private @Nullable Datatype type;
@@ -16,14 +27,14 @@ public class Request {
 
   Request() {}
 
-  static Request ofSend(dev.huddlempi.Request started, int tag) {
+  static Request ofSend(dev.huddlempi.@Nullable Request started, int tag) {
     Request request = new Request();
     request.started = started;
     request.sendTag = tag;
     return request;
   }
 
-  static Request ofPrimitives(dev.huddlempi.Request started, Datatype type, int count) {
+  static Request ofPrimitives(dev.huddlempi.@Nullable Request started, Datatype type, int count) {
     Request request = new Request();
     request.started = started;
     request.type = type;
@@ -38,9 +49,16 @@ public class Request {
     return request;
   }
 
+  final Request endedEarly(Communicator on, dev.huddlempi.Status status) {
+    comm = on;
+    early = status;
+    return this;
+  }
+
   /** Takes over another request's operation. */
   final void adopt(Request other) {
-    started = other.started;
+    started = other.active();
+    early = null;
     type = other.type;
     objects = other.objects;
     count = other.count;
@@ -49,6 +67,10 @@ public class Request {
 
   /** The API's request, while this one is active. */
   final dev.huddlempi.@Nullable Request active() {
+    if (early != null) {
+      started = DialectAccess.INSTANCE.completed(Objects.requireNonNull(comm), early);
+      early = null;
+    }
     dev.huddlempi.Request request = started;
     return request != null && request.isActive() ? request : null;
   }
@@ -69,6 +91,11 @@ public class Request {
   }
 
   public Status Wait() throws MPIException {
+    dev.huddlempi.Status known = early;
+    if (known != null) {
+      early = null;
+      return finish(known);
+    }
     dev.huddlempi.Request request = active();
     try {
       return request == null ? MPI.EMPTY_STATUS : finish(request.await());

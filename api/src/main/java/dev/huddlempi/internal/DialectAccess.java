@@ -52,6 +52,17 @@ public interface DialectAccess {
   /** Starts a send whose buffer may be reused at once. It copies only what cannot leave now. */
   Request isendCopy(Communicator comm, Buf buf, int to, int tag, boolean synchronous);
 
+  /**
+   * A whole standard send, if that takes no waiting. It may always decline, and reports no error.
+   */
+  boolean sendAtOnce(Communicator comm, Buf buf, int to, int tag);
+
+  /** The same for a receive; null if it declines. */
+  @Nullable Status receiveAtOnce(Communicator comm, Buf buf, int from, int tag);
+
+  /** An active request, whose operation has ended with a status. */
+  Request completed(Communicator comm, Status status);
+
   /** Like {@link #isendCopy}, for a buffered send: {@code --check} leaves it buffered. */
   Request ibsendCopy(Communicator comm, Buf buf, int to, int tag);
 

@@ -26,26 +26,27 @@ public final class CompilerHints {
   /** Parts of those, which the first tier would find too large to inline. */
   private static final String PARTS =
       """
-      mpi.Buffers::message mpi.Buffers::started mpi.Buffers::unshared ~.DialectBridge::viewOnce mpi.Comm::api mpi.Datatype::committed
-      mpi.Status::<init> org.agrona.UnsafeApi::* ~.collectives.Signature::trace
-      ~.Buf::isPlain ~.Buf::region ~.DialectBridge::view
+      mpi.Buffers::message mpi.Buffers::started mpi.Buffers::unshared mpi.Comm::api
+      mpi.Datatype::committed mpi.Datatype::viewOnce mpi.Status::<init> org.agrona.UnsafeApi::*
+      ~.Buf::isPlain ~.Buf::region ~.DialectBridge::view ~.DialectBridge::viewOnce
       ~.Messenger::checkFit ~.Messenger::isPlain ~.PointToPoint::send ~.PointToPoint::sendrecv
       ~.RecentViews$Entry::viewOf ~.RecentViews::find ~.Status$Maker::of
-      ~.transport.Channel::exchange ~.transport.Channel::receive ~.transport.Channel::takeWhole
-      ~.transport.Channel::send
-      ~.transport.Endpoint::enter ~.transport.Endpoint::leave ~.transport.Engine::hasTransfers
-      ~.transport.Engine::isIdle ~.transport.Engine::isQuiet ~.transport.Inbound::refund
-      ~.transport.Ownership::acquire ~.transport.Ownership::letGo ~.transport.Ownership::tryAcquire
-      ~.transport.Peer::is* ~.transport.Turns::take ~.transport.Waiter::isWorthSpinning
-      ~.transport.Waiter::pass ~.transport.Waiter::spin ~.transport.Waiter::yieldCore ~.transport.memory.ContiguousRegion::fetch
-      ~.transport.memory.ContiguousRegion::pack ~.transport.memory.RawCopy::pack
-      ~.transport.memory.RawCopy::fetch ~.transport.memory.Region::copyFrom
-      ~.transport.memory.Region::copyTo ~.transport.shm.Bell::*Resting ~.transport.shm.Bell::ringIf
-      ~.transport.shm.Bell::swapIdler ~.transport.shm.FrameDescriptor::writeEnvelope
-      ~.transport.shm.RingLink::*Whole ~.transport.shm.RingLink::hasInput
-      ~.transport.shm.RingLink::isResting ~.transport.shm.RingReader::advance
-      ~.transport.shm.RingReader::takeWhole ~.transport.shm.RingWriter::sendWhole
-      ~.transport.shm.SocketDoorbell::setResting ~.transport.shm.SocketDoorbell::swapIdler
+      ~.collectives.Signature::trace ~.transport.Channel::exchange ~.transport.Channel::receive
+      ~.transport.Channel::send ~.transport.Channel::takeWhole ~.transport.Endpoint::enter
+      ~.transport.Endpoint::leave ~.transport.Engine::hasTransfers ~.transport.Engine::isIdle
+      ~.transport.Engine::isQuiet ~.transport.Inbound::refund ~.transport.Ownership::acquire
+      ~.transport.Ownership::letGo ~.transport.Ownership::tryAcquire ~.transport.Peer::is*
+      ~.transport.Turns::take ~.transport.Waiter::isWorthSpinning ~.transport.Waiter::pass
+      ~.transport.Waiter::spin ~.transport.Waiter::yieldCore
+      ~.transport.memory.ContiguousRegion::fetch ~.transport.memory.ContiguousRegion::pack
+      ~.transport.memory.RawCopy::fetch ~.transport.memory.RawCopy::pack
+      ~.transport.memory.Region::copyFrom ~.transport.memory.Region::copyTo
+      ~.transport.shm.Bell::*Resting ~.transport.shm.Bell::ringIf ~.transport.shm.Bell::swapIdler
+      ~.transport.shm.FrameDescriptor::writeEnvelope ~.transport.shm.RingLink::*Whole
+      ~.transport.shm.RingLink::hasInput ~.transport.shm.RingLink::isResting
+      ~.transport.shm.RingReader::advance ~.transport.shm.RingReader::takeWhole
+      ~.transport.shm.RingWriter::sendWhole ~.transport.shm.SocketDoorbell::setResting
+      ~.transport.shm.SocketDoorbell::swapIdler
       """;
 
   /** What the pieces call rarely, or what is too large to copy into each caller. */
@@ -56,17 +57,17 @@ public final class CompilerHints {
       mpi.Win::accumulate mpi.Win::fetchAndOp mpi.Win::get* mpi.Win::put ~.DialectBridge::newView
       ~.Messenger::*Checked ~.Messenger::truncation ~.MpiException::<init> ~.collectives.Board::meet
       ~.collectives.Board::write ~.collectives.BoardReduction::* ~.collectives.Team::allreduce
-      ~.transport.Channel::receiveAtOnce
-      ~.transport.Channel::*Posted ~.transport.Channel::post* ~.transport.Channel::sendStarted
-      ~.transport.Channel::start* ~.transport.Endpoint::leaveToOthers ~.transport.Engine::progress
-      ~.transport.Engine::read ~.transport.Inbound::hold ~.transport.Inbound::onEager
-      ~.transport.Outbound::start ~.transport.Ownership::contend ~.transport.Turns::doze*
-      ~.transport.Waiter::glance ~.transport.Waiter::handOver ~.transport.memory.RawCopy::copyOther
+      ~.transport.Channel::*AtOnce ~.transport.Channel::*Posted ~.transport.Channel::post*
+      ~.transport.Channel::sendStarted ~.transport.Channel::start*
+      ~.transport.Endpoint::leaveToOthers ~.transport.Engine::progress ~.transport.Engine::read
+      ~.transport.Inbound::hold ~.transport.Inbound::onEager ~.transport.Outbound::start
+      ~.transport.Ownership::contend ~.transport.Turns::doze* ~.transport.Waiter::glance
+      ~.transport.Waiter::handOver ~.transport.memory.RawCopy::copyOther
       ~.transport.memory.RawCopy::fetchHalves ~.transport.memory.Region::copyScattered
       ~.transport.memory.StridedRegion::transfer ~.transport.shm.Bell::clearAndRing
       ~.transport.shm.RingReader::consume ~.transport.shm.RingReader::peek
-      ~.transport.shm.RingReader::readAhead ~.transport.shm.RingWriter::claim ~.transport.shm.RingWriter::sendIn*
-      ~.transport.shm.RingWriter::sendWholeClaimed
+      ~.transport.shm.RingReader::readAhead ~.transport.shm.RingWriter::claim
+      ~.transport.shm.RingWriter::sendIn* ~.transport.shm.RingWriter::sendWholeClaimed
       """;
 
   /**
@@ -75,16 +76,15 @@ public final class CompilerHints {
    */
   private static final String FIRST_TIER =
       """
-      ~.collectives.BoardBroadcast::run ~.collectives.BoardReduction::foldOwnSlice
-      ~.collectives.BoardReduction::sliced ~.transport.Engine::flush ~.transport.Inbound::clear
-      ~.transport.Inbound::close ~.transport.Inbound::keepOpen ~.transport.Inbound::onLaterFrame
-      ~.transport.Outbound::flush ~.transport.Outbound::on* ~.transport.Outbound::sendControl
-      ~.transport.Outbound::sendNextFrame ~.transport.Waiter::await ~.transport.Waiter::rest
-      ~.transport.Waiter::yieldEndpoint ~.transport.shm.Outbox::*
+      ~.cluster.*::* ~.collectives.BoardBroadcast::run ~.collectives.BoardReduction::foldOwnSlice
+      ~.collectives.BoardReduction::sliced ~.trace.*::* ~.transport.Engine::flush
+      ~.transport.Inbound::clear ~.transport.Inbound::close ~.transport.Inbound::keepOpen
+      ~.transport.Inbound::onLaterFrame ~.transport.Outbound::flush ~.transport.Outbound::on*
+      ~.transport.Outbound::sendControl ~.transport.Outbound::sendNextFrame
+      ~.transport.Waiter::await ~.transport.Waiter::rest ~.transport.Waiter::yieldEndpoint
+      ~.transport.shm.CoreDistance::* ~.transport.shm.Naps::* ~.transport.shm.Outbox::*
       ~.transport.shm.RingReader::keepOrReturnChunk ~.transport.shm.RingWriter::sendInChunk
-      ~.transport.shm.CoreDistance::* ~.transport.shm.Naps::*
       ~.transport.shm.SocketDoorbell::seekNearerCore
-      ~.trace.*::* ~.cluster.*::*
       """;
 
   /** Optimised as part of their callers, so that the optimiser need not see them alone too. */
@@ -108,16 +108,15 @@ public final class CompilerHints {
   /** Loops over data, and what a rank does many times in one turn on a core. */
   private static final String OPTIMISED_EVEN_SO =
       """
-      mpi.Comm::Irecv mpi.Comm::Isend mpi.Comm::iRecv mpi.Comm::iSend
+      mpi.Comm::Irecv mpi.Comm::Isend mpi.Comm::iRecv mpi.Comm::iSend mpi.Request::awaitEach
       mpi.Win::fetchAndOp mpi.Win::flush mpi.Win::put ~.OneSided::* ~.Window::flush
-      mpi.Request::awaitEach ~.collectives.reduce.*::* ~.transport.Channel::post
-      ~.transport.Channel::receiveAtOnce
+      ~.collectives.reduce.*::* ~.transport.Channel::*AtOnce ~.transport.Channel::post
       ~.transport.Channel::start* ~.transport.Engine::read ~.transport.Inbound::hold
-      ~.transport.Inbound::onEager
-      ~.transport.memory.RawCopy::copyOther ~.transport.memory.RawCopy::copyRuns
-      ~.transport.memory.RawCopy::fetchHalves ~.transport.memory.RawCopy::spoil
-      ~.transport.memory.RepeatLayout::* ~.transport.memory.SequenceLayout::*
-      ~.transport.shm.RingReader::consume ~.transport.shm.RingReader::peek
+      ~.transport.Inbound::onEager ~.transport.memory.RawCopy::copyOther
+      ~.transport.memory.RawCopy::copyRuns ~.transport.memory.RawCopy::fetchHalves
+      ~.transport.memory.RawCopy::spoil ~.transport.memory.RepeatLayout::*
+      ~.transport.memory.SequenceLayout::* ~.transport.shm.RingReader::consume
+      ~.transport.shm.RingReader::peek
       """;
 
   /** Otherwise much of a rank's start goes on compiling JDK code that it never runs again. */

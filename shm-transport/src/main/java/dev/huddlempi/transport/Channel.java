@@ -117,6 +117,16 @@ public final class Channel {
     endpoint.giveBack(send);
   }
 
+  /** Sends a whole message if that takes no waiting. It may always decline. */
+  public boolean sendAtOnce(Region data, int to, int tag, long stamp) {
+    endpoint.enter();
+    try {
+      return peers[to].outbound.trySend(context, rank, tag, stamp, data);
+    } finally {
+      endpoint.leave();
+    }
+  }
+
   /** Starts a send. With {@code copy}, the data may be reused at once. */
   public Send startSend(
       Region data, int to, int tag, long stamp, boolean synchronous, boolean copy) {

@@ -3,6 +3,7 @@ package dev.huddlempi.transport;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.huddlempi.transport.link.Link;
+import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.segment.Whereabouts;
 import java.io.IOException;
@@ -140,6 +141,25 @@ class ChannelTest {
                   .bytes())
           .isEqualTo(300_000);
       assertThat(received).isEqualTo(Arrays.copyOf(Arrays.copyOf(sent, 50_000), 50_010));
+    }
+  }
+
+  @Test
+  void aReceiveAtOnceOvertakesNeitherAPostedReceiveNorAHeldMessage() throws IOException {
+    try (ThreadJob job = new ThreadJob(directory, 2, 2)) {
+      Region room = Regions.allocate(8);
+      Channel receiver = job.rank(1);
+      Receive first = receiver.startReceive(room, 0, Channel.ANY);
+      for (int tag = 1; tag <= 3; tag++) {
+        assertThat(job.rank(0).sendAtOnce(Regions.EMPTY, 1, tag, 0)).isTrue();
+      }
+      assertThat(receiver.receiveAtOnce(room, 0, 1, ThreadJob.ENVELOPE)).isNull();
+      assertThat(receiver.probe(0, 3, true, false)).isNotNull();
+      job.rank(0).sendAtOnce(Regions.EMPTY, 1, 4, 0);
+
+      assertThat(first.outcome(ThreadJob.ENVELOPE).tag()).isEqualTo(1);
+      assertThat(receiver.receiveAtOnce(room, 0, Channel.ANY, ThreadJob.ENVELOPE)).isNull();
+      assertThat(receiver.receive(room, 0, Channel.ANY, ThreadJob.ENVELOPE).tag()).isEqualTo(2);
     }
   }
 

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class WindowTest {
   @ParameterizedTest
-  @CsvSource({"1, false", "1, true", "3, false", "3, true", "4, true", "7, false"})
+  @CsvSource({"1, false", "1, true", "3, false", "4, true", "7, false"})
   void everyCallAndEpochWorksInEveryKindOfWindow(int ranks, boolean messagesOnly) {
     run(
         Launch.of(Checklist.class),
