@@ -100,7 +100,7 @@ final class CoreDistance {
   }
 
   private static long period(long vainNaps) {
-    return 4 * Naps.NANOS << Math.min(MOST_DOUBLINGS, vainNaps / NAPS_PER_DOUBLING);
+    return (4 * Naps.NANOS) << Math.min(MOST_DOUBLINGS, vainNaps / NAPS_PER_DOUBLING);
   }
 
   /** Other ranks may still be far apart, and then they nap as soon as they may. */

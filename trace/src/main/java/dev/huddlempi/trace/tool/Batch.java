@@ -3,6 +3,7 @@ package dev.huddlempi.trace.tool;
 import dev.huddlempi.trace.EventBytes;
 import dev.huddlempi.trace.Kind;
 import java.io.IOException;
+import java.util.Objects;
 import java.util.zip.CRC32;
 import net.openhft.chronicle.bytes.Bytes;
 import net.openhft.chronicle.queue.ExcerptAppender;
@@ -35,8 +36,7 @@ final class Batch {
 
   void appendTo(ExcerptAppender queue) {
     try (DocumentContext excerpt = queue.writingDocument()) {
-      excerpt
-          .wire()
+      Objects.requireNonNull(excerpt.wire())
           .bytes()
           .writeInt(events.length())
           .writeInt(checksum())
@@ -56,7 +56,7 @@ final class Batch {
       if (!excerpt.isPresent()) {
         return false;
       }
-      Bytes<?> bytes = excerpt.wire().bytes();
+      Bytes<?> bytes = Objects.requireNonNull(excerpt.wire()).bytes();
       int length = bytes.readInt();
       int written = bytes.readInt();
       if (length <= 0 || length > bytes.readRemaining()) {
