@@ -223,7 +223,7 @@ final class Messenger implements Channel.Owner {
     checkSource(from, receiveTag);
     communicator.writable(in);
     Request send = start(out, out.stamp(), to, sendTag, SendMode.STANDARD, copy);
-    Request receive = startReceive(in, from, receiveTag);
+    Request receive = startCheckedReceive(in, from, receiveTag);
     SendAndReceive both = SendAndReceive.of(channel.endpoint(), send, receive);
     if (Checking.ON) {
       InFlight.merge(both, send, receive);

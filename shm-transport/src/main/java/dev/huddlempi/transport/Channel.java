@@ -298,11 +298,8 @@ public final class Channel {
     endpoint.enter();
     try {
       post(receive, from, tag);
-      // Filling a burst's first receives now lets the others take their messages at once.
-      if (engine.posted().size() == Engine.BURST_RECEIVES
-          && from != ANY
-          && peers[from].link.hasInput()) {
-        engine.progress(receive);
+      if (from != ANY) {
+        engine.catchUp(peers[from], receive);
       }
       return receive;
     } finally {

@@ -11,7 +11,7 @@ final class Engine {
   private static final int FRAMES_PER_TURN = 64;
 
   /** With this many receives still to fill, a sender that has just been overtaken will go on. */
-  static final int BURST_RECEIVES = 8;
+  private static final int BURST_RECEIVES = 8;
 
   /** About a microsecond. */
   private static final int SLIP_SPINS = 32;
@@ -86,6 +86,16 @@ final class Engine {
       moves++;
     }
     return moved;
+  }
+
+  /**
+   * Fills a burst's first receives while it is being posted, so that the others can take their
+   * messages at once. It runs no continuation, since its caller may be in the midst of a schedule.
+   */
+  void catchUp(Peer peer, Receive latest) {
+    if (posted.size() == BURST_RECEIVES && peer.link.hasInput() && read(peer, latest)) {
+      moves++;
+    }
   }
 
   private boolean read(Peer peer, Goal goal) {
