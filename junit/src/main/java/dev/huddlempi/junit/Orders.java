@@ -4,8 +4,8 @@ import static org.junit.platform.commons.support.HierarchyTraversalMode.BOTTOM_U
 import static org.junit.platform.commons.support.HierarchyTraversalMode.TOP_DOWN;
 
 import java.io.File;
-import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -18,10 +18,23 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.platform.commons.support.AnnotationSupport;
-import org.junit.platform.commons.support.HierarchyTraversalMode;
 
 /** Writes down what JUnit knows of a test, for the ranks. */
 final class Orders {
+  /** JUnit searches all of a class's methods each time, which takes longer than a small test. */
+  private static final ClassValue<Hooks> HOOKS =
+      new ClassValue<>() {
+        @Override
+        protected Hooks computeValue(Class<?> type) {
+          return new Hooks(
+              AnnotationSupport.findAnnotatedMethods(type, BeforeAll.class, TOP_DOWN),
+              AnnotationSupport.findAnnotatedMethods(type, AfterAll.class, BOTTOM_UP),
+              AnnotationSupport.findAnnotatedMethods(type, AfterEach.class, BOTTOM_UP));
+        }
+      };
+
+  private record Hooks(List<Method> beforeAll, List<Method> afterAll, List<Method> afterEach) {}
+
   private Orders() {}
 
   static Order.Test test(ExtensionContext context, List<Call> beforeEach, Call call, JobPool pool)
@@ -32,6 +45,7 @@ final class Orders {
     for (int depth = instances.size() - 1; depth >= 0; depth--) {
       Object instance = instances.get(depth);
       Class<?> type = instance.getClass();
+      Hooks hooks = HOOKS.get(type);
       ExtensionContext owner = contextOf(type, context);
       Order.Scope scope =
           new Order.Scope(
@@ -40,14 +54,14 @@ final class Orders {
               owner
                   .getTestInstanceLifecycle()
                   .equals(Optional.of(TestInstance.Lifecycle.PER_CLASS)),
-              calls(type, BeforeAll.class, TOP_DOWN, depth),
-              calls(type, AfterAll.class, BOTTOM_UP, depth),
+              calls(hooks.beforeAll(), depth),
+              calls(hooks.afterAll(), depth),
               tempFields(instance));
       if (!scope.afterAll().isEmpty()) {
         pool.leaveWith(owner);
       }
       scopes.add(scope);
-      afterEach.addAll(calls(type, AfterEach.class, BOTTOM_UP, depth));
+      afterEach.addAll(calls(hooks.afterEach(), depth));
     }
     Collections.reverse(scopes);
     return new Order.Test(
@@ -67,11 +81,8 @@ final class Orders {
     return context;
   }
 
-  private static List<Call> calls(
-      Class<?> type, Class<? extends Annotation> mark, HierarchyTraversalMode order, int depth) {
-    return AnnotationSupport.findAnnotatedMethods(type, mark, order).stream()
-        .map(method -> Call.of(method, depth, List.of()))
-        .toList();
+  private static List<Call> calls(List<Method> methods, int depth) {
+    return methods.stream().map(method -> Call.of(method, depth, List.of())).toList();
   }
 
   private static List<Order.TempField> tempFields(Object instance) throws IllegalAccessException {

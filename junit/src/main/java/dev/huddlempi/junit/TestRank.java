@@ -15,6 +15,8 @@ final class TestRank {
   private static final Pattern JVM_PROPERTY =
       Pattern.compile("(jdk\\.module|sun)\\..*|huddle\\.(job|rank)");
 
+  private static final boolean HAS_DIALECT = TestRank.class.getResource("/mpi/MPI.class") != null;
+
   private final int rank;
   private final Wire wire;
   private final TestClasses classes = new TestClasses(this::report);
@@ -73,7 +75,7 @@ final class TestRank {
 
   /** Both dialects spell Init alike, and this module is built against neither. */
   private static void begin() throws ReflectiveOperationException {
-    if (TestRank.class.getResource("/mpi/MPI.class") != null) {
+    if (HAS_DIALECT) {
       Class.forName("mpi.MPI")
           .getMethod("Init", String[].class)
           .invoke(null, (Object) new String[0]);
