@@ -27,6 +27,11 @@ final class CoreDistance {
   private static final int FAR_STREAK = 4;
   private static final int NEAR_STREAK = 16;
 
+  /**
+   * If timings come more slowly, the ranks mostly compute, and a nap would cost more than it gains.
+   */
+  private static final long BRISK_STREAK_NANOS = 8_000_000;
+
   /** One nap in twenty to fifty ends on a nearer core. */
   private static final int NAPS_PER_DOUBLING = 32;
 
@@ -40,6 +45,7 @@ final class CoreDistance {
   private final long vainNapsAddress;
   private int farTimes;
   private int nearTimes;
+  private long farSince;
 
   /** What Linux says of the cores; read when they are first found to be far apart. */
   private static final class Topology {
@@ -84,11 +90,13 @@ final class CoreDistance {
   boolean note(long lineNanos, long now) {
     if (lineNanos >= FAR_NANOS) {
       nearTimes = 0;
+      farSince = farTimes == 0 ? now : farSince;
       if (++farTimes < FAR_STREAK) {
         return false;
       }
+      farTimes = 0;
       RawCopy.expectFarCores(true);
-      return claimNap(now);
+      return now - farSince < BRISK_STREAK_NANOS && claimNap(now);
     }
     farTimes = 0;
     if (++nearTimes == NEAR_STREAK) {
@@ -120,7 +128,6 @@ final class CoreDistance {
         || !UnsafeApi.compareAndSetLong(null, lastNapAddress, last, now)) {
       return false;
     }
-    farTimes = 0;
     UnsafeApi.putLongVolatile(null, vainNapsAddress, vain + 1);
     return true;
   }

@@ -60,4 +60,11 @@ class CoreDistanceTest {
   void ranksThatAreNearDoNotKeepAFarOneNapping() {
     assertThat(napsIn(1_000, at -> at % 3 == 0 ? FAR : NEAR)).isBetween(100, 140);
   }
+
+  @Test
+  void ranksThatSeldomWaitTakeNoNap() {
+    for (long millis = 1_000; millis < 2_000; millis += 5) {
+      assertThat(ranks.get(0).note(FAR, millis * 1_000_000)).isFalse();
+    }
+  }
 }
