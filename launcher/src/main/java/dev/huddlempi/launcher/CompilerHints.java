@@ -27,6 +27,8 @@ public final class CompilerHints {
   private static final String PARTS =
       """
       mpi.Buffers::message mpi.Buffers::started mpi.Buffers::unshared mpi.Comm::api
+      java.util.concurrent.atomic.AtomicLong::compareAndSet
+      java.util.concurrent.atomic.AtomicLong::setPlain
       mpi.Datatype::committed mpi.Datatype::viewOnce mpi.Status::<init> org.agrona.UnsafeApi::*
       ~.Buf::isPlain ~.Buf::region ~.DialectBridge::view ~.DialectBridge::viewOnce
       ~.Messenger::checkFit ~.Messenger::isPlain ~.PointToPoint::send ~.PointToPoint::sendrecv

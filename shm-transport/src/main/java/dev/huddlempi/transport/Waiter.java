@@ -57,7 +57,10 @@ final class Waiter {
   private final Doorbell doorbell;
   private final Turns turns;
   private final int spins;
-  private final List<Sleeper> sleepers = new ArrayList<>();
+
+  /** The JIT's first tier would not inline calls on a {@code List}. */
+  private final ArrayList<Sleeper> sleepers = new ArrayList<>();
+
   private final boolean crowded;
   private final Goal news =
       new Goal() {

@@ -19,12 +19,13 @@ package dev.huddlempi.transport.segment;
  * The launcher writes the header before any rank starts; {@code failure} goes to the first rank
  * that sets it by compare-and-set. Ranks that spin on a shared core write their numbers to {@code
  * idler}. Ranks that spin on their own cores swap a time and their number into {@code baton}; one
- * that sets {@code last nap} by compare-and-set then writes {@code vain naps}. A rank arms its own
- * {@code bell}, and whoever rings it clears it. A rank writes its own {@code resting} and {@code
- * state}, and it or the launcher sets {@code gone}. The launcher writes {@code question}; a rank
- * answers with its {@code mark}, and then stores the number of the question in {@code answered}.
- * Rings are grouped by receiver. Chunks carry large messages, and pass from rank to rank; {@code
- * chunk table} lists those that a rank holds.
+ * that sets {@code last nap} by compare-and-set then writes {@code vain naps}, and offers a nap in
+ * {@code napper}, where the rank that takes it puts its number. A rank arms its own {@code bell},
+ * and whoever rings it clears it. A rank writes its own {@code resting} and {@code state}, and it
+ * or the launcher sets {@code gone}. The launcher writes {@code question}; a rank answers with its
+ * {@code mark}, and then stores the number of the question in {@code answered}. Rings are grouped
+ * by receiver. Chunks carry large messages, and pass from rank to rank; {@code chunk table} lists
+ * those that a rank holds.
  *
  * <p>Each part shrinks as ranks grow, so that up to 64 ranks fit the 64 MB of shared memory that a
  * container has by default.

@@ -6,9 +6,11 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.huddlempi.launcher.CompilerHints;
 import dev.huddlempi.tests.harness.Launch;
 import java.io.IOException;
+import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -28,6 +30,9 @@ class CompilerHintsTest {
             "huddle-trace",
             "agrona")) {
       methods.addAll(methodsIn(Launch.ROOT.resolve("lib/" + jar + ".jar")));
+    }
+    for (Method method : AtomicLong.class.getDeclaredMethods()) {
+      methods.add(AtomicLong.class.getName() + "::" + method.getName());
     }
     List<String> hints =
         CompilerHints.text(true)
