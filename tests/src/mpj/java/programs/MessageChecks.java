@@ -30,6 +30,7 @@ final class MessageChecks {
   static void run() {
     for (Datatype type : baseTypes()) {
       everyMode(type);
+      burstKeepsToItsOffsets(type);
     }
     sendsCopyTheirData();
     exchanges();
@@ -68,6 +69,22 @@ final class MessageChecks {
       tag++;
     }
     MPI.Buffer_detach();
+  }
+
+  /** Most of these receives find their message already there. */
+  private static void burstKeepsToItsOffsets(Datatype type) {
+    Object out = array(type, 9, 9, RANK, RANK + 1);
+    refuses(() -> WORLD.Isend(out, 3, 2, type, RIGHT, 0), "Isend");
+    refuses(() -> WORLD.Isend(out, -1, 2, type, RIGHT, 0), "Isend");
+    int messages = 20;
+    for (int i = 0; i < messages; i++) {
+      WORLD.Isend(out, 2, 2, type, RIGHT, i).Wait();
+    }
+    for (int i = 0; i < messages; i++) {
+      Object in = array(type, 7, 7, 7, 7);
+      assertThat(WORLD.Irecv(in, 1, 2, type, LEFT, i).Wait().Get_count(type)).isEqualTo(2);
+      assertThat(in).isEqualTo(array(type, 7, LEFT, LEFT + 1, 7));
+    }
   }
 
   private static void sendsCopyTheirData() {

@@ -282,14 +282,19 @@ public final class Buf {
 
   /** The one place where a type is checked against the memory that it is laid over. */
   static Buf view(Region memory, Datatype type, long count, long origin, int traits) {
-    // With both factors below 2^31, neither their product nor the difference can overflow.
-    if (type.isDense()
-        && (count | type.size()) >>> 31 == 0
-        && origin >= 0
-        && count * type.size() <= memory.bytes() - origin) {
+    if (isOneRun(memory.bytes(), type, count, origin)) {
       return new Buf(memory.slice(origin, count * type.size()), type, count, traits);
     }
     return new Buf(select(memory, type, count, origin), type, count, traits);
+  }
+
+  /** Whether items are known to lie without gaps within memory of a size. */
+  static boolean isOneRun(long memoryBytes, Datatype type, long count, long origin) {
+    // With both factors below 2^31, neither their product nor the difference can overflow.
+    return type.isDense()
+        && (count | type.size()) >>> 31 == 0
+        && origin >= 0
+        && count * type.size() <= memoryBytes - origin;
   }
 
   private static Region select(Region memory, Datatype type, long count, long origin) {

@@ -52,35 +52,15 @@ final class DialectBridge implements DialectAccess {
   }
 
   private Region memoryOf(@Nullable Object buffer, long count) {
-    if (buffer instanceof byte[] array) {
-      return Regions.of(array);
-    }
-    if (buffer instanceof double[] array) {
-      return Regions.of(array);
-    }
-    if (buffer instanceof int[] array) {
-      return Regions.of(array);
-    }
-    if (buffer instanceof long[] array) {
-      return Regions.of(array);
-    }
-    if (buffer instanceof float[] array) {
-      return Regions.of(array);
-    }
-    if (buffer instanceof char[] array) {
-      return Regions.of(array);
-    }
-    if (buffer instanceof short[] array) {
-      return Regions.of(array);
-    }
-    if (buffer instanceof boolean[] array) {
-      return Regions.of(array);
-    }
     if (buffer instanceof Buffer nio) {
       return Buf.memoryOf(nio, elementBytes(nio));
     }
     if (buffer != null) {
-      throw Buf.unsupported(buffer.getClass());
+      Class<?> element = buffer.getClass().getComponentType();
+      if (element == null || !element.isPrimitive()) {
+        throw Buf.unsupported(buffer.getClass());
+      }
+      return Regions.ofArray(buffer);
     }
     if (count > 0) {
       throw new MpiException(
@@ -113,13 +93,33 @@ final class DialectBridge implements DialectAccess {
   }
 
   @Override
-  public boolean sendAtOnce(Communicator comm, Buf buf, int to, int tag) {
-    return comm.messenger().sendAtOnce(buf, to, tag);
+  public boolean sendAtOnce(
+      Communicator comm,
+      Object array,
+      long originBytes,
+      int count,
+      Datatype type,
+      int to,
+      int tag) {
+    Region memory = Regions.ofArray(array);
+    return Buf.isOneRun(memory.bytes(), type, count, originBytes)
+        && comm.messenger()
+            .sendAtOnce(memory.slice(originBytes, count * type.size()), type, to, tag);
   }
 
   @Override
-  public @Nullable Status receiveAtOnce(Communicator comm, Buf buf, int from, int tag) {
-    return comm.messenger().receiveAtOnce(buf, from, tag);
+  public @Nullable Status receiveAtOnce(
+      Communicator comm,
+      Object array,
+      long originBytes,
+      int count,
+      Datatype type,
+      int from,
+      int tag) {
+    Region memory = Regions.ofArray(array);
+    return Buf.isOneRun(memory.bytes(), type, count, originBytes)
+        ? comm.messenger().receiveAtOnce(memory.slice(originBytes, count * type.size()), from, tag)
+        : null;
   }
 
   @Override

@@ -126,18 +126,16 @@ final class Messenger implements Channel.Owner {
     }
   }
 
-  boolean sendAtOnce(Buf buf, int to, int tag) {
-    return isPlain(to, tag) && channel.sendAtOnce(buf.region(), to, tag, buf.stamp());
+  boolean sendAtOnce(Region data, Datatype type, int to, int tag) {
+    return isPlain(to, tag) && channel.sendAtOnce(data, to, tag, type.stamp());
   }
 
-  @Nullable Status receiveAtOnce(Buf buf, int from, int tag) {
-    return isPlain(from, tag) && buf.isPlain()
-        ? channel.receiveAtOnce(buf.memory(), from, tag, Status.OF_MESSAGE)
-        : null;
+  @Nullable Status receiveAtOnce(Region room, int from, int tag) {
+    return isPlain(from, tag) ? channel.receiveAtOnce(room, from, tag, Status.OF_MESSAGE) : null;
   }
 
   Request startReceive(Buf buf, int from, int tag) {
-    Status status = receiveAtOnce(buf, from, tag);
+    Status status = buf.isPlain() ? receiveAtOnce(buf.memory(), from, tag) : null;
     if (status != null) {
       return Request.completed(communicator, status);
     }

@@ -152,7 +152,7 @@ public abstract class Datatype {
       checkEmpty(array, count);
       return DialectAccess.INSTANCE.view(null, 0, 0, seenAs);
     }
-    return DialectAccess.INSTANCE.view(array, offset << base.shift, count, seenAs);
+    return DialectAccess.INSTANCE.view(array, bytesTo(offset), count, seenAs);
   }
 
   private void checkEmpty(@Nullable Object array, long count) {
@@ -169,7 +169,11 @@ public abstract class Datatype {
 
   /** The {@link #view} of a nonblocking call, of an array that {@link #fits}. */
   final Buf viewOnce(Object array, long offset, int count) {
-    return DialectAccess.INSTANCE.viewOnce(array, offset << base.shift, count, api);
+    return DialectAccess.INSTANCE.viewOnce(array, bytesTo(offset), count, api);
+  }
+
+  final long bytesTo(long element) {
+    return element << base.shift;
   }
 
   final int clipped(Object array, int offset, int count) {

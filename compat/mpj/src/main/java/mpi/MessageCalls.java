@@ -29,7 +29,8 @@ final class MessageCalls {
     if (type != null
         && type.fits(buf)
         && dest >= 0
-        && DialectAccess.INSTANCE.sendAtOnce(comm, type.viewOnce(buf, offset, count), dest, tag)) {
+        && DialectAccess.INSTANCE.sendAtOnce(
+            comm, buf, type.bytesTo(offset), count, type.api, dest, tag)) {
       return Request.ofSend(null, tag).endedEarly(comm, DialectAccess.INSTANCE.emptyStatus());
     }
     return Request.ofSend(
@@ -91,7 +92,7 @@ final class MessageCalls {
       int items = type.clipped(buf, offset, count);
       dev.huddlempi.Status status =
           DialectAccess.INSTANCE.receiveAtOnce(
-              comm, type.viewOnce(buf, offset, items), source, tag);
+              comm, buf, type.bytesTo(offset), items, type.api, source, tag);
       return status != null
           ? Request.ofPrimitives(null, type, count).endedEarly(comm, status)
           : Request.ofPrimitives(

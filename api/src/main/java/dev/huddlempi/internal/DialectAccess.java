@@ -53,12 +53,21 @@ public interface DialectAccess {
   Request isendCopy(Communicator comm, Buf buf, int to, int tag, boolean synchronous);
 
   /**
-   * A whole standard send, if that takes no waiting. It may always decline, and reports no error.
+   * A whole standard send from a primitive array, if that takes no waiting. It may always decline,
+   * and reports no error.
    */
-  boolean sendAtOnce(Communicator comm, Buf buf, int to, int tag);
+  boolean sendAtOnce(
+      Communicator comm, Object array, long originBytes, int count, Datatype type, int to, int tag);
 
   /** The same for a receive; null if it declines. */
-  @Nullable Status receiveAtOnce(Communicator comm, Buf buf, int from, int tag);
+  @Nullable Status receiveAtOnce(
+      Communicator comm,
+      Object array,
+      long originBytes,
+      int count,
+      Datatype type,
+      int from,
+      int tag);
 
   /** An active request, whose operation has ended with a status. */
   Request completed(Communicator comm, Status status);

@@ -30,7 +30,8 @@ public final class CompilerHints {
       java.util.concurrent.atomic.AtomicLong::compareAndSet
       java.util.concurrent.atomic.AtomicLong::setPlain
       mpi.Datatype::committed mpi.Datatype::viewOnce mpi.Status::<init> org.agrona.UnsafeApi::*
-      ~.Buf::isPlain ~.Buf::region ~.DialectBridge::view ~.DialectBridge::viewOnce
+      ~.Buf::isOneRun ~.Buf::isPlain ~.Buf::region ~.DialectBridge::*AtOnce ~.DialectBridge::view
+      ~.DialectBridge::viewOnce
       ~.Messenger::checkFit ~.Messenger::isPlain ~.PointToPoint::send ~.PointToPoint::sendrecv
       ~.RecentViews$Entry::viewOf ~.RecentViews::find ~.Status$Maker::of
       ~.collectives.Signature::trace ~.transport.Channel::exchange ~.transport.Channel::receive
@@ -43,6 +44,7 @@ public final class CompilerHints {
       ~.transport.memory.ContiguousRegion::fetch ~.transport.memory.ContiguousRegion::pack
       ~.transport.memory.RawCopy::fetch ~.transport.memory.RawCopy::pack
       ~.transport.memory.Region::copyFrom ~.transport.memory.Region::copyTo
+      ~.transport.memory.Regions::ofArray
       ~.transport.shm.Bell::*Resting ~.transport.shm.Bell::ringIf ~.transport.shm.Bell::swapIdler
       ~.transport.shm.FrameDescriptor::writeEnvelope ~.transport.shm.RingLink::*Whole
       ~.transport.shm.RingLink::hasInput ~.transport.shm.RingLink::isResting

@@ -59,6 +59,41 @@ public final class Regions {
   }
 
   /**
+   * An array of any primitive type. It is made in one place, so that the JIT can do without it if
+   * it is only sliced.
+   */
+  public static Region ofArray(Object array) {
+    long first;
+    long bytes;
+    if (array instanceof byte[] elements) {
+      first = BYTES;
+      bytes = elements.length;
+    } else if (array instanceof double[] elements) {
+      first = DOUBLES;
+      bytes = (long) elements.length * Double.BYTES;
+    } else if (array instanceof int[] elements) {
+      first = INTS;
+      bytes = (long) elements.length * Integer.BYTES;
+    } else if (array instanceof long[] elements) {
+      first = LONGS;
+      bytes = (long) elements.length * Long.BYTES;
+    } else if (array instanceof float[] elements) {
+      first = FLOATS;
+      bytes = (long) elements.length * Float.BYTES;
+    } else if (array instanceof char[] elements) {
+      first = CHARS;
+      bytes = (long) elements.length * Character.BYTES;
+    } else if (array instanceof short[] elements) {
+      first = SHORTS;
+      bytes = (long) elements.length * Short.BYTES;
+    } else {
+      first = BOOLEANS;
+      bytes = ((boolean[]) array).length;
+    }
+    return new ContiguousRegion(array, first, bytes, null);
+  }
+
+  /**
    * A buffer from index 0 to its capacity, or null if no array or native memory backs it, as when
    * it wraps a string.
    */
