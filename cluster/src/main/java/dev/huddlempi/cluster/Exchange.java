@@ -33,6 +33,9 @@ final class Exchange {
   /** In the order in which the native MPI matches them. */
   private final ArrayDeque<Packet> posted = new ArrayDeque<>();
 
+  /** Posted again at the next look, so that a reply does not wait for that. */
+  private final ArrayDeque<Packet> emptied = new ArrayDeque<>();
+
   /** For messages to this rank itself, which never reach the native MPI. */
   private final ArrayDeque<Packet> spare = new ArrayDeque<>();
 
@@ -141,6 +144,9 @@ final class Exchange {
   }
 
   private void look() {
+    while (!emptied.isEmpty()) {
+      post(emptied.remove());
+    }
     if (sending) {
       shortSlots.reclaim();
       longSlots.reclaim();
@@ -167,7 +173,7 @@ final class Exchange {
     if (packet != null && inbox == inboxes.get(rank)) {
       spare.push(packet);
     } else if (packet != null) {
-      post(packet);
+      emptied.add(packet);
     }
   }
 
@@ -200,8 +206,8 @@ final class Exchange {
   }
 
   private boolean dropAll() {
-    boolean any = posted.size() < RECEIVES;
-    for (int peer = 0; posted.size() < RECEIVES; peer++) {
+    boolean any = holdsPackets();
+    for (int peer = 0; holdsPackets(); peer++) {
       Inbox inbox = inboxes.get(peer);
       for (Packet packet = inbox.packets.peek(); packet != null; packet = inbox.packets.peek()) {
         if (packet.frame.kind == Frame.DIRECT && packet.frame.payloadBytes > 0) {
@@ -211,5 +217,9 @@ final class Exchange {
       }
     }
     return any;
+  }
+
+  private boolean holdsPackets() {
+    return posted.size() + emptied.size() < RECEIVES;
   }
 }

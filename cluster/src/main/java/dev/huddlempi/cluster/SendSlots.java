@@ -18,6 +18,9 @@ final class SendSlots {
 
   private int freeCount;
 
+  /** No busy slot is at or past this one. A test takes time even for the idle requests. */
+  private int reach;
+
   SendSlots(int count, int payloadBytes, int sender) {
     this.payloadBytes = payloadBytes;
     this.sender = sender;
@@ -42,9 +45,10 @@ final class SendSlots {
   /** Frees the slots whose packets have left. */
   void reclaim() {
     if (isBusy()) {
-      for (int i = Wire.testSome(free.length, requests, completed) - 1; i >= 0; i--) {
+      for (int i = Wire.testSome(reach, requests, completed) - 1; i >= 0; i--) {
         free[freeCount++] = UnsafeApi.getInt(completed + (long) i * Integer.BYTES);
       }
+      reach = isBusy() ? reach : 0;
     }
   }
 
@@ -57,6 +61,7 @@ final class SendSlots {
       }
     }
     int slot = free[--freeCount];
+    reach = Math.max(reach, slot + 1);
     long packet = packets + (long) slot * (PacketDescriptor.PAYLOAD_OFFSET + payloadBytes);
     PacketDescriptor.write(packet, frame, data, position, bytes, sender);
     Wire.startSend(packet, PacketDescriptor.PAYLOAD_OFFSET + bytes, to, request(slot));
