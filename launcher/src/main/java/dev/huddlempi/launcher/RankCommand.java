@@ -103,10 +103,6 @@ final class RankCommand {
     addUnless(jvm, choosesCollector(chosen), "-XX:+UseSerialGC");
     // Ranks that share a core would take seconds to touch every page of the usual young generation.
     addUnless(jvm, !crowded || choosesCollector(chosen) || sizesHeap(chosen), "-XX:NewSize=6m");
-    if (crowded && !chosen.contains("BackEdgeThreshold")) {
-      // A loop that waits for a turn on a core each time round would stay interpreted for seconds.
-      jvm.addAll(List.of("-XX:Tier3BackEdgeThreshold=5000", "-XX:Tier4BackEdgeThreshold=5000"));
-    }
     if (program.executable().isEmpty()) {
       jvm.addAll(ClassArchive.options(program.code().ownJars(), chosen));
     }
