@@ -319,7 +319,8 @@
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
+        <!-- On JDK 25 newer releases demand google-java-format 1.30, which does not run on JDK 17. -->
+        <version>3.0.0</version>
         <inherited>false</inherited>
         <configuration>
           <skip>${quick}</skip>

@@ -15,7 +15,7 @@ jobs:
     timeout-minutes: 30
     strategy:
       matrix:
-        java: [17, 25]
+        java: [17, 21, 25]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-java@v4
