@@ -11,6 +11,11 @@ final class Checking {
     Session.fail(1, "huddle: check failed: " + finding);
   }
 
+  /** The same for a mistake of this thread's call: the problem follows the rank, call and line. */
+  static void failHere(String problem) {
+    fail(Session.rankPrefix() + here() + " " + problem);
+  }
+
   /** The call that this thread is in, such as "recv at Heat.java:41". */
   static String here() {
     return CallSite.of(new Throwable().getStackTrace());

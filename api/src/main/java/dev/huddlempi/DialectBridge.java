@@ -189,6 +189,13 @@ final class DialectBridge implements DialectAccess {
   }
 
   @Override
+  public void breach(String problem) {
+    if (Checking.ON) {
+      Checking.failHere(problem);
+    }
+  }
+
+  @Override
   public void fail(int status, String report) {
     Session.fail(status, report);
   }

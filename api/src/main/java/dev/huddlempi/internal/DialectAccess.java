@@ -103,6 +103,12 @@ public interface DialectAccess {
   /** An error whose message is the rank, the call and its line, followed by the problem. */
   MpiException error(ErrorClass errorClass, String problem);
 
+  /**
+   * Notes a harmless breach of the standard that a dialect accepts. It does nothing, except that
+   * {@code --check} ends the job with the rank, the call and its line, followed by the problem.
+   */
+  void breach(String problem);
+
   /** Ends the job with a status, and prints the report unless another rank failed first. */
   void fail(int status, String report);
 
