@@ -1,6 +1,8 @@
 package dev.huddlempi.cli;
 
 import dev.huddlempi.launcher.Debugging;
+import dev.huddlempi.launcher.JobProperties;
+import dev.huddlempi.launcher.LaunchException;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
@@ -34,10 +36,14 @@ record DebugOptions(boolean asThreads, int rank, int port) {
             .build());
   }
 
-  static DebugOptions of(ParseResult parsed, int size) {
+  static DebugOptions of(ParseResult parsed, int size, JobProperties properties)
+      throws LaunchException {
+    if (parsed.hasMatchedOption(THREADS)) {
+      properties.agreeWith(JobProperties.THREADS, true);
+    }
     DebugOptions options =
         new DebugOptions(
-            parsed.hasMatchedOption(THREADS),
+            properties.asThreads(),
             parsed.matchedOptionValue(DEBUG, Debugging.NOBODY),
             parsed.matchedOptionValue(PORT, USUAL_PORT));
     String problem = "";

@@ -2,6 +2,7 @@ package dev.huddlempi.cli;
 
 import dev.huddlempi.launcher.JavaCommand;
 import dev.huddlempi.launcher.Job;
+import dev.huddlempi.launcher.JobProperties;
 import dev.huddlempi.launcher.JobSpec;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.Program;
@@ -54,12 +55,19 @@ final class MpirunCommand {
       timeout = timeout.isZero() ? RunCommand.timeout(parts.get(i).parsed()) : timeout;
     }
     RunCommand.checkRanks(size, parts.get(0).parsed());
-    CheckOptions checks = CheckOptions.of(flags);
     List<Program> programs = new ArrayList<>();
     for (int i = 0; i < ranks.length; i++) {
-      programs.add(checks.applyTo(program(parts.get(i), ranks[i], size)));
+      programs.add(program(parts.get(i), ranks[i], size));
     }
-    return checks.conclude(
+    JobProperties properties =
+        JobProperties.ofPrograms(programs).agreeWith(JobProperties.RANKS, size);
+    properties.refuse(JobProperties.THREADS, "mpirun starts processes. Use huddle run --threads");
+    CheckOptions.addTo(properties, flags);
+    timeout = RunCommand.timeout(timeout, properties);
+    for (int i = 0; i < ranks.length; i++) {
+      programs.set(i, properties.applyTo(programs.get(i)));
+    }
+    return properties.conclude(
         Job.run(new JobSpec(programs, JobSpec.Streams.inherited(tagged), timeout)));
   }
 

@@ -3,6 +3,7 @@ package dev.huddlempi.cli;
 import dev.huddlempi.launcher.Companion;
 import dev.huddlempi.launcher.JavaCommand;
 import dev.huddlempi.launcher.Job;
+import dev.huddlempi.launcher.JobProperties;
 import dev.huddlempi.launcher.JobSpec;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.Program;
@@ -61,6 +62,14 @@ final class RunCommand {
     return Duration.ofSeconds(seconds);
   }
 
+  /** The limit that the option or the property gives; zero for none. */
+  static Duration timeout(Duration option, JobProperties properties) throws LaunchException {
+    if (!option.isZero()) {
+      properties.agreeWith(JobProperties.TIMEOUT, option.toSeconds());
+    }
+    return properties.timeout();
+  }
+
   CommandSpec spec() {
     CommandSpec spec = named.spec();
     spec.addOption(ranks)
@@ -87,17 +96,19 @@ final class RunCommand {
 
   int execute(ParseResult parsed) throws LaunchException, InterruptedException {
     TraceOptions trace = new TraceOptions(parsed);
-    int size = parsed.hasMatchedOption(ranks) ? ranks.getValue() : trace.usualRanks();
-    checkRanks(size, parsed);
-    CheckOptions checks = CheckOptions.of(List.of(parsed));
-    DebugOptions debug = DebugOptions.of(parsed, size);
-    Path workingDirectory = existingDirectory(parsed.matchedOptionValue("-wdir", Path.of("")));
     JavaCommand command = named.command(parsed);
+    JobProperties properties = JobProperties.of(command.jvmOptions());
+    int size =
+        parsed.hasMatchedOption(ranks) ? ranks.getValue() : properties.ranks(trace.usualRanks());
+    checkRanks(size, parsed);
+    CheckOptions.addTo(properties.agreeWith(JobProperties.RANKS, size), List.of(parsed));
+    DebugOptions debug = DebugOptions.of(parsed, size, properties);
+    Path workingDirectory = existingDirectory(parsed.matchedOptionValue("-wdir", Path.of("")));
     Application application = named.locate(command);
     Program program =
-        checks.applyTo(application.program(command, size, size, Map.of(), workingDirectory));
-    Companion companion = trace.companion(command, size, checks.on(), debug.asThreads());
-    Duration timeout = timeout(parsed);
+        properties.applyTo(application.program(command, size, size, Map.of(), workingDirectory));
+    Companion companion = trace.companion(command, size, properties.check(), debug.asThreads());
+    Duration timeout = timeout(timeout(parsed), properties);
     if (debug.asThreads()) {
       program =
           ThreadedMain.hosting(
@@ -106,7 +117,7 @@ final class RunCommand {
     }
     debug.announce();
     JobSpec.Streams streams = JobSpec.Streams.inherited(parsed.hasMatchedOption(TAG_OUTPUT));
-    return checks.conclude(
+    return properties.conclude(
         Job.run(new JobSpec(List.of(program), streams, timeout, debug.debugging(), companion)));
   }
 

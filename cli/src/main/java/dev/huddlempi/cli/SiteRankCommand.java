@@ -1,6 +1,7 @@
 package dev.huddlempi.cli;
 
 import dev.huddlempi.launcher.JavaCommand;
+import dev.huddlempi.launcher.JobProperties;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.Program;
 import dev.huddlempi.launcher.SiteCommand;
@@ -78,9 +79,10 @@ final class SiteRankCommand {
                 name + ": " + what + " needs all ranks on one host, under huddle run");
           }
         });
+    JavaCommand command = program.command(parsed);
+    JobProperties.of(command.jvmOptions()).refuseAtSite();
     Path linkJar = Dialect.LIB.resolve("huddle-cluster.jar");
     checkCanRun(linkJar);
-    JavaCommand command = program.command(parsed);
     Application application = program.locate(command);
     Program one = application.program(command, 1, 1, Map.of(), Path.of(""));
     String library =

@@ -1,6 +1,7 @@
 package dev.huddlempi.junit;
 
 import dev.huddlempi.launcher.Debugging;
+import dev.huddlempi.launcher.JobProperties;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.OwnJvm;
 import java.util.ArrayList;
@@ -23,7 +24,7 @@ final class JobPool implements Resource {
 
   private JobPool() {
     try {
-      debugging = OwnJvm.debugging();
+      debugging = OwnJvm.debugging(JobProperties.ofThisJvm());
     } catch (LaunchException e) {
       throw new ExtensionConfigurationException("huddle: " + e.getMessage());
     }

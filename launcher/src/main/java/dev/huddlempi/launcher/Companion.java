@@ -23,6 +23,11 @@ public interface Companion {
     return Optional.empty();
   }
 
+  /** Which time limit has run out, if one has. The job then ends with where each rank is. */
+  default Optional<String> timeout() {
+    return Optional.empty();
+  }
+
   /** Comes when the ranks have ended, and returns what the launcher is to report. */
   default Verdict hear(Verdict verdict) {
     return verdict;

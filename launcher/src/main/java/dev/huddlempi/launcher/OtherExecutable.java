@@ -36,7 +36,10 @@ final class OtherExecutable {
                 jobDirectory,
                 RankProcess.RANK_PROPERTY,
                 rank);
-    environment.merge("JDK_JAVA_OPTIONS", options, (given, own) -> given + " " + own);
+    environment.merge(
+        "JDK_JAVA_OPTIONS",
+        String.join(" ", program.jvmOptions()) + " " + options,
+        (given, own) -> given + " " + own);
     StringJoiner path = new StringJoiner(File.pathSeparator);
     program.code().classPath().forEach(entry -> path.add(entry.toAbsolutePath().toString()));
     environment.put("CLASSPATH", path.add(environment.getOrDefault("CLASSPATH", ".")).toString());

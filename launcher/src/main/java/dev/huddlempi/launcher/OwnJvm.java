@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -21,12 +20,9 @@ import java.util.regex.Pattern;
 
 /** A JVM that a user has started, as the pattern for the ranks that it launches. */
 public final class OwnJvm {
-  static final String RANKS_PROPERTY = "huddle.np";
-  static final String THREADS_PROPERTY = "huddle.threads";
-
   private static final String INTERNALS = "jdk.internal.misc";
   private static final String THREADS_OPTIONS =
-      "-D" + THREADS_PROPERTY + "=true " + RankCommand.OPEN_INTERNALS;
+      "-D" + JobProperties.THREADS + "=true " + RankCommand.OPEN_INTERNALS;
   private static final Pattern DEBUG_AGENT = Pattern.compile("-agentlib:jdwp.*|-Xrunjdwp.*");
 
   /** Each of these owns a port or a file, or describes modules, which ranks do not use. */
@@ -38,7 +34,7 @@ public final class OwnJvm {
               "-javaagent:.*(idea_rt|debugger-agent).*",
               "-Dcom\\.sun\\.management\\..*",
               "-XX:(ArchiveClassesAtExit|AOTCacheOutput).*",
-              "-D(huddle\\.(np|threads|job|rank)|jdk\\.module\\..*)(=.*)?",
+              "-D(huddle\\.(np|threads|timeout|job|rank)|jdk\\.module\\..*)(=.*)?",
               "--(module-path|patch-module|add-modules|add-reads)=.*",
               "--add-(opens|exports)=(?!(java|jdk)\\..*=ALL-UNNAMED$).*"));
 
@@ -58,9 +54,8 @@ public final class OwnJvm {
   }
 
   /** Whether the user has asked for ranks as threads. If not, a debugging user is told of it. */
-  public static Debugging debugging() throws LaunchException {
-    String choice = System.getProperty(THREADS_PROPERTY, "false").strip().toLowerCase(Locale.ROOT);
-    if (choice.equals("false")) {
+  public static Debugging debugging(JobProperties properties) throws LaunchException {
+    if (!properties.asThreads()) {
       if (allOptions().stream().anyMatch(DEBUG_AGENT.asMatchPredicate())) {
         System.err.println(
             "huddle: the ranks run in JVMs of their own, where this debugger cannot stop them."
@@ -68,9 +63,6 @@ public final class OwnJvm {
                 + THREADS_OPTIONS);
       }
       return Debugging.OFF;
-    }
-    if (!choice.isEmpty() && !choice.equals("true")) {
-      throw new LaunchException("-D" + THREADS_PROPERTY + "=" + choice + ": give true or false");
     }
     Module unnamed = ClassLoader.getPlatformClassLoader().getUnnamedModule();
     if (!Object.class.getModule().isExported(INTERNALS, unnamed)) {

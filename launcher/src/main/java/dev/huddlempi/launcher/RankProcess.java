@@ -105,6 +105,7 @@ public final class RankProcess {
         interrupted |= Thread.interrupted();
         try {
           segment = JobSegment.open(directory.orElseThrow());
+          checkOptionsOfScript(segment);
         } catch (ClosedByInterruptException e) {
           // The flag is set again, and the next turn puts it aside.
         }
@@ -117,6 +118,14 @@ public final class RankProcess {
       if (interrupted) {
         Thread.currentThread().interrupt();
       }
+    }
+  }
+
+  /** A launcher names the job in this variable only to a script, whose options it cannot see. */
+  private void checkOptionsOfScript(JobSegment job) {
+    String options = System.getenv("JDK_JAVA_OPTIONS");
+    if (options != null && options.contains(job.directory().toString())) {
+      JobProperties.checkStartedByScript(this, job.descriptor().ranks());
     }
   }
 

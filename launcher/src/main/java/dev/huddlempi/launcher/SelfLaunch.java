@@ -1,8 +1,6 @@
 package dev.huddlempi.launcher;
 
-import dev.huddlempi.transport.segment.SegmentDescriptor;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 
 /** Makes a program that was started with plain {@code java} the launcher of its own job. */
@@ -53,8 +51,8 @@ public final class SelfLaunch {
 
   private static int launch(OwnCommandLine command, Convention convention)
       throws LaunchException, InterruptedException {
-    int ranks = ranks();
-    Debugging debugging = OwnJvm.debugging();
+    JobProperties properties = JobProperties.ofThisJvm();
+    Debugging debugging = OwnJvm.debugging(properties);
     if (debugging.asThreads() && command.form() == JavaCommand.Form.SOURCE) {
       throw new LaunchException(
           "ranks that are threads need class files. Compile the program, or use: huddle run --threads");
@@ -64,33 +62,17 @@ public final class SelfLaunch {
             ? RunnableJar.read(Path.of(command.program()))
             : new RunnableJar(command.program(), List.of());
     Program program =
-        OwnJvm.program(ranks, named.mainClass(), convention, command.arguments())
+        OwnJvm.program(properties.ranks(1), named.mainClass(), convention, command.arguments())
             .withJvmOptions(named.jvmOptions());
     // An interrupt that was meant for the program comes again in each rank.
     Thread.interrupted();
-    return Job.run(
-        new JobSpec(
-            List.of(program),
-            JobSpec.Streams.inherited(false),
-            Duration.ZERO,
-            debugging,
-            Companion.NONE));
-  }
-
-  private static int ranks() throws LaunchException {
-    String text = System.getProperty(OwnJvm.RANKS_PROPERTY, "1");
-    try {
-      int ranks = Integer.parseInt(text.strip());
-      Job.checkRanks(ranks);
-      return ranks;
-    } catch (NumberFormatException e) {
-      throw new LaunchException(
-          "-D"
-              + OwnJvm.RANKS_PROPERTY
-              + "="
-              + text
-              + ": give a number of ranks, 1 to "
-              + SegmentDescriptor.MAX_RANKS);
-    }
+    return properties.conclude(
+        Job.run(
+            new JobSpec(
+                List.of(properties.applyTo(program)),
+                JobSpec.Streams.inherited(false),
+                properties.timeout(),
+                debugging,
+                Companion.NONE)));
   }
 }

@@ -81,6 +81,7 @@ public final class SpawnOrder implements Serializable {
   private static Part javaPart(int ranks, JavaCommand command, Path directory)
       throws LaunchException {
     List<String> classPath = new ArrayList<>();
+    JobProperties.checkSpawned(command.jvmOptions());
     List<String> options = new ArrayList<>(command.jvmOptions());
     String mainClass = command.program();
     if (command.form() == JavaCommand.Form.SOURCE) {
@@ -132,7 +133,7 @@ public final class SpawnOrder implements Serializable {
               part.ranks,
               new Program.Code(
                   part.mainClass, part.classPath.stream().map(Path::of).toList(), Map.of()),
-              part.jvmOptions,
+              JobProperties.forSpawned(spawner, part.jvmOptions),
               rank -> part.arguments,
               environment,
               Path.of(part.directory),

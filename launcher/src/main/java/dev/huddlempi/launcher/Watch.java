@@ -57,14 +57,14 @@ final class Watch {
       if (trouble.isPresent()) {
         return new Verdict(ExitStatus.FAILURE, "huddle: " + trouble.get());
       }
-      if (!timeout.isZero()
-          && System.nanoTime() - start >= timeout.toNanos()
-          && first.segment().claimFailure(new Failure(0, ExitStatus.TIMEOUT))) {
+      Optional<String> late =
+          !timeout.isZero() && System.nanoTime() - start >= timeout.toNanos()
+              ? Optional.of("the job has not ended after " + timeout.toSeconds() + " s.")
+              : companion.timeout();
+      if (late.isPresent() && first.segment().claimFailure(new Failure(0, ExitStatus.TIMEOUT))) {
         return new Verdict(
             ExitStatus.TIMEOUT,
-            headed(
-                "huddle: timeout: the job has not ended after " + timeout.toSeconds() + " s.",
-                new Situation(inquiry.survey()).lines()));
+            headed("huddle: timeout: " + late.get(), new Situation(inquiry.survey()).lines()));
       }
       pause();
     }
