@@ -27,6 +27,10 @@ final class EnvironmentChecks {
     assertThat(MPI.Init(args)).containsExactly("x", "y");
     assertThat(args).containsExactly("" + RANK, "" + SIZE, "smpdev", "x", "y");
     assertThat(MPI.Init(new String[] {"own"})).containsExactly("own");
+    for (String device : List.of("native", "niodev", "hybdev", "mxdev")) {
+      assertThat(MPI.Init(new String[] {"0", "mpj.conf", device, "own"})).containsExactly("own");
+    }
+    assertThat(MPI.Init(new String[] {"1", "2", "3"})).containsExactly("1", "2", "3");
     assertThat(MPI.Initialized()).isTrue();
     WORLD.Isend(ints(1), 0, 1, MPI.INT, RIGHT, 1);
     WORLD.Irecv(ints(0), 0, 1, MPI.INT, LEFT, 2);
@@ -62,6 +66,9 @@ final class EnvironmentChecks {
     double before = MPI.Wtime();
     Thread.sleep(2);
     assertThat(MPI.Wtime()).isGreaterThan(before);
+    double[] latestEntry = {MPI.Wtime()};
+    WORLD.Allreduce(latestEntry, 0, latestEntry, 0, 1, MPI.DOUBLE, MPI.MAX);
+    assertThat(MPI.Wtime()).isGreaterThanOrEqualTo(latestEntry[0]);
     assertThat(MPI.Wtick()).isStrictlyBetween(0.0, 1e-3);
 
     attributes();

@@ -21,8 +21,6 @@ public final class Mpi {
   /** What the root of a collective on an intercommunicator passes as the root. */
   public static final int ROOT = Root.HERE;
 
-  private static final long START_NANOS = System.nanoTime();
-
   /** The body of a program, run by every rank. */
   @FunctionalInterface
   public interface Program<X extends Exception> {
@@ -99,9 +97,10 @@ public final class Mpi {
             + ".");
   }
 
-  /** Seconds since some moment in this rank's past. */
+  /** Seconds since some moment in the past, which is the same for all ranks on a host. */
   public static double wtime() {
-    return (System.nanoTime() - START_NANOS) * wtick();
+    // The JVM passes on the system's monotonic clock as it is, so all processes share its origin.
+    return System.nanoTime() * wtick();
   }
 
   /** The unit in which {@link #wtime} counts, in seconds. */

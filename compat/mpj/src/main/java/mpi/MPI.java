@@ -5,6 +5,7 @@ import dev.huddlempi.MpiException;
 import dev.huddlempi.internal.DialectAccess;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Starts and ends a rank's part in a job, and holds the predefined handles. */
@@ -85,8 +86,12 @@ public class MPI {
   public static Errhandler ERRORS_ARE_FATAL = new Errhandler();
   public static @Nullable Errhandler ERRORS_RETURN;
 
-  /** The launcher puts the rank, the size and this word before the program's own arguments. */
-  private static final String DEVICE = "smpdev";
+  /**
+   * A launcher, or the user, puts the rank, the size or a file name, and one of these before the
+   * program's own arguments.
+   */
+  private static final List<String> DEVICES =
+      List.of("smpdev", "niodev", "hybdev", "mxdev", "native");
 
   private static final int LAUNCHER_ARGUMENTS = 3;
 
@@ -103,7 +108,8 @@ public class MPI {
       return new String[0];
     }
     boolean prefixed =
-        argv.length >= LAUNCHER_ARGUMENTS && DEVICE.equals(argv[LAUNCHER_ARGUMENTS - 1]);
+        argv.length >= LAUNCHER_ARGUMENTS
+            && DEVICES.contains(String.valueOf(argv[LAUNCHER_ARGUMENTS - 1]));
     return Arrays.copyOfRange(argv, prefixed ? LAUNCHER_ARGUMENTS : 0, argv.length);
   }
 
