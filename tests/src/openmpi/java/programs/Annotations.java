@@ -61,7 +61,13 @@ final class Annotations extends Chapter {
                 world.getAttr(MPI.APPNUM),
                 world.getAttr(MPI.LASTUSEDCODE),
                 world.getAttr(MPI.WTIME_IS_GLOBAL)))
-        .containsExactly(Integer.MAX_VALUE, -2, -1, 0, 92, false);
+        .containsExactly(
+            Integer.MAX_VALUE,
+            -2,
+            -1,
+            0,
+            92,
+            world.splitType(Comm.TYPE_SHARED, 0, MPI.INFO_NULL).getSize() == size);
     assertThat((Integer) world.getAttr(MPI.UNIVERSE_SIZE)).isGreaterThanOrEqualTo(size);
     assertError(MPI.ERR_KEYVAL, () -> world.setAttr(MPI.TAG_UB, 1));
     assertThat(keysOf(MPI.INFO_ENV))

@@ -85,7 +85,8 @@ final class BufferRules extends Chapter {
         .hasMessageContaining("direct");
     assertThatThrownBy(() -> world.iBcast(IntBuffer.allocate(1), 1, INT, 0))
         .isInstanceOf(IllegalArgumentException.class);
-    assertError(MPI.ERR_TYPE, () -> world.send(new double[1], 1, INT, right, 0), "doubles", "ints");
+    assertThatThrownBy(() -> world.send(new short[3], 2, INT, right, 0))
+        .isInstanceOf(ArrayIndexOutOfBoundsException.class);
     assertError(MPI.ERR_BUFFER, () -> world.send(new int[1][1], 1, INT, right, 0), "int[][]");
     assertError(MPI.ERR_BUFFER, () -> world.send("text", 1, MPI.CHAR, right, 0), "String");
     assertError(MPI.ERR_BUFFER, () -> world.send(null, 1, INT, right, 0), "null");

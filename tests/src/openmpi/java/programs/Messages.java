@@ -59,9 +59,9 @@ final class Messages extends Chapter {
       assertStatus(receive.waitStatus(), left, tag, 2);
       assertThat(contents(in)).containsExactly(left, tag, UNTOUCHED);
     }
-    assertError(MPI.ERR_BUFFER, () -> world.bSend(new int[99], 99, INT, right, 0));
-    assertError(MPI.ERR_BUFFER, () -> world.ibSend(direct(blank(99)), 99, INT, right, 0));
-    assertError(MPI.ERR_BUFFER, world.bSendInit(direct(blank(99)), 99, INT, right, 0)::start);
+    assertError(MPI.ERR_BUFFER, () -> world.bSend(new int[1024], 1024, INT, right, 0));
+    assertError(MPI.ERR_BUFFER, () -> world.ibSend(direct(blank(1024)), 1024, INT, right, 0));
+    assertError(MPI.ERR_BUFFER, world.bSendInit(direct(blank(1024)), 1024, INT, right, 0)::start);
     assertThat(MPI.detachBuffer()).isSameAs(room);
   }
 

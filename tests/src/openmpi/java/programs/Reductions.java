@@ -161,6 +161,8 @@ final class Reductions extends TwoForms {
     assertThat(total.get(2)).hasToString("9".repeat(size));
     assertThat(digits.isNull()).isFalse();
     digits.free();
+    assertError(MPI.ERR_OP, () -> world.allReduce(new int[1], 1, INT, digits), "freed");
+    assertError(MPI.ERR_OP, () -> world.iScan(direct(1), 1, INT, digits), "freed");
     assertThat(digits.isNull()).isTrue();
   }
 }

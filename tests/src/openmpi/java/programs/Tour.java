@@ -29,6 +29,8 @@ public final class Tour {
         List.of(
             new Constants(),
             new BufferRules(),
+            new Slices(),
+            new Breaches(),
             new Messages(),
             new Requests(),
             new Datatypes(),
@@ -69,6 +71,9 @@ public final class Tour {
     double before = MPI.wtime();
     Thread.sleep(2);
     assertThat(MPI.wtime() - before).isGreaterThan(0.001);
+    double[] latestEntry = {MPI.wtime()};
+    WORLD.allReduce(latestEntry, 1, MPI.DOUBLE, MPI.MAX);
+    assertThat(MPI.wtime()).isGreaterThanOrEqualTo(latestEntry[0]);
     assertThat(MPI.wtick()).isStrictlyBetween(0.0, 0.001);
     assertThat(MPI.INFO_ENV.get("host")).isNotEmpty().isEqualTo(MPI.getProcessorName());
     assertThat(WORLD.getErrhandler()).isSameAs(MPI.ERRORS_ARE_FATAL);

@@ -129,7 +129,7 @@ final class Windows extends Chapter {
         MPI.ERR_RMA_SYNC, () -> win.put(one, 1, INT, right, 0, 1, INT), "put at Windows.java:");
     assertError(MPI.ERR_LOCKTYPE, () -> win.lock(7, right, 0), "lock type 7");
     assertError(MPI.ERR_ASSERT, () -> win.fence(64), "assertion 64");
-    assertError(MPI.ERR_SIZE, () -> new Win(one, 2, 1, MPI.INFO_NULL, world), "size of 2");
+    assertError(MPI.ERR_SIZE, () -> new Win(one, -2, 1, MPI.INFO_NULL, world), "size of -2");
     assertError(MPI.ERR_ARG, () -> new Win(1, 1, MPI.INFO_NULL, world, one, 5), "flavor 5");
     assertError(MPI.ERR_WIN, () -> win.attach(one, 1), "dynamic");
     win.fence(0);

@@ -12,6 +12,9 @@ final class BufferedSends {
   private long used;
   private int pending;
 
+  /** A message of fewer bytes takes no room in the buffer, and so needs none attached. */
+  private long exemptBytes;
+
   BufferedSends(Endpoint endpoint) {
     this.endpoint = endpoint;
   }
@@ -31,6 +34,19 @@ final class BufferedSends {
     }
   }
 
+  void replace(long bytes) {
+    endpoint.enter();
+    try {
+      capacity = bytes;
+    } finally {
+      endpoint.leave();
+    }
+  }
+
+  void exemptBelow(long bytes) {
+    exemptBytes = bytes;
+  }
+
   long detach() {
     endpoint.enter();
     try {
@@ -48,37 +64,49 @@ final class BufferedSends {
 
   void forget() {
     capacity = DETACHED;
+    exemptBytes = 0;
   }
 
   void send(Communicator communicator, Buf buf, int to, int tag) {
     long bytes = buf.bytes();
+    boolean exempt = bytes < exemptBytes;
     endpoint.enter();
     try {
-      if (used + bytes > capacity && !endpoint.test(() -> used + bytes <= capacity)) {
-        throw communicator.error(
-            ErrorClass.BUFFER,
-            capacity == DETACHED
-                ? "needs an attached buffer for its " + bytes + " bytes, and there is none."
-                : "needs "
-                    + bytes
-                    + " bytes, but the attached buffer has "
-                    + (capacity - used)
-                    + " of "
-                    + capacity
-                    + " free. Attach a larger one.");
+      if (!exempt && !hasRoom(bytes)) {
+        throw communicator.error(ErrorClass.BUFFER, lackOfRoom(bytes));
+      }
+      if (Checking.ON && !hasRoom(bytes)) {
+        Checking.failHere(lackOfRoom(bytes));
       }
       Send send = communicator.channel().startSend(buf.region(), to, tag, buf.stamp(), false, true);
       if (!send.isMet()) {
-        used += bytes;
+        long taken = exempt ? 0 : bytes;
+        used += taken;
         pending++;
         send.whenDone(
             () -> {
-              used -= bytes;
+              used -= taken;
               pending--;
             });
       }
     } finally {
       endpoint.leave();
     }
+  }
+
+  private boolean hasRoom(long bytes) {
+    return used + bytes <= capacity || endpoint.test(() -> used + bytes <= capacity);
+  }
+
+  private String lackOfRoom(long bytes) {
+    return capacity == DETACHED
+        ? "needs an attached buffer for its " + bytes + " bytes, and there is none."
+        : "needs "
+            + bytes
+            + " bytes, but the attached buffer has "
+            + (capacity - used)
+            + " of "
+            + capacity
+            + " free. Attach a larger one.";
   }
 }

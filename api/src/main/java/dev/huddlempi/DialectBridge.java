@@ -2,6 +2,8 @@ package dev.huddlempi;
 
 import dev.huddlempi.internal.DialectAccess;
 import dev.huddlempi.launcher.Convention;
+import dev.huddlempi.transport.link.SharedHeap;
+import dev.huddlempi.transport.memory.ParentBuffers;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import java.nio.Buffer;
@@ -12,6 +14,7 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the dialects what the public API keeps from other programs. */
@@ -36,7 +39,29 @@ final class DialectBridge implements DialectAccess {
 
   @Override
   public Buf viewOnce(@Nullable Object buffer, long originBytes, long count, Datatype type) {
-    return Buf.view(memoryOf(buffer, count), type, count, originBytes, traitsOf(buffer));
+    Region memory = memoryOf(buffer, count);
+    return (originBytes < 0 || !type.isDense()) && buffer instanceof Buffer nio
+        ? viewInParent(nio, memory, originBytes, count, type)
+        : Buf.view(memory, type, count, originBytes, traitsOf(buffer));
+  }
+
+  /** Negative strides and displacements reach back from a slice into what it was cut from. */
+  private static Buf viewInParent(
+      Buffer slice, Region memory, long originBytes, long count, Datatype type) {
+    long before =
+        originBytes < 0 || type.trueLowerBound() < 0 || type.extent() < 0
+            ? bytesBefore(slice, memory)
+            : 0;
+    Region reach = before == 0 ? memory : ParentBuffers.extendBack(memory, before);
+    return Buf.view(reach, type, count, before + originBytes, traitsOf(slice));
+  }
+
+  private static long bytesBefore(Buffer slice, Region memory) {
+    // In the shared heap, the JDK's parent is a whole slab, which holds other buffers too.
+    SharedHeap.Place place = Session.running().heap().locate(memory);
+    return place == null
+        ? ParentBuffers.bytesBefore(slice, memory)
+        : place.offset() - place.bufferOffset();
   }
 
   private static int traitsOf(@Nullable Object buffer) {
@@ -90,6 +115,24 @@ final class DialectBridge implements DialectAccess {
   @Override
   public Buf snapshot(Buf buf) {
     return new Buf(buf.region().snapshot(), buf.type(), buf.count(), 0);
+  }
+
+  @Override
+  public Buf apart(Buf sent, Buf... rooms) {
+    Region data = sent.region();
+    boolean mayOverlap = false;
+    for (Buf room : rooms) {
+      // For data with gaps, a copy costs less than a comparison of the pieces.
+      boolean simple = data.isContiguous() && room.region().isContiguous();
+      boolean overlaps =
+          (simple || Checking.ON) && data.footprint().overlaps(room.region().footprint());
+      if (overlaps) {
+        breach(
+            "sends from memory that it also receives into. Use two buffers, or the form of the call that takes one.");
+      }
+      mayOverlap |= overlaps || !simple;
+    }
+    return mayOverlap ? snapshot(sent) : sent;
   }
 
   @Override
@@ -152,6 +195,26 @@ final class DialectBridge implements DialectAccess {
   @Override
   public void allowSpareRoom() {
     Session.running().allowSpareRoom();
+  }
+
+  @Override
+  public void allowShortBufferedSends(long bytes) {
+    Session.running().bufferedSends().exemptBelow(bytes);
+  }
+
+  @Override
+  public void replaceBuffer(long bytes) {
+    Session.running().bufferedSends().replace(bytes);
+  }
+
+  @Override
+  public void abandon(Plan plan) {
+    plan.abandon();
+  }
+
+  @Override
+  public boolean isOnOneHost(Comm comm) {
+    return IntStream.range(0, comm.size()).allMatch(rank -> comm.hostOf(rank) == comm.hostOf(0));
   }
 
   @Override

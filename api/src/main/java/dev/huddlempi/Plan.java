@@ -31,6 +31,11 @@ public class Plan extends Request {
     return this;
   }
 
+  /** Lets the operation complete unseen, so that the plan can be started again. */
+  final void abandon() {
+    super.close();
+  }
+
   public static void startAll(Plan... plans) {
     for (Plan plan : plans) {
       plan.start();

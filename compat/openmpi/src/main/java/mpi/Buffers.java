@@ -7,6 +7,7 @@ import dev.huddlempi.Mpi;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.internal.DialectAccess;
 import java.nio.Buffer;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a buffer, a count and a datatype into a view, by the rules of one family of calls. */
@@ -30,6 +31,44 @@ enum Buffers {
     return peer != Mpi.PROC_NULL && buffer != null && buffer.isDirect()
         ? DialectAccess.INSTANCE.viewOnce(buffer, 0, count, Datatype.committed(type).api)
         : DIRECT.message(buffer, count, type, peer);
+  }
+
+  /** The {@link #message} of a receive, whose count may exceed a direct buffer. */
+  Buf room(@Nullable Object buffer, int count, Datatype type, int source) {
+    try {
+      return message(buffer, count, type, source);
+    } catch (MpiException refusal) {
+      return shortened(refusal, buffer, count, type);
+    }
+  }
+
+  /** The {@link #room} of a nonblocking call. */
+  static Buf startedRoom(@Nullable Buffer buffer, int count, Datatype type, int source) {
+    try {
+      return started(buffer, count, type, source);
+    } catch (MpiException refusal) {
+      return shortened(refusal, buffer, count, type);
+    }
+  }
+
+  /** The items that a direct buffer has room for. Programs post more than they will be sent. */
+  private static Buf shortened(
+      MpiException refusal, @Nullable Object buffer, int count, Datatype type) {
+    if (refusal.errorClass() != ErrorClass.BUFFER
+        || !(buffer instanceof Buffer nio && nio.isDirect())
+        || type.api.trueLowerBound() < 0
+        || type.api.extent() <= 0) {
+      throw refusal;
+    }
+    long bytes = (long) nio.capacity() * DialectAccess.INSTANCE.elementBytes(nio);
+    Buf fitting = DIRECT.view(nio, bytes, MPI.BYTE).as(type.api);
+    Errors.breach(
+        "was given a count of "
+            + count
+            + " for a buffer that holds "
+            + fitting.count()
+            + ". Pass the count that fits.");
+    return fitting;
   }
 
   /** {@code count} items for each of several ranks, one block right after another. */
@@ -67,18 +106,33 @@ enum Buffers {
   }
 
   /**
-   * Open MPI copies an array before it sends from it, so programs get away with receiving into the
-   * same one.
+   * What is sent from one buffer argument, or a copy if the other receives into the same bytes.
+   * Open MPI copies an array before it sends from it, so programs get away with that.
    */
-  static Buf unshared(Buf out, boolean alsoReceivedInto) {
-    return alsoReceivedInto ? DialectAccess.INSTANCE.snapshot(out) : out;
+  static Buf apart(@Nullable Object out, Buf sent, @Nullable Object in, @Nullable Buf room) {
+    return room != null && shareMemory(out, in) ? DialectAccess.INSTANCE.apart(sent, room) : sent;
   }
 
-  static Blocks unshared(Buf[] out, boolean alsoReceivedInto) {
-    for (int i = 0; i < out.length; i++) {
-      out[i] = unshared(out[i], alsoReceivedInto);
+  static Buf apart(@Nullable Object out, Buf sent, @Nullable Object in, Buf[] rooms) {
+    return shareMemory(out, in) ? DialectAccess.INSTANCE.apart(sent, rooms) : sent;
+  }
+
+  static Blocks apart(@Nullable Object out, Buf[] sent, @Nullable Object in, Buf... rooms) {
+    if (shareMemory(out, in)) {
+      for (int i = 0; i < sent.length; i++) {
+        sent[i] = DialectAccess.INSTANCE.apart(sent[i], rooms);
+      }
     }
-    return Blocks.of(out);
+    return Blocks.of(sent);
+  }
+
+  private static boolean shareMemory(@Nullable Object out, @Nullable Object in) {
+    return out != null && unwrapped(out) == unwrapped(in);
+  }
+
+  /** The array under a heap buffer, such as {@link MPI#slice} makes; else the buffer itself. */
+  private static @Nullable Object unwrapped(@Nullable Object buffer) {
+    return buffer instanceof Buffer nio && nio.hasArray() ? nio.array() : buffer;
   }
 
   private Buf view(
@@ -108,13 +162,12 @@ enum Buffers {
         && array != type.arrayClass
         && count > 0
         && type.api.size() > 0) {
-      throw Errors.of(
-          ErrorClass.TYPE,
+      Errors.breach(
           "was given an array of "
               + array.getComponentType()
               + "s for a datatype that needs one of "
               + type.base.arrayClass.getComponentType()
-              + "s.");
+              + "s. Pass the datatype of the array's elements.");
     }
   }
 
@@ -126,8 +179,7 @@ enum Buffers {
 
   /** The class of the primitive array that a buffer is or wraps, if any. */
   private static @Nullable Class<?> arrayClassOf(Object buffer) {
-    Class<?> type =
-        (buffer instanceof Buffer nio && nio.hasArray() ? nio.array() : buffer).getClass();
+    Class<?> type = Objects.requireNonNull(unwrapped(buffer)).getClass();
     return type.isArray() && type.getComponentType().isPrimitive() ? type : null;
   }
 }

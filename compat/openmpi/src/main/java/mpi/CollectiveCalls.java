@@ -42,10 +42,12 @@ final class CollectiveCalls<R> {
       int inCount,
       Datatype inType,
       int root) {
-    return api.gather(
-        sentToRoot(out, outCount, outType, in, root),
-        isRoot(root) ? buffers.equalBlocks(in, inCount, inType, peers) : null,
-        root);
+    Buf own = ownBlock(out, outCount, outType, root);
+    if (!isRoot(root)) {
+      return api.gather(own, null, root);
+    }
+    Buf room = buffers.equalBlocks(in, inCount, inType, peers);
+    return api.gather(own == null ? null : Buffers.apart(out, own, in, room), room, root);
   }
 
   R gather(@Nullable Object buf, int count, Datatype type, int root) {
@@ -63,10 +65,13 @@ final class CollectiveCalls<R> {
       int @Nullable [] displs,
       Datatype inType,
       int root) {
+    Buf own = ownBlock(out, outCount, outType, root);
+    if (!isRoot(root)) {
+      return api.gatherv(own, (Blocks) null, root);
+    }
+    Buf[] rooms = buffers.blocks(in, inCounts, displs, inType, peers);
     return api.gatherv(
-        sentToRoot(out, outCount, outType, in, root),
-        isRoot(root) ? Blocks.of(buffers.blocks(in, inCounts, displs, inType, peers)) : null,
-        root);
+        own == null ? null : Buffers.apart(out, own, in, rooms), Blocks.of(rooms), root);
   }
 
   R gatherv(@Nullable Object in, int[] counts, int[] displs, Datatype type, int root) {
@@ -85,12 +90,12 @@ final class CollectiveCalls<R> {
       int inCount,
       @Nullable Datatype inType,
       int root) {
-    return api.scatter(
-        isRoot(root)
-            ? Buffers.unshared(buffers.equalBlocks(out, outCount, outType, peers), out == in)
-            : null,
-        ownBlock(in, inCount, inType, root),
-        root);
+    Buf own = ownBlock(in, inCount, inType, root);
+    if (!isRoot(root)) {
+      return api.scatter(null, own, root);
+    }
+    Buf sent = buffers.equalBlocks(out, outCount, outType, peers);
+    return api.scatter(own == null ? sent : Buffers.apart(out, sent, in, own), own, root);
   }
 
   R scatter(@Nullable Object buf, int count, Datatype type, int root) {
@@ -108,12 +113,13 @@ final class CollectiveCalls<R> {
       int inCount,
       @Nullable Datatype inType,
       int root) {
+    Buf own = ownBlock(in, inCount, inType, root);
+    if (!isRoot(root)) {
+      return api.scatterv((Blocks) null, own, root);
+    }
+    Buf[] sent = buffers.blocks(out, outCounts, displs, outType, peers);
     return api.scatterv(
-        isRoot(root)
-            ? Buffers.unshared(buffers.blocks(out, outCounts, displs, outType, peers), out == in)
-            : null,
-        ownBlock(in, inCount, inType, root),
-        root);
+        own == null ? Blocks.of(sent) : Buffers.apart(out, sent, in, own), own, root);
   }
 
   R scatterv(@Nullable Object out, int[] counts, int[] displs, Datatype type, int root) {
@@ -131,9 +137,9 @@ final class CollectiveCalls<R> {
       @Nullable Object in,
       int inCount,
       Datatype inType) {
-    return api.allgather(
-        Buffers.unshared(buffers.view(out, outCount, outType), out == in),
-        buffers.equalBlocks(in, inCount, inType, peers));
+    Buf sent = buffers.view(out, outCount, outType);
+    Buf room = buffers.equalBlocks(in, inCount, inType, peers);
+    return api.allgather(Buffers.apart(out, sent, in, room), room);
   }
 
   R allGather(@Nullable Object buf, int count, Datatype type) {
@@ -148,9 +154,9 @@ final class CollectiveCalls<R> {
       int[] inCounts,
       int[] displs,
       Datatype inType) {
-    return api.allgatherv(
-        Buffers.unshared(buffers.view(out, outCount, outType), out == in),
-        Blocks.of(buffers.blocks(in, inCounts, displs, inType, peers)));
+    Buf sent = buffers.view(out, outCount, outType);
+    Buf[] rooms = buffers.blocks(in, inCounts, displs, inType, peers);
+    return api.allgatherv(Buffers.apart(out, sent, in, rooms), Blocks.of(rooms));
   }
 
   R allGatherv(@Nullable Object buf, int[] counts, int[] displs, Datatype type) {
@@ -165,9 +171,9 @@ final class CollectiveCalls<R> {
       @Nullable Object in,
       int inCount,
       Datatype inType) {
-    return api.alltoall(
-        Buffers.unshared(buffers.equalBlocks(out, outCount, outType, peers), out == in),
-        buffers.equalBlocks(in, inCount, inType, peers));
+    Buf sent = buffers.equalBlocks(out, outCount, outType, peers);
+    Buf room = buffers.equalBlocks(in, inCount, inType, peers);
+    return api.alltoall(Buffers.apart(out, sent, in, room), room);
   }
 
   R allToAllv(
@@ -179,9 +185,9 @@ final class CollectiveCalls<R> {
       int[] inCounts,
       int[] inDispls,
       Datatype inType) {
-    return api.alltoallv(
-        Buffers.unshared(buffers.blocks(out, outCounts, outDispls, outType, peers), out == in),
-        Blocks.of(buffers.blocks(in, inCounts, inDispls, inType, peers)));
+    Buf[] sent = buffers.blocks(out, outCounts, outDispls, outType, peers);
+    Buf[] rooms = buffers.blocks(in, inCounts, inDispls, inType, peers);
+    return api.alltoallv(Buffers.apart(out, sent, in, rooms), Blocks.of(rooms));
   }
 
   R allToAllw(
@@ -193,10 +199,9 @@ final class CollectiveCalls<R> {
       int[] inCounts,
       int[] inDispls,
       Datatype[] inTypes) {
-    return api.alltoallv(
-        Buffers.unshared(
-            buffers.typedBlocks(out, outCounts, outDispls, outTypes, peers), out == in),
-        Blocks.of(buffers.typedBlocks(in, inCounts, inDispls, inTypes, peers)));
+    Buf[] sent = buffers.typedBlocks(out, outCounts, outDispls, outTypes, peers);
+    Buf[] rooms = buffers.typedBlocks(in, inCounts, inDispls, inTypes, peers);
+    return api.alltoallv(Buffers.apart(out, sent, in, rooms), Blocks.of(rooms));
   }
 
   R reduce(@Nullable Object in, @Nullable Object out, int count, Datatype type, Op op, int root) {
@@ -206,11 +211,9 @@ final class CollectiveCalls<R> {
     if (!isRoot(root)) {
       return api.reduce(buffers.view(in == null ? out : in, count, type), null, op.on(type), root);
     }
+    Buf result = buffers.view(out, count, type);
     return api.reduce(
-        inter ? null : operand(in, out, count, type),
-        buffers.view(out, count, type),
-        op.on(type),
-        root);
+        inter ? null : operand(in, out, result, count, type), result, op.on(type), root);
   }
 
   R reduce(@Nullable Object buf, int count, Datatype type, Op op, int root) {
@@ -218,8 +221,8 @@ final class CollectiveCalls<R> {
   }
 
   R allReduce(@Nullable Object in, @Nullable Object out, int count, Datatype type, Op op) {
-    return api.allreduce(
-        operand(in, out, count, type), buffers.view(out, count, type), op.on(type));
+    Buf result = buffers.view(out, count, type);
+    return api.allreduce(operand(in, out, result, count, type), result, op.on(type));
   }
 
   R allReduce(@Nullable Object buf, int count, Datatype type, Op op) {
@@ -230,12 +233,8 @@ final class CollectiveCalls<R> {
   R reduceScatter(@Nullable Object in, @Nullable Object out, int[] given, Datatype type, Op op) {
     int[] counts = Tables.first(size, given, "counts");
     long total = Arrays.stream(counts).asLongStream().sum();
-    Buf operand = operand(in, out, total, type);
-    return api.reduceScatter(
-        operand,
-        buffers.view(out, operand == Buf.IN_PLACE ? total : counts[rank], type),
-        counts,
-        op.on(type));
+    Buf result = buffers.view(out, isInPlace(in, out) ? total : counts[rank], type);
+    return api.reduceScatter(operand(in, out, result, total, type), result, counts, op.on(type));
   }
 
   R reduceScatter(@Nullable Object buf, int[] counts, Datatype type, Op op) {
@@ -244,9 +243,8 @@ final class CollectiveCalls<R> {
 
   R reduceScatterBlock(@Nullable Object in, @Nullable Object out, int count, Datatype type, Op op) {
     long total = count < 0 ? count : (long) count * size;
-    Buf operand = operand(in, out, total, type);
-    return api.reduceScatterBlock(
-        operand, buffers.view(out, operand == Buf.IN_PLACE ? total : count, type), op.on(type));
+    Buf result = buffers.view(out, isInPlace(in, out) ? total : count, type);
+    return api.reduceScatterBlock(operand(in, out, result, total, type), result, op.on(type));
   }
 
   R reduceScatterBlock(@Nullable Object buf, int count, Datatype type, Op op) {
@@ -254,7 +252,8 @@ final class CollectiveCalls<R> {
   }
 
   R scan(@Nullable Object in, @Nullable Object out, int count, Datatype type, Op op) {
-    return api.scan(operand(in, out, count, type), buffers.view(out, count, type), op.on(type));
+    Buf result = buffers.view(out, count, type);
+    return api.scan(operand(in, out, result, count, type), result, op.on(type));
   }
 
   R scan(@Nullable Object buf, int count, Datatype type, Op op) {
@@ -262,9 +261,8 @@ final class CollectiveCalls<R> {
   }
 
   R exScan(@Nullable Object in, @Nullable Object out, int count, Datatype type, Op op) {
-    Buf operand = operand(in, out, count, type);
-    boolean usesOut = rank > 0 || operand == Buf.IN_PLACE;
-    return api.exscan(operand, usesOut ? buffers.view(out, count, type) : null, op.on(type));
+    Buf result = rank > 0 || isInPlace(in, out) ? buffers.view(out, count, type) : null;
+    return api.exscan(operand(in, out, result, count, type), result, op.on(type));
   }
 
   R exScan(@Nullable Object buf, int count, Datatype type, Op op) {
@@ -286,15 +284,19 @@ final class CollectiveCalls<R> {
     return buf == null && type == null ? Buf.IN_PLACE : buffers.view(buf, count, type);
   }
 
-  private @Nullable Buf sentToRoot(
-      @Nullable Object out, int count, @Nullable Datatype type, @Nullable Object in, int root) {
-    Buf own = ownBlock(out, count, type, root);
-    return own == null ? null : Buffers.unshared(own, out != null && out == in && isRoot(root));
+  private boolean isInPlace(@Nullable Object in, @Nullable Object out) {
+    return !inter && (in == null || in == out);
   }
 
-  private Buf operand(@Nullable Object in, @Nullable Object out, long count, Datatype type) {
-    return !inter && (in == null || in == out)
-        ? Buf.IN_PLACE
-        : Buffers.unshared(buffers.view(in, count, type), in == out);
+  private Buf operand(
+      @Nullable Object in, @Nullable Object out, @Nullable Buf result, long count, Datatype type) {
+    if (!isInPlace(in, out)) {
+      return Buffers.apart(in, buffers.view(in, count, type), out, result);
+    }
+    if (in != null && count > 0) {
+      Errors.breach(
+          "was given one buffer for both its input and its result. Use the form of the call that takes one.");
+    }
+    return Buf.IN_PLACE;
   }
 }

@@ -258,7 +258,7 @@ public class Comm implements Freeable, Cloneable {
       throws MPIException {
     try {
       return new Status(
-          api().recv(Buffers.ANY.message(buf, count, type, source), source, pattern(tag)));
+          api().recv(Buffers.ANY.room(buf, count, type, source), source, pattern(tag)));
     } catch (MpiException error) {
       throw raise(error);
     }
@@ -277,10 +277,9 @@ public class Comm implements Freeable, Cloneable {
       int recvtag)
       throws MPIException {
     try {
-      Buf out =
-          Buffers.unshared(
-              Buffers.ANY.message(sendbuf, sendcount, sendtype, dest), sendbuf == recvbuf);
-      Buf in = Buffers.ANY.message(recvbuf, recvcount, recvtype, source);
+      Buf sent = Buffers.ANY.message(sendbuf, sendcount, sendtype, dest);
+      Buf in = Buffers.ANY.room(recvbuf, recvcount, recvtype, source);
+      Buf out = Buffers.apart(sendbuf, sent, recvbuf, in);
       return new Status(api().sendrecv(out, dest, sendtag, in, source, pattern(recvtag)));
     } catch (MpiException error) {
       throw raise(error);
@@ -296,7 +295,12 @@ public class Comm implements Freeable, Cloneable {
       int source,
       int recvtag)
       throws MPIException {
-    return sendRecv(buf, count, type, dest, sendtag, buf, count, type, source, recvtag);
+    try {
+      Buf both = Buffers.ANY.message(buf, count, type, dest == Mpi.PROC_NULL ? source : dest);
+      return new Status(api().sendrecvReplace(both, dest, sendtag, source, pattern(recvtag)));
+    } catch (MpiException error) {
+      throw raise(error);
+    }
   }
 
   public final Request iSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
@@ -339,7 +343,7 @@ public class Comm implements Freeable, Cloneable {
       throws MPIException {
     try {
       return new Request(
-          this, api().irecv(Buffers.started(buf, count, type, source), source, pattern(tag)));
+          this, api().irecv(Buffers.startedRoom(buf, count, type, source), source, pattern(tag)));
     } catch (MpiException error) {
       throw raise(error);
     }
@@ -347,28 +351,29 @@ public class Comm implements Freeable, Cloneable {
 
   public final Prequest sendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return plan(() -> api().sendInit(Buffers.started(buf, count, type, dest), dest, tag));
+    return planSend(() -> api().sendInit(Buffers.started(buf, count, type, dest), dest, tag));
   }
 
   public final Prequest bSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return plan(() -> api().bsendInit(Buffers.started(buf, count, type, dest), dest, tag));
+    return planSend(() -> api().bsendInit(Buffers.started(buf, count, type, dest), dest, tag));
   }
 
   public final Prequest sSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return plan(() -> api().ssendInit(Buffers.started(buf, count, type, dest), dest, tag));
+    return planSend(() -> api().ssendInit(Buffers.started(buf, count, type, dest), dest, tag));
   }
 
   public final Prequest rSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return plan(() -> api().rsendInit(Buffers.started(buf, count, type, dest), dest, tag));
+    return planSend(() -> api().rsendInit(Buffers.started(buf, count, type, dest), dest, tag));
   }
 
   public final Prequest recvInit(
       @Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
-    return plan(
-        () -> api().recvInit(Buffers.started(buf, count, type, source), source, pattern(tag)));
+    Supplier<Plan> planner =
+        () -> api().recvInit(Buffers.startedRoom(buf, count, type, source), source, pattern(tag));
+    return new Prequest(this, call(planner), false);
   }
 
   public final Status probe(int source, int tag) throws MPIException {
@@ -1034,10 +1039,11 @@ public class Comm implements Freeable, Cloneable {
       @Nullable Object inBuf, @Nullable Object inOutBuf, int count, Datatype type, Op op)
       throws MPIException {
     Errors.run(
-        () ->
-            op.on(type)
-                .reduceLocal(
-                    Buffers.ANY.view(inBuf, count, type), Buffers.ANY.view(inOutBuf, count, type)));
+        () -> {
+          Buf left = Buffers.ANY.view(inBuf, count, type);
+          Buf right = Buffers.ANY.view(inOutBuf, count, type);
+          op.on(type).reduceLocal(Buffers.apart(inBuf, left, inOutBuf, right), right);
+        });
   }
 
   /** A receive's tag, as the API spells it. */
@@ -1127,7 +1133,7 @@ public class Comm implements Freeable, Cloneable {
     return new Request(this, call(starter));
   }
 
-  private Prequest plan(Supplier<Plan> planner) throws MPIException {
-    return new Prequest(this, call(planner));
+  private Prequest planSend(Supplier<Plan> planner) throws MPIException {
+    return new Prequest(this, call(planner), true);
   }
 }

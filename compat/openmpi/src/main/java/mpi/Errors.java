@@ -20,6 +20,11 @@ final class Errors {
     return String.valueOf(of(ErrorClass.OTHER, problem).getMessage());
   }
 
+  /** Notes a harmless breach of the standard, which Open MPI accepts and {@code --check} names. */
+  static void breach(String problem) {
+    DialectAccess.INSTANCE.breach(problem);
+  }
+
   static MpiException nullHandle(ErrorClass errorClass, String what) {
     return of(errorClass, "was given " + what + " that is null or has been freed.");
   }

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Where this rank stands between Init and Finalize, each of which comes once in this dialect. */
 final class Lifecycle {
+  /** Open MPI sends a shorter message at once, without a look at the attached buffer. */
+  private static final int EAGER_BYTES = 4096;
+
   private static volatile boolean initialized;
   private static volatile boolean running;
   private static String[] arguments = {};
@@ -32,6 +35,7 @@ final class Lifecycle {
       MPI.COMM_WORLD.bind(Mpi.init(level));
       MPI.COMM_SELF.bind(Mpi.self());
       DialectAccess.INSTANCE.allowSpareRoom();
+      DialectAccess.INSTANCE.allowShortBufferedSends(EAGER_BYTES);
     } catch (MpiException error) {
       throw Errors.raise(error);
     }

@@ -3,6 +3,7 @@ package mpi;
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.Mpi;
 import dev.huddlempi.ThreadLevel;
+import dev.huddlempi.internal.DialectAccess;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
@@ -233,7 +234,7 @@ public final class MPI {
   }
 
   public static String[] Init(String[] args) throws MPIException {
-    Lifecycle.start(args, ThreadLevel.SINGLE);
+    InitThread(args, THREAD_SINGLE);
     return args;
   }
 
@@ -241,6 +242,7 @@ public final class MPI {
   public static int InitThread(String[] args, int required) throws MPIException {
     int level = Math.max(THREAD_SINGLE, Math.min(required, THREAD_MULTIPLE));
     Lifecycle.start(args, ThreadLevel.values()[level]);
+    attached = null;
     return level;
   }
 
@@ -292,13 +294,24 @@ public final class MPI {
 
   /** Lets buffered sends hold as many bytes as the array has. Its contents are left alone. */
   public static void attachBuffer(byte[] buffer) throws MPIException {
-    Errors.run(() -> Mpi.attachBuffer(buffer.length));
+    if (attached == null) {
+      Errors.run(() -> Mpi.attachBuffer(buffer.length));
+    } else {
+      Errors.breach("finds a buffer attached already. Detach it first.");
+      Errors.run(() -> DialectAccess.INSTANCE.replaceBuffer(buffer.length));
+    }
     attached = buffer;
   }
 
+  /** Null if no buffer is attached. */
   public static byte @Nullable [] detachBuffer() throws MPIException {
-    Errors.run(Mpi::detachBuffer);
     byte[] buffer = attached;
+    if (buffer == null) {
+      Lifecycle.check();
+      Errors.breach("finds no buffer attached.");
+      return null;
+    }
+    Errors.run(Mpi::detachBuffer);
     attached = null;
     return buffer;
   }

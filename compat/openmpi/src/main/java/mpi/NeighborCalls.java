@@ -40,8 +40,8 @@ final class NeighborCalls<R> {
       @Nullable Object in,
       int inCount,
       Datatype inType) {
-    return api.allgather(
-        own(out, outCount, outType, in), buffers.equalBlocks(in, inCount, inType, api.inDegree()));
+    Buf room = buffers.equalBlocks(in, inCount, inType, api.inDegree());
+    return api.allgather(Buffers.apart(out, own(out, outCount, outType), in, room), room);
   }
 
   R allGatherv(
@@ -52,9 +52,9 @@ final class NeighborCalls<R> {
       int[] inCounts,
       int[] displs,
       Datatype inType) {
+    Buf[] rooms = buffers.blocks(in, inCounts, displs, inType, api.inDegree());
     return api.allgatherv(
-        own(out, outCount, outType, in),
-        Blocks.of(buffers.blocks(in, inCounts, displs, inType, api.inDegree())));
+        Buffers.apart(out, own(out, outCount, outType), in, rooms), Blocks.of(rooms));
   }
 
   R allToAll(
@@ -64,9 +64,9 @@ final class NeighborCalls<R> {
       @Nullable Object in,
       int inCount,
       Datatype inType) {
-    return api.alltoall(
-        Buffers.unshared(buffers.equalBlocks(out, outCount, outType, api.outDegree()), out == in),
-        buffers.equalBlocks(in, inCount, inType, api.inDegree()));
+    Buf sent = buffers.equalBlocks(out, outCount, outType, api.outDegree());
+    Buf room = buffers.equalBlocks(in, inCount, inType, api.inDegree());
+    return api.alltoall(Buffers.apart(out, sent, in, room), room);
   }
 
   R allToAllv(
@@ -78,15 +78,12 @@ final class NeighborCalls<R> {
       int[] inCounts,
       int[] inDispls,
       Datatype inType) {
-    return api.alltoallv(
-        Buffers.unshared(
-            buffers.blocks(out, outCounts, outDispls, outType, api.outDegree()), out == in),
-        Blocks.of(buffers.blocks(in, inCounts, inDispls, inType, api.inDegree())));
+    Buf[] sent = buffers.blocks(out, outCounts, outDispls, outType, api.outDegree());
+    Buf[] rooms = buffers.blocks(in, inCounts, inDispls, inType, api.inDegree());
+    return api.alltoallv(Buffers.apart(out, sent, in, rooms), Blocks.of(rooms));
   }
 
-  private Buf own(@Nullable Object out, int count, Datatype type, @Nullable Object in) {
-    return api.outDegree() == 0
-        ? Buf.EMPTY
-        : Buffers.unshared(buffers.view(out, count, type), out == in);
+  private Buf own(@Nullable Object out, int count, Datatype type) {
+    return api.outDegree() == 0 ? Buf.EMPTY : buffers.view(out, count, type);
   }
 }

@@ -10,6 +10,7 @@ public final class Op implements Freeable {
   private final @Nullable UserFunction function;
   private final boolean commute;
   private boolean used;
+  private boolean freed;
 
   public Op(UserFunction function, boolean commute) {
     this.predefined = null;
@@ -33,12 +34,12 @@ public final class Op implements Freeable {
     if (function == null) {
       throw Errors.raise(Errors.of(ErrorClass.OP, "cannot free a predefined operation."));
     }
-    used = false;
+    freed = true;
   }
 
   /** True of a program's own operation until its first use, and again once it is freed. */
   public boolean isNull() {
-    return function != null && !used;
+    return function != null && (!used || freed);
   }
 
   dev.huddlempi.Op on(Datatype type) {
@@ -47,6 +48,14 @@ public final class Op implements Freeable {
 
   private dev.huddlempi.Op userOperation(Datatype type) {
     UserFunction user = Objects.requireNonNull(function);
+    if (freed && used) {
+      throw Errors.nullHandle(ErrorClass.OP, "an operation");
+    }
+    if (freed) {
+      // Open MPI makes an operation at its first use, so an earlier free finds nothing to free.
+      Errors.breach("was given an operation that has been freed. Free it after its last use.");
+      freed = false;
+    }
     used = true;
     return dev.huddlempi.Op.of(
         (in, inOut, count, layout) -> {

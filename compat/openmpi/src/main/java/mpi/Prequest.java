@@ -2,16 +2,25 @@ package mpi;
 
 import dev.huddlempi.MpiException;
 import dev.huddlempi.Plan;
+import dev.huddlempi.internal.DialectAccess;
 
 /** A persistent request, which can be started again and again until it is freed. */
 public final class Prequest extends Request {
-  Prequest(Comm comm, Plan plan) {
+  private final boolean sends;
+
+  Prequest(Comm comm, Plan plan, boolean sends) {
     super(comm, plan);
+    this.sends = sends;
   }
 
   public void start() throws MPIException {
     try {
-      ((Plan) live()).start();
+      Plan plan = (Plan) live();
+      if (sends && plan.isActive()) {
+        Errors.breach("was given a send that is still active. Wait for it first.");
+        DialectAccess.INSTANCE.abandon(plan);
+      }
+      plan.start();
     } catch (MpiException error) {
       throw comm.raise(error);
     }

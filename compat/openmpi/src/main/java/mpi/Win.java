@@ -37,24 +37,29 @@ public final class Win implements Freeable {
   private @Nullable Window api;
 
   /** The memory is null in a dynamic window. */
-  private record Part(@Nullable Buf memory, long unitBytes) {}
+  private record Part(@Nullable Buf memory, long statedBytes, long unitBytes) {}
 
   public Win(@Nullable Buffer base, int size, int dispUnit, Info info, Comm comm)
       throws MPIException {
-    this(comm.call(() -> new Part(memory(base, size), bytes(base, dispUnit))), info, comm);
+    this(
+        comm.call(() -> new Part(memory(base, size), bytes(base, size), bytes(base, dispUnit))),
+        info,
+        comm);
   }
 
   /** Exposes {@code base} if it is large enough, since the program can reach no other memory. */
   public Win(int size, int dispUnit, Info info, Comm comm, @Nullable Buffer base, int flavor)
       throws MPIException {
     this(
-        comm.call(() -> new Part(allocated(base, size, flavor), bytes(base, dispUnit))),
+        comm.call(
+            () ->
+                new Part(allocated(base, size, flavor), bytes(base, size), bytes(base, dispUnit))),
         info,
         comm);
   }
 
   public Win(Info info, Comm comm) throws MPIException {
-    this(new Part(null, 1), info, comm);
+    this(new Part(null, 0, 1), info, comm);
   }
 
   private Win(Part part, Info info, Comm comm) throws MPIException {
@@ -66,7 +71,7 @@ public final class Win implements Freeable {
             MPI.WIN_BASE,
             memory == null ? 0L : DialectAccess.INSTANCE.address(memory),
             MPI.WIN_SIZE,
-            memory == null ? 0 : MPI.intOrUndefined(memory.bytes()),
+            MPI.intOrUndefined(part.statedBytes),
             MPI.WIN_DISP_UNIT,
             MPI.intOrUndefined(part.unitBytes));
   }
@@ -85,14 +90,21 @@ public final class Win implements Freeable {
     return base == null ? elements : (long) elements * DialectAccess.INSTANCE.elementBytes(base);
   }
 
+  /** Ranks that are never a target often state the common size with a smaller buffer. */
   private static Buf memory(@Nullable Buffer base, int size) {
     int capacity = base == null ? 0 : base.capacity();
-    if (size < 0 || size > capacity) {
-      throw Errors.of(
-          ErrorClass.SIZE,
-          "was given a size of " + size + " for a buffer of " + capacity + " elements.");
+    if (size < 0) {
+      throw Errors.of(ErrorClass.SIZE, "was given a size of " + size + "; it must be 0 or more.");
     }
-    return Buffers.DIRECT.view(base, bytes(base, size), MPI.BYTE);
+    if (size > capacity) {
+      Errors.breach(
+          "was given a size of "
+              + size
+              + " for a buffer of "
+              + capacity
+              + " elements. Pass the size of this rank's own buffer.");
+    }
+    return Buffers.DIRECT.view(base, bytes(base, Math.min(size, capacity)), MPI.BYTE);
   }
 
   private static Buf allocated(@Nullable Buffer base, int size, int flavor) {

@@ -9,6 +9,7 @@ import dev.huddlempi.ErrorClass;
 import dev.huddlempi.Intercomm;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.MpiFile;
+import dev.huddlempi.Plan;
 import dev.huddlempi.Request;
 import dev.huddlempi.Status;
 import java.nio.Buffer;
@@ -33,7 +34,8 @@ public interface DialectAccess {
 
   /**
    * Lays items of a type over a primitive array, or over an NIO buffer from index 0 to its
-   * capacity, as raw memory. Only the bounds are checked. Null serves for a count of 0.
+   * capacity, as raw memory. Only the bounds are checked; below index 0 they are those of the array
+   * or buffer that a slice was cut from. Null serves for a count of 0.
    */
   Buf view(@Nullable Object buffer, long originBytes, long count, Datatype type);
 
@@ -48,6 +50,12 @@ public interface DialectAccess {
 
   /** A private copy of the data, with the same type and count. */
   Buf snapshot(Buf buf);
+
+  /**
+   * What a call sends, or a {@link #snapshot} of it if the call may receive into the same bytes.
+   * That is a {@link #breach}.
+   */
+  Buf apart(Buf sent, Buf... rooms);
 
   /** Starts a send whose buffer may be reused at once. It copies only what cannot leave now. */
   Request isendCopy(Communicator comm, Buf buf, int to, int tag, boolean synchronous);
@@ -79,6 +87,17 @@ public interface DialectAccess {
 
   /** A spawn whose commands only the root works out. An error in that reaches every rank. */
   Intercomm spawn(Comm comm, int root, Supplier<List<Command>> commands);
+
+  /** From now on a buffered send of fewer bytes takes no room in the attached buffer. */
+  void allowShortBufferedSends(long bytes);
+
+  /** Attaches a buffer in place of the present one, without waiting for its messages. */
+  void replaceBuffer(long bytes);
+
+  /** Lets a plan's operation complete unseen, so that the plan can be started again. */
+  void abandon(Plan plan);
+
+  boolean isOnOneHost(Comm comm);
 
   /** From now on every tag is valid but {@link Mpi#ANY_TAG}. */
   void allowNegativeTags();

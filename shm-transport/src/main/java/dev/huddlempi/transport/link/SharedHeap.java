@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Memory that a rank's peers can map, through {@link Link#mapSlab}. */
 public interface SharedHeap {
-  /** Where some memory lies in its owner's heap. */
-  record Place(int slab, int offset) {}
+  /** Where some memory lies in its owner's heap, and where the buffer that holds it starts. */
+  record Place(int slab, int offset, int bufferOffset) {}
 
   /**
    * Zeroed memory in native order, which lasts as long as the buffer or any view of it. Null if

@@ -1,5 +1,7 @@
 package dev.huddlempi.transport.shm;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.huddlempi.transport.link.SharedHeap;
 import dev.huddlempi.transport.memory.Region;
 import java.io.File;
@@ -9,6 +11,7 @@ import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -38,7 +41,8 @@ public final class SlabHeap implements SharedHeap {
   private int slabsMade;
   private long liveBytes;
 
-  private record Slab(int number, WeakReference<ByteBuffer> mapping) {}
+  /** {@code starts} has a bit for each cache line at which a buffer begins. */
+  private record Slab(int number, WeakReference<ByteBuffer> mapping, BitSet starts) {}
 
   /** It leaves {@code reservedBytes} free on the directory's file system. */
   public SlabHeap(Path directory, int rank, long reservedBytes) {
@@ -69,6 +73,9 @@ public final class SlabHeap implements SharedHeap {
       open = alone ? open : slab;
     }
     int start = slab.position();
+    requireNonNull(slabsByAddress.get(BufferUtil.address(slab)))
+        .starts
+        .set(start / BitUtil.CACHE_LINE_LENGTH);
     // Buffers start on cache lines of their own, since different ranks may write to them.
     slab.position(
         (int)
@@ -101,7 +108,7 @@ public final class SlabHeap implements SharedHeap {
   private void register(int number, ByteBuffer mapping, File file) {
     long address = BufferUtil.address(mapping);
     int bytes = mapping.capacity();
-    Slab slab = new Slab(number, new WeakReference<>(mapping));
+    Slab slab = new Slab(number, new WeakReference<>(mapping), new BitSet());
     // A dead slab whose cleaning is still to come may have lain here.
     slabsByAddress.subMap(address, address + bytes).clear();
     slabsByAddress.put(address, slab);
@@ -130,8 +137,10 @@ public final class SlabHeap implements SharedHeap {
     }
     ByteBuffer mapping = below.getValue().mapping.get();
     long offset = address - below.getKey();
-    return mapping == null || offset + region.bytes() > mapping.capacity()
-        ? null
-        : new Place(below.getValue().number, (int) offset);
+    if (mapping == null || offset + region.bytes() > mapping.capacity()) {
+      return null;
+    }
+    int line = below.getValue().starts.previousSetBit((int) offset / BitUtil.CACHE_LINE_LENGTH);
+    return new Place(below.getValue().number, (int) offset, line * BitUtil.CACHE_LINE_LENGTH);
   }
 }

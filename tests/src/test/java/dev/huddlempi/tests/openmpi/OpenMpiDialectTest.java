@@ -37,6 +37,32 @@ class OpenMpiDialectTest {
     assertThat(outcome.stdout()).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "arrayOfAnotherPrimitive, sendRecv, an array of ints",
+    "shortBufferedSendWithoutRoom, bSend, needs an attached buffer",
+    "secondAttach, attachBuffer, attached already",
+    "detachWithoutAttach, detachBuffer, no buffer attached",
+    "countBeyondADirectBuffer, iRecv, a count of 50 for a buffer that holds 3",
+    "windowBeyondItsBuffer, Win, a size of 3 for a buffer of 2",
+    "operationFreedBeforeItsFirstUse, allReduce, has been freed",
+    "sendStartedTwice, start, still active",
+    "overlappingSlices, sendRecv, memory that it also receives into",
+    "oneBufferInAReduction, allReduce, both its input and its result"
+  })
+  void checkNamesAnAcceptedBreach(String breach, String call, String problem) {
+    checked(breach).assertFailure(1, "check failed", call + " at Breaches.java:", problem);
+  }
+
+  @Test
+  void checkPassesWhatOnlyResemblesABreach() {
+    checked("noBreach").assertSuccess();
+  }
+
+  private static Outcome checked(String breach) {
+    return Launch.openmpi("programs.Breaches").options("--check").ranks(1).args(breach).run();
+  }
+
   @Tag("cluster")
   @Test
   void everyMemberDoesItsJobOverANativeMpi() {
