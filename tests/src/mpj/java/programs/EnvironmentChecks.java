@@ -38,7 +38,7 @@ final class EnvironmentChecks {
 
     assertThat(MPI.Initialized()).isFalse();
     assertThat(MPI.COMM_WORLD.Rank()).isEqualTo(RANK);
-    refuses(() -> WORLD.Barrier(), "Barrier", "after MPI was finalized");
+    refuses(() -> MPI.Finalize(), "Finalize", "after MPI was finalized");
     assertThat(MPI.initThread(MPI.THREAD_SINGLE, 0, args)).containsExactly("x", "y");
 
     // Neither the message nor the receive from before Finalize takes part.

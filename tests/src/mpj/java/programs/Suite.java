@@ -20,7 +20,8 @@ final class Suite {
             CollectiveChecks::run,
             ReductionChecks::run,
             CommunicatorChecks::run,
-            TopologyChecks::run);
+            TopologyChecks::run,
+            BreachChecks::run);
     for (Check check : checks) {
       MPI.Init(args);
       check.run();

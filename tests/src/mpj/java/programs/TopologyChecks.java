@@ -49,7 +49,6 @@ final class TopologyChecks {
     assertThat(parms.periods).containsExactly(false, true);
     assertThat(parms.coords).containsExactly(row, column).isEqualTo(cart.Coords(RANK));
     assertThat(cart.Rank(ints(row, column - columns, 99))).isEqualTo(RANK);
-    refuses(() -> cart.Rank(ints(rows, 0)), "outside the grid");
 
     ShiftParms down = cart.Shift(0, 1);
     assertThat(ints(down.rank_source, down.rank_dest))

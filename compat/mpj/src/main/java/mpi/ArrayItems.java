@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** A buffer argument: so many items of a datatype, from an offset in array elements. */
 record ArrayItems(@Nullable Object array, long offset, int count, Datatype type) {
   ArrayItems {
-    Datatype.given(type);
+    Datatype.given(type).noteUse();
   }
 
   Buf view() {

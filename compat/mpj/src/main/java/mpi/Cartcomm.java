@@ -23,13 +23,44 @@ public class Cartcomm extends Intracomm {
     return new CartParms(cart.dims(), cart.periodic(), cart.coords());
   }
 
+  /** A coordinate past an open edge wraps around, as it does in MPJ Express. */
   public int Rank(int[] coords) throws MPIException {
-    return MpjErrors.get(
-        () -> cart.rankAt(MpjErrors.first(cart.dims().length, coords, "coordinates")));
+    int[] dims = cart.dims();
+    boolean[] periodic = cart.periodic();
+    int[] place = MpjErrors.first(dims.length, coords, "coordinates");
+    for (int i = 0; i < dims.length; i++) {
+      if (!periodic[i] && (place[i] < 0 || place[i] >= dims[i])) {
+        MpjErrors.breach(
+            "was given coordinate "
+                + place[i]
+                + " in dimension "
+                + i
+                + ", which is not periodic; the valid range is 0 to "
+                + (dims[i] - 1)
+                + ".");
+        place[i] = Math.floorMod(place[i], dims[i]);
+      }
+    }
+    return MpjErrors.get(() -> cart.rankAt(place));
   }
 
+  /**
+   * Programs ask for those of a neighbour that does not exist, and get a place outside the grid.
+   */
   public int[] Coords(int rank) throws MPIException {
-    return MpjErrors.get(() -> cart.coords(rank));
+    int ranks = Size();
+    if (rank >= 0 && rank < ranks) {
+      return MpjErrors.get(() -> cart.coords(rank));
+    }
+    MpjErrors.breach("was given rank " + rank + "; the valid range is 0 to " + (ranks - 1) + ".");
+    int[] dims = cart.dims();
+    int[] place = new int[dims.length];
+    int rest = rank;
+    for (int i = dims.length - 1; i >= 0; i--) {
+      place[i] = i == 0 ? rest : rest % dims[i];
+      rest /= dims[i];
+    }
+    return place;
   }
 
   /** Past an open edge a peer is {@link MPI#PROC_NULL}. */
@@ -43,9 +74,12 @@ public class Cartcomm extends Intracomm {
     return MpjErrors.get(() -> new Cartcomm(cart.sub(flags(cart.dims().length, remain_dims))));
   }
 
-  /** Drops the flags past the last dimension; too few are left for the API to refuse. */
+  /** One flag for each dimension: spare ones are dropped, and missing ones are false. */
   static boolean[] flags(int dimensions, boolean[] given) {
-    return Arrays.copyOf(given, Math.min(dimensions, MpjErrors.given(given, "the flags").length));
+    if (MpjErrors.given(given, "the flags").length < dimensions) {
+      MpjErrors.breach("needs " + dimensions + " flags, but was given " + given.length + ".");
+    }
+    return Arrays.copyOf(given, dimensions);
   }
 
   public int Map(int[] dims, boolean[] periods) throws MPIException {

@@ -18,6 +18,7 @@ public class Comm {
   private @Nullable MessageCalls messages;
 
   private final Group group;
+  private boolean freed;
   private volatile Set<Integer> deletedKeys = Set.of();
 
   Comm(Communicator comm) {
@@ -34,6 +35,7 @@ public class Comm {
    * that was left unmatched can meet later calls. Programs may have kept this handle.
    */
   final void startAfresh(Communicator original) {
+    freed = false;
     Communicator previous = api();
     Communicator fresh = original.dup();
     fresh.setName(original.name());
@@ -56,7 +58,18 @@ public class Comm {
     if (messages == null) {
       throw unusable();
     }
+    if (freed || MPI.finalized) {
+      allowLateUse();
+    }
     return messages;
+  }
+
+  private void allowLateUse() {
+    if (freed) {
+      MpjErrors.breach(
+          "was called on a communicator that has been freed. Free it after its last use.");
+    }
+    MPI.rejoinIfFinalized();
   }
 
   private MPIException unusable() {
@@ -95,8 +108,10 @@ public class Comm {
     return MpjErrors.given(comm, "a communicator");
   }
 
-  /** Does nothing, since programs go on using a communicator that they have freed. */
-  public void Free() throws MPIException {}
+  /** The communicator stays usable, except under {@code --check}: programs go on using it. */
+  public void Free() throws MPIException {
+    freed = true;
+  }
 
   public boolean Test_inter() throws MPIException {
     return this instanceof Intercomm;
@@ -229,7 +244,7 @@ public class Comm {
     MessageCalls calls = messages();
     try {
       if (sendbuf != recvbuf
-          && dest >= 0
+          && (dest | sendtag) >= 0
           && source != MpjConstants.PROC_NULL
           && Datatype.given(sendtype).fits(sendbuf)
           && Datatype.given(recvtype).fits(recvbuf)) {

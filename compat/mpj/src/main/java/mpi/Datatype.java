@@ -21,6 +21,9 @@ public abstract class Datatype {
 
   private final int size;
 
+  /** Only {@code --check} cares: MPJ Express lets a program use a type without a commit. */
+  private boolean committed;
+
   private Datatype(
       BaseType base,
       TypeBounds bounds,
@@ -32,6 +35,7 @@ public abstract class Datatype {
     this.api = api;
     this.asPairs = asPairs;
     this.predefined = predefined;
+    committed = predefined;
     baseType = base.code;
     size = TypeBounds.fit(api.size() >> base.shift);
   }
@@ -124,9 +128,13 @@ public abstract class Datatype {
     return bounds.upper();
   }
 
-  public void Commit() throws MPIException {}
+  public void Commit() throws MPIException {
+    committed = true;
+  }
 
-  public void free() {}
+  public void free() {
+    committed = predefined;
+  }
 
   /** Must stay empty, or the JVM registers every instance with its finalizer thread. */
   @Override
@@ -137,8 +145,17 @@ public abstract class Datatype {
     return MpjErrors.given(type, "a datatype");
   }
 
+  /** Notes that a call moves data with this type. */
+  final void noteUse() {
+    if (!committed) {
+      MpjErrors.breach(
+          "was given a datatype that is not committed, or has been freed. Call Commit() before its first use, and free() after its last.");
+    }
+  }
+
   /** Whether a buffer is a primitive array of this base type. */
   final boolean fits(@Nullable Object buffer) {
+    noteUse();
     return buffer != null && buffer.getClass() == base.primitiveArray;
   }
 
@@ -178,8 +195,29 @@ public abstract class Datatype {
 
   final int clipped(Object array, int offset, int count) {
     int length = Array.getLength(array);
-    return (long) count * size > length - offset && predefined && offset >= 0 && offset < length
-        ? (length - offset) / size
-        : count;
+    return predefined && (long) count * size <= length - offset
+        ? count
+        : itemsWithin(length, offset, count);
+  }
+
+  /** It leaves alone a count that shortening cannot help, for the view to refuse. */
+  private int itemsWithin(int length, int offset, int count) {
+    if (offset < 0 || offset > length || size == 0 || api.extent() <= 0) {
+      return count;
+    }
+    long spare = bytesTo(length - offset) - api.trueLowerBound() - api.trueExtent();
+    long items = spare < 0 ? 0 : spare / api.extent() + 1;
+    if (items >= count || (items == 0 && offset < length)) {
+      return count;
+    }
+    MpjErrors.breach(
+        "was given a count of "
+            + count
+            + " for an array that holds "
+            + items
+            + " from offset "
+            + offset
+            + ". Pass the count that fits.");
+    return (int) items;
   }
 }

@@ -25,6 +25,16 @@ public class Intracomm extends Comm {
     return (dev.huddlempi.Comm) api();
   }
 
+  /** MPJ Express lets a rank outside the group call Bcast, Reduce and Allreduce, to no effect. */
+  private boolean staysOut() {
+    if (isMember()) {
+      return false;
+    }
+    MpjErrors.breach(
+        "was called by a rank that is not in the communicator's group. Call it only where Rank() is 0 or more.");
+    return true;
+  }
+
   private CollectiveCalls callsFor(ArrayItems items) {
     return items.type().base.isSerialized()
         ? new ObjectCollectives(intra())
@@ -38,9 +48,7 @@ public class Intracomm extends Comm {
     return MpjErrors.get(() -> intra().split(chosen, key)).map(Intracomm::new).orElse(null);
   }
 
-  /**
-   * A rank outside the group gets a communicator that it can only ask about, where its rank is -1.
-   */
+  /** A rank outside the group gets a communicator that reaches nobody, where its rank is -1. */
   public Intracomm Create(Group group) throws MPIException {
     return MpjErrors.get(() -> intra().create(Group.api(group)))
         .map(Intracomm::new)
@@ -86,6 +94,9 @@ public class Intracomm extends Comm {
 
   public void Bcast(Object buf, int offset, int count, Datatype type, int root)
       throws MPIException {
+    if (staysOut()) {
+      return;
+    }
     ArrayItems items = new ArrayItems(buf, offset, count, type);
     try {
       callsFor(items).bcast(items, root);
@@ -245,6 +256,9 @@ public class Intracomm extends Comm {
       Op op,
       int root)
       throws MPIException {
+    if (staysOut()) {
+      return;
+    }
     ArrayItems operand = new ArrayItems(sendbuf, sendoffset, count, datatype);
     ArrayItems result =
         Rank() == root ? new ArrayItems(recvbuf, recvoffset, count, datatype) : null;
@@ -260,6 +274,11 @@ public class Intracomm extends Comm {
       Datatype datatype,
       Op op)
       throws MPIException {
+    if (staysOut()) {
+      ((Intracomm) MPI.COMM_SELF)
+          .Allreduce(sendbuf, sendoffset, recvbuf, recvoffset, count, datatype, op);
+      return;
+    }
     try {
       if (sendbuf != recvbuf && Datatype.given(datatype).fits(sendbuf)) {
         api()

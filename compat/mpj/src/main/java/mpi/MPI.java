@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.huddlempi.ErrorClass;
 import dev.huddlempi.Mpi;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.internal.DialectAccess;
@@ -95,6 +96,9 @@ public class MPI {
 
   private static final int LAUNCHER_ARGUMENTS = 3;
 
+  /** Whether the program has called Finalize since its last Init. */
+  static boolean finalized;
+
   public MPI() {}
 
   /**
@@ -114,12 +118,13 @@ public class MPI {
   }
 
   private static synchronized void join(String @Nullable [] argv) {
-    if (Mpi.isRunning() && COMM_WORLD != null) {
+    if (Initialized() && COMM_WORLD != null) {
       return;
     }
     try {
       DialectAccess.INSTANCE.launchUnlessRank(argv, true);
       dev.huddlempi.Comm world = Mpi.isRunning() ? Mpi.world() : Mpi.init();
+      finalized = false;
       DialectAccess.INSTANCE.allowNegativeTags();
       DialectAccess.INSTANCE.allowSpareRoom();
       if (COMM_WORLD == null) {
@@ -132,6 +137,14 @@ public class MPI {
       }
     } catch (MpiException failure) {
       throw MpjErrors.of(failure);
+    }
+  }
+
+  /** Communicators outlive Finalize in MPJ Express, so a call on one joins the job again. */
+  static synchronized void rejoinIfFinalized() {
+    if (finalized && !Mpi.isRunning()) {
+      MpjErrors.breach("comes after MPI was finalized. Call Finalize last.");
+      Mpi.init();
     }
   }
 
@@ -149,16 +162,20 @@ public class MPI {
   }
 
   public static void Finalize() throws MPIException {
+    if (finalized) {
+      throw MpjErrors.of(ErrorClass.OTHER, "comes after MPI was finalized.");
+    }
     try {
       AttachedBuffer.awaitSends();
       Mpi.finish();
+      finalized = true;
     } catch (MpiException failure) {
       throw MpjErrors.of(failure);
     }
   }
 
   public static boolean Initialized() throws MPIException {
-    return Mpi.isRunning();
+    return !finalized && Mpi.isRunning();
   }
 
   /** Allows buffered sends, of any size: Huddle provides the memory. */

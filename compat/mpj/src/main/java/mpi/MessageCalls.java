@@ -17,7 +17,7 @@ final class MessageCalls {
   }
 
   void send(Object buf, int offset, int count, Datatype type, int dest, int tag) {
-    if (dest >= 0 && type != null && type.fits(buf)) {
+    if ((dest | tag) >= 0 && type != null && type.fits(buf)) {
       comm.send(type.view(buf, offset, count), dest, tag);
     } else {
       startAny(new ArrayItems(buf, offset, count, Datatype.given(type)), dest, tag, false).await();
@@ -38,7 +38,7 @@ final class MessageCalls {
   }
 
   dev.huddlempi.Request startAny(ArrayItems data, int dest, int tag, boolean synchronous) {
-    int to = destination(dest);
+    int to = destination(dest, tag);
     if (to == Mpi.PROC_NULL) {
       return nothing();
     }
@@ -52,7 +52,7 @@ final class MessageCalls {
   }
 
   void sendSynchronously(ArrayItems data, int dest, int tag) {
-    if (dest >= 0 && data.type().fits(data.array())) {
+    if ((dest | tag) >= 0 && data.type().fits(data.array())) {
       comm.ssend(data.view(), dest, tag);
     } else {
       startAny(data, dest, tag, true).await();
@@ -63,7 +63,7 @@ final class MessageCalls {
   dev.huddlempi.Request startBuffered(ArrayItems data, int dest, int tag) {
     if (dest != MpjConstants.PROC_NULL) {
       AttachedBuffer.require();
-      int to = destination(dest);
+      int to = destination(dest, tag);
       AttachedBuffer.track(
           data.type().base.isSerialized()
               ? DialectAccess.INSTANCE.ibsendObject(comm, ObjectSlots.take(data), to, tag)
@@ -138,7 +138,10 @@ final class MessageCalls {
         : rank == MpjConstants.ANY_SOURCE ? Mpi.ANY_SOURCE : nobody("source", rank);
   }
 
-  private int destination(int rank) {
+  private int destination(int rank, int tag) {
+    if (tag < 0) {
+      MpjErrors.breach("was given a negative tag. The standard's tags are 0 or more.");
+    }
     return rank >= 0 ? rank : nobody("destination", rank);
   }
 

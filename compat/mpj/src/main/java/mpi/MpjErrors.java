@@ -25,6 +25,13 @@ final class MpjErrors {
     return of(DialectAccess.INSTANCE.error(errorClass, problem));
   }
 
+  /**
+   * Notes a harmless breach of the standard, which MPJ Express accepts and {@code --check} names.
+   */
+  static void breach(String problem) {
+    DialectAccess.INSTANCE.breach(problem);
+  }
+
   private static MPIException withCause(Exception failure, @Nullable Throwable cause) {
     MPIException translated = new MPIException(String.valueOf(failure.getMessage()));
     translated.initCause(cause);

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 public class Op {
   private final dev.huddlempi.@Nullable Op predefined;
   private final @Nullable User_function function;
+  private boolean freed;
 
   public Op(User_function function, boolean commute) throws MPIException {
     this.function = MpjErrors.given(function, "the function");
@@ -20,7 +21,10 @@ public class Op {
     function = null;
   }
 
-  public void free() throws MPIException {}
+  /** The operation stays usable, except under {@code --check}. */
+  public void free() throws MPIException {
+    freed = true;
+  }
 
   /** Must stay empty, or the JVM registers every instance with its finalizer thread. */
   @Override
@@ -60,6 +64,9 @@ public class Op {
               + " to "
               + type.base
               + ". Pass an Op made from a User_function.");
+    }
+    if (freed) {
+      MpjErrors.breach("was given an operation that has been freed. Free it after its last use.");
     }
     return function;
   }

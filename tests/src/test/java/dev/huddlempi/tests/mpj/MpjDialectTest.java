@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MpjDialectTest {
@@ -41,6 +42,24 @@ class MpjDialectTest {
   void anObjectThatCannotBeSerializedFailsTheJob() {
     assertThat(fail("object").assertFailure(1).stderr())
         .contains("rank 1: Bcast at Failing.java:", "NotSerializableException");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "countBeyondTheArray, Irecv, a count of 5 for an array that holds 1",
+    "typeWithoutCommit, Bcast, not committed",
+    "freedOperation, Allreduce, an operation that has been freed",
+    "freedCommunicator, Sendrecv, a communicator that has been freed",
+    "negativeTag, Sendrecv, a negative tag",
+    "placesOutsideTheGrid, Rank, coordinate -1 in dimension 0",
+    "collectivesOutsideTheGroup, Bcast, not in the communicator's group",
+    "callsAfterFinalize, Sendrecv, after MPI was finalized"
+  })
+  void checkNamesAnAcceptedBreach(String breach, String call, String problem) {
+    Outcome outcome =
+        Launch.mpj("programs.BreachChecks").options("--check").ranks(1).args(breach).run();
+
+    outcome.assertFailure(1, "check failed", call + " at BreachChecks.java:", problem);
   }
 
   @Tag("cluster")
