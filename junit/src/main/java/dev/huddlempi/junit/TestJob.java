@@ -10,7 +10,6 @@ import dev.huddlempi.launcher.Program;
 import dev.huddlempi.launcher.Verdict;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.ProcessBuilder.Redirect;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -49,8 +48,7 @@ final class TestJob {
     this.setting = setting;
     Program program =
         OwnJvm.program(setting.ranks(), TestRank.class.getName(), Convention.STANDARD, List.of());
-    JobSpec.Streams streams =
-        new JobSpec.Streams(Redirect.PIPE, new Echo(() -> System.out), stderr, false);
+    JobSpec.Streams streams = new JobSpec.Streams(new Echo(() -> System.out), stderr);
     JobSpec spec = new JobSpec(List.of(program), streams, Duration.ZERO, debugging, switchboard);
     launcher = new Thread(() -> launch(spec), "huddle-launcher");
     launcher.setDaemon(true);

@@ -15,28 +15,25 @@ final class Crews {
   /** Stops a program that spawns itself without end before the machine does. */
   private static final int MAX_RANKS_AT_ONCE = 2 * SegmentDescriptor.MAX_RANKS;
 
-  private final LineSink stdout;
-  private final LineSink stderr;
+  private final JobOutput output;
   private final JobSpec spec;
   private final List<Path> directories;
   private final List<Crew> current = new ArrayList<>();
-  private final List<Rank> everyRank = new ArrayList<>();
   private int started;
   private volatile boolean closed;
 
   /** Each job's directory is added to the list. */
-  Crews(JobSpec spec, LineSink stdout, LineSink stderr, List<Path> directories) {
+  Crews(JobSpec spec, JobOutput output, List<Path> directories) {
     this.spec = spec;
     this.directories = directories;
-    this.stdout = stdout;
-    this.stderr = stderr;
+    this.output = output;
   }
 
   synchronized List<Crew> current() {
     return List.copyOf(current);
   }
 
-  synchronized Crew start(List<Program> programs, Redirect stdin)
+  synchronized Crew start(List<Program> programs)
       throws LaunchException, IOException, InterruptedException {
     checkOpen();
     long size = Program.ranksOf(programs);
@@ -63,18 +60,18 @@ final class Crews {
           crew,
           crew.number() == 0
               ? spec.companion().prepare(crew.directory().path(), programs)
-              : programs,
-          stdin);
+              : programs);
       return crew;
-    } catch (IOException e) {
+    } catch (IOException | LaunchException e) {
       end(crew);
       throw e;
     }
   }
 
-  private void startRanks(Crew crew, List<Program> programs, Redirect stdin)
-      throws IOException, InterruptedException {
+  private void startRanks(Crew crew, List<Program> programs)
+      throws LaunchException, IOException, InterruptedException {
     Debugging debugging = crew.number() == 0 ? spec.debugging() : Debugging.OFF;
+    int reader = crew.number() == 0 ? spec.streams().reader() : JobSpec.Streams.NO_RANK;
     int size = crew.segment().descriptor().ranks();
     for (int index = 0; index < programs.size(); index++) {
       Program program = programs.get(index);
@@ -82,45 +79,43 @@ final class Crews {
       for (int i = 0; i < program.ranks(); i++) {
         checkOpen();
         int number = crew.ranks().size();
+        JobOutput.Connection connection = output.connect(crew, number == Math.max(0, reader));
         if (debugging.asThreads()) {
-          enlist(crew, program, ThreadRank.start(program, number, crew.directory().path()));
+          enlist(
+              crew,
+              program,
+              ThreadRank.start(program, number, crew.directory().path()),
+              connection);
           continue;
         }
         ProcessBuilder builder = command.forRank(number, size, debugging);
         builder.environment().put(RankProcess.PROGRAM_VARIABLE, Integer.toString(index));
         OtherExecutable.substitute(builder, program, crew.directory().path(), number);
-        if (number == 0) {
-          builder.redirectInput(stdin);
+        connection.prepare(builder);
+        if (number == reader) {
+          builder.redirectInput(Redirect.INHERIT);
         }
-        Rank rank = enlist(crew, program, builder.start());
+        Rank rank = enlist(crew, program, builder.start(), connection);
+        if (reader != JobSpec.Streams.EVERY_RANK) {
+          rank.process().getOutputStream().close();
+        }
         // One JVM tries the options first, so that a mistake in them is shown once.
         if (i == 0 && command.mayBeRefused() && rank.failsToStart(crew.directory().roster())) {
           return;
         }
       }
     }
+    if (reader == JobSpec.Streams.EVERY_RANK) {
+      new InputTee(crew.ranks()).start();
+    }
   }
 
-  private Rank enlist(Crew crew, Program program, Process process) throws IOException {
-    Rank rank =
-        Rank.attend(
-            crew.ranks().size(),
-            program,
-            process,
-            writer(crew, stdout, "stdout"),
-            writer(crew, stderr, "stderr"));
+  private static Rank enlist(
+      Crew crew, Program program, Process process, JobOutput.Connection connection) {
+    Rank rank = new Rank(crew.ranks().size(), program, process);
     crew.ranks().add(rank);
-    everyRank.add(rank);
+    connection.attach(process);
     return rank;
-  }
-
-  /** For the rank that starts next. The tag is Open MPI's, in which jobs count from 1. */
-  private LineSink.Writer writer(Crew crew, LineSink sink, String stream) {
-    return sink
-    .new Writer(
-        spec.streams().tagged()
-            ? "[" + (crew.number() + 1) + "," + crew.ranks().size() + "]<" + stream + ">: "
-            : "");
   }
 
   private void checkOpen() throws IOException {
@@ -141,13 +136,6 @@ final class Crews {
     synchronized (this) {
       Crew.end(current);
       current.clear();
-    }
-  }
-
-  /** Once closed, waits for the last output. */
-  void drain() throws InterruptedException {
-    for (Rank rank : everyRank) {
-      rank.drain();
     }
   }
 }

@@ -2,7 +2,6 @@ package dev.huddlempi.launcher;
 
 import dev.huddlempi.transport.segment.SegmentDescriptor;
 import java.io.IOException;
-import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +18,7 @@ public final class Job {
   private static final long LAST_OUTPUT_MILLIS = 500;
 
   private final JobSpec spec;
-  private final LineSink stderr;
+  private final JobOutput output;
   private final Crews crews;
   private final CountDownLatch drained = new CountDownLatch(1);
 
@@ -27,9 +26,8 @@ public final class Job {
 
   private Job(JobSpec spec, List<Path> directories) {
     this.spec = spec;
-    Object outputLock = new Object();
-    stderr = new LineSink(spec.streams().stderr(), outputLock);
-    crews = new Crews(spec, new LineSink(spec.streams().stdout(), outputLock), stderr, directories);
+    output = new JobOutput(spec.streams());
+    crews = new Crews(spec, output, directories);
   }
 
   /** Runs the job, and returns its exit status. An interrupt, or the JVM's shutdown, ends it. */
@@ -67,6 +65,7 @@ public final class Job {
       throw new LaunchException("cannot run the job", e);
     } finally {
       job.crews.close();
+      job.output.close();
       job.spec.companion().close();
       job.drained.countDown();
       try {
@@ -87,16 +86,16 @@ public final class Job {
 
   private int runToEnd() throws LaunchException, IOException, InterruptedException {
     Verdict verdict =
-        new Watch(crews, crews.start(spec.programs(), spec.streams().stdin()))
-            .await(spec.timeout(), spec.companion());
+        new Watch(crews, crews.start(spec.programs())).await(spec.timeout(), spec.companion());
     crews.close();
-    crews.drain();
+    output.drain();
+    output.close();
+    verdict = output.review(verdict);
     verdict = spec.companion().hear(stopped ? new Verdict(ExitStatus.FAILURE, "") : verdict);
 
     // Ctrl-C reaches the ranks too, and their deaths are then no news.
     if (!stopped && !verdict.message().isEmpty()) {
-      byte[] line = (verdict.message() + System.lineSeparator()).getBytes(Charset.defaultCharset());
-      stderr.new Writer().write(line, line.length);
+      output.report(verdict.message());
     }
     return stopped ? ExitStatus.FAILURE : verdict.status();
   }

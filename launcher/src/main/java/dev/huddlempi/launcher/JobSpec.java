@@ -1,9 +1,7 @@
 package dev.huddlempi.launcher;
 
 import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.OutputStream;
-import java.lang.ProcessBuilder.Redirect;
 import java.time.Duration;
 import java.util.List;
 
@@ -22,17 +20,29 @@ public record JobSpec(
   /**
    * Where the ranks' input comes from and their output goes.
    *
-   * @param stdin what rank 0 reads; {@link Redirect#PIPE} gives it no input, like the other ranks
-   * @param tagged whether each line of output is marked with its rank
+   * @param reader the rank that reads the launcher's standard input, {@link #NO_RANK} or {@link
+   *     #EVERY_RANK}
    */
-  public record Streams(Redirect stdin, OutputStream stdout, OutputStream stderr, boolean tagged) {
-    /** Those of the launcher's process. */
+  public record Streams(int reader, OutputStream stdout, OutputStream stderr, OutputFormat format) {
+    public static final int NO_RANK = -1;
+    public static final int EVERY_RANK = -2;
+
+    /** For ranks that have no input. */
+    public Streams(OutputStream stdout, OutputStream stderr) {
+      this(NO_RANK, stdout, stderr, OutputFormat.PLAIN);
+    }
+
+    /** Those of the launcher's process, with the input for rank 0. */
     public static Streams inherited(boolean tagged) {
+      return inherited(0, tagged ? OutputFormat.TAGGED : OutputFormat.PLAIN);
+    }
+
+    public static Streams inherited(int reader, OutputFormat format) {
       return new Streams(
-          Redirect.INHERIT,
-          new FileOutputStream(FileDescriptor.out),
-          new FileOutputStream(FileDescriptor.err),
-          tagged);
+          reader,
+          new StandardStream(FileDescriptor.out),
+          new StandardStream(FileDescriptor.err),
+          format);
     }
   }
 

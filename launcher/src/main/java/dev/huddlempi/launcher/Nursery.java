@@ -3,7 +3,6 @@ package dev.huddlempi.launcher;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.RankState;
 import java.io.IOException;
-import java.lang.ProcessBuilder.Redirect;
 import java.util.IdentityHashMap;
 
 /**
@@ -26,7 +25,7 @@ final class Nursery {
       SpawnOrder order = call.get().request();
       Rank spawner = from.ranks().get(JobSegment.rankOf(order.parent().processId()));
       try {
-        held.put(crews.start(order.programs(spawner.program()), Redirect.PIPE), call.get());
+        held.put(crews.start(order.programs(spawner.program())), call.get());
       } catch (LaunchException | IOException e) {
         call.get().refuse(String.valueOf(e.getMessage()));
       }

@@ -5,21 +5,9 @@ import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 
 /** A started rank, as its launcher sees it. */
-record Rank(int number, Program program, Process process, OutputPump stdout, OutputPump stderr) {
+record Rank(int number, Program program, Process process) {
   /** A JVM that takes longer has read its options, and may be waiting for a debugger. */
   private static final int START_MILLIS = 2_000;
-
-  static Rank attend(
-      int number, Program program, Process process, LineSink.Writer out, LineSink.Writer err)
-      throws IOException {
-    process.getOutputStream().close();
-    // Only rank 0 has input, so only it can prompt.
-    OutputPump stdout = new OutputPump(process, process.getInputStream(), out, number == 0);
-    OutputPump stderr = new OutputPump(process, process.getErrorStream(), err, number == 0);
-    stdout.start();
-    stderr.start();
-    return new Rank(number, program, process, stdout, stderr);
-  }
 
   /** Waits until the rank's JVM is up, and returns whether it failed instead. */
   boolean failsToStart(Roster roster) throws IOException, InterruptedException {
@@ -45,10 +33,5 @@ record Rank(int number, Program program, Process process, OutputPump stdout, Out
     } else if (process.isAlive()) {
       process.toHandle().destroyForcibly();
     }
-  }
-
-  void drain() throws InterruptedException {
-    stdout.drain();
-    stderr.drain();
   }
 }

@@ -15,6 +15,8 @@ public final class RankMain {
   private RankMain() {}
 
   public static void main(String[] args) {
+    // It comes first, because the rank keeps the standard error that it finds for its reports.
+    LoggedStream.install();
     RankProcess process = RankProcess.current().orElseThrow();
     try {
       process.host().start();

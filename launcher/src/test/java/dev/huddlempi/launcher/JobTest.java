@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
 import java.io.File;
-import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -45,12 +44,7 @@ class JobTest {
     ByteArrayOutputStream output = new ByteArrayOutputStream();
     List<Program> programs = List.of(program(1, "master", one), program(2, "worker", other));
 
-    assertThat(
-            Job.run(
-                new JobSpec(
-                    programs,
-                    new JobSpec.Streams(Redirect.PIPE, output, output, false),
-                    Duration.ZERO)))
+    assertThat(Job.run(new JobSpec(programs, new JobSpec.Streams(output, output), Duration.ZERO)))
         .isZero();
 
     assertThat(output.toString().lines())

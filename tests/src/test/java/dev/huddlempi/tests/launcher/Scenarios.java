@@ -5,6 +5,8 @@ import dev.huddlempi.Mpi;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryManagerMXBean;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Scanner;
@@ -13,6 +15,7 @@ import java.util.zip.CRC32;
 /** The programs of the launcher's tests, chosen by the first argument. */
 final class Scenarios {
   static final int LINES = 1500;
+  static final int TURNS = 3000;
 
   private static final int RANK =
       Integer.parseInt(System.getenv().getOrDefault("OMPI_COMM_WORLD_RANK", "-1"));
@@ -24,6 +27,13 @@ final class Scenarios {
     switch (args[0]) {
       case "lines" -> printLines();
       case "slow-line" -> printSlowLine();
+      case "turns" -> printInTurn();
+      case "bar" -> drawBar(Path.of(args[1]));
+      case "until-error" -> {
+        while (!System.out.checkError()) {
+          System.out.println("more");
+        }
+      }
       case "unended" -> System.out.print("end of " + RANK);
       case "copy" -> System.in.transferTo(System.out);
       case "checksum" -> System.out.println(RANK + " " + checksum(System.in.readAllBytes()));
@@ -60,6 +70,28 @@ final class Scenarios {
     Thread.sleep(RANK == 0 ? 300 : 150);
     System.out.println(" is whole");
     Mpi.finish();
+  }
+
+  private static void printInTurn() {
+    Mpi.run(
+        world -> {
+          for (int turn = 0; turn < TURNS; turn++) {
+            if (turn % world.size() == world.rank()) {
+              (turn % 5 == 0 ? System.err : System.out).println(turn);
+            }
+            world.barrier();
+          }
+        });
+  }
+
+  private static void drawBar(Path seen) throws InterruptedException {
+    if (RANK == 1) {
+      System.out.print("\r50%");
+      while (!Files.exists(seen)) {
+        Thread.sleep(10);
+      }
+      System.out.println("\r100%");
+    }
   }
 
   static long checksum(byte[] bytes) {

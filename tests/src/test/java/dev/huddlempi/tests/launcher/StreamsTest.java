@@ -4,13 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.huddlempi.tests.harness.Launch;
 import dev.huddlempi.tests.harness.RunningJob;
+import java.io.File;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 
 class StreamsTest {
   private static Launch scenario(String name, int ranks) {
@@ -33,6 +40,46 @@ class StreamsTest {
       List<String> due =
           IntStream.range(0, Scenarios.LINES).mapToObj(n -> Scenarios.line(rank, n)).toList();
       assertThat(own.equals(due)).as("rank %d's lines are as printed", rank).isTrue();
+    }
+  }
+
+  @Test
+  void linesOfRanksThatTakeTurnsKeepTheirOrderAcrossBothStreams() throws Exception {
+    Process launcher = scenario("turns", 3).command().redirectErrorStream(true).start();
+    try {
+      assertThat(launcher.inputReader().lines().map(Integer::valueOf).toList())
+          .hasSize(Scenarios.TURNS)
+          .isSorted();
+      assertThat(launcher.waitFor()).isZero();
+    } finally {
+      launcher.destroy();
+    }
+  }
+
+  @Test
+  void anyRanksProgressBarShowsBeforeItsLineEnds(@TempDir Path directory) throws IOException {
+    Path seen = directory.resolve("seen");
+    try (RunningJob job = scenario("bar", 2).args(seen).start()) {
+      job.awaitOutput("\r50%"::equals);
+      Files.createFile(seen);
+      assertThat(job.await().assertSuccess().stdout()).isEqualTo("\r50%\r100%\n");
+    }
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void outputToAFullDiskFailsTheJobAndTheRanksCanTell() throws Exception {
+    Process launcher =
+        scenario("until-error", 2).command().redirectOutput(new File("/dev/full")).start();
+    try {
+      assertThat(launcher.waitFor(60, TimeUnit.SECONDS)).isTrue();
+      assertThat(launcher.errorReader().lines())
+          .singleElement()
+          .asString()
+          .startsWith("huddle: output was lost: cannot write to standard output: ");
+      assertThat(launcher.exitValue()).isEqualTo(1);
+    } finally {
+      launcher.destroy();
     }
   }
 
