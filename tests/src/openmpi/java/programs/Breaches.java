@@ -37,6 +37,7 @@ public final class Breaches extends Chapter {
     detachWithoutAttach();
     countBeyondADirectBuffer();
     windowBeyondItsBuffer();
+    windowFreedUnderALock();
     operationFreedBeforeItsFirstUse();
     sendStartedTwice();
     overlappingSlices();
@@ -105,6 +106,15 @@ public final class Breaches extends Chapter {
     assertError(MPI.ERR_DISP, () -> win.put(direct(1), 1, INT, right, 2, 1, INT));
     win.free();
     assertThat(contents(exposed)).isEqualTo(rank == size - 1 ? new int[] {0, size} : new int[0]);
+  }
+
+  void windowFreedUnderALock() throws MPIException {
+    IntBuffer exposed = MPI.newIntBuffer(1);
+    Win win = new Win(exposed, 1, 1, MPI.INFO_NULL, world);
+    win.lock(MPI.LOCK_EXCLUSIVE, 0, 0);
+    win.accumulate(direct(1), 1, INT, 0, 0, 1, INT, MPI.SUM);
+    win.free();
+    assertThat(exposed.get(0)).isEqualTo(rank == 0 ? size : 0);
   }
 
   void operationFreedBeforeItsFirstUse() throws MPIException {

@@ -213,6 +213,11 @@ final class DialectBridge implements DialectAccess {
   }
 
   @Override
+  public boolean releaseLocks(Window window) {
+    return window.epochs.releaseLocks();
+  }
+
+  @Override
   public boolean isOnOneHost(Comm comm) {
     return IntStream.range(0, comm.size()).allMatch(rank -> comm.hostOf(rank) == comm.hostOf(0));
   }

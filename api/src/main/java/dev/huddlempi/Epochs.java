@@ -160,6 +160,14 @@ final class Epochs {
     forEach(IntStream.range(0, routes.length).toArray(), this::release);
   }
 
+  /** Ends every lock that this rank holds, and returns whether there was any. */
+  boolean releaseLocks() {
+    int[] locked = IntStream.range(0, access.length).filter(this::isLocked).toArray();
+    lockedAll = false;
+    forEach(locked, this::release);
+    return locked.length > 0;
+  }
+
   void flushAll() {
     comm.checkOpen();
     if (!holdsLocks()) {

@@ -519,6 +519,9 @@ public final class Win implements Freeable {
 
   @Override
   public void free() throws MPIException {
+    if (errors.call(() -> DialectAccess.INSTANCE.releaseLocks(api()))) {
+      Errors.breach("comes while this rank holds a lock on the window. Unlock it first.");
+    }
     errors.run(() -> api().close());
     api = null;
     errors = MPI.COMM_WORLD;

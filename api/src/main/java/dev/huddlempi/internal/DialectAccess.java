@@ -12,6 +12,7 @@ import dev.huddlempi.MpiFile;
 import dev.huddlempi.Plan;
 import dev.huddlempi.Request;
 import dev.huddlempi.Status;
+import dev.huddlempi.Window;
 import java.nio.Buffer;
 import java.util.List;
 import java.util.function.Supplier;
@@ -96,6 +97,9 @@ public interface DialectAccess {
 
   /** Lets a plan's operation complete unseen, so that the plan can be started again. */
   void abandon(Plan plan);
+
+  /** Ends every lock that this rank holds on a window, and returns whether there was any. */
+  boolean releaseLocks(Window window);
 
   boolean isOnOneHost(Comm comm);
 

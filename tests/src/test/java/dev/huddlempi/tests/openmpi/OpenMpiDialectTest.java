@@ -45,6 +45,7 @@ class OpenMpiDialectTest {
     "detachWithoutAttach, detachBuffer, no buffer attached",
     "countBeyondADirectBuffer, iRecv, a count of 50 for a buffer that holds 3",
     "windowBeyondItsBuffer, Win, a size of 3 for a buffer of 2",
+    "windowFreedUnderALock, free, holds a lock",
     "operationFreedBeforeItsFirstUse, allReduce, has been freed",
     "sendStartedTwice, start, still active",
     "overlappingSlices, sendRecv, memory that it also receives into",
