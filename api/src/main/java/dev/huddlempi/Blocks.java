@@ -7,10 +7,16 @@ import java.util.Arrays;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One block for each rank, as the v and w forms of the collectives take them. */
+/**
+ * One block for each rank, as the v and w forms of the collectives take them. A rank that does not
+ * use its blocks may make them of a null buffer, counts or displacements.
+ */
 public final class Blocks {
   /** In an alltoall, says that the blocks to send lie where the blocks received will go. */
   public static final Blocks IN_PLACE = of();
+
+  /** Blocks of a buffer that this rank does not use. */
+  private static final Blocks ABSENT = new Blocks(ranks -> new Buf[0], null);
 
   private final IntFunction<Buf[]> cutter;
   private final @Nullable Arriving arriving;
@@ -27,7 +33,10 @@ public final class Blocks {
   }
 
   /** Blocks of the given counts, one right after another. */
-  public static Blocks of(Buf all, int[] counts) {
+  public static Blocks of(@Nullable Buf all, int @Nullable [] counts) {
+    if (all == null || all.isAbsent() || counts == null) {
+      return ABSENT;
+    }
     Buf[] blocks = new Buf[counts.length];
     long offset = 0;
     for (int block = 0; block < counts.length; block++) {
@@ -38,7 +47,11 @@ public final class Blocks {
   }
 
   /** Blocks of the given counts, at displacements that count items. */
-  public static Blocks of(Buf all, int[] counts, int[] displacements) {
+  public static Blocks of(
+      @Nullable Buf all, int @Nullable [] counts, int @Nullable [] displacements) {
+    if (all == null || all.isAbsent() || counts == null || displacements == null) {
+      return ABSENT;
+    }
     Checks.sameLength("displacements", displacements.length, "counts", counts.length);
     Buf[] blocks = new Buf[counts.length];
     Arrays.setAll(blocks, block -> all.slice(displacements[block], counts[block]));
@@ -46,19 +59,27 @@ public final class Blocks {
   }
 
   /** Blocks of one count, at displacements that count items. */
-  public static Blocks of(Buf all, int count, int[] displacements) {
+  public static Blocks of(@Nullable Buf all, int count, int @Nullable [] displacements) {
+    if (displacements == null) {
+      return ABSENT;
+    }
     int[] counts = new int[displacements.length];
     Arrays.fill(counts, count);
     return of(all, counts, displacements);
   }
 
   /** Blocks of one count, one right after another. */
-  public static Blocks of(Buf all, int count) {
-    return new Blocks(ranks -> cut(all, ranks, count, 0), null);
+  public static Blocks of(@Nullable Buf all, int count) {
+    return all == null || all.isAbsent()
+        ? ABSENT
+        : new Blocks(ranks -> cut(all, ranks, count, 0), null);
   }
 
   /** The whole buffer shared out; where it does not divide, the first blocks get one item more. */
-  public static Blocks evenly(Buf all) {
+  public static Blocks evenly(@Nullable Buf all) {
+    if (all == null || all.isAbsent()) {
+      return ABSENT;
+    }
     return new Blocks(
         ranks ->
             cut(all, ranks, all.count() / Math.max(1, ranks), all.count() % Math.max(1, ranks)),
@@ -69,8 +90,10 @@ public final class Blocks {
    * Room for blocks of whatever counts their senders pass, one right after another. Afterwards
    * {@link #counts} tells what came. To send from, it is the same as {@link #evenly}.
    */
-  public static Blocks fitted(Buf all) {
-    return new Blocks(evenly(all).cutter, new Arriving(all));
+  public static Blocks fitted(@Nullable Buf all) {
+    return all == null || all.isAbsent()
+        ? ABSENT
+        : new Blocks(evenly(all).cutter, new Arriving(all));
   }
 
   private static Buf[] cut(Buf all, int ranks, long count, long larger) {
@@ -93,6 +116,11 @@ public final class Blocks {
 
   /** The blocks as they are cut for a number of ranks. */
   Buf[] cutFor(Communicator communicator, int ranks) {
+    if (this == ABSENT) {
+      throw communicator.error(
+          ErrorClass.BUFFER,
+          "was given null for a buffer, counts or displacements that this rank needs.");
+    }
     Buf[] blocks = cutter.apply(ranks);
     if (blocks.length != ranks) {
       throw communicator.error(
@@ -142,7 +170,7 @@ public final class Blocks {
       long taken = Math.min(bytes, all.bytes() - start);
       position = start + taken;
       counts[block] = taken == 0 ? 0 : taken / all.type().size();
-      return all.region().slice(start, taken);
+      return all.memory().slice(start, taken);
     }
 
     @Override

@@ -13,15 +13,18 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Data to send, or room to receive into: a view of arrays or NIO buffers that knows its type and
  * count. A view is immutable, copies nothing, and can be kept and reused.
  *
  * <p>Of an NIO buffer it takes the part from position to limit, as they are now. A two-dimensional
- * array is the elements of its rows, one row after another.
+ * array is the elements of its rows, one row after another: the rows that it has when the data is
+ * copied. A view of null stands for a buffer that this rank does not use, and so does any view of
+ * that view.
  */
 public final class Buf {
   /** In a collective, says that this rank's own data already lies in the other buffer. */
@@ -32,6 +35,9 @@ public final class Buf {
 
   static final int READ_ONLY = 1;
   private static final int FOREIGN_ORDER = 2;
+
+  /** Made of null. */
+  private static final int ABSENT = 4;
 
   private final Region region;
   private final Datatype type;
@@ -45,96 +51,114 @@ public final class Buf {
     this.traits = traits;
   }
 
-  public static Buf of(byte[] array) {
-    return new Buf(Regions.of(array), Datatype.BYTE, array.length, 0);
+  public static Buf of(byte @Nullable [] array) {
+    return array == null
+        ? absent(Datatype.BYTE)
+        : new Buf(Regions.of(array), Datatype.BYTE, array.length, 0);
   }
 
-  public static Buf of(short[] array) {
-    return new Buf(Regions.of(array), Datatype.SHORT, array.length, 0);
+  public static Buf of(short @Nullable [] array) {
+    return array == null
+        ? absent(Datatype.SHORT)
+        : new Buf(Regions.of(array), Datatype.SHORT, array.length, 0);
   }
 
-  public static Buf of(int[] array) {
-    return new Buf(Regions.of(array), Datatype.INT, array.length, 0);
+  public static Buf of(int @Nullable [] array) {
+    return array == null
+        ? absent(Datatype.INT)
+        : new Buf(Regions.of(array), Datatype.INT, array.length, 0);
   }
 
-  public static Buf of(long[] array) {
-    return new Buf(Regions.of(array), Datatype.LONG, array.length, 0);
+  public static Buf of(long @Nullable [] array) {
+    return array == null
+        ? absent(Datatype.LONG)
+        : new Buf(Regions.of(array), Datatype.LONG, array.length, 0);
   }
 
-  public static Buf of(float[] array) {
-    return new Buf(Regions.of(array), Datatype.FLOAT, array.length, 0);
+  public static Buf of(float @Nullable [] array) {
+    return array == null
+        ? absent(Datatype.FLOAT)
+        : new Buf(Regions.of(array), Datatype.FLOAT, array.length, 0);
   }
 
-  public static Buf of(double[] array) {
-    return new Buf(Regions.of(array), Datatype.DOUBLE, array.length, 0);
+  public static Buf of(double @Nullable [] array) {
+    return array == null
+        ? absent(Datatype.DOUBLE)
+        : new Buf(Regions.of(array), Datatype.DOUBLE, array.length, 0);
   }
 
-  public static Buf of(char[] array) {
-    return new Buf(Regions.of(array), Datatype.CHAR, array.length, 0);
+  public static Buf of(char @Nullable [] array) {
+    return array == null
+        ? absent(Datatype.CHAR)
+        : new Buf(Regions.of(array), Datatype.CHAR, array.length, 0);
   }
 
-  public static Buf of(boolean[] array) {
-    return new Buf(Regions.of(array), Datatype.BOOLEAN, array.length, 0);
+  public static Buf of(boolean @Nullable [] array) {
+    return array == null
+        ? absent(Datatype.BOOLEAN)
+        : new Buf(Regions.of(array), Datatype.BOOLEAN, array.length, 0);
   }
 
-  public static Buf of(byte[][] rows) {
-    return rows(rows, Buf::of, Datatype.BYTE);
+  public static Buf of(byte @Nullable [][] rows) {
+    return rows(rows, Datatype.BYTE);
   }
 
-  public static Buf of(short[][] rows) {
-    return rows(rows, Buf::of, Datatype.SHORT);
+  public static Buf of(short @Nullable [][] rows) {
+    return rows(rows, Datatype.SHORT);
   }
 
-  public static Buf of(int[][] rows) {
-    return rows(rows, Buf::of, Datatype.INT);
+  public static Buf of(int @Nullable [][] rows) {
+    return rows(rows, Datatype.INT);
   }
 
-  public static Buf of(long[][] rows) {
-    return rows(rows, Buf::of, Datatype.LONG);
+  public static Buf of(long @Nullable [][] rows) {
+    return rows(rows, Datatype.LONG);
   }
 
-  public static Buf of(float[][] rows) {
-    return rows(rows, Buf::of, Datatype.FLOAT);
+  public static Buf of(float @Nullable [][] rows) {
+    return rows(rows, Datatype.FLOAT);
   }
 
-  public static Buf of(double[][] rows) {
-    return rows(rows, Buf::of, Datatype.DOUBLE);
+  public static Buf of(double @Nullable [][] rows) {
+    return rows(rows, Datatype.DOUBLE);
   }
 
-  public static Buf of(char[][] rows) {
-    return rows(rows, Buf::of, Datatype.CHAR);
+  public static Buf of(char @Nullable [][] rows) {
+    return rows(rows, Datatype.CHAR);
   }
 
-  public static Buf of(boolean[][] rows) {
-    return rows(rows, Buf::of, Datatype.BOOLEAN);
+  public static Buf of(boolean @Nullable [][] rows) {
+    return rows(rows, Datatype.BOOLEAN);
   }
 
-  public static Buf of(ShortBuffer buffer) {
-    return ofNio(buffer, Datatype.SHORT, buffer.order());
+  public static Buf of(@Nullable ShortBuffer buffer) {
+    return buffer == null ? absent(Datatype.SHORT) : ofNio(buffer, Datatype.SHORT, buffer.order());
   }
 
-  public static Buf of(IntBuffer buffer) {
-    return ofNio(buffer, Datatype.INT, buffer.order());
+  public static Buf of(@Nullable IntBuffer buffer) {
+    return buffer == null ? absent(Datatype.INT) : ofNio(buffer, Datatype.INT, buffer.order());
   }
 
-  public static Buf of(LongBuffer buffer) {
-    return ofNio(buffer, Datatype.LONG, buffer.order());
+  public static Buf of(@Nullable LongBuffer buffer) {
+    return buffer == null ? absent(Datatype.LONG) : ofNio(buffer, Datatype.LONG, buffer.order());
   }
 
-  public static Buf of(FloatBuffer buffer) {
-    return ofNio(buffer, Datatype.FLOAT, buffer.order());
+  public static Buf of(@Nullable FloatBuffer buffer) {
+    return buffer == null ? absent(Datatype.FLOAT) : ofNio(buffer, Datatype.FLOAT, buffer.order());
   }
 
-  public static Buf of(DoubleBuffer buffer) {
-    return ofNio(buffer, Datatype.DOUBLE, buffer.order());
+  public static Buf of(@Nullable DoubleBuffer buffer) {
+    return buffer == null
+        ? absent(Datatype.DOUBLE)
+        : ofNio(buffer, Datatype.DOUBLE, buffer.order());
   }
 
-  public static Buf of(CharBuffer buffer) {
-    return ofNio(buffer, Datatype.CHAR, buffer.order());
+  public static Buf of(@Nullable CharBuffer buffer) {
+    return buffer == null ? absent(Datatype.CHAR) : ofNio(buffer, Datatype.CHAR, buffer.order());
   }
 
-  public static Buf of(ByteBuffer buffer) {
-    return ofNio(buffer, Datatype.BYTE, buffer.order());
+  public static Buf of(@Nullable ByteBuffer buffer) {
+    return buffer == null ? absent(Datatype.BYTE) : ofNio(buffer, Datatype.BYTE, buffer.order());
   }
 
   static Buf ofBytes(Region region) {
@@ -153,7 +177,10 @@ public final class Buf {
   static Region memoryOf(Buffer buffer, int elementBytes) {
     Region memory = Regions.of(buffer, elementBytes);
     if (memory == null) {
-      throw unsupported(buffer.getClass());
+      throw buffer.isDirect()
+          ? new MpiException(
+              ErrorClass.BUFFER, "was given memory of an Arena that is confined to another thread.")
+          : unsupported(buffer.getClass());
     }
     return memory;
   }
@@ -166,17 +193,21 @@ public final class Buf {
             + " as a buffer. Pass an array of a primitive type, or an NIO buffer over an array or direct memory.");
   }
 
-  private static <A> Buf rows(A[] rows, Function<A, Buf> view, Datatype type) {
-    List<Region> parts = new ArrayList<>();
-    for (A row : rows) {
-      if (row == null) {
-        throw new MpiException(
-            ErrorClass.BUFFER, "was given an array whose row " + parts.size() + " is null.");
-      }
-      parts.add(view.apply(row).region);
+  private static Buf rows(Object @Nullable [] rows, Datatype type) {
+    if (rows == null) {
+      return absent(type);
     }
-    Region joined = Region.join(parts);
-    return new Buf(joined, type, joined.bytes() / type.size(), 0);
+    int missing = Arrays.asList(rows).indexOf(null);
+    if (missing >= 0) {
+      throw new MpiException(
+          ErrorClass.BUFFER, "was given an array whose row " + missing + " is null.");
+    }
+    Region memory = Regions.ofRows(rows, (int) type.size());
+    return new Buf(memory, type, memory.bytes() / type.size(), 0);
+  }
+
+  private static Buf absent(Datatype type) {
+    return new Buf(Regions.EMPTY, type, 0, ABSENT);
   }
 
   /**
@@ -204,11 +235,14 @@ public final class Buf {
 
   private Datatype packedType() {
     return new Datatype(
-        type.name(), Layout.run(type.size()), type.composition(), 0, type.size(), false);
+        type.name(), Layout.run(type.size()), type.composition().shallow(), 0, type.size(), false);
   }
 
   /** {@code length} items, from item {@code offset} on. */
   public Buf slice(long offset, long length) {
+    if (isAbsent()) {
+      return this;
+    }
     Checks.notNegative(ErrorClass.COUNT, "a count", length);
     Checks.notNegative(ErrorClass.BUFFER, "an offset", offset);
     if (length > count - offset) {
@@ -227,12 +261,18 @@ public final class Buf {
 
   /** All items from item {@code offset} on. */
   public Buf from(long offset) {
+    if (isAbsent()) {
+      return this;
+    }
     Checks.inRange(ErrorClass.BUFFER, "offset", offset, count + 1);
     return slice(offset, count - offset);
   }
 
   /** {@code blocks} blocks of {@code blockLength} items, which start {@code stride} items apart. */
   public Buf strided(long blocks, long blockLength, long stride) {
+    if (isAbsent()) {
+      return this;
+    }
     Buf picked = view(region, packedType().vector(blocks, blockLength, stride), 1, 0, traits);
     return new Buf(picked.region, type, blocks * blockLength, traits);
   }
@@ -254,6 +294,9 @@ public final class Buf {
 
   /** The same, with the first new item's origin at one of the present items. */
   public Buf as(Datatype newType, long items, long origin) {
+    if (isAbsent()) {
+      return absent(newType);
+    }
     Primitive held = type.composition().primitive;
     if (held != Primitive.BYTE && held != newType.composition().primitive) {
       throw new MpiException(
@@ -341,25 +384,25 @@ public final class Buf {
    * Copies the data, without gaps, into a buffer at a byte position; returns the position after it.
    */
   public long pack(Buf packed, long position) {
-    Region.copy(region, 0, packed.writable(), packed.checkRange(position, bytes()), bytes());
+    Region.copy(region(), 0, packed.writable(), packed.checkRange(position, bytes()), bytes());
     return position + bytes();
   }
 
   /** Fills this buffer from packed data at a byte position; returns the position after it. */
   public long unpack(Buf packed, long position) {
-    Region.copy(packed.region, packed.checkRange(position, bytes()), writable(), 0, bytes());
+    Region.copy(packed.region(), packed.checkRange(position, bytes()), writable(), 0, bytes());
     return position + bytes();
   }
 
   /** A {@link #pack} into external32, which every machine and every MPI reads alike: big-endian. */
   public long packExternal(Buf packed, long position) {
     Region room = packed.writable().slice(packed.checkRange(position, bytes()), bytes());
-    External32.convert(type, region, room);
+    External32.convert(type, region(), room);
     return position + bytes();
   }
 
   public long unpackExternal(Buf packed, long position) {
-    Region data = packed.region.slice(packed.checkRange(position, bytes()), bytes());
+    Region data = packed.region().slice(packed.checkRange(position, bytes()), bytes());
     External32.convert(type, data, writable());
     return position + bytes();
   }
@@ -382,22 +425,38 @@ public final class Buf {
 
   @Override
   public String toString() {
-    return type.quantity(count);
+    return isAbsent() ? "null" : type.quantity(count);
+  }
+
+  boolean isAbsent() {
+    return (traits & ABSENT) != 0;
   }
 
   Region region() {
-    if (this == IN_PLACE) {
-      throw new MpiException(ErrorClass.BUFFER, "was given IN_PLACE, which only collectives take.");
+    if (this == IN_PLACE || (traits & ABSENT) != 0 || !region.isContiguous()) {
+      checkUsable();
     }
     return region;
   }
 
-  /** Whether any call can use the memory as it is. */
-  boolean isPlain() {
-    return (traits & READ_ONLY) == 0 && this != IN_PLACE;
+  void checkUsable() {
+    String defect =
+        this == IN_PLACE
+            ? "IN_PLACE, which only collectives take."
+            : isAbsent() ? "null for a buffer that this rank needs." : region.defect();
+    if (defect != null) {
+      throw new MpiException(ErrorClass.BUFFER, "was given " + defect);
+    }
   }
 
-  /** Of a buffer that {@link #isPlain}. */
+  /** Whether any call can use the memory as it is. */
+  boolean isPlain() {
+    return (traits & (READ_ONLY | ABSENT)) == 0
+        && this != IN_PLACE
+        && (region.isContiguous() || region.defect() == null);
+  }
+
+  /** Of a buffer that {@link #isPlain}, or that was checked when its operation began. */
   Region memory() {
     return region;
   }

@@ -55,8 +55,8 @@ final class CollectiveArguments {
   }
 
   private Buf present(@Nullable Buf buf) {
-    if (buf == null || buf == Buf.IN_PLACE) {
-      throw missing(buf == null ? "null" : "IN_PLACE");
+    if (buf == null || buf == Buf.IN_PLACE || buf.isAbsent()) {
+      throw missing(buf == Buf.IN_PLACE ? "IN_PLACE" : "null");
     }
     return buf;
   }

@@ -253,6 +253,15 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
     }
   }
 
+  /** Reports memory that was freed or reshaped while an operation of this rank used it. */
+  final void checkCopies() {
+    String defect = Region.takeFailedCopy();
+    if (defect != null) {
+      throw error(
+          ErrorClass.BUFFER, "finds that an operation has failed, because it used " + defect);
+    }
+  }
+
   /** A buffer's memory, for a call that writes to it. */
   final Region writable(Buf buf) {
     try {

@@ -78,6 +78,27 @@ final class Composition {
     return merged;
   }
 
+  /** The same elements, without the nesting that a long chain of joins has built up. */
+  Composition shallow() {
+    if (depth < TypeBuilder.MAX_NESTING / 2) {
+      return this;
+    }
+    List<Part> flat = new ArrayList<>();
+    addPartsTo(flat);
+    return new Composition(flat, null);
+  }
+
+  private void addPartsTo(List<Part> flat) {
+    for (Part part : parts) {
+      // A pair has depth 1, and stays one element.
+      if (part.count == 1 && part.of.depth > 1) {
+        part.of.addPartsTo(flat);
+      } else {
+        flat.add(part);
+      }
+    }
+  }
+
   /** How many basic elements a number of packed bytes holds, or {@link #PARTIAL}. */
   long elementsIn(long packedBytes) {
     if (bytes == 0) {

@@ -86,6 +86,7 @@ final class Epochs {
       comm.barrier();
       fenced = opensAnother;
     }
+    comm.checkCopies();
   }
 
   void lock(int rank, boolean exclusive) {
@@ -252,6 +253,7 @@ final class Epochs {
       return false;
     }
     completions = null;
+    comm.checkCopies();
     return true;
   }
 

@@ -118,6 +118,7 @@ final class FileTraffic {
     if (converts() && !access.writes()) {
       External32.convert(access.buf().type(), placed.data.slice(0, bytes), access.memory());
     }
+    comm.checkCopies();
     return Status.OF_MESSAGE.of(Mpi.ANY_SOURCE, Mpi.ANY_TAG, bytes, Stamp.MIXED);
   }
 }

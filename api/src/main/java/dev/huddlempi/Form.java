@@ -23,6 +23,7 @@ interface Form<R> {
     }
     try {
       team.run(collective);
+      communicator.checkCopies();
       return nothing();
     } catch (Disagreement disagreement) {
       throw communicator.error(disagreement);

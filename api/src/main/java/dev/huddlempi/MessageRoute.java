@@ -22,19 +22,39 @@ final class MessageRoute implements Route {
   /** Each run of a scattered piece adds to the request. */
   private static final int SCATTERED_PIECE_BYTES = 48 * 128;
 
+  /** What all origins together may make an owner hold. */
+  private static final long OWNER_BYTES = 8L << 20;
+
+  /** More than this under way does not make a transfer faster. */
+  private static final long MOST_CREDIT_BYTES = 2L << 20;
+
+  /** About what the records of a request and its reply take on the heap. */
+  private static final int REQUEST_OVERHEAD_BYTES = 512;
+
   private final Communicator comm;
   private final Channel channel;
   private final int target;
+  private final long acknowledgedEvery;
   private long started;
   private volatile long settled;
 
   /** Replies to gets can overtake each other, so a flush waits for their count to reach 0. */
   private int unfinished;
 
+  /**
+   * The bytes that may still be put under way. A request takes its cost, and a reply returns it.
+   */
+  private long credit;
+
+  /** The cost of the requests that no reply has been asked for yet. */
+  private long unacknowledged;
+
   MessageRoute(Communicator comm, int target) {
     this.comm = comm;
     this.target = target;
     channel = comm.channel();
+    credit = Math.min(MOST_CREDIT_BYTES, OWNER_BYTES / channel.size());
+    acknowledgedEvery = credit / 4;
   }
 
   @Override
@@ -44,7 +64,6 @@ final class MessageRoute implements Route {
     long step = whole.isRun() ? PIECE_BYTES : SCATTERED_PIECE_BYTES;
     channel.endpoint().enter();
     try {
-      started++;
       unfinished++;
       Composite transfers = new Composite(channel.endpoint(), 1);
       for (long at = 0; at < bytes; at += step) {
@@ -55,19 +74,41 @@ final class MessageRoute implements Route {
                 : operand.slice(at, piece);
         Region request =
             Region.join(List.of(header(action, result.bytes() > 0, whole, at, piece), part));
-        transfers.expect(2);
+        if (credit <= 0) {
+          // The owner serves whatever its program does, so this wait cannot deadlock.
+          channel.endpoint().await(() -> credit > 0);
+        }
+        transfers.expect(1);
         transfers.include(
             channel.startSend(request, target, WindowProtocol.REQUEST_TAG, 0, false, false));
-        transfers.include(
-            result.bytes() > 0
-                ? channel.startReceive(result.slice(at, piece), target, WindowProtocol.REPLY_TAG)
-                : Send.SENT);
+        charge(transfers, request.bytes(), result.bytes() > 0 ? result.slice(at, piece) : result);
       }
+      started++;
       transfers.whenDone(() -> unfinished--);
       transfers.include(Send.SENT);
       return transfers;
     } finally {
       channel.endpoint().leave();
+    }
+  }
+
+  /** Takes credit for a request that has been sent, and includes its reply, if it has one. */
+  private void charge(Composite transfers, long requestBytes, Region result) {
+    long cost = requestBytes + result.bytes() + REQUEST_OVERHEAD_BYTES;
+    credit -= cost;
+    unacknowledged += cost;
+    if (result.bytes() == 0 && unacknowledged < acknowledgedEvery) {
+      return;
+    }
+    long refund = unacknowledged;
+    unacknowledged = 0;
+    if (result.bytes() > 0) {
+      transfers.expect(1);
+      transfers.include(
+          channel.startReceive(result, target, WindowProtocol.REPLY_TAG), () -> credit += refund);
+    } else {
+      Receive reply = ask(WindowProtocol.ACKNOWLEDGE, Regions.EMPTY, WindowProtocol.REPLY_TAG);
+      new Composite(channel.endpoint(), 1).include(reply, () -> credit += refund);
     }
   }
 
@@ -128,6 +169,7 @@ final class MessageRoute implements Route {
     channel.endpoint().await(reply);
     channel.endpoint().await(() -> unfinished == 0);
     settled = covered;
+    comm.checkCopies();
     if (reply.messageBytes() > 0) {
       throw comm.error(
           ErrorClass.DISP,

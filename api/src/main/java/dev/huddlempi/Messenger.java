@@ -283,6 +283,7 @@ final class Messenger implements Channel.Owner {
   }
 
   Status checkFit(Status status, Buf room) {
+    communicator.checkCopies();
     if (status.bytes() > room.bytes()) {
       throw truncation(status, room);
     }

@@ -4,7 +4,6 @@ import dev.huddlempi.collectives.Inbox;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -35,33 +34,44 @@ final class Parcels implements Inbox {
 
   /** Encodes what the supplier gives. */
   Buf wrap(Supplier<? extends @Nullable Object> value) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    ParcelStream bytes = new ParcelStream();
     bytes.write(VALUE);
     try {
       encode(value.get(), bytes);
     } catch (RuntimeException problem) {
       failure = failure == null ? problem : failure;
-      bytes.reset();
-      bytes.write(FAILURE);
       String cause = problem instanceof MpiException ? problem.getMessage() : problem.toString();
-      bytes.writeBytes(String.valueOf(cause).getBytes(StandardCharsets.UTF_8));
+      byte[] text = String.valueOf(cause).getBytes(StandardCharsets.UTF_8);
+      bytes = new ParcelStream();
+      bytes.write(FAILURE);
+      bytes.write(text, 0, text.length);
     }
-    return Buf.of(bytes.toByteArray());
+    return bytes.contents();
   }
 
-  private void encode(@Nullable Object value, ByteArrayOutputStream bytes) {
+  private void encode(@Nullable Object value, ParcelStream bytes) {
     try {
       codec.encode(value, bytes);
-    } catch (IOException | StackOverflowError problem) {
+    } catch (IOException | RuntimeException | StackOverflowError problem) {
+      if (bytes.isTooLong()) {
+        throw communicator.error(
+            ErrorClass.COUNT,
+            "cannot send "
+                + describe(value)
+                + ", which encodes to more than the limit of 2 GiB for one object."
+                + " Send it in parts, or as a Buf, which has no limit.");
+      }
+      if (problem instanceof RuntimeException ofTheCodec) {
+        throw ofTheCodec;
+      }
       throw communicator.report(
           new MpiException(
-              ErrorClass.TYPE,
-              "cannot encode "
-                  + (value == null ? "null" : "a " + value.getClass().getTypeName())
-                  + ": "
-                  + problem,
-              problem));
+              ErrorClass.TYPE, "cannot encode " + describe(value) + ": " + problem, problem));
     }
+  }
+
+  private static String describe(@Nullable Object value) {
+    return value == null ? "null" : "a " + value.getClass().getTypeName();
   }
 
   void throwIfFailed() {
@@ -72,7 +82,7 @@ final class Parcels implements Inbox {
 
   @Override
   public Region room(int block, long bytes) {
-    byte[] room = new byte[(int) Math.min(bytes, Integer.MAX_VALUE - 8)];
+    byte[] room = new byte[(int) Math.min(bytes, ParcelStream.MOST_BYTES)];
     received.put(block, room);
     return Regions.of(room);
   }

@@ -52,7 +52,7 @@ public final class PartitionedReceive extends Plan {
         long start = Math.min(part * header[1], plan.buf.bytes());
         parts.add(
             receive(
-                plan.buf.region().slice(start, Math.min(header[1], plan.buf.bytes() - start)),
+                plan.buf.memory().slice(start, Math.min(header[1], plan.buf.bytes() - start)),
                 part));
         include(parts.get(part));
       }

@@ -52,7 +52,7 @@ public final class PartitionedSend extends Plan {
       }
       released.set(partition);
       send(
-          plan.buf.region().slice(partition * plan.partitionBytes(), plan.partitionBytes()),
+          plan.buf.memory().slice(partition * plan.partitionBytes(), plan.partitionBytes()),
           partition);
       return true;
     }

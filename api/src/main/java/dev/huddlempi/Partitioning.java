@@ -51,6 +51,7 @@ final class Partitioning {
 
   static Partitioning ofSend(Communicator communicator, Buf buf, int partitions, int to, int tag) {
     communicator.messenger().checkDestination(to, tag);
+    buf.checkUsable();
     return new Partitioning(communicator, buf, partitions, new Route(true, to, tag));
   }
 

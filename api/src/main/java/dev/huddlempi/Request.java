@@ -140,6 +140,7 @@ public class Request implements AutoCloseable {
     if (Checking.ON) {
       InFlight.complete(finished);
     }
+    communicator.checkCopies();
     if (finished.wasCancelled()) {
       return Status.CANCELLED;
     }

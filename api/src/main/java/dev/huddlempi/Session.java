@@ -212,6 +212,7 @@ final class Session {
     bufferedSends.forget();
     running = false;
     berth.setState(RankState.FINALIZED);
+    world.checkCopies();
   }
 
   private void exit() {

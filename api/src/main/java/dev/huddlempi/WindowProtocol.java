@@ -8,7 +8,8 @@ package dev.huddlempi;
  * </pre>
  *
  * A long transfer takes several requests. Each has the bounds of the whole, so that the owner
- * refuses all or none. Replies come in the order of the requests.
+ * refuses all or none. Replies come in the order of the requests. An origin limits the bytes of the
+ * requests and replies that it has under way, since the owner may have to hold them all.
  */
 final class WindowProtocol {
   static final int REQUEST_TAG = 0;
@@ -25,6 +26,9 @@ final class WindowProtocol {
 
   /** Answered like a flush. */
   static final int UNLOCK = -13;
+
+  /** Answered with nothing, which tells the origin that its earlier requests have been served. */
+  static final int ACKNOWLEDGE = -14;
 
   static final int ACTION = 0;
   static final int WANTS_RESULT = 1;

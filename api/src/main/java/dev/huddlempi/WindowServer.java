@@ -124,6 +124,7 @@ final class WindowServer {
         grantLocks();
       }
       case WindowProtocol.FLUSH -> confirm(origin);
+      case WindowProtocol.ACKNOWLEDGE -> reply(origin, Regions.EMPTY);
       default -> access(origin, words, received.messageBytes());
     }
   }

@@ -14,6 +14,10 @@ final class Addresses {
   /** Native for a direct buffer, and relative to the array for any other. */
   static final long BUFFER_FIELD = KNOWN ? UnsafeApi.objectFieldOffset(Buffer.class, "address") : 0;
 
+  /** The memory segment that a buffer is a view of, if it is. */
+  static final long SEGMENT_FIELD =
+      KNOWN ? UnsafeApi.objectFieldOffset(Buffer.class, "segment") : 0;
+
   private Addresses() {}
 
   static long ofFirstElement(Class<?> arrayClass) {

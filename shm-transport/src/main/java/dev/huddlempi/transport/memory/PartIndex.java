@@ -7,7 +7,6 @@ import java.util.function.IntToLongFunction;
 final class PartIndex {
   private final long[] starts;
 
-  /** No part may be empty. */
   PartIndex(int parts, IntToLongFunction partBytes) {
     starts = new long[parts + 1];
     for (int part = 0; part < parts; part++) {
@@ -23,6 +22,11 @@ final class PartIndex {
     return starts[part];
   }
 
+  long bytesOf(int part) {
+    return starts[part + 1] - starts[part];
+  }
+
+  /** The part that holds a position, or an empty one that starts there. */
   int partAt(long position) {
     int found = Arrays.binarySearch(starts, position);
     return found >= 0 ? found : -found - 2;

@@ -1,6 +1,7 @@
 package dev.huddlempi.transport.memory;
 
 import java.util.List;
+import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,10 +9,16 @@ import org.jspecify.annotations.Nullable;
  * view or asks for a copy has checked them, once.
  */
 public abstract sealed class Region
-    permits ContiguousRegion, StridedRegion, JoinedRegion, SelectedRegion {
+    permits ContiguousRegion, StridedRegion, JoinedRegion, SelectedRegion, RowsRegion, ArenaRegion {
 
   /** Fits the first-level cache, beside the data that passes through it. */
   private static final int RELAY_BYTES = 8 * 1024;
+
+  /** Copies recurse once for each view of a view, and must stay well within the stack. */
+  private static final int MOST_NESTING = 32;
+
+  /** The defect that a copy has met, until a call reports it. */
+  private static volatile @Nullable String failedCopy;
 
   private final long bytes;
 
@@ -36,7 +43,6 @@ public abstract sealed class Region
   private static void copyScattered(
       Region from, long fromPosition, Region to, long toPosition, long bytes) {
     if (to instanceof ContiguousRegion packed) {
-
       packed.exchange(Direction.PACK, toPosition, from, fromPosition, bytes);
     } else if (from instanceof ContiguousRegion packed) {
       packed.exchange(Direction.UNPACK, fromPosition, to, toPosition, bytes);
@@ -48,6 +54,27 @@ public abstract sealed class Region
         copy(relay, 0, to, toPosition + done, step);
       }
     }
+  }
+
+  /**
+   * Stands in for a copy that finds a defect. It must not throw, because it runs in the midst of
+   * progress and on any thread. A reader gets zeros, and not what an earlier message left behind.
+   */
+  static void skipCopy(
+      String defect, Direction direction, long length, @Nullable Object packedBase, long packed) {
+    failedCopy = defect;
+    if (direction == Direction.PACK) {
+      UnsafeApi.setMemory(packedBase, packed, length, (byte) 0);
+    }
+  }
+
+  /** The {@link #defect} of a copy that was skipped since the last call, if any was. */
+  public static @Nullable String takeFailedCopy() {
+    String defect = failedCopy;
+    if (defect != null) {
+      failedCopy = null;
+    }
+    return defect;
   }
 
   public final long bytes() {
@@ -126,7 +153,30 @@ public abstract sealed class Region
   }
 
   Region scatter(long origin, Layout layout) {
-    return new SelectedRegion(this, origin, layout);
+    Region selected = new SelectedRegion(this, origin, layout);
+    return selected.nesting() > MOST_NESTING ? selected.flattened() : selected;
+  }
+
+  /** How many layouts a copy passes through on its way to the memory. */
+  int nesting() {
+    return 0;
+  }
+
+  /** The same bytes as a list of their pieces, with a {@link #nesting} of 1 at most. */
+  Region flattened() {
+    return this;
+  }
+
+  /**
+   * Null if the memory can be used. Otherwise says what the program has done to it since the region
+   * was made, in words that follow "was given".
+   */
+  public final @Nullable String defect() {
+    return bytes == 0 ? null : defectIn(0, bytes);
+  }
+
+  @Nullable String defectIn(long position, long length) {
+    return null;
   }
 
   abstract void transfer(

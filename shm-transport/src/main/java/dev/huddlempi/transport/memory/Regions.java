@@ -93,9 +93,15 @@ public final class Regions {
     return new ContiguousRegion(array, first, bytes, null);
   }
 
+  /** The rows of a two-dimensional array of a primitive type, of which none is null. */
+  public static Region ofRows(Object[] rows, int elementBytes) {
+    return new RowsRegion(
+        rows, elementBytes, new PartIndex(rows.length, row -> ofArray(rows[row]).bytes()));
+  }
+
   /**
    * A buffer from index 0 to its capacity, or null if no array or native memory backs it, as when
-   * it wraps a string.
+   * it wraps a string, or if its arena is confined to another thread.
    */
   public static @Nullable Region of(Buffer buffer, int elementBytes) {
     long bytes = (long) buffer.capacity() * elementBytes;
@@ -104,10 +110,17 @@ public final class Regions {
     }
     long address = UnsafeApi.getLong(buffer, Addresses.BUFFER_FIELD);
     if (buffer.isDirect()) {
-      return new ContiguousRegion(null, address, bytes, buffer);
+      Region memory = new ContiguousRegion(null, address, bytes, buffer);
+      Object segment = UnsafeApi.getReference(buffer, Addresses.SEGMENT_FIELD);
+      return segment == null || bytes == 0 ? memory : guarded(memory, segment);
     }
     Object array = buffer.hasArray() ? buffer.array() : hiddenArray(buffer);
     return array == null ? null : new ContiguousRegion(array, address, bytes, null);
+  }
+
+  private static @Nullable Region guarded(Region memory, Object segment) {
+    ArenaGuard guard = ArenaGuard.of(segment, memory.nativeAddress());
+    return guard == null ? null : new ArenaRegion(memory, guard);
   }
 
   /** The array of a read-only buffer, or of the byte buffer under a typed view. */

@@ -1,0 +1,66 @@
+package dev.huddlempi.transport.memory;
+
+import java.lang.reflect.Array;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of a two-dimensional array, one after another. Each copy looks its rows up anew, since
+ * the program may have swapped or replaced them. Only their lengths are fixed.
+ */
+final class RowsRegion extends Region {
+  private final @Nullable Object[] rows;
+  private final int elementBytes;
+  private final PartIndex index;
+
+  RowsRegion(@Nullable Object[] rows, int elementBytes, PartIndex index) {
+    super(index.bytes());
+    this.rows = rows;
+    this.elementBytes = elementBytes;
+    this.index = index;
+  }
+
+  /** Null if the row no longer has its length. */
+  private @Nullable Region memoryOf(int row) {
+    Object array = rows[row];
+    Region memory = array == null ? null : Regions.ofArray(array);
+    return memory != null && memory.bytes() == index.bytesOf(row) ? memory : null;
+  }
+
+  private String describeChange(int row) {
+    Object array = rows[row];
+    return "a matrix whose row "
+        + row
+        + " had length "
+        + index.bytesOf(row) / elementBytes
+        + " when its Buf was made, and "
+        + (array == null ? "is null now" : "has length " + Array.getLength(array) + " now")
+        + ". Make a new Buf after such a change.";
+  }
+
+  @Override
+  @Nullable String defectIn(long position, long length) {
+    for (int row = index.partAt(position); index.start(row) < position + length; row++) {
+      if (memoryOf(row) == null) {
+        return describeChange(row);
+      }
+    }
+    return null;
+  }
+
+  @Override
+  void transfer(
+      Direction direction, long position, long length, @Nullable Object packedBase, long packed) {
+    long at = position;
+    for (int row = index.partAt(position); at < position + length; row++) {
+      long bytes = index.bytesWithin(row, at, position + length);
+      Region memory = memoryOf(row);
+      if (memory == null) {
+        skipCopy(describeChange(row), direction, bytes, packedBase, packed + at - position);
+      } else {
+        memory.transfer(
+            direction, at - index.start(row), bytes, packedBase, packed + at - position);
+      }
+      at += bytes;
+    }
+  }
+}
