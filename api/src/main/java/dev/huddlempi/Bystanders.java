@@ -4,15 +4,35 @@ import dev.huddlempi.launcher.RankProcess;
 import dev.huddlempi.transport.Inspection;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
+import java.lang.ref.ReferenceQueue;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.locks.LockSupport;
 
-/** Judges whether a thread that is not waiting in MPI could still call it. */
+/**
+ * Judges whether a thread that is not waiting in MPI could still call it, or wake one that does.
+ * The JDK's own threads count too, unless they are known to start no work: they deliver file
+ * events, finished I/O and delayed tasks.
+ */
 final class Bystanders {
   static final long MAY_ACT = -1;
+
+  /** How the names begin of Huddle's threads, and of the JVM's that run nothing of a program's. */
+  private static final List<String> INERT_NAMES =
+      List.of(
+          "huddle-",
+          "DestroyJavaVM",
+          "Reference Handler",
+          "Signal Dispatcher",
+          "Notification Thread",
+          "Attach Listener",
+          "JDWP ");
 
   private Bystanders() {}
 
@@ -22,34 +42,23 @@ final class Bystanders {
    * other.
    */
   static long restingMark(List<Inspection.Sleeper> sleepers) {
+    Set<Thread> inMpi = new HashSet<>();
+    for (Inspection.Sleeper sleeper : sleepers) {
+      inMpi.add(sleeper.thread());
+    }
     List<Thread> resting = new ArrayList<>();
     for (Thread thread : allThreads()) {
       if (servesVirtualThreads(thread)) {
         return MAY_ACT;
       }
-      if (belongsToProgram(thread) && !isAmong(thread, sleepers)) {
+      if (!inMpi.contains(thread) && mayServeRank(thread) && !isInert(thread)) {
         if (!isResting(thread)) {
           return MAY_ACT;
         }
         resting.add(thread);
       }
     }
-    if (resting.isEmpty()) {
-      return 0;
-    }
-    // A thread that waits for a child process looks like one that waits for good.
-    return ProcessHandle.current().children().findAny().isPresent()
-        ? MAY_ACT
-        : processorTime(resting);
-  }
-
-  private static boolean isAmong(Thread thread, List<Inspection.Sleeper> sleepers) {
-    for (Inspection.Sleeper sleeper : sleepers) {
-      if (sleeper.thread().equals(thread)) {
-        return true;
-      }
-    }
-    return false;
+    return resting.isEmpty() ? 0 : processorTime(resting);
   }
 
   /** Unlike a thread dump, this stops no thread. */
@@ -73,21 +82,46 @@ final class Bystanders {
         || thread.getClass().getSimpleName().equals("CarrierThread");
   }
 
-  private static boolean belongsToProgram(Thread thread) {
+  /** Ranks that are threads of one JVM share the JDK's threads. */
+  private static boolean mayServeRank(Thread thread) {
     ThreadGroup group = thread.getThreadGroup();
     return group != null
-        && RankProcess.current().orElseThrow().mayUse(thread)
-        && group.getParent() != null
-        && !group.getName().equals("InnocuousThreadGroup")
-        && !thread.getName().equals("DestroyJavaVM")
-        && !thread.equals(Thread.currentThread());
+        && (RankProcess.current().orElseThrow().mayUse(thread)
+            || group.getParent() == null
+            || group.getName().startsWith("Innocuous"));
+  }
+
+  private static boolean isInert(Thread thread) {
+    String name = thread.getName();
+    for (String prefix : INERT_NAMES) {
+      if (name.startsWith(prefix)) {
+        return true;
+      }
+    }
+    // These get work only from a collection, which takes a thread that runs.
+    if (name.equals("Finalizer") || name.equals("Common-Cleaner") || name.startsWith("Cleaner-")) {
+      return isIn(thread, ReferenceQueue.class, "remove");
+    }
+    // A reaper stays in its pool for a minute after the child process that it watched has ended.
+    return name.startsWith("process reaper") && isIn(thread, ThreadPoolExecutor.class, "getTask");
+  }
+
+  private static boolean isIn(Thread thread, Class<?> type, String method) {
+    for (StackTraceElement frame : thread.getStackTrace()) {
+      if (frame.getClassName().equals(type.getName()) && frame.getMethodName().equals(method)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean isResting(Thread thread) {
     return switch (thread.getState()) {
       case WAITING, BLOCKED -> true;
       // An idle worker of a parallel stream wakes only to retire.
-      case TIMED_WAITING -> LockSupport.getBlocker(thread) instanceof ForkJoinPool;
+      case TIMED_WAITING ->
+          thread instanceof ForkJoinWorkerThread
+              && LockSupport.getBlocker(thread) instanceof ForkJoinPool;
       default -> false;
     };
   }

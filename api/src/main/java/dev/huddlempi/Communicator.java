@@ -194,6 +194,7 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
       attributes.clear();
       freed = true;
       team.close();
+      session.contexts().forgetInternal(context);
     }
   }
 
@@ -221,6 +222,7 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
   final void describeAs(Role served, String handle) {
     role = served;
     kind = handle;
+    session.contexts().markInternal(context);
   }
 
   final Role role() {

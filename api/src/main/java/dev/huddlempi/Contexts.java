@@ -1,6 +1,8 @@
 package dev.huddlempi;
 
+import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -21,6 +23,9 @@ final class Contexts {
 
   private final int processId;
   private final AtomicLong made = new AtomicLong();
+
+  /** The ids of the communicators that serve this rank's open windows and files. */
+  private final Set<Long> internal = ConcurrentHashMap.newKeySet();
 
   /** What a context without a communicator is for. */
   enum Purpose {
@@ -48,6 +53,21 @@ final class Contexts {
               + " communicators made by one rank.");
     }
     return (long) processId << Integer.SIZE | counter;
+  }
+
+  void markInternal(long context) {
+    internal.add(context);
+  }
+
+  void forgetInternal(long context) {
+    internal.remove(context);
+  }
+
+  /** Whether the messages in a context come from the program's own sends and collectives. */
+  boolean isProgramContext(long context) {
+    return context >= 0
+        && context != FAREWELL
+        && !internal.contains(context - context % PER_COMMUNICATOR);
   }
 
   /** An id that all who know the same facts arrive at. It is negative, unlike those made above. */

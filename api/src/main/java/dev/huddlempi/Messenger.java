@@ -2,10 +2,13 @@ package dev.huddlempi;
 
 import dev.huddlempi.transport.Arrival;
 import dev.huddlempi.transport.Channel;
+import dev.huddlempi.transport.Need;
 import dev.huddlempi.transport.Send;
 import dev.huddlempi.transport.WildcardLottery;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
+import dev.huddlempi.transport.segment.Whereabouts;
+import java.util.List;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -238,7 +241,14 @@ final class Messenger implements Channel.Owner {
       gatherSenders(from, tag, false);
     }
     Arrival arrival = channel.probe(pattern(from), tag, wait, claim);
-    return arrival == null ? null : new Message(communicator, arrival);
+    if (arrival != null) {
+      return new Message(communicator, arrival);
+    }
+    Polls polls = session.polls();
+    if (polls.countMiss()) {
+      polls.record(List.of(new Need(Whereabouts.Verb.SEND, channel, pattern(from), tag, "")));
+    }
+    return null;
   }
 
   private static int pattern(int source) {

@@ -2,8 +2,9 @@ package dev.huddlempi;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.huddlempi.transport.Goal;
+import dev.huddlempi.transport.Need;
 import dev.huddlempi.transport.Receive;
-import dev.huddlempi.transport.Tracing;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import java.util.ArrayList;
@@ -27,8 +28,19 @@ public final class PartitionedReceive extends Plan {
   /** Whether a partition has arrived. It does not wait, and any thread may call it. */
   public boolean hasArrived(int partition) {
     plan.checkPartition(partition);
-    return !(operation() instanceof Round round)
-        || Tracing.test(endpoint(), () -> round.covers(partition));
+    return !(operation() instanceof Round round) || poll(new Partition(round, partition));
+  }
+
+  private record Partition(Round round, int index) implements Goal {
+    @Override
+    public boolean isMet() {
+      return round.covers(index);
+    }
+
+    @Override
+    public void explain(List<Need> needs) {
+      round.explain(needs);
+    }
   }
 
   private static final class Round extends Composite implements Reporting {

@@ -3,6 +3,7 @@ package dev.huddlempi;
 import dev.huddlempi.collectives.Disagreement;
 import dev.huddlempi.collectives.Schedule;
 import dev.huddlempi.transport.Endpoint;
+import dev.huddlempi.transport.Goal;
 import dev.huddlempi.transport.Operation;
 import dev.huddlempi.transport.Receive;
 import dev.huddlempi.transport.Send;
@@ -87,7 +88,12 @@ public class Request implements AutoCloseable {
 
   private boolean isReady() {
     Operation active = operation;
-    return active == null || (!Tracing.ON && active.isMet()) || Tracing.test(endpoint(), active);
+    return active == null || (!Tracing.ON && active.isMet()) || poll(active);
+  }
+
+  /** Tests a goal for the program, which may be calling this in a loop that never ends. */
+  final boolean poll(Goal goal) {
+    return communicator.session().polls().note(Tracing.test(endpoint(), goal), goal);
   }
 
   /** Asks to withdraw a send or receive. Complete the request to learn whether that was in time. */

@@ -1,6 +1,5 @@
 package dev.huddlempi;
 
-import dev.huddlempi.transport.Endpoint;
 import dev.huddlempi.transport.Goal;
 import dev.huddlempi.transport.Need;
 import dev.huddlempi.transport.Operation;
@@ -17,17 +16,20 @@ final class RequestSet implements Goal {
 
   private final Request[] requests;
   private final boolean needsAll;
-  private final @Nullable Endpoint endpoint;
+
+  /** The first active request, through which all are waited for. */
+  private final @Nullable Request first;
+
   private int knownDone;
 
   RequestSet(Request[] requests, boolean needsAll) {
     this.requests = requests;
     this.needsAll = needsAll;
-    Endpoint found = null;
+    Request found = null;
     for (int i = 0; i < requests.length && found == null; i++) {
-      found = requests[i].isActive() ? requests[i].endpoint() : null;
+      found = requests[i].isActive() ? requests[i] : null;
     }
-    endpoint = found;
+    first = found;
   }
 
   static List<Status> completeAll(Request[] requests) {
@@ -52,14 +54,14 @@ final class RequestSet implements Goal {
   }
 
   RequestSet await() {
-    if (endpoint != null) {
-      endpoint.await(this);
+    if (first != null) {
+      first.endpoint().await(this);
     }
     return this;
   }
 
   boolean test() {
-    return endpoint == null || Tracing.test(endpoint, this);
+    return first == null || first.poll(this);
   }
 
   @Override

@@ -34,6 +34,7 @@ final class Session {
   private final Comm self;
   private final Farewell farewell;
   private final Audit audit;
+  private volatile @Nullable Polls polls;
   private volatile ThreadLevel level = ThreadLevel.SINGLE;
   private volatile Thread mainThread = Thread.currentThread();
   private volatile @Nullable Connections connections;
@@ -270,6 +271,18 @@ final class Session {
 
   SharedHeap heap() {
     return endpoint.fabric().heap();
+  }
+
+  Polls polls() {
+    Polls existing = polls;
+    return existing == null ? firstPolls() : existing;
+  }
+
+  /** Made on demand, so that a short job loads no class for it. */
+  private synchronized Polls firstPolls() {
+    Polls only = polls == null ? new Polls(endpoint) : polls;
+    polls = only;
+    return only;
   }
 
   Audit audit() {

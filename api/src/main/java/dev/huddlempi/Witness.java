@@ -5,21 +5,29 @@ import dev.huddlempi.collectives.Signature;
 import dev.huddlempi.transport.Channel;
 import dev.huddlempi.transport.Inspection;
 import dev.huddlempi.transport.Need;
+import dev.huddlempi.transport.link.BoardEntry;
+import dev.huddlempi.transport.link.Fabric;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.Question;
 import dev.huddlempi.transport.segment.Whereabouts;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Answers the launcher's questions about this rank. It runs on the helper thread, at each tick. */
 final class Witness implements Runnable {
   /** A report shows no more than a few, and a wait may have very many. */
   private static final int WANTS_PER_WAIT = 64;
 
+  /** A rank may have very many virtual threads, and each wait costs a stack trace. */
+  private static final int WAITS_PER_RANK = 256;
+
   private final Session session;
   private final JobSegment segment;
   private final int rank;
   private long answered;
+  private @Nullable IdleClock clock;
 
   Witness(Session session, JobSegment segment, int rank) {
     this.session = session;
@@ -34,37 +42,89 @@ final class Witness implements Runnable {
       return;
     }
     answered = question.number();
+    if (clock == null) {
+      clock = new IdleClock(session.polls());
+    }
+    boolean polling = clock.updatePolling();
     long mark = Question.MOVING;
-    if (question.wantsWhereabouts() || session.endpoint().mayHaveSleepers()) {
+    if (question.wantsWhereabouts()
+        || polling
+        || session.endpoint().mayHaveSleepers()
+        || isMainThreadBlocked()) {
       Inspection inspection = session.endpoint().inspect(question.wantsWhereabouts());
-      mark = mark(inspection);
+      mark = mark(inspection, polling, clock);
       if (question.wantsWhereabouts()) {
-        tell(inspection);
+        tell(inspection, polling);
       }
+    } else {
+      clock.reset();
     }
     segment.answer(rank, question, mark);
   }
 
-  private long mark(Inspection inspection) {
-    if (inspection.sleepers().isEmpty() || session.mayHearFromOutside()) {
+  private long mark(Inspection inspection, boolean polling, IdleClock idle) {
+    boolean waiting = !inspection.sleepers().isEmpty();
+    if (!waiting && !polling && !isMainThreadBlocked()) {
+      idle.reset();
       return Question.MOVING;
     }
-    long others =
-        session.level() == ThreadLevel.MULTIPLE ? Bystanders.restingMark(inspection.sleepers()) : 0;
-    return others == Bystanders.MAY_ACT ? Question.MOVING : inspection.activity() + others;
+    boolean outside = session.mayHearFromOutside();
+    long activity = inspection.activity() + boardRounds();
+    boolean overdue = idle.isOverdue(activity, outside);
+    if (waiting && !outside) {
+      long others = mayOthersCall() ? Bystanders.restingMark(inspection.sleepers()) : 0;
+      if (others != Bystanders.MAY_ACT) {
+        return activity + others;
+      }
+    }
+    // A main thread that waits for threads which are still at work is no sign of a hang.
+    return overdue
+            && (waiting || polling || Bystanders.restingMark(List.of()) != Bystanders.MAY_ACT)
+        ? Question.uncertain(activity)
+        : Question.MOVING;
   }
 
-  private void tell(Inspection inspection) {
-    List<Whereabouts.Wait> waits =
-        inspection.sleepers().stream()
-            .map(
-                sleeper ->
-                    new Whereabouts.Wait(
-                        CallSite.of(sleeper.thread().getStackTrace()),
-                        sleeper.needs().stream().limit(WANTS_PER_WAIT).map(Witness::want).toList()))
-            .toList();
+  /**
+   * At the two middle levels, a program has promised that no thread calls MPI while another does.
+   * SINGLE is only what a plain Init gives, and programs start threads regardless.
+   */
+  private boolean mayOthersCall() {
+    return session.level() == ThreadLevel.MULTIPLE || session.level() == ThreadLevel.SINGLE;
+  }
+
+  /** Whether the main thread waits without a time limit, or has ended without Finalize. */
+  private boolean isMainThreadBlocked() {
+    Thread.State state = session.mainThread().getState();
+    return session.isOpen()
+        && state != Thread.State.RUNNABLE
+        && state != Thread.State.TIMED_WAITING;
+  }
+
+  /** Collectives on a board move no frame, so the endpoint's activity leaves them out. */
+  private long boardRounds() {
+    Fabric fabric = session.endpoint().fabric();
+    long rounds = 0;
+    for (int index = 0; index < fabric.boardEntries(); index++) {
+      BoardEntry entry = fabric.links().get(rank).boardEntry(index);
+      rounds += entry == null ? 0 : entry.lastRound();
+    }
+    return rounds;
+  }
+
+  private void tell(Inspection inspection, boolean polling) {
+    List<Whereabouts.Wait> waits = new ArrayList<>();
+    inspection.sleepers().stream()
+        .limit(WAITS_PER_RANK)
+        .map(
+            sleeper ->
+                waitAt(CallSite.of(sleeper.thread().getStackTrace()), false, sleeper.needs()))
+        .forEach(waits::add);
+    if (polling) {
+      session.polls().recorded().forEach((site, needs) -> waits.add(waitAt(site, true, needs)));
+    }
     List<Whereabouts.Held> held =
         inspection.held().stream()
+            .filter(message -> session.contexts().isProgramContext(message.context()))
             .map(
                 message ->
                     new Whereabouts.Held(
@@ -76,11 +136,25 @@ final class Witness implements Runnable {
                             : ""))
             .toList();
     try {
-      new Whereabouts(waits, held, CallSite.placeOf(session.mainThread().getStackTrace()))
-          .write(segment.directory(), rank);
+      new Whereabouts(waits, held, describeMainThread()).write(segment.directory(), rank);
     } catch (IOException unwritable) {
       // The launcher reports this rank as one that gave no answer.
     }
+  }
+
+  private String describeMainThread() {
+    Thread main = session.mainThread();
+    if (!main.isAlive() && session.isOpen()) {
+      return "its main thread has ended without calling Finalize, and other threads remain";
+    }
+    String place = CallSite.placeOf(main.getStackTrace());
+    return (isMainThreadBlocked() ? "blocked outside MPI" : "running")
+        + (place.isEmpty() ? "" : " at " + place);
+  }
+
+  private static Whereabouts.Wait waitAt(String site, boolean polls, List<Need> needs) {
+    return new Whereabouts.Wait(
+        site, polls, needs.stream().limit(WANTS_PER_WAIT).map(Witness::want).toList());
   }
 
   private static Whereabouts.Want want(Need need) {
@@ -96,6 +170,11 @@ final class Witness implements Runnable {
             role == Role.WINDOW && verb != Whereabouts.Verb.JOIN
                 ? WindowProtocol.awaitedDeed(need.tag())
                 : "make the same call";
+        verb = Whereabouts.Verb.ACT;
+      } else if (verb != Whereabouts.Verb.JOIN && !messenger.isProgramChannel(channel)) {
+        // Only a partitioned transfer has a context of its own, with tags that are not the
+        // program's.
+        what = "do its part of a partitioned transfer";
         verb = Whereabouts.Verb.ACT;
       }
     }

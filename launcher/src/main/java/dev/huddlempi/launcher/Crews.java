@@ -118,6 +118,11 @@ final class Crews {
     return rank;
   }
 
+  /** Adds the launcher's own words to standard error, while the ranks run. */
+  void tell(String message) throws InterruptedException {
+    output.report(message);
+  }
+
   private void checkOpen() throws IOException {
     if (closed) {
       throw new IOException("the launcher is shutting down");

@@ -22,24 +22,39 @@ final class DeadlockReport {
   private static final int CYCLE_SHOWN = 6;
 
   private final Situation situation;
+  private final boolean certain;
 
-  private DeadlockReport(Situation situation) {
+  private DeadlockReport(Situation situation, boolean certain) {
+    this.certain = certain;
     this.situation = situation;
   }
 
   static Verdict of(List<Standing> standings, String legend) {
-    DeadlockReport report = new DeadlockReport(new Situation(standings));
-    List<String> lines = new ArrayList<>();
-    lines.add("huddle: deadlock: no rank can go on.");
-    lines.addAll(report.situation.lines());
-    List<String> disagreements = report.disagreements();
-    lines.addAll(disagreements.isEmpty() ? report.cause() : disagreements);
-    lines.addAll(report.nearMisses());
+    DeadlockReport report = new DeadlockReport(new Situation(standings), true);
     return new Verdict(
         ExitStatus.FAILURE,
-        String.join(System.lineSeparator(), lines) + legend,
+        report.text("huddle: deadlock: no rank can go on.") + legend,
         true,
         report.cycle());
+  }
+
+  /** The same account of a job that might still go on. */
+  static String warning(List<Standing> standings, String legend) {
+    return new DeadlockReport(new Situation(standings), false)
+            .text("huddle: warning: the job may hang: every rank waits, and no message moves.")
+        + legend
+        + System.lineSeparator()
+        + "The job runs on, since a rank may still go on by itself.";
+  }
+
+  private String text(String heading) {
+    List<String> lines = new ArrayList<>();
+    lines.add(heading);
+    lines.addAll(situation.lines());
+    List<String> disagreements = disagreements();
+    lines.addAll(disagreements.isEmpty() ? cause() : disagreements);
+    lines.addAll(nearMisses());
+    return String.join(System.lineSeparator(), lines);
   }
 
   /** Collectives with the same place in a communicator's order, but other arguments. */
@@ -93,7 +108,10 @@ final class DeadlockReport {
         Standing peer = situation.of(want.process());
         if (peer == null && want.process() != Whereabouts.ANY) {
           return List.of(
-              "Rank " + standing.rank() + " waits for a process of another job, which has ended.");
+              "Rank "
+                  + standing.rank()
+                  + " waits for a process of another job"
+                  + (certain ? ", which has ended." : "."));
         }
         if (!want.isFinalize()
             && want.verb() != Verb.UNLOCK

@@ -33,14 +33,22 @@ final class Inquiry {
   private long[] marks = new long[0];
   private int equalRounds;
 
+  /** What the ranks' answers say about the job. */
+  enum Finding {
+    NOTHING,
+    /** Every rank has long been waiting, but some might go on by themselves. */
+    LIKELY_HANG,
+    DEADLOCK
+  }
+
   Inquiry(Crews crews) {
     this.crews = crews;
   }
 
-  /** Takes the inquiry one step on, and returns whether the job certainly cannot go on. */
-  boolean findsStall() {
+  /** Takes the inquiry one step on. */
+  Finding advance() {
     if (System.nanoTime() - askedAt < ROUND_NANOS) {
-      return false;
+      return Finding.NOTHING;
     }
     if (!asked.equals(crews.current())) {
       // A job has come or gone, so the answers prove nothing.
@@ -48,15 +56,30 @@ final class Inquiry {
     } else {
       long[] answers = answers();
       if (answers == null) {
-        return false;
+        return Finding.NOTHING;
       }
       equalRounds = isAllStuck(answers) ? (Arrays.equals(answers, marks) ? equalRounds + 1 : 1) : 0;
       marks = answers;
     }
-    if (equalRounds < EQUAL_ROUNDS) {
-      ask(false);
+    if (equalRounds >= EQUAL_ROUNDS && isCertain(marks)) {
+      return Finding.DEADLOCK;
     }
-    return equalRounds == EQUAL_ROUNDS;
+    ask(false);
+    return equalRounds >= EQUAL_ROUNDS ? Finding.LIKELY_HANG : Finding.NOTHING;
+  }
+
+  private static boolean isCertain(long[] answers) {
+    for (long mark : answers) {
+      if (mark < ENDED) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The ranks' latest marks, which stay the same for as long as one stall lasts. */
+  long[] marks() {
+    return marks;
   }
 
   private static boolean isAllStuck(long[] answers) {

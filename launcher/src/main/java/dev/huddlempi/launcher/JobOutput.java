@@ -154,7 +154,7 @@ final class JobOutput {
     return verdict;
   }
 
-  /** Once closed, adds the launcher's own words to standard error. */
+  /** Adds the launcher's own words to standard error. */
   void report(String message) throws InterruptedException {
     byte[] line = (message + System.lineSeparator()).getBytes(Charset.defaultCharset());
     requireNonNull(merger)

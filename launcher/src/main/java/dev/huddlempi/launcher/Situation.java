@@ -81,8 +81,7 @@ final class Situation {
               : "no answer; stopped, or out of memory");
     }
     if (whereabouts.waits().isEmpty()) {
-      return List.of(
-          whereabouts.elsewhere().isEmpty() ? "running" : "running at " + whereabouts.elsewhere());
+      return List.of(whereabouts.elsewhere());
     }
     return whereabouts.waits().stream().map(this::describe).distinct().toList();
   }
@@ -116,7 +115,7 @@ final class Situation {
     List<String> distinct = phrases.stream().distinct().toList();
     String shown = String.join("; ", distinct.subList(0, Math.min(WANTS_SHOWN, distinct.size())));
     return wait.site()
-        + " waits"
+        + (wait.polls() ? " polls" : " waits")
         + (shown.isEmpty() ? "" : " for " + shown)
         + (distinct.size() > WANTS_SHOWN ? "; and more" : "");
   }

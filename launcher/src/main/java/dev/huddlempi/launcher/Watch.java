@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Watches the ranks of a launcher's jobs until all have ended or one has failed, and says how it
@@ -37,6 +38,8 @@ final class Watch {
   private final Nursery nursery;
   private final Inquiry inquiry;
   private final List<String> warnings = new ArrayList<>();
+  private final long start = System.nanoTime();
+  private @Nullable HangWarnings hangWarnings;
   private int finalStatus;
 
   Watch(Crews crews, Crew first) {
@@ -47,7 +50,6 @@ final class Watch {
   }
 
   Verdict await(Duration timeout, Companion companion) throws IOException, InterruptedException {
-    long start = System.nanoTime();
     while (true) {
       Optional<Verdict> verdict = tick();
       if (verdict.isPresent()) {
@@ -102,7 +104,15 @@ final class Watch {
       review(first);
       return Optional.of(new Verdict(finalStatus, String.join(System.lineSeparator(), warnings)));
     }
-    return inquiry.findsStall() && first.segment().claimFailure(new Failure(0, ExitStatus.FAILURE))
+    Inquiry.Finding finding = inquiry.advance();
+    if (finding == Inquiry.Finding.LIKELY_HANG) {
+      if (hangWarnings == null) {
+        hangWarnings = new HangWarnings(crews, inquiry, start);
+      }
+      hangWarnings.warnIfNew();
+    }
+    return finding == Inquiry.Finding.DEADLOCK
+            && first.segment().claimFailure(new Failure(0, ExitStatus.FAILURE))
         ? Optional.of(DeadlockReport.of(inquiry.survey(), inquiry.legend()))
         : Optional.empty();
   }

@@ -2,13 +2,19 @@ package dev.huddlempi.transport.segment;
 
 /**
  * What the launcher asks of all ranks. A rank's helper thread answers with a mark: {@link #MOVING},
- * or a number that stays the same for as long as the rank is stuck.
+ * or a number that stays the same for as long as the rank is stuck. That number is positive if only
+ * a message can make the rank go on, and {@link #uncertain} if something else might.
  *
  * @param number grows with each question, from 1
  * @param wantsWhereabouts whether the rank writes its {@link Whereabouts} before it answers
  */
 public record Question(long number, boolean wantsWhereabouts) {
   public static final long MOVING = 0;
+
+  /** The mark of a rank that has long been waiting, but might go on by itself. It is negative. */
+  public static long uncertain(long activity) {
+    return Long.MIN_VALUE + activity;
+  }
 
   static Question decode(long word) {
     return new Question(word >>> 1, (word & 1) != 0);

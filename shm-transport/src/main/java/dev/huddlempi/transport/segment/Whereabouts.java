@@ -10,9 +10,10 @@ import java.util.List;
 /**
  * What a rank tells its launcher, through a file in the job's directory, when asked where it is.
  *
- * @param waits one for each thread that waits in MPI
+ * @param waits one for each thread that waits in MPI, and for each line that polls
  * @param held the first messages that have arrived and that no receive has matched
- * @param elsewhere if no thread waits in MPI, where the main thread is
+ * @param elsewhere if no thread waits in MPI, what the main thread does, such as "running at
+ *     Heat.java:41"
  */
 public record Whereabouts(List<Wait> waits, List<Held> held, String elsewhere)
     implements Serializable {
@@ -34,8 +35,8 @@ public record Whereabouts(List<Wait> waits, List<Held> held, String elsewhere)
     UNLOCK
   }
 
-  /** {@code site} is such as "recv at Heat.java:41". */
-  public record Wait(String site, List<Want> wants) implements Serializable {}
+  /** {@code site} is such as "recv at Heat.java:41"; with {@code polls} it is called in a loop. */
+  public record Wait(String site, boolean polls, List<Want> wants) implements Serializable {}
 
   /**
    * One thing that a wait needs.

@@ -54,6 +54,12 @@ class DeadlockTest {
   }
 
   @Test
+  void huddlesOwnMessagesAreNoNearMiss() {
+    assertThat(run("own-messages", 2).assertFailure(1, "which has already finished").stderr())
+        .doesNotContain("Near miss");
+  }
+
+  @Test
   void aDisagreementThatTheProgramCaughtIsNotReportedAgain() {
     run("caught", 2).assertSuccess();
   }

@@ -73,6 +73,15 @@ final class Stalls {
         world.barrier();
         window.lock(1 - rank);
       }
+      case "own-messages" -> {
+        // Rank 0 comes to hold the notice of a post, and Finalize's message.
+        Window window = Window.allocate(world, 1, Datatype.INT);
+        if (rank == 0) {
+          world.recv(word, 1, Mpi.ANY_TAG);
+        } else {
+          window.post(world.group().include(0));
+        }
+      }
       case "late" -> sendLate(world, word);
       default -> throw new IllegalArgumentException(scenario);
     }

@@ -60,8 +60,17 @@ public final class RunningJob implements AutoCloseable {
 
   /** Waits until the standard output so far is as wanted, and returns it. */
   public String awaitOutput(Predicate<String> wanted) {
-    waitUntil(() -> !launcher.isAlive() || wanted.test(read(stdout)), deadline);
-    String output = read(stdout);
+    return awaitText(stdout, wanted);
+  }
+
+  /** The same for standard error. */
+  public void awaitErrors(Predicate<String> wanted) {
+    awaitText(stderr, wanted);
+  }
+
+  private String awaitText(Path stream, Predicate<String> wanted) {
+    waitUntil(() -> !launcher.isAlive() || wanted.test(read(stream)), deadline);
+    String output = read(stream);
     assertThat(output).as("output of %s", outcome(-1)).matches(wanted);
     return output;
   }

@@ -1,0 +1,87 @@
+package dev.huddlempi;
+
+import dev.huddlempi.transport.Endpoint;
+import dev.huddlempi.transport.Goal;
+import dev.huddlempi.transport.Need;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Counts the tests and probes that have found nothing. When the helper thread asks, it also records
+ * where the next few are made and what they need, since a thread that polls is in no wait that
+ * could be inspected.
+ */
+final class Polls {
+  /** Enough for a loop that polls each of its peers in turn. */
+  private static final int SAMPLES = 64;
+
+  private static final int MOST_SITES = 8;
+
+  private final Endpoint endpoint;
+  private final Map<String, Set<Need>> needsBySite = new LinkedHashMap<>();
+  private volatile int samplesWanted;
+
+  /** Threads may lose each other's increments, which only makes the count a little low. */
+  private int misses;
+
+  Polls(Endpoint endpoint) {
+    this.endpoint = endpoint;
+  }
+
+  /** Counts a poll that found nothing, and returns whether the caller is to {@link #record} it. */
+  boolean countMiss() {
+    misses++;
+    return samplesWanted > 0;
+  }
+
+  /** Passes on the result of a test of a goal, having counted it if it is a miss. */
+  boolean note(boolean met, Goal goal) {
+    if (!met && countMiss()) {
+      List<Need> needs = new ArrayList<>();
+      endpoint.enter();
+      try {
+        goal.explain(needs);
+      } finally {
+        endpoint.leave();
+      }
+      record(needs);
+    }
+    return met;
+  }
+
+  synchronized void record(List<Need> needs) {
+    samplesWanted = Math.max(0, samplesWanted - 1);
+    String site = CallSite.of(new Throwable().getStackTrace());
+    if (needsBySite.size() < MOST_SITES) {
+      needsBySite.putIfAbsent(site, new LinkedHashSet<>());
+    }
+    Set<Need> known = needsBySite.get(site);
+    if (known != null) {
+      known.addAll(needs.subList(0, Math.min(needs.size(), Math.max(0, SAMPLES - known.size()))));
+    }
+  }
+
+  int misses() {
+    return misses;
+  }
+
+  synchronized void startSampling() {
+    samplesWanted = SAMPLES;
+  }
+
+  synchronized void forget() {
+    samplesWanted = 0;
+    needsBySite.clear();
+  }
+
+  /** What the recorded polls needed, by their call and line. */
+  synchronized Map<String, List<Need>> recorded() {
+    Map<String, List<Need>> copy = new LinkedHashMap<>();
+    needsBySite.forEach((site, needs) -> copy.put(site, List.copyOf(needs)));
+    return copy;
+  }
+}
