@@ -50,7 +50,7 @@ final class Farewell implements Goal {
 
   /** A last message that is still on the link would stay unmatched for good. */
   private static boolean hasLeft(Link link) {
-    return link.isGone() && !link.hasInput();
+    return link.isGone() && !link.reader().hasInput();
   }
 
   @Override

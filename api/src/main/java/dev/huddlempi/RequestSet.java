@@ -3,6 +3,7 @@ package dev.huddlempi;
 import dev.huddlempi.transport.Goal;
 import dev.huddlempi.transport.Need;
 import dev.huddlempi.transport.Operation;
+import dev.huddlempi.transport.Sleeper;
 import dev.huddlempi.transport.Tracer;
 import dev.huddlempi.transport.Tracing;
 import java.util.ArrayList;
@@ -128,10 +129,15 @@ final class RequestSet implements Goal {
   }
 
   @Override
-  public boolean isNear() {
-    Operation next =
-        needsAll && knownDone < requests.length ? requests[knownDone].operation() : null;
-    return next != null && next.isNear();
+  public boolean wakes(Sleeper sleeper) {
+    int end = needsAll ? knownDone + 1 : requests.length;
+    for (int i = knownDone; i < end; i++) {
+      Operation operation = requests[i].operation();
+      if (operation != null && !operation.wakes(sleeper)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   @Override

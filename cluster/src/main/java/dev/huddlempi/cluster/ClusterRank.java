@@ -57,7 +57,16 @@ public final class ClusterRank implements Site {
   Fabric fabric() {
     List<Link> links =
         job.members().stream().<Link>map(peer -> new NativeLink(exchange, peer)).toList();
-    return new Fabric(rank(), links, new PollingDoorbell(exchange), heap, Bridges.NONE, false, 0);
+    return new Fabric(
+        rank(),
+        links,
+        null,
+        new PollingDoorbell(exchange),
+        new PollingDoorbell(exchange),
+        heap,
+        Bridges.NONE,
+        false,
+        0);
   }
 
   void setState(RankState reached) {

@@ -1,7 +1,7 @@
 package dev.huddlempi.cluster;
 
 import dev.huddlempi.transport.link.Frame;
-import dev.huddlempi.transport.link.Link;
+import dev.huddlempi.transport.link.FrameWriter;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import java.util.ArrayDeque;
@@ -88,7 +88,7 @@ final class Exchange {
     return sending;
   }
 
-  /** As {@link Link#send}. */
+  /** As {@link FrameWriter#send}. */
   synchronized long send(int to, Frame frame, Region data, long position, long length) {
     if (closed) {
       return length;
@@ -96,10 +96,10 @@ final class Exchange {
     SendSlots slots = length <= SHORT_PAYLOAD_BYTES ? shortSlots : longSlots;
     int bytes = (int) Math.min(length, slots.payloadBytes);
     if (to == rank) {
-      return keep(frame, data, position, bytes) ? bytes : Link.FULL;
+      return keep(frame, data, position, bytes) ? bytes : FrameWriter.FULL;
     }
     sending = true;
-    return slots.send(to, frame, data, position, bytes) ? bytes : Link.FULL;
+    return slots.send(to, frame, data, position, bytes) ? bytes : FrameWriter.FULL;
   }
 
   private boolean keep(Frame frame, Region data, long position, int bytes) {
@@ -112,12 +112,14 @@ final class Exchange {
     return packet != null;
   }
 
-  /** As {@link Link#sendDirectly}. The frame's total tells the peer the length of the part. */
+  /**
+   * As {@link FrameWriter#sendDirectly}. The frame's total tells the peer the length of the part.
+   */
   synchronized long sendDirectly(int to, Frame frame, Region data, long position) {
     int bytes = (int) Math.min(DIRECT_BYTES, data.bytes() - position);
     frame.total = bytes;
-    if (send(to, frame, Regions.EMPTY, 0, 0) == Link.FULL) {
-      return Link.FULL;
+    if (send(to, frame, Regions.EMPTY, 0, 0) == FrameWriter.FULL) {
+      return FrameWriter.FULL;
     }
     if (!closed) {
       DirectWire.send(data, position, bytes, to);
@@ -189,7 +191,8 @@ final class Exchange {
     goodbye.kind = PacketDescriptor.GONE;
     for (int told = 1; told < inboxes.size() || peersGone < inboxes.size() - 1 || sending; ) {
       if (told < inboxes.size()
-          && send((rank + told) % inboxes.size(), goodbye, Regions.EMPTY, 0, 0) != Link.FULL) {
+          && send((rank + told) % inboxes.size(), goodbye, Regions.EMPTY, 0, 0)
+              != FrameWriter.FULL) {
         told++;
         continue;
       }

@@ -2,6 +2,8 @@ package dev.huddlempi.cluster;
 
 import dev.huddlempi.transport.link.BoardEntry;
 import dev.huddlempi.transport.link.Frame;
+import dev.huddlempi.transport.link.FrameReader;
+import dev.huddlempi.transport.link.FrameWriter;
 import dev.huddlempi.transport.link.Link;
 import dev.huddlempi.transport.memory.Region;
 import java.io.IOException;
@@ -11,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One peer's share of the {@link Exchange}. It offers no fast path but the slabs of its own host.
  */
-final class NativeLink implements Link {
+final class NativeLink implements Link, FrameWriter, FrameReader {
   private final Exchange exchange;
   private final Exchange.Inbox inbox;
   private final NativeJob.Member peer;
@@ -107,10 +109,14 @@ final class NativeLink implements Link {
     exchange.consume(inbox);
   }
 
-  /** Nothing is known of it, and a look takes about as long as a yield. */
   @Override
-  public boolean isResting() {
-    return true;
+  public FrameWriter writer() {
+    return this;
+  }
+
+  @Override
+  public FrameReader reader() {
+    return this;
   }
 
   @Override

@@ -12,12 +12,12 @@ final class PollingDoorbell implements Doorbell {
   /** A send that a caller has left behind moves on only when the native MPI is called. */
   private static final long SENDING_NANOS = 2_000_000;
 
-  /** Nobody can urge the helper, so its tick does not slow down in a large job. */
+  /** Nobody can urge the progress thread, so its tick does not slow down in a large job. */
   private static final long LONGEST_NANOS = 10_000_000;
 
   private final Exchange exchange;
   private volatile boolean armed;
-  private volatile @Nullable Thread helper;
+  private volatile @Nullable Thread waiter;
 
   PollingDoorbell(Exchange exchange) {
     this.exchange = exchange;
@@ -27,7 +27,7 @@ final class PollingDoorbell implements Doorbell {
   public void arm(boolean wantsRoom) {
     if (!armed) {
       armed = true;
-      LockSupport.unpark(helper);
+      wakeUp();
     }
   }
 
@@ -38,13 +38,17 @@ final class PollingDoorbell implements Doorbell {
 
   @Override
   public boolean await(long millis) {
-    helper = Thread.currentThread();
-    Thread.interrupted();
+    waiter = Thread.currentThread();
     long unarmed =
         exchange.isSending()
             ? SENDING_NANOS
             : Math.min(LONGEST_NANOS, TimeUnit.MILLISECONDS.toNanos(millis));
-    LockSupport.parkNanos(armed ? ARMED_NANOS : unarmed);
+    LockSupport.parkNanos(armed || millis == FOREVER ? ARMED_NANOS : unarmed);
     return armed;
+  }
+
+  @Override
+  public void wakeUp() {
+    LockSupport.unpark(waiter);
   }
 }

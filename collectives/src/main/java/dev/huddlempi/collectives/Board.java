@@ -18,6 +18,12 @@ import org.jspecify.annotations.Nullable;
  * r - 1, so two halves per entry are enough.
  */
 public final class Board implements Goal {
+  /**
+   * Up to here each member looks at every other's entry. A larger board counts its arrivals, so
+   * that a meeting takes work in proportion to the members, and not to their square.
+   */
+  private static final int MOST_UNCOUNTED = 8;
+
   private final Channel channel;
   private final BoardEntry[] entries;
 
@@ -91,21 +97,39 @@ public final class Board implements Goal {
 
   /** Posts this rank's payload, and waits until every member has posted. */
   void meet() {
-    post();
-    channel.endpoint().awaitShared(this);
-    // Nobody is woken sooner, since no sleeper could go on before the last rank has come.
-    channel.wakeSleepers();
-    checkAgreement();
+    if (!post()) {
+      channel.endpoint().await(this);
+    }
+    if (entries.length <= MOST_UNCOUNTED || !entries[0].isAgreed(firstRounds[0] + round)) {
+      Disagreement disagreement = disagreement();
+      if (disagreement != null) {
+        throw disagreement;
+      }
+    }
   }
 
-  private void post() {
+  /**
+   * Returns whether all members have posted. At least the last one finds so, and wakes the rest.
+   */
+  private boolean post() {
     round++;
     arrived = 0;
     entries[self].post(firstRounds[self] + round, signature, sequence);
+    if (entries.length > MOST_UNCOUNTED
+        && entries[0].arrive(firstRounds[0] + round, entries.length)) {
+      entries[0].giveVerdict(firstRounds[0] + round, disagreement() == null);
+    } else if (entries.length > MOST_UNCOUNTED || !isMet()) {
+      return false;
+    }
+    channel.wakeSleepers();
+    return true;
   }
 
   @Override
   public boolean isMet() {
+    if (entries.length > MOST_UNCOUNTED) {
+      return entries[0].hasVerdict(firstRounds[0] + round);
+    }
     int member = arrived;
     while (member < entries.length
         && (member == self || entries[member].hasPosted(firstRounds[member] + round))) {
@@ -113,18 +137,6 @@ public final class Board implements Goal {
     }
     arrived = member;
     return member == entries.length;
-  }
-
-  @Override
-  public boolean isNear() {
-    for (int member = arrived; member < entries.length; member++) {
-      if (member != self
-          && !entries[member].hasPosted(firstRounds[member] + round)
-          && !channel.isRunning(member)) {
-        return false;
-      }
-    }
-    return true;
   }
 
   @Override
@@ -138,18 +150,19 @@ public final class Board implements Goal {
     }
   }
 
-  private void checkAgreement() {
+  private @Nullable Disagreement disagreement() {
     for (int member = 0; member < entries.length; member++) {
       if (member != self) {
         long theirRound = firstRounds[member] + round;
         if (entries[member].signature(theirRound) != signature) {
-          throw Disagreement.ofCalls(signature, member, entries[member].signature(theirRound));
+          return Disagreement.ofCalls(signature, member, entries[member].signature(theirRound));
         }
         if (entries[member].sequence(theirRound) != sequence) {
-          throw Disagreement.ofOrder(sequence, member, entries[member].sequence(theirRound));
+          return Disagreement.ofOrder(sequence, member, entries[member].sequence(theirRound));
         }
       }
     }
+    return null;
   }
 
   /** Working memory for a reduction, kept between calls if the operation is predefined. */

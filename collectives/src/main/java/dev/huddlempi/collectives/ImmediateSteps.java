@@ -4,6 +4,7 @@ import dev.huddlempi.transport.Endpoint;
 import dev.huddlempi.transport.Goal;
 import dev.huddlempi.transport.Need;
 import dev.huddlempi.transport.Operation;
+import dev.huddlempi.transport.Sleeper;
 import dev.huddlempi.transport.memory.Region;
 import java.util.List;
 import java.util.function.Consumer;
@@ -86,8 +87,8 @@ final class ImmediateSteps implements Steps, Goal {
   }
 
   @Override
-  public boolean isNear() {
-    return awaited.isNear();
+  public boolean wakes(Sleeper sleeper) {
+    return awaited.wakes(sleeper);
   }
 
   @Override

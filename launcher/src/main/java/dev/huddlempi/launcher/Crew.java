@@ -36,9 +36,6 @@ record Crew(
       Files.writeString(
           directory.createFile(CompilerHints.FILE_NAME),
           CompilerHints.text(segment.ranksOutnumberCores()));
-      if (descriptor.ranks() > 1 && JobDirectory.isPosix(directory.path())) {
-        DozePipes.make(segment);
-      }
       if (first != null) {
         // Where nothing else decides the order of a merge, parents then come first.
         segment.numberAfter(first.segment, number);

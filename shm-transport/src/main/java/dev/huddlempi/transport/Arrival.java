@@ -19,6 +19,9 @@ public final class Arrival implements Sink {
 
   long received;
 
+  /** The credit that goes back to the sender when a receive takes this message. */
+  long charge;
+
   Arrival(Inbound origin, Frame frame) {
     this.origin = origin;
     id = frame.id;

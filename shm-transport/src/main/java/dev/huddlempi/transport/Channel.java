@@ -76,13 +76,7 @@ public final class Channel {
     return owner.title();
   }
 
-  /** A hint: whether a peer is another rank, and has not given up its core. */
-  public boolean isRunning(int peer) {
-    Link link = peers[peer].link;
-    return link != endpoint.ownLink() && !link.isResting();
-  }
-
-  /** Wakes the peers that sleep, after a change in shared memory. */
+  /** Wakes the peers that are blocked, after a volatile store to shared memory. */
   public void wakeSleepers() {
     for (Peer peer : peers) {
       peer.link.wakeIfAsleep();
@@ -113,7 +107,7 @@ public final class Channel {
   private void sendStarted(Region data, int to, int tag, long stamp, boolean synchronous) {
     Send send = endpoint.borrowSend();
     start(send, to, data, tag, stamp, synchronous);
-    endpoint.waiter().await(send);
+    endpoint.awaitLocked(send);
     endpoint.giveBack(send);
   }
 
@@ -167,7 +161,7 @@ public final class Channel {
   public <S> S receive(Region room, int from, int tag, Receive.Outcome<S> outcome) {
     endpoint.enter();
     try {
-      return receiveOwned(room, from, tag, outcome);
+      return receiveLocked(room, from, tag, outcome);
     } finally {
       endpoint.leave();
     }
@@ -186,7 +180,7 @@ public final class Channel {
     endpoint.enter();
     try {
       return peers[to].outbound.trySend(context, rank, sendTag, stamp, data)
-          ? receiveOwned(room, from, receiveTag, outcome)
+          ? receiveLocked(room, from, receiveTag, outcome)
           : exchangePosted(data, to, sendTag, stamp, room, from, receiveTag, outcome);
     } finally {
       endpoint.leave();
@@ -207,51 +201,64 @@ public final class Channel {
     return finish(receive, outcome);
   }
 
-  /**
-   * With nothing queued, the source's next frame is taken straight from the link if it is the whole
-   * message.
-   */
-  private <S> S receiveOwned(Region room, int from, int tag, Receive.Outcome<S> outcome) {
-    if (from != ANY && engine.isIdle()) {
-      Peer peer = peers[from];
-      if (peer.link.hasInput() || endpoint.waiter().glanceAt(peer, room.bytes())) {
-        S whole = takeWhole(room, from, tag, outcome);
-        if (whole != null) {
-          return whole;
-        }
+  /** If the next frame is the whole message, it is taken straight from the link. */
+  private <S> S receiveLocked(Region room, int from, int tag, Receive.Outcome<S> outcome) {
+    boolean mayPoll = true;
+    if (engine.mayBypassQueues(context, from, tag)) {
+      Peer sender = senderWithInput(from);
+      if (sender == null) {
+        mayPoll = endpoint.pollForFrame(from == ANY ? null : peers[from]);
+        // Other threads may have made calls meanwhile.
+        sender = engine.mayBypassQueues(context, from, tag) ? senderWithInput(from) : null;
+      }
+      S whole = sender == null ? null : takeWhole(sender, room, tag, outcome);
+      if (whole != null) {
+        return whole;
       }
     }
-    return receivePosted(room, from, tag, outcome);
+    return receivePosted(room, from, tag, outcome, mayPoll);
   }
 
-  private <S> @Nullable S takeWhole(Region room, int from, int tag, Receive.Outcome<S> outcome) {
-    Peer peer = peers[from];
-    Frame frame = peer.link.takeWhole(context, tag, room);
+  private @Nullable Peer senderWithInput(int from) {
+    if (from == ANY) {
+      return engine.nextWithInput();
+    }
+    return peers[from].reader.hasInput() ? peers[from] : null;
+  }
+
+  private <S> @Nullable S takeWhole(Peer sender, Region room, int tag, Receive.Outcome<S> outcome) {
+    // A tracer has to hear of every receive.
+    Frame frame = Tracing.ON ? null : sender.reader.takeWhole(context, tag, room);
     if (frame == null) {
       return null;
     }
-    peer.inbound.refund(frame.total);
-    return outcome.of(from, frame.tag, frame.total, frame.stamp);
+    sender.inbound.refund(Credit.cost(frame.total));
+    return outcome.of(frame.source, frame.tag, frame.total, frame.stamp);
   }
 
   /** Receives from one rank if that takes no waiting and no queue. It may always decline. */
   public <S> @Nullable S receiveAtOnce(Region room, int from, int tag, Receive.Outcome<S> outcome) {
-    // Without ownership this is a hint, which spares most declines the cost of entering.
+    // Without the lock this is a hint, which spares most declines the cost of entering.
     if (!engine.isQuiet()) {
       return null;
     }
     endpoint.enter();
     try {
-      return engine.isIdle() && peers[from].link.hasInput()
-          ? takeWhole(room, from, tag, outcome)
+      return engine.mayBypassQueues(context, from, tag) && peers[from].reader.hasInput()
+          ? takeWhole(peers[from], room, tag, outcome)
           : null;
     } finally {
       endpoint.leave();
     }
   }
 
-  private <S> S receivePosted(Region room, int from, int tag, Receive.Outcome<S> outcome) {
-    return finish(postBorrowed(room, from, tag), outcome);
+  private <S> S receivePosted(
+      Region room, int from, int tag, Receive.Outcome<S> outcome, boolean mayPoll) {
+    Receive receive = postBorrowed(room, from, tag);
+    if (!mayPoll) {
+      endpoint.block(receive);
+    }
+    return finish(receive, outcome);
   }
 
   private Receive postBorrowed(Region room, int from, int tag) {
@@ -262,7 +269,7 @@ public final class Channel {
   }
 
   private <S> S finish(Receive receive, Receive.Outcome<S> outcome) {
-    endpoint.waiter().await(receive);
+    endpoint.awaitLocked(receive);
     endpoint.giveBack(receive);
     return receive.outcome(outcome);
   }
@@ -313,7 +320,7 @@ public final class Channel {
     if (recorded == Tracer.NOTHING) {
       // No message has this context, so the receive is still there when it is cancelled.
       receive.entry.set(~context, from, tag);
-      engine.posted().add(receive.entry);
+      engine.posted.add(receive.entry);
     } else {
       matchOrPost(receive, recorded == Tracer.FREE ? from : recorded, tag);
     }
@@ -322,11 +329,11 @@ public final class Channel {
   private void matchOrPost(Receive receive, int from, int tag) {
     receive.entry.set(context, from, tag);
     int sender =
-        WildcardLottery.ON ? WildcardLottery.draw(engine.unexpected(), this, from, tag) : from;
+        WildcardLottery.ON ? WildcardLottery.draw(engine.unexpected, this, from, tag) : from;
 
-    Arrival arrival = engine.unexpected().take(context, sender, tag);
+    Arrival arrival = engine.unexpected.take(context, sender, tag);
     if (arrival == null) {
-      engine.posted().add(receive.entry);
+      engine.posted.add(receive.entry);
     } else {
       arrival.origin.deliver(arrival, receive);
     }
@@ -355,7 +362,7 @@ public final class Channel {
 
   /** A {@link #probe} of Huddle's own, which no trace shows. */
   public @Nullable Arrival look(int from, int tag, boolean wait, boolean claim) {
-    Probe probe = new Probe(engine.unexpected(), this, from, tag, claim);
+    Probe probe = new Probe(engine, this, from, tag, claim);
     if (wait) {
       endpoint.await(probe);
     } else {

@@ -3,14 +3,20 @@ package dev.huddlempi.transport;
 /**
  * How much a receiver holds unasked for one sender. A sender that has used it up announces its
  * messages and keeps their payload.
+ *
+ * <p>A message costs its size and its envelope. The receiver gives the envelope's part back at once
+ * while it holds few enough messages, so that the allowance counts the program's own bytes.
  */
 final class Credit {
 
   /** About what the record of a held message takes on the heap. */
-  private static final int ENVELOPE_BYTES = 160;
+  static final int ENVELOPE_BYTES = 160;
 
   private static final long ALL_SENDERS_BYTES = 64L << 20;
   static final long LEAST_BYTES = 1L << 20;
+
+  /** So many envelopes take an eighth of the heap. */
+  static final long FREE_ENVELOPES = Runtime.getRuntime().maxMemory() / 8 / ENVELOPE_BYTES;
 
   private Credit() {}
 

@@ -19,34 +19,36 @@ public final class Endpoint implements AutoCloseable {
 
   private static final int HELD_PER_INSPECTION = 1024;
 
-  private final Engine engine = new Engine();
-  private final Ownership ownership;
+  private final Engine engine;
+  private final EndpointLock lock = new EndpointLock();
   private final Map<Integer, Peer> peers = new ConcurrentHashMap<>();
   private final Visitors visitors = new Visitors(this);
   private final Fabric fabric;
-  private final Link ownLink;
-  private final Waiter waiter;
-  private final Helper helper;
+  private final Sleepers sleepers;
+  private final Backoff backoff;
+  private final ProgressThread progressThread;
   private @Nullable Send spareSend;
   private @Nullable Receive spareReceive;
 
   private Endpoint(Fabric fabric) {
     this.fabric = fabric;
-    ownership = new Ownership(fabric.doorbell());
-    ownLink = fabric.links().get(fabric.rank());
-    waiter = new Waiter(engine, ownership, fabric.doorbell(), fabric.ranksOutnumberCores());
-    helper = new Helper(engine, ownership, waiter, fabric.doorbell(), fabric.links().size());
+    int ranks = fabric.links().size();
+    engine = new Engine(new PolledPeers(fabric.activeSenders(), ranks));
+    sleepers = new Sleepers(engine, lock, fabric.callerDoorbell());
+    backoff = new Backoff(engine, lock, sleepers);
+    progressThread = new ProgressThread(engine, lock, sleepers, fabric.progressDoorbell(), ranks);
   }
 
-  /** Joins a job, and starts the helper thread. */
+  /** Joins a job, and starts the progress thread. */
   public static Endpoint open(Fabric fabric) {
     Endpoint endpoint = new Endpoint(fabric);
-    for (Link link : fabric.links()) {
+    for (int rank = 0; rank < fabric.links().size(); rank++) {
+      Link link = fabric.links().get(rank);
       Peer peer = new Peer(endpoint, link, Credit.allowance(fabric.links().size()));
       endpoint.peers.put(link.processId(), peer);
-      endpoint.engine.add(peer);
+      endpoint.engine.addRank(rank, peer);
     }
-    Thread thread = new Thread(endpoint.helper, "huddle-helper");
+    Thread thread = new Thread(endpoint.progressThread, "huddle-helper");
     thread.setDaemon(true);
     thread.start();
     return endpoint;
@@ -89,25 +91,26 @@ public final class Endpoint implements AutoCloseable {
 
   /** Takes the endpoint for several calls in a row; {@link #leave} must follow. */
   public void enter() {
-    ownership.acquire();
+    lock.lock();
   }
 
   public void leave() {
-    if (ownership.isNested() || waiter.hasSleepers()) {
+    if (lock.isNested() || !sleepers.isEmpty()) {
       leaveToOthers();
     } else {
-      ownership.letGo();
+      lock.unlock();
     }
   }
 
   private void leaveToOthers() {
-    if (ownership.leaveNested()) {
+    if (lock.isNested()) {
+      lock.unlockNested();
       return;
     }
     try {
-      waiter.handOver();
+      sleepers.handOver();
     } finally {
-      ownership.letGo();
+      lock.unlock();
     }
   }
 
@@ -115,18 +118,45 @@ public final class Endpoint implements AutoCloseable {
   public void await(Goal goal) {
     enter();
     try {
-      waiter.await(goal);
+      awaitLocked(goal);
     } finally {
       leave();
     }
   }
 
-  /** Like {@link #await}, for a goal that peers meet by writing to shared memory. */
-  public void awaitShared(Goal goal) {
-    // Without ownership this is a hint, but a wrong one only puts progress off for a moment.
-    if (!(engine.isQuiet() && waiter.glance(goal))) {
-      await(goal);
+  /** Returns with the goal met and the lock held, though other threads may hold it meanwhile. */
+  void awaitLocked(Goal goal) {
+    while (!goal.isMet()) {
+      sleepers.disarm();
+      if (!engine.progress(goal)) {
+        if (!backoff.poll(goal, false)) {
+          sleepers.block(goal);
+        }
+      } else if (!sleepers.isEmpty() || lock.isContended()) {
+        letOthersIn();
+      }
     }
+  }
+
+  /** Keeps a long transfer, or a peer's stream of messages, from holding up other threads. */
+  private void letOthersIn() {
+    sleepers.wakeThoseMet();
+    lock.relock(lock.unlockFully());
+  }
+
+  /**
+   * Waits briefly for a frame, from one peer or with null from any, and reads none. Returns false
+   * if the caller should {@link #block}.
+   */
+  boolean pollForFrame(@Nullable Peer sender) {
+    sleepers.disarm();
+    return sender == null
+        ? backoff.poll(Goal.NEVER, false)
+        : backoff.poll(sender, engine.isQuiet() && sleepers.isEmpty());
+  }
+
+  void block(Goal goal) {
+    sleepers.block(goal);
   }
 
   /** Makes the progress that needs no waiting, and returns whether the goal is met. */
@@ -145,7 +175,7 @@ public final class Endpoint implements AutoCloseable {
     } finally {
       leave();
     }
-    if (!met && (fabric.ranksOutnumberCores() || ownership.isContended())) {
+    if (!met && (fabric.ranksOutnumberCores() || lock.isContended())) {
       // The caller is likely to test in a loop, on a core that its peer needs.
       Thread.yield();
     }
@@ -162,24 +192,24 @@ public final class Endpoint implements AutoCloseable {
     }
   }
 
-  /** Has the helper thread run something whenever it wakes, which is several times a second. */
+  /** Has the progress thread run something whenever it wakes, which is several times a second. */
   public void onTick(Runnable chore) {
-    helper.setChore(chore);
+    progressThread.setChore(chore);
   }
 
   /** Whether no message, receive or transfer is left over. */
   public boolean isIdle() {
     enter();
     try {
-      return engine.isIdle();
+      return engine.isQuiet() && engine.unexpected.isEmpty();
     } finally {
       leave();
     }
   }
 
-  /** A hint, which takes no ownership. */
+  /** A hint, which takes no lock. */
   public boolean mayHaveSleepers() {
-    return waiter.hasSleepers();
+    return !sleepers.isEmpty();
   }
 
   /**
@@ -189,15 +219,12 @@ public final class Endpoint implements AutoCloseable {
   public Inspection inspect(boolean inDetail) {
     enter();
     try {
-      if (waiter.hasSleepers()) {
-        waiter.handOver();
-      }
+      sleepers.handOver();
       List<Inspection.Held> held = new ArrayList<>();
-      for (Arrival arrival : engine.unexpected().earliest(inDetail ? HELD_PER_INSPECTION : 0)) {
+      for (Arrival arrival : engine.unexpected.earliest(inDetail ? HELD_PER_INSPECTION : 0)) {
         held.add(arrival.describe());
       }
-      return new Inspection(
-          engine.moves() + waiter.sleeps(), waiter.describeSleepers(inDetail), held);
+      return new Inspection(engine.moves() + sleepers.changes(), sleepers.describe(inDetail), held);
     } finally {
       leave();
     }
@@ -219,30 +246,27 @@ public final class Endpoint implements AutoCloseable {
         });
   }
 
-  /** Gets the helper out of the way of the JVM's exit. */
+  /** Gets blocked threads out of the way of the JVM's exit. */
   public void prepareExit(boolean deliver) {
     if (deliver) {
       deliverAll();
     }
-    fabric.doorbell().silence();
+    silence();
   }
 
   @Override
   public void close() {
-    helper.stop();
-    fabric.doorbell().silence();
+    progressThread.stop();
+    silence();
   }
 
-  Link ownLink() {
-    return ownLink;
+  private void silence() {
+    fabric.callerDoorbell().silence();
+    fabric.progressDoorbell().silence();
   }
 
   Engine engine() {
     return engine;
-  }
-
-  Waiter waiter() {
-    return waiter;
   }
 
   Send borrowSend() {

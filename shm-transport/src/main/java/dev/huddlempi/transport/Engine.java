@@ -1,9 +1,11 @@
 package dev.huddlempi.transport;
 
 import dev.huddlempi.transport.link.Frame;
+import dev.huddlempi.transport.link.FrameReader;
 import java.util.ArrayDeque;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Makes progress: reads frames, sends what was waiting for room, and runs continuations. */
 final class Engine {
@@ -16,49 +18,70 @@ final class Engine {
   /** About a microsecond. */
   private static final int SLIP_SPINS = 32;
 
-  private final MatchQueue<Receive> posted = new MatchQueue.Posted<>();
-  private final MatchQueue<Arrival> unexpected = new MatchQueue.Unexpected<>();
+  final MatchQueue<Receive> posted = new MatchQueue.Posted<>();
+  final MatchQueue<Arrival> unexpected = new MatchQueue.Unexpected<>();
+
+  /** The probes of blocked threads. */
+  final MatchQueue<Probe> probes = new MatchQueue.Posted<>();
+
+  private final PolledPeers polled;
+  private final List<Peer> peers = new ArrayList<>();
+  private final List<Outbound> blocked = new ArrayList<>();
   private final ArrayDeque<Runnable> continuations = new ArrayDeque<>();
-  private Peer[] peers = new Peer[0];
-  private int blockedPeers;
+
+  /** The blocked peers and the continuations together: work that needs no frame. */
+  private int chores;
+
   private int unfinishedTransfers;
+  private int receivesFilling;
   private int passes;
   private long moves;
   private boolean continuing;
 
-  void add(Peer peer) {
-    peers = Arrays.copyOf(peers, peers.length + 1);
-    peers[peers.length - 1] = peer;
+  Engine(PolledPeers polled) {
+    this.polled = polled;
   }
 
-  void remove(Peer peer) {
-    peers = Arrays.stream(peers).filter(other -> other != peer).toArray(Peer[]::new);
+  void addRank(int rank, Peer peer) {
+    peers.add(peer);
+    polled.addRank(rank, peer);
   }
 
-  MatchQueue<Receive> posted() {
-    return posted;
+  void addVisitor(Peer peer) {
+    peers.add(peer);
+    polled.add(peer);
   }
 
-  MatchQueue<Arrival> unexpected() {
-    return unexpected;
+  void removeVisitor(Peer peer) {
+    peers.remove(peer);
+    polled.remove(peer);
   }
 
   void runSoon(Runnable continuation) {
     continuations.add(continuation);
+    chores++;
   }
 
-  void countBlocked(int change) {
-    blockedPeers += change;
+  void setBlocked(Outbound outbound, boolean now) {
+    if (now) {
+      blocked.add(outbound);
+    } else {
+      blocked.remove(outbound);
+    }
+    chores += now ? 1 : -1;
   }
 
-  /** Changes whenever some thread looks for work. The helper reads it without ownership. */
+  void countTransfer(int change) {
+    unfinishedTransfers += change;
+  }
+
+  void countFilling(int change) {
+    receivesFilling += change;
+  }
+
+  /** Changes whenever some thread looks for work. The progress thread reads it without the lock. */
   int passes() {
     return passes;
-  }
-
-  /** Counts a look at one link as a pass, so that the helper keeps out of the way. */
-  void countGlance() {
-    passes++;
   }
 
   /** How many passes have found something to do. */
@@ -66,26 +89,30 @@ final class Engine {
     return moves;
   }
 
-  /** Visits every peer once, and returns whether anything happened. */
+  /** Gives each peer a turn, or stops once the goal is met. Returns whether anything happened. */
   boolean progress(Goal goal) {
     passes++;
     boolean moved = false;
-    for (Peer peer : peers) {
-      if (peer.link.hasInput()) {
-        moved |= read(peer, goal);
+    int turns = 0;
+    for (Peer peer = polled.nextWithInput(); peer != null; peer = polled.nextWithInput()) {
+      moved = true;
+      if (read(peer, goal) || ++turns >= polled.size()) {
+        break;
       }
-    }
-
-    if (blockedPeers > 0) {
-      moved |= flush();
-    }
-    if (!continuations.isEmpty()) {
-      moved |= runContinuations();
     }
     if (moved) {
       moves++;
     }
-    return moved;
+    return (chores > 0 && doChores()) || moved;
+  }
+
+  /** Whether a frame waits to be read. What needs no frame is done at once, and counts too. */
+  boolean hasWork() {
+    return polled.nextWithInput() != null || (chores > 0 && doChores());
+  }
+
+  @Nullable Peer nextWithInput() {
+    return polled.nextWithInput();
   }
 
   /**
@@ -93,31 +120,37 @@ final class Engine {
    * messages at once. It runs no continuation, since its caller may be in the midst of a schedule.
    */
   void catchUp(Peer peer, Receive latest) {
-    if (posted.size() == BURST_RECEIVES && peer.link.hasInput() && read(peer, latest)) {
+    if (posted.size() == BURST_RECEIVES && peer.reader.hasInput()) {
+      read(peer, latest);
       moves++;
     }
   }
 
+  /** Returns true if it has stopped because the goal is met. */
   private boolean read(Peer peer, Goal goal) {
+    FrameReader reader = peer.reader;
     int frames = 0;
     boolean expected = false;
-    for (Frame frame = peer.link.peek(); frame != null; frame = peer.link.peek()) {
+    for (Frame frame = reader.peek(); frame != null; frame = reader.peek()) {
       int source = frame.source;
       peer.inbound.onFrame(frame);
-      peer.link.consume();
+      reader.consume();
       expected = posted.startsWith(source);
       // A look at the next frame may miss the cache, so it is taken only if one is expected.
-      if (++frames == FRAMES_PER_TURN || (!expected && goal.isMet())) {
+      if (!expected && goal.isMet()) {
         return true;
       }
+      if (++frames == FRAMES_PER_TURN) {
+        return false;
+      }
       if (expected && frames > 1) {
-        peer.link.readAhead();
+        reader.readAhead();
       }
     }
     if (expected && frames > 1 && posted.size() >= BURST_RECEIVES) {
       slip();
     }
-    return frames > 0;
+    return false;
   }
 
   /** Lets a sender get ahead. Each look at the line that it is about to write would stall it. */
@@ -127,62 +160,63 @@ final class Engine {
     }
   }
 
-  /** Whether nothing waits on progress, so that it can be put off for a moment. */
-  boolean isQuiet() {
-    return posted.isEmpty() && !hasTransfers();
-  }
-
-  /** Whether some work has begun and is not finished. */
-  boolean hasTransfers() {
-    return (blockedPeers | unfinishedTransfers) != 0 || !continuations.isEmpty();
-  }
-
-  boolean hasInput() {
-    for (Peer peer : peers) {
-      if (peer.link.hasInput()) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /**
-   * Whether it {@link #isQuiet} and no message waits for a receive. It counts as a look for work.
-   */
-  boolean isIdle() {
-    passes++;
-    return isQuiet() && unexpected.isEmpty();
-  }
-
-  void countTransfer(int change) {
-    unfinishedTransfers += change;
-  }
-
-  private boolean flush() {
+  private boolean doChores() {
     boolean moved = false;
-    for (Peer peer : peers) {
-      moved |= peer.outbound.isBlocked() && peer.outbound.flush();
+    // A peer leaves the list when all its frames have gone.
+    for (int i = blocked.size() - 1; i >= 0; i--) {
+      moved |= blocked.get(i).flush();
+    }
+    if (!continuations.isEmpty() && !continuing) {
+      moved = true;
+      runContinuations();
+    }
+    if (moved) {
+      moves++;
     }
     return moved;
   }
 
-  private boolean runContinuations() {
-    if (continuing) {
-      return false;
-    }
+  private void runContinuations() {
     continuing = true;
     try {
       for (Runnable next = continuations.poll(); next != null; next = continuations.poll()) {
+        chores--;
         next.run();
       }
     } finally {
       continuing = false;
     }
-    return true;
+  }
+
+  /**
+   * Whether a receive may take its message straight from a link: no work waits on progress, and
+   * nothing in the queues could come before it. This counts as a look for work.
+   */
+  boolean mayBypassQueues(long context, int source, int tag) {
+    passes++;
+    return (chores | unfinishedTransfers) == 0
+        && ((posted.size() | unexpected.size()) == 0
+            || !(posted.mayMatch(context, source, tag)
+                || unexpected.mayMatch(context, source, tag)));
+  }
+
+  /** Whether nothing waits on progress, so that it can be put off for a moment. */
+  boolean isQuiet() {
+    return (chores | unfinishedTransfers | posted.size()) == 0;
+  }
+
+  /** Whether some work has begun and is not finished. */
+  boolean hasTransfers() {
+    return (chores | unfinishedTransfers) != 0;
   }
 
   boolean wantsRoom() {
-    return blockedPeers > 0;
+    return !blocked.isEmpty();
+  }
+
+  /** Whether a matched message is still to come in part, from any peer. */
+  boolean isFilling() {
+    return receivesFilling > 0;
   }
 
   /** Whether every message has left, but for those to ranks that are gone. */
@@ -201,20 +235,10 @@ final class Engine {
     }
   }
 
-  /** Whether a matched message is still to come in part, from any peer. */
-  boolean isFilling() {
-    for (Peer peer : peers) {
-      if (peer.inbound.isFilling()) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** Calls on the helpers of the peers that hold up this rank's transfers. */
+  /** Calls on the progress threads of the peers that hold up this rank's transfers. */
   void urgePeers() {
     for (Peer peer : peers) {
-      if (peer.inbound.isFilling() || (!peer.outbound.isIdle() && peer.link.hasUnread())) {
+      if (peer.inbound.isFilling() || (!peer.outbound.isIdle() && peer.link.writer().hasUnread())) {
         peer.link.urge();
       }
     }

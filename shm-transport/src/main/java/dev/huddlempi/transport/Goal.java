@@ -2,7 +2,7 @@ package dev.huddlempi.transport;
 
 import java.util.List;
 
-/** Something that a rank waits for. Any thread that owns the endpoint may ask. */
+/** Something that a rank waits for. Any thread that holds the endpoint's lock may ask. */
 public interface Goal {
   /** Never met, so that progress goes as far as it can. */
   Goal NEVER =
@@ -15,8 +15,11 @@ public interface Goal {
 
   boolean isMet();
 
-  /** A hint: whether the peers that this goal needs are all on a core now. */
-  default boolean isNear() {
+  /**
+   * Undertakes to wake a thread that is about to block, at the latest when this goal is met. A goal
+   * that cannot returns false, and is then asked after every progress.
+   */
+  default boolean wakes(Sleeper sleeper) {
     return false;
   }
 

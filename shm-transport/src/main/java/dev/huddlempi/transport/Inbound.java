@@ -20,6 +20,7 @@ final class Inbound {
   /** The messages whose payload is still to come, by id. */
   private final Int2ObjectHashMap<Sink> open = new Int2ObjectHashMap<>();
 
+  private int receivesFilling;
   private long owed;
 
   Inbound(Engine engine, Link link, Outbound outbound, long allowance) {
@@ -43,7 +44,7 @@ final class Inbound {
       keepOpen(frame.id, sink);
     }
     if (sink instanceof Receive) {
-      refund(frame.total);
+      refund(Credit.cost(frame.total));
     }
   }
 
@@ -62,13 +63,14 @@ final class Inbound {
         }
       }
       case Frame.DIRECT -> {
-        if (((Receive) requireNonNull(open.get(frame.id))).fillDirectly(link, frame.payloadBytes)) {
+        if (((Receive) requireNonNull(open.get(frame.id)))
+            .fillDirectly(link.reader(), frame.payloadBytes)) {
           close(frame.id);
         }
       }
       case Frame.WITHDRAW -> {
         if (open.get(frame.id) instanceof Arrival arrival && arrival.entry.isQueued()) {
-          engine.unexpected().remove(arrival.entry);
+          engine.unexpected.remove(arrival.entry);
           close(frame.id);
           outbound.sendControl(Frame.WITHDRAWN, frame.id, 0);
         }
@@ -82,7 +84,7 @@ final class Inbound {
   }
 
   private Sink matchOrHold(Frame frame) {
-    Receive receive = engine.posted().take(frame.context, frame.source, frame.tag);
+    Receive receive = engine.posted.take(frame.context, frame.source, frame.tag);
     if (receive != null) {
       receive.match(frame.source, frame.tag, frame.total, frame.stamp, frame.id);
       return receive;
@@ -92,7 +94,15 @@ final class Inbound {
 
   private Arrival hold(Frame frame) {
     Arrival arrival = new Arrival(this, frame);
-    engine.unexpected().add(arrival.entry);
+    engine.unexpected.add(arrival.entry);
+    if (arrival.payload != null) {
+      arrival.charge = Credit.cost(arrival.bytes);
+      if (engine.unexpected.size() <= Credit.FREE_ENVELOPES) {
+        arrival.charge -= Credit.ENVELOPE_BYTES;
+        refund(Credit.ENVELOPE_BYTES);
+      }
+    }
+    Probe.offer(engine.probes, arrival.entry);
     return arrival;
   }
 
@@ -107,7 +117,7 @@ final class Inbound {
       if (!receive.fill(Regions.of(arrival.payload), arrival.received)) {
         keepOpen(arrival.id, receive);
       }
-      refund(arrival.bytes);
+      refund(arrival.charge);
     }
   }
 
@@ -122,15 +132,25 @@ final class Inbound {
     if (open.put(id, sink) == null) {
       engine.countTransfer(1);
     }
+    if (sink instanceof Receive) {
+      countFilling(1);
+    }
   }
 
   private void close(int id) {
-    open.remove(id);
+    if (open.remove(id) instanceof Receive) {
+      countFilling(-1);
+    }
     engine.countTransfer(-1);
   }
 
-  void refund(long messageBytes) {
-    owed += Credit.cost(messageBytes);
+  private void countFilling(int change) {
+    receivesFilling += change;
+    engine.countFilling(change);
+  }
+
+  void refund(long credit) {
+    owed += credit;
     if (owed >= refundBytes) {
       outbound.sendControl(Frame.CREDIT, 0, owed);
       owed = 0;
@@ -143,11 +163,6 @@ final class Inbound {
 
   /** Whether a matched message is still to come in part. */
   boolean isFilling() {
-    for (Sink sink : open.values()) {
-      if (sink instanceof Receive) {
-        return true;
-      }
-    }
-    return false;
+    return receivesFilling > 0;
   }
 }

@@ -142,6 +142,15 @@ abstract class MatchQueue<T> {
     return entry;
   }
 
+  /** Whether some entry matches; also true if there are too many to tell at once. */
+  final boolean mayMatch(long context, int source, int tag) {
+    Entry<T> entry = first;
+    while (entry != null && size <= SCANNED && !entry.matches(context, source, tag)) {
+      entry = entry.next;
+    }
+    return entry != null;
+  }
+
   /** Removes and returns the earliest item that matches. */
   final @Nullable T take(long context, int source, int tag) {
     Entry<T> entry = find(context, source, tag);

@@ -8,6 +8,7 @@ public abstract class Operation implements Goal {
   private boolean done;
   private boolean cancelled;
   private @Nullable Runnable continuation;
+  private @Nullable Sleeper sleeper;
 
   /** Safe from any thread: once true, the operation's results are visible. */
   @Override
@@ -26,15 +27,28 @@ public abstract class Operation implements Goal {
     continuation = action;
   }
 
+  @Override
+  public final boolean wakes(Sleeper blocked) {
+    if (sleeper != null && !sleeper.woken) {
+      return false;
+    }
+    sleeper = blocked;
+    return true;
+  }
+
   /** Completes the operation early, if it has not gone too far. */
   void cancel() {}
 
   protected final void complete(Endpoint endpoint) {
+    markDone();
     if (continuation != null) {
       endpoint.engine().runSoon(continuation);
       continuation = null;
     }
-    markDone();
+    if (sleeper != null) {
+      sleeper.wake();
+      sleeper = null;
+    }
   }
 
   final void markDone() {

@@ -3,6 +3,7 @@ package dev.huddlempi.transport;
 import static java.util.Objects.requireNonNull;
 
 import dev.huddlempi.transport.link.Frame;
+import dev.huddlempi.transport.link.FrameWriter;
 import dev.huddlempi.transport.link.Link;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
@@ -19,7 +20,7 @@ final class Outbound {
   private static final int SCATTERED_PARTS = 8;
 
   private final Endpoint endpoint;
-  private final Link link;
+  private final FrameWriter writer;
   private final Frame scratch = new Frame();
 
   /** Envelopes leave in this order, so that no message overtakes another. */
@@ -32,9 +33,9 @@ final class Outbound {
   private int nextId;
   private boolean blocked;
 
-  Outbound(Endpoint endpoint, Link link, long credit) {
+  Outbound(Endpoint endpoint, FrameWriter writer, long credit) {
     this.endpoint = endpoint;
-    this.link = link;
+    this.writer = writer;
     this.credit = credit;
   }
 
@@ -46,7 +47,7 @@ final class Outbound {
         || blocked
         || left < 0
         || (data.bytes() > SCATTERED_PART_BYTES && !data.isContiguous())
-        || !link.sendWhole(context, source, tag, stamp, data)) {
+        || !writer.sendWhole(context, source, tag, stamp, data)) {
       return false;
     }
     credit = left;
@@ -77,7 +78,9 @@ final class Outbound {
   }
 
   void sendControl(int kind, int id, long total) {
-    if (blocked || link.send(control(scratch, kind, id, total), Regions.EMPTY, 0, 0) == Link.FULL) {
+    if (blocked
+        || writer.send(control(scratch, kind, id, total), Regions.EMPTY, 0, 0)
+            == FrameWriter.FULL) {
       controls.add(control(new Frame(), kind, id, total));
       flush();
     }
@@ -129,7 +132,8 @@ final class Outbound {
   /** Sends what there is room for, and returns whether anything left. */
   boolean flush() {
     boolean moved = false;
-    while (!controls.isEmpty() && link.send(controls.peek(), Regions.EMPTY, 0, 0) != Link.FULL) {
+    while (!controls.isEmpty()
+        && writer.send(controls.peek(), Regions.EMPTY, 0, 0) != FrameWriter.FULL) {
       controls.remove();
       moved = true;
     }
@@ -154,16 +158,16 @@ final class Outbound {
     boolean announcing = frame.kind == Frame.ANNOUNCE;
     long taken =
         send.stage == Send.Stage.CLEARED
-                && link.sendsDirectly(send.data, send.sent)
+                && writer.sendsDirectly(send.data, send.sent)
                 && !endpoint.engine().isFilling()
-            ? link.sendDirectly(
+            ? writer.sendDirectly(
                 control(scratch, Frame.DIRECT, send.envelope.id, 0), send.data, send.sent)
-            : link.send(
+            : writer.send(
                 frame,
                 send.data,
                 send.sent,
                 announcing ? 0 : Math.min(partBytes(send.data), send.data.bytes() - send.sent));
-    if (taken == Link.FULL) {
+    if (taken == FrameWriter.FULL) {
       return false;
     }
     send.sent += taken;
@@ -191,7 +195,7 @@ final class Outbound {
   private void setBlocked(boolean now) {
     if (blocked != now) {
       blocked = now;
-      endpoint.engine().countBlocked(now ? 1 : -1);
+      endpoint.engine().setBlocked(this, now);
     }
   }
 

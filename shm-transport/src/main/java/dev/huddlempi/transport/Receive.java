@@ -1,6 +1,6 @@
 package dev.huddlempi.transport;
 
-import dev.huddlempi.transport.link.Link;
+import dev.huddlempi.transport.link.FrameReader;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.segment.Whereabouts;
@@ -91,8 +91,8 @@ public final class Receive extends Operation implements Sink {
     return advance(bytes);
   }
 
-  boolean fillDirectly(Link link, int bytes) {
-    link.receiveDirectly(room, received);
+  boolean fillDirectly(FrameReader reader, int bytes) {
+    reader.receiveDirectly(room, received);
     return advance(bytes);
   }
 
@@ -118,15 +118,9 @@ public final class Receive extends Operation implements Sink {
         Tracing.tracer().settled(trail.number, Tracer.NOTHING);
         trail = null;
       }
-      endpoint.engine().posted().remove(entry);
+      endpoint.engine().posted.remove(entry);
       completeCancelled(endpoint);
     }
-  }
-
-  @Override
-  public boolean isNear() {
-    int from = entry.isQueued() ? entry.source : source;
-    return channel != null && from != Channel.ANY && channel.isRunning(from);
   }
 
   @Override

@@ -55,11 +55,6 @@ public final class Send extends Operation {
   }
 
   @Override
-  public boolean isNear() {
-    return channel != null && channel.isRunning(destination);
-  }
-
-  @Override
   public void explain(List<Need> needs) {
     if (!isMet()) {
       needs.add(

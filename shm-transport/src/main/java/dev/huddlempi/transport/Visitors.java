@@ -33,7 +33,7 @@ final class Visitors {
     Peer peer = new Peer(endpoint, link, Credit.LEAST_BYTES);
     peers.put(processId, new WeakReference<>(peer));
     polled.add(peer);
-    endpoint.engine().add(peer);
+    endpoint.engine().addVisitor(peer);
   }
 
   void dropEnded() {
@@ -41,7 +41,7 @@ final class Visitors {
     for (Peer peer : List.copyOf(polled)) {
       if (peer.outbound.isIdle() && endpoint.fabric().bridges().closeIfEnded(peer.link)) {
         polled.remove(peer);
-        endpoint.engine().remove(peer);
+        endpoint.engine().removeVisitor(peer);
       }
     }
   }

@@ -84,6 +84,23 @@ class ChannelTest {
     }
   }
 
+  @Test
+  void creditCountsTheBytesOfShortMessagesAndNotTheirEnvelopes() throws IOException {
+    try (ThreadJob job = new ThreadJob(directory, 100, 2)) {
+      int messages = (int) (Credit.allowance(100) / 2 / Integer.BYTES);
+      for (int i = 0; i < messages; i++) {
+        Send send = job.rank(0).startSend(Regions.of(new int[] {i}), 1, 0, 0, false, false);
+        assertThat(send.isMet()).as("send %d", i).isTrue();
+        job.rank(1).endpoint().test(Goal.NEVER);
+      }
+      int[] received = new int[1];
+      for (int i = 0; i < messages; i++) {
+        job.rank(1).receive(Regions.of(received), 0, 0, ThreadJob.ENVELOPE);
+        assertThat(received[0]).isEqualTo(i);
+      }
+    }
+  }
+
   /** One-line records are claimed apart from the others, and both kinds meet the ring's end. */
   @ParameterizedTest
   @ValueSource(ints = {2, 100})
@@ -160,6 +177,27 @@ class ChannelTest {
       assertThat(first.outcome(ThreadJob.ENVELOPE).tag()).isEqualTo(1);
       assertThat(receiver.receiveAtOnce(room, 0, Channel.ANY, ThreadJob.ENVELOPE)).isNull();
       assertThat(receiver.receive(room, 0, Channel.ANY, ThreadJob.ENVELOPE).tag()).isEqualTo(2);
+    }
+  }
+
+  @Test
+  void aWildcardKeepsEachSendersOrderAndLeavesAnEarlierReceiveItsMessage() throws IOException {
+    try (ThreadJob job = new ThreadJob(directory, 3, 3)) {
+      Region room = Regions.allocate(8);
+      Receive earlier = job.rank(0).startReceive(room, 2, 7);
+      for (int tag = 7; tag < 10; tag++) {
+        job.rank(1).send(Regions.EMPTY, 0, tag, tag, false);
+        job.rank(2).send(Regions.EMPTY, 0, tag, tag, false);
+      }
+      List<ThreadJob.Envelope> received = new ArrayList<>();
+      for (int i = 0; i < 5; i++) {
+        received.add(job.rank(0).receive(room, Channel.ANY, Channel.ANY, ThreadJob.ENVELOPE));
+      }
+      assertThat(earlier.outcome(ThreadJob.ENVELOPE)).isEqualTo(new ThreadJob.Envelope(2, 7, 0, 7));
+      assertThat(received.stream().filter(e -> e.source() == 1).map(ThreadJob.Envelope::tag))
+          .containsExactly(7, 8, 9);
+      assertThat(received.stream().filter(e -> e.source() == 2).map(ThreadJob.Envelope::tag))
+          .containsExactly(8, 9);
     }
   }
 

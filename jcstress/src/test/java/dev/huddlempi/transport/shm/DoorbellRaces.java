@@ -1,7 +1,7 @@
 package dev.huddlempi.transport.shm;
 
-import dev.huddlempi.transport.link.BoardEntry;
 import dev.huddlempi.transport.link.Doorbell;
+import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.SegmentDescriptor;
 import java.io.IOException;
@@ -9,22 +9,22 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.agrona.BufferUtil;
 import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.Expect;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Mode;
 import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.Signal;
 import org.openjdk.jcstress.annotations.State;
+import org.openjdk.jcstress.infra.results.ZZ_Result;
 
-/** A sleeper that never wakes fails. Runs take turns on one segment and one socket. */
+/** No frame may go unnoticed. Any outcome that is not listed fails. */
 public final class DoorbellRaces {
-  private static final long TICK_MILLIS = 2;
-  private static final long FOREVER_MILLIS = 3_600_000;
-
+  private static final int RING_BYTES = 4096 + 768;
   private static final JobSegment SEGMENT = segment();
-  private static final Bell SENDERS_BELL = new Bell(SEGMENT, 0);
-  private static final Doorbell DOORBELL = listeningDoorbell();
+  private static final Outbox OUTBOX = new Outbox(SEGMENT, 0);
 
   private DoorbellRaces() {}
 
@@ -39,77 +39,118 @@ public final class DoorbellRaces {
     }
   }
 
-  private static Doorbell listeningDoorbell() {
-    Bell bell = new Bell(SEGMENT, 0);
-    Doorbell doorbell = new SocketDoorbell(SEGMENT, 0);
-    doorbell.expectUrging();
-    doorbell.await(TICK_MILLIS);
+  /** A ring of its own from rank 0 to a rank with the given doorbell words. */
+  private static final class Ring {
+    final RingWriter writer;
+    final RingReader reader;
 
-    if (!Files.exists(bell.socket().getPath())) {
-      throw new IllegalStateException("without a socket the doorbell polls, which proves nothing");
+    Ring(DoorbellWords words, DoorbellRinger ringer) {
+      Rings rings = new Rings(ByteBuffer.allocateDirect(RING_BYTES), 0, 0, RING_BYTES);
+      writer = new RingWriter(rings, OUTBOX, ringer);
+      reader = new RingReader(rings.inAddress(), RING_BYTES, 0, ringer, null);
+      // The first frame of a link takes a slower path, which has fences of its own.
+      words.addSender(0);
+      send();
+      reader.consume();
     }
-    return doorbell;
-  }
-
-  /** News that is published as a frame is: by a release store, with no fence before the bell. */
-  private static final class News {
-    private final BoardEntry entry = new BoardEntry(ByteBuffer.allocateDirect(128), 0, 64, 0);
 
     void send() {
-      entry.post(1, 0, 0);
-      SENDERS_BELL.ringIf(Bell.ARMED);
-    }
-
-    boolean hasCome() {
-      return entry.hasPosted(1);
+      writer.sendWhole(0, 0, 0, 0, Regions.EMPTY);
     }
   }
 
-  /** News that crosses the arming is found one tick later; any later news rings. */
+  /** Doorbell words of their own, for which nobody listens. */
+  private static final class Rank {
+    final ByteBuffer memory = ByteBuffer.allocateDirect(64);
+    final DoorbellWords words = new DoorbellWords(BufferUtil.address(memory), SEGMENT, 0);
+    final Ring ring = new Ring(words, new DoorbellRinger(words, 0));
+  }
+
+  /** A receiver that arms its doorbell and then looks either finds the frame or is rung. */
+  @JCStressTest
+  @Outcome(
+      id = {"true, false", "false, true", "true, true"},
+      expect = Expect.ACCEPTABLE)
+  @Outcome(id = "false, false", expect = Expect.FORBIDDEN, desc = "The wake-up is lost")
+  @State
+  public static class Arming {
+    private final Rank rank = new Rank();
+
+    @Actor
+    public void receiver(ZZ_Result seen) {
+      rank.words.arm(DoorbellWords.CALLER);
+      seen.r1 = rank.ring.reader.hasInput();
+    }
+
+    @Actor
+    public void sender() {
+      rank.ring.send();
+    }
+
+    @Arbiter
+    public void rung(ZZ_Result seen) {
+      seen.r2 = rank.words.armed() == 0;
+    }
+  }
+
+  /** A receiver that stops polling a sender either finds the frame or gets the sender back. */
+  @JCStressTest
+  @Outcome(
+      id = {"true, false", "false, true", "true, true"},
+      expect = Expect.ACCEPTABLE)
+  @Outcome(id = "false, false", expect = Expect.FORBIDDEN, desc = "The frame is never read")
+  @State
+  public static class Removal {
+    private final Rank rank = new Rank();
+
+    @Actor
+    public void receiver(ZZ_Result seen) {
+      rank.words.remove(0);
+      seen.r1 = rank.ring.reader.hasInput();
+    }
+
+    @Actor
+    public void sender() {
+      rank.ring.send();
+    }
+
+    @Arbiter
+    public void active(ZZ_Result seen) {
+      seen.r2 = rank.words.hasSender(0);
+    }
+  }
+
+  /** The same on a real socket, with no time limit. Runs take turns on it. */
   @JCStressTest(Mode.Termination)
   @Outcome(id = "TERMINATED", expect = Expect.ACCEPTABLE)
   @State
-  public static class LooksAgainAfterATick {
-    private final News news = new News();
+  public static class Blocking {
+    private static final DoorbellWords WORDS = DoorbellWords.of(SEGMENT, 0);
+    private static final DoorbellRinger RINGER = new DoorbellRinger(WORDS, 0);
+    private static final Doorbell DOORBELL = listeningDoorbell();
+
+    private final Ring ring = new Ring(WORDS, RINGER);
+
+    private static Doorbell listeningDoorbell() {
+      Doorbell doorbell = new SocketDoorbell(WORDS, DoorbellWords.CALLER);
+      doorbell.listen();
+      if (!Files.exists(WORDS.socket(DoorbellWords.CALLER).getPath())) {
+        throw new IllegalStateException("without a socket the doorbell polls: that proves nothing");
+      }
+      return doorbell;
+    }
 
     @Actor
-    public void sleeper() {
-      while (!news.hasCome()) {
-        DOORBELL.arm(false);
-        if (!DOORBELL.await(TICK_MILLIS) && !news.hasCome()) {
-          DOORBELL.await(FOREVER_MILLIS);
-        }
+    public void receiver() {
+      for (DOORBELL.arm(false); !ring.reader.hasInput(); DOORBELL.arm(false)) {
+        DOORBELL.await(Doorbell.FOREVER);
       }
       DOORBELL.disarm();
     }
 
     @Signal
     public void sender() {
-      news.send();
-    }
-  }
-
-  /** A bell that was armed beforehand needs no tick. */
-  @JCStressTest(Mode.Termination)
-  @Outcome(id = "TERMINATED", expect = Expect.ACCEPTABLE)
-  @State
-  public static class RingsOnceArmed {
-    private final News news = new News();
-
-    public RingsOnceArmed() {
-      DOORBELL.arm(false);
-    }
-
-    @Actor
-    public void sleeper() {
-      while (!news.hasCome()) {
-        DOORBELL.await(FOREVER_MILLIS);
-      }
-    }
-
-    @Signal
-    public void sender() {
-      news.send();
+      ring.send();
     }
   }
 }

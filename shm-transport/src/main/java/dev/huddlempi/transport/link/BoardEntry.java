@@ -2,26 +2,29 @@ package dev.huddlempi.transport.link;
 
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import org.agrona.BufferUtil;
 import org.agrona.UnsafeApi;
 
 /**
- * One rank's entry on a board: two halves, used in turn by odd and even rounds. Only its owner
- * writes its header.
+ * One rank's entry on a board: two halves, used in turn by odd and even rounds.
  *
  * <pre>
- *  0       8           16         32
- *  | round | signature | sequence | payload ... |
+ *  0       8           16         24        32            half - 4
+ *  | round | signature | sequence | verdict | payload ... | arrivals |
  * </pre>
  *
- * The owner stores {@code round} last, with release order: whoever sees it sees the rest. Rounds
- * only ever grow, also when the entry passes to another board.
+ * The owner stores {@code round} last, as a volatile: whoever sees it sees the signature, sequence
+ * and payload. Rounds only ever grow, also when the entry passes to another board.
+ *
+ * <p>A large board uses the other two words of its first entry. Each member adds itself to {@code
+ * arrivals} atomically. The last one resets that, and stores the {@code verdict} as a volatile:
+ * twice the round, plus 1 if the members disagree.
  */
 public final class BoardEntry {
   private static final int SIGNATURE_OFFSET = 8;
   private static final int SEQUENCE_OFFSET = 16;
+  private static final int VERDICT_OFFSET = 24;
   private static final int PAYLOAD_OFFSET = 32;
 
   private final long address;
@@ -56,13 +59,38 @@ public final class BoardEntry {
     long half = address + half(round);
     UnsafeApi.putLong(half + SIGNATURE_OFFSET, signature);
     UnsafeApi.putInt(half + SEQUENCE_OFFSET, sequence);
-    // A release store, in the form that the JIT's first tier does not turn into a volatile one.
-    VarHandle.releaseFence();
-    UnsafeApi.putLong(half, round);
+    UnsafeApi.putLongVolatile(null, half, round);
   }
 
   public boolean hasPosted(long round) {
-    return UnsafeApi.getLongAcquire(null, address + half(round)) >= round;
+    return UnsafeApi.getLongVolatile(null, address + half(round)) >= round;
+  }
+
+  /** Counts one of the members as having posted, and returns whether it is the last. */
+  public boolean arrive(long round, int members) {
+    long arrivals = address + half(round) + halfBytes - Integer.BYTES;
+    if (UnsafeApi.getAndAddInt(null, arrivals, 1) + 1 < members) {
+      return false;
+    }
+    UnsafeApi.putInt(arrivals, 0);
+    return true;
+  }
+
+  public void giveVerdict(long round, boolean agreed) {
+    UnsafeApi.putLongVolatile(
+        null, address + half(round) + VERDICT_OFFSET, 2 * round + (agreed ? 0 : 1));
+  }
+
+  public boolean hasVerdict(long round) {
+    return verdict(round) >= 2 * round;
+  }
+
+  public boolean isAgreed(long round) {
+    return verdict(round) == 2 * round;
+  }
+
+  private long verdict(long round) {
+    return UnsafeApi.getLongVolatile(null, address + half(round) + VERDICT_OFFSET);
   }
 
   /** The owner's latest round; only the owner may rely on it. */

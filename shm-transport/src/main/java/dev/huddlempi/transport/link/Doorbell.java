@@ -1,21 +1,30 @@
 package dev.huddlempi.transport.link;
 
-/** How an endpoint's helper thread sleeps until a peer has something for it. */
-public interface Doorbell extends Dozer {
-  /**
-   * Asks peers to ring at their next frame, and, if {@code wantsRoom}, also when they read one. A
-   * frame that is on its way at this moment may not ring, so the sleeper must look again shortly.
-   */
+/**
+ * How one thread of a rank blocks until a peer has something for it. The thread arms the doorbell,
+ * looks once more for work, and only then waits: whatever that look has missed will ring.
+ */
+public interface Doorbell {
+  /** For {@link #await}: no time limit. */
+  long FOREVER = 0;
+
+  /** Asks peers to ring at their next frame, and, if {@code wantsRoom}, when they make room. */
   void arm(boolean wantsRoom);
 
   void disarm();
 
-  /** Tells of work that has waited for a tick, so that from now on peers can urge the helper. */
-  default void expectUrging() {}
+  /** Gets ready to be rung while not armed, as {@link Link#urge} does. */
+  default void listen() {}
 
-  /** Sleeps until the bell rings or the time is up, and returns whether it rang. */
+  /**
+   * Blocks until the doorbell rings, the time is up or the thread is interrupted. It may also
+   * return for no reason. Returns whether it rang.
+   */
   boolean await(long millis);
 
-  /** Ends the current wait and keeps later ones out of native code, which delays a JVM's exit. */
+  /** Ends the current or the next wait. Any thread of this rank may call it. */
+  void wakeUp();
+
+  /** Keeps waits out of native code from now on, since a thread there delays the JVM's exit. */
   default void silence() {}
 }

@@ -1,18 +1,24 @@
 package dev.huddlempi.transport.link;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A rank's connection to its job.
  *
  * @param links one to each rank of the job, itself included
- * @param ranksOutnumberCores whether a waiting rank keeps another from running
+ * @param activeSenders null if every link has to be polled
+ * @param callerDoorbell for a thread that is blocked in a call
+ * @param progressDoorbell for the progress thread
+ * @param ranksOutnumberCores whether a rank that polls keeps another from running
  * @param boardEntries how many board entries this rank may hand out
  */
 public record Fabric(
     int rank,
     List<Link> links,
-    Doorbell doorbell,
+    @Nullable ActiveSenders activeSenders,
+    Doorbell callerDoorbell,
+    Doorbell progressDoorbell,
     SharedHeap heap,
     Bridges bridges,
     boolean ranksOutnumberCores,

@@ -23,7 +23,7 @@ public final class Frame {
   /** The announced message {@link #id} was dropped. */
   public static final int WITHDRAWN = 7;
 
-  /** Like {@link #DATA}, but the payload waits for {@link Link#receiveDirectly}. */
+  /** Like {@link #DATA}, but the payload waits for {@link FrameReader#receiveDirectly}. */
   public static final int DIRECT = 8;
 
   /** In place of a tag that a receive asks for. */

@@ -85,7 +85,7 @@ final class ContiguousRegion extends Region {
 
   void pack(long position, long to, long length) {
     try {
-      RawCopy.pack(base, address + position, to, length);
+      RawCopy.copy(base, address + position, null, to, length);
     } finally {
       Reference.reachabilityFence(owner);
     }
@@ -93,7 +93,7 @@ final class ContiguousRegion extends Region {
 
   void fetch(long position, long from, long length) {
     try {
-      RawCopy.fetch(from, base, address + position, length);
+      RawCopy.copy(null, from, base, address + position, length);
     } finally {
       Reference.reachabilityFence(owner);
     }

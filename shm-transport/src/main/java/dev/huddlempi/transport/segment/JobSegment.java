@@ -115,11 +115,6 @@ public final class JobSegment {
     return descriptor.ranks() > memory.getInt(SegmentDescriptor.CORES_OFFSET);
   }
 
-  /** The named pipe on which a rank dozes, if the launcher has made one. */
-  public Path dozePipe(int rank) {
-    return directory.resolve("doze-" + rank);
-  }
-
   public RankState state(int rank) {
     return RankState.values()[(int) read(descriptor.stateOffset(rank))];
   }

@@ -6,26 +6,19 @@ package dev.huddlempi.transport.segment;
  * <pre>
  * | header | slot per rank | ring per ordered pair | chunks per rank | board entries per rank |
  *
- * header  0       8         12      16     24       28      128       256        384     512
- *         | magic | version | ranks | size | job id | cores | failure | question | idler | pause |
+ * header  0       8         12      16     24       28      128       256
+ *         | magic | version | ranks | size | job id | cores | failure | question |
  *
- *         640     768        776         784
- *         | baton | last nap | vain naps | napper |
- *
- * slot    0      128       256     264    272    280        384
- *         | bell | resting | state | gone | mark | answered | chunk table |
+ * slot    0                128     136    144    152        256
+ *         | doorbell words | state | gone | mark | answered | chunk table |
  * </pre>
  *
  * The launcher writes the header before any rank starts; {@code failure} goes to the first rank
- * that sets it by compare-and-set. Ranks that spin on a shared core write their numbers to {@code
- * idler}. Ranks that spin on their own cores swap a time and their number into {@code baton}; one
- * that sets {@code last nap} by compare-and-set then writes {@code vain naps}, and offers a nap in
- * {@code napper}, where the rank that takes it puts its number. A rank arms its own {@code bell},
- * and whoever rings it clears it. A rank writes its own {@code resting} and {@code state}, and it
- * or the launcher sets {@code gone}. The launcher writes {@code question}; a rank answers with its
- * {@code mark}, and then stores the number of the question in {@code answered}. Rings are grouped
- * by receiver. Chunks carry large messages, and pass from rank to rank; {@code chunk table} lists
- * those that a rank holds.
+ * that sets it by compare-and-set. A rank writes its own {@code state}, and it or the launcher sets
+ * {@code gone}. The launcher writes {@code question}; a rank answers with its {@code mark}, and
+ * then stores the number of the question in {@code answered}. Rings are grouped by receiver. Chunks
+ * carry large messages, and pass from rank to rank; {@code chunk table} lists those that a rank
+ * holds.
  *
  * <p>Each part shrinks as ranks grow, so that up to 64 ranks fit the 64 MB of shared memory that a
  * container has by default.
@@ -38,17 +31,10 @@ public final class SegmentDescriptor {
   public static final int BOARD_ENTRIES_PER_RANK = 8;
 
   /** Two cache lines, because processors fetch lines in pairs. */
-  public static final int PADDING = 128;
-
-  public static final int IDLER_OFFSET = 3 * PADDING;
-  public static final int PAUSE_AFTER_IDLER = PADDING;
-  public static final int BATON_OFFSET = 5 * PADDING;
-  public static final int LAST_NAP_OFFSET = 6 * PADDING;
-  public static final int VAIN_NAPS_OFFSET = LAST_NAP_OFFSET + Long.BYTES;
-  public static final int NAPPER_OFFSET = VAIN_NAPS_OFFSET + Long.BYTES;
+  private static final int PADDING = 128;
 
   static final long MAGIC = 0x4855_4444_4c45_4d50L;
-  static final int VERSION = 1;
+  static final int VERSION = 2;
 
   static final int MAGIC_OFFSET = 0;
   static final int VERSION_OFFSET = 8;
@@ -58,12 +44,12 @@ public final class SegmentDescriptor {
   static final int CORES_OFFSET = 28;
   static final int FAILURE_OFFSET = PADDING;
   static final int QUESTION_OFFSET = 2 * PADDING;
-  static final int HEADER_BYTES = 7 * PADDING;
+  static final int HEADER_BYTES = 3 * PADDING;
 
   private static final int KIB = 1024;
   private static final int MIB = 1024 * KIB;
   private static final int PAGE_BYTES = 4 * KIB;
-  private static final int SLOT_BYTES = 4 * PADDING;
+  private static final int SLOT_BYTES = 3 * PADDING;
   private static final int RING_TRAILER_BYTES = 768;
   private static final int ALL_RINGS_BUDGET = 24 * MIB;
   private static final int ALL_OUTBOXES_BUDGET = 16 * MIB;
@@ -99,17 +85,12 @@ public final class SegmentDescriptor {
     return boardEntryOffset(ranks, 0);
   }
 
-  public int bellOffset(int rank) {
+  public int doorbellOffset(int rank) {
     return HEADER_BYTES + rank * SLOT_BYTES;
   }
 
-  /** Says whether a waiting rank has given up its core. */
-  public int restingOffset(int rank) {
-    return bellOffset(rank) + PADDING;
-  }
-
   int stateOffset(int rank) {
-    return restingOffset(rank) + PADDING;
+    return doorbellOffset(rank) + PADDING;
   }
 
   int goneOffset(int rank) {
@@ -141,7 +122,7 @@ public final class SegmentDescriptor {
   }
 
   public int ringOffset(int sender, int receiver) {
-    return bellOffset(ranks) + (receiver * ranks + sender) * ringBytes;
+    return doorbellOffset(ranks) + (receiver * ranks + sender) * ringBytes;
   }
 
   public int chunkBytes() {

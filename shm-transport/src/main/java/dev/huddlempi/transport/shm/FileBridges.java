@@ -13,8 +13,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Links to other jobs. Each maps the peer's segment, for its bell and outbox, and a file of the
- * pair's own in the directory of the higher process id:
+ * Links to other jobs. Each maps the peer's segment, for its doorbells and outbox, and a file of
+ * the pair's own in the directory of the higher process id:
  *
  * <pre>
  * | ring from the lower id | ring from the higher id |
@@ -48,7 +48,8 @@ final class FileBridges implements Bridges {
     }
     int out = segment.processId(rank) < processId ? 0 : bytes;
     Rings rings = new Rings(SharedFiles.map(file), out, bytes - out, bytes);
-    return new RingLink(outbox, theirs, JobSegment.rankOf(processId), rings);
+    return new RingLink(
+        outbox, theirs, DoorbellRinger.VISITOR, JobSegment.rankOf(processId), rings);
   }
 
   private Path file(int processId, String address) {
@@ -76,7 +77,7 @@ final class FileBridges implements Bridges {
 
   @Override
   public boolean closeIfEnded(Link link) {
-    if (Files.exists(Path.of(link.address())) || link.hasInput()) {
+    if (Files.exists(Path.of(link.address())) || link.reader().hasInput()) {
       return false;
     }
     ((RingLink) link).hangUp();

@@ -27,12 +27,12 @@ final class FrameDescriptor {
   static final int CONTEXT_OFFSET = RecordDescriptor.HEADER_LENGTH;
   static final int STAMP_OFFSET = 16;
   static final int TAG_OFFSET = 24;
+  static final int SOURCE_OFFSET = 28;
   static final int WHOLE_PAYLOAD_OFFSET = 32;
   static final int PAYLOAD_OFFSET = 48;
   static final int CHUNK_OFFSET = PAYLOAD_OFFSET;
   static final int CHUNK_ENTRY_OFFSET = CHUNK_OFFSET + Integer.BYTES;
 
-  private static final int SOURCE_OFFSET = 28;
   private static final int TOTAL_OFFSET = 32;
   private static final int ID_OFFSET = 40;
   private static final int BYTES_OFFSET = 44;

@@ -97,7 +97,7 @@ final class Outbox {
   }
 
   /** Keeps a chunk that a rank of this job has lent, if there is a cold one to give for it. */
-  boolean trade(int chunk, int lentEntryOffset) {
+  void trade(int chunk, int lentEntryOffset) {
     int entry = warmCount < warm.length ? findCold() : NONE;
     if (entry != NONE) {
       UnsafeApi.putInt(segmentAddress + lentEntryOffset, chunkOf(entry));
@@ -105,6 +105,5 @@ final class Outbox {
       warmChunks[entry] = chunk;
       warm[warmCount++] = entry;
     }
-    return entry != NONE;
   }
 }

@@ -1,9 +1,9 @@
 package dev.huddlempi.transport.shm;
 
 import dev.huddlempi.transport.link.BoardEntry;
-import dev.huddlempi.transport.link.Frame;
+import dev.huddlempi.transport.link.FrameReader;
+import dev.huddlempi.transport.link.FrameWriter;
 import dev.huddlempi.transport.link.Link;
-import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.SegmentDescriptor;
 import java.io.IOException;
@@ -21,29 +21,30 @@ final class RingLink implements Link {
 
   private final int peer;
   private final Rings rings;
-  private final Bell peerBell;
+  private final DoorbellRinger ringer;
   private final RingWriter writer;
   private final RingReader reader;
   private final Map<Integer, WeakReference<ByteBuffer>> slabs = new HashMap<>();
 
-  RingLink(Outbox outbox, JobSegment segment, int peer, Rings rings) {
+  /** {@code sender} is this rank, or {@link DoorbellRinger#VISITOR}. */
+  RingLink(Outbox outbox, JobSegment segment, int sender, int peer, Rings rings) {
     this.segment = segment;
     this.peer = peer;
     this.rings = rings;
-    peerBell = new Bell(segment, peer);
-    writer = new RingWriter(rings, outbox, peerBell);
+    ringer = new DoorbellRinger(DoorbellWords.of(segment, peer), sender);
+    writer = new RingWriter(rings, outbox, ringer);
     boolean trades = rings.liesIn(segment) && rings.inOffset() != rings.outOffset();
     reader =
         new RingReader(
             rings.inAddress(),
             rings.bytes(),
             BufferUtil.address(segment.memory()),
-            peerBell,
+            ringer,
             trades ? outbox : null);
   }
 
   void hangUp() {
-    peerBell.hangUp();
+    ringer.close();
   }
 
   @Override
@@ -57,58 +58,23 @@ final class RingLink implements Link {
   }
 
   @Override
-  public boolean sendWhole(long context, int source, int tag, long stamp, Region data) {
-    return writer.sendWhole(context, source, tag, stamp, data);
+  public FrameWriter writer() {
+    return writer;
   }
 
   @Override
-  public long send(Frame frame, Region data, long position, long length) {
-    return writer.send(frame, data, position, length);
-  }
-
-  @Override
-  public boolean hasInput() {
-    return reader.hasInput();
-  }
-
-  @Override
-  public @Nullable Frame takeWhole(long context, int tag, Region room) {
-    return reader.takeWhole(context, tag, room);
-  }
-
-  @Override
-  public @Nullable Frame peek() {
-    return reader.peek();
-  }
-
-  @Override
-  public void readAhead() {
-    reader.readAhead();
-  }
-
-  @Override
-  public void consume() {
-    reader.consume();
+  public FrameReader reader() {
+    return reader;
   }
 
   @Override
   public void wakeIfAsleep() {
-    peerBell.ringIf(Bell.ARMED);
-  }
-
-  @Override
-  public boolean isResting() {
-    return peerBell.isResting();
-  }
-
-  @Override
-  public boolean hasUnread() {
-    return writer.hasUnread();
+    ringer.signalCaller();
   }
 
   @Override
   public void urge() {
-    peerBell.ringHelper();
+    ringer.ringProgress();
   }
 
   @Override

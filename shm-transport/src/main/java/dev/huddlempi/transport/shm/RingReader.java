@@ -1,7 +1,7 @@
 package dev.huddlempi.transport.shm;
 
 import dev.huddlempi.transport.link.Frame;
-import dev.huddlempi.transport.memory.RawCopy;
+import dev.huddlempi.transport.link.FrameReader;
 import dev.huddlempi.transport.memory.Region;
 import java.lang.invoke.VarHandle;
 import org.agrona.BitUtil;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * The receiving end of a ring. It reads Agrona's records where they lie, since a receive has to see
  * a frame before it decides to take it, and Agrona's {@code read} cannot leave one.
  */
-final class RingReader {
+final class RingReader implements FrameReader {
   private static final int MOST_AHEAD_BYTES = 64 * BitUtil.CACHE_LINE_LENGTH;
 
   /** A look at the tail holds up the writer, so it is not taken for every record. */
@@ -25,7 +25,7 @@ final class RingReader {
   private final long headAddress;
   private final long tailAddress;
   private final long senderSegment;
-  private final Bell peerBell;
+  private final DoorbellRinger ringer;
   private final Frame frame = new Frame();
 
   /** This rank's, if it may trade chunks with the sender. */
@@ -37,10 +37,11 @@ final class RingReader {
   /** Lets an idle poll be a single load. */
   private long record;
 
-  RingReader(long address, int bytes, long senderSegment, Bell peerBell, @Nullable Outbox trader) {
+  RingReader(
+      long address, int bytes, long senderSegment, DoorbellRinger ringer, @Nullable Outbox trader) {
     this.address = address;
     this.senderSegment = senderSegment;
-    this.peerBell = peerBell;
+    this.ringer = ringer;
     this.trader = trader;
     int capacity = bytes - RingBufferDescriptor.TRAILER_LENGTH;
     mask = capacity - 1L;
@@ -49,11 +50,13 @@ final class RingReader {
     record = address;
   }
 
-  boolean hasInput() {
+  @Override
+  public boolean hasInput() {
     return UnsafeApi.getIntVolatile(null, record) > 0;
   }
 
-  @Nullable Frame takeWhole(long context, int tag, Region room) {
+  @Override
+  public @Nullable Frame takeWhole(long context, int tag, Region room) {
     long at = record;
     // Negative for every other kind of record.
     long bytes = UnsafeApi.getInt(at + FrameDescriptor.TYPE_OFFSET) - (long) FrameDescriptor.WHOLE;
@@ -65,6 +68,7 @@ final class RingReader {
       return null;
     }
     room.copyFrom(0, at + FrameDescriptor.WHOLE_PAYLOAD_OFFSET, bytes);
+    frame.source = UnsafeApi.getInt(at + FrameDescriptor.SOURCE_OFFSET);
     frame.tag = sentTag;
     frame.total = bytes;
     frame.stamp = UnsafeApi.getLong(at + FrameDescriptor.STAMP_OFFSET);
@@ -72,7 +76,8 @@ final class RingReader {
     return frame;
   }
 
-  @Nullable Frame peek() {
+  @Override
+  public @Nullable Frame peek() {
     while (hasInput()) {
       int type = UnsafeApi.getInt(record + FrameDescriptor.TYPE_OFFSET);
       if (type != RingBuffer.PADDING_MSG_TYPE_ID) {
@@ -88,7 +93,8 @@ final class RingReader {
    * Fetches the lines of the records that have come, all at once. Reading them in turn would miss
    * the cache once for each, as a record's place depends on the one before.
    */
-  void readAhead() {
+  @Override
+  public void readAhead() {
     if (head >= nextReadAhead) {
       long end = Math.min(UnsafeApi.getLongVolatile(null, tailAddress), head + MOST_AHEAD_BYTES);
       for (long line = head; line < end; line += BitUtil.CACHE_LINE_LENGTH) {
@@ -98,29 +104,38 @@ final class RingReader {
     }
   }
 
-  void consume() {
+  @Override
+  public void consume() {
     int type = UnsafeApi.getInt(record + FrameDescriptor.TYPE_OFFSET);
     if (type < FrameDescriptor.WHOLE && (type & FrameDescriptor.IN_OUTBOX) != 0) {
-      keepOrReturnChunk();
+      consumeChunk();
+    } else {
+      advance();
     }
-    advance();
   }
 
-  private void keepOrReturnChunk() {
-    int chunk = UnsafeApi.getInt(record + FrameDescriptor.CHUNK_OFFSET);
-    int entry = UnsafeApi.getInt(record + FrameDescriptor.CHUNK_ENTRY_OFFSET);
-    if (trader != null && !trader.trade(chunk, entry)) {
-      RawCopy.spoil(frame.payloadAddress, frame.payloadBytes);
+  private void consumeChunk() {
+    if (trader != null) {
+      trader.trade(
+          UnsafeApi.getInt(record + FrameDescriptor.CHUNK_OFFSET),
+          UnsafeApi.getInt(record + FrameDescriptor.CHUNK_ENTRY_OFFSET));
     }
+    advance();
+    ringer.signalRoom();
   }
 
   /** It does not look at the next record: that would miss the cache while a receive waits. */
   private void advance() {
-    long next = head + UnsafeApi.getInt(record);
+    long last = head;
+    long next = last + UnsafeApi.getInt(record);
     head = next;
     record = address + (next & mask);
     VarHandle.releaseFence();
     UnsafeApi.putLong(headAddress, next);
-    peerBell.ringIf(Bell.WANTS_ROOM);
+    // A record is at most an eighth of the ring, so a writer lacks room only if far more than a
+    // quarter is unread. Telling it at each quarter spares the other records a fence.
+    if ((last ^ next) > mask >>> 2) {
+      ringer.signalRoom();
+    }
   }
 }

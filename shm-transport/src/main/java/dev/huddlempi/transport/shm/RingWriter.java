@@ -3,7 +3,7 @@ package dev.huddlempi.transport.shm;
 import static org.agrona.BitUtil.CACHE_LINE_LENGTH;
 
 import dev.huddlempi.transport.link.Frame;
-import dev.huddlempi.transport.link.Link;
+import dev.huddlempi.transport.link.FrameWriter;
 import dev.huddlempi.transport.memory.Region;
 import java.lang.invoke.VarHandle;
 import org.agrona.BitUtil;
@@ -16,7 +16,7 @@ import org.agrona.concurrent.ringbuffer.RingBufferDescriptor;
  * The sending end of a ring. Agrona claims the room for a record, unless the record is one cache
  * line: those lines are claimed many at a time, which leaves a short message little code to run.
  */
-final class RingWriter {
+final class RingWriter implements FrameWriter {
   private static final int AHEAD_BYTES = 1024;
   private static final int LINE_PAYLOAD_BYTES =
       CACHE_LINE_LENGTH - FrameDescriptor.WHOLE_PAYLOAD_OFFSET;
@@ -37,19 +37,19 @@ final class RingWriter {
   private final long tailAddress;
   private final long headCacheAddress;
   private final Outbox outbox;
-  private final Bell peerBell;
+  private final DoorbellRinger ringer;
   private long knownReadPosition;
   private long lastChunkPosition;
 
   /** The lines from the tail up to and with the one at this position are free, and read as such. */
   private long clearedPosition;
 
-  RingWriter(Rings rings, Outbox outbox, Bell peerBell) {
+  RingWriter(Rings rings, Outbox outbox, DoorbellRinger ringer) {
     this.rings = rings;
     address = rings.outAddress();
 
     this.outbox = outbox;
-    this.peerBell = peerBell;
+    this.ringer = ringer;
     ring = new OneToOneRingBuffer(new RingMemory(address, rings.bytes()));
     mask = ring.capacity() - 1L;
     tailAddress = address + ring.capacity() + RingBufferDescriptor.TAIL_POSITION_OFFSET;
@@ -60,7 +60,8 @@ final class RingWriter {
     return ring.maxMsgLength() - FrameDescriptor.PAYLOAD_OFFSET;
   }
 
-  boolean sendWhole(long context, int source, int tag, long stamp, Region data) {
+  @Override
+  public boolean sendWhole(long context, int source, int tag, long stamp, Region data) {
     long bytes = data.bytes();
     long tail = UnsafeApi.getLong(tailAddress);
     if (bytes > LINE_PAYLOAD_BYTES || tail >= clearedPosition) {
@@ -73,7 +74,7 @@ final class RingWriter {
     VarHandle.releaseFence();
     UnsafeApi.putInt(record, CACHE_LINE_LENGTH);
     UnsafeApi.putLong(tailAddress, tail + CACHE_LINE_LENGTH);
-    peerBell.ringIf(Bell.ARMED);
+    ringer.signalFrame();
     if (clearedPosition - tail <= AHEAD_BYTES / 2) {
       clearLinesAhead(AHEAD_BYTES);
     }
@@ -116,7 +117,8 @@ final class RingWriter {
     }
   }
 
-  long send(Frame frame, Region data, long position, long length) {
+  @Override
+  public long send(Frame frame, Region data, long position, long length) {
     return length <= largestPayload()
         ? sendInRing(frame, data, position, (int) length)
         : sendInChunk(frame, data, position, length);
@@ -125,7 +127,7 @@ final class RingWriter {
   private long sendInRing(Frame frame, Region data, long position, int bytes) {
     long record = claim(frame.kind, FrameDescriptor.PAYLOAD_OFFSET + bytes);
     if (record == NO_ROOM) {
-      return Link.FULL;
+      return FULL;
     }
     FrameDescriptor.write(record, frame, bytes);
     data.copyTo(position, record + FrameDescriptor.PAYLOAD_OFFSET, bytes);
@@ -144,11 +146,11 @@ final class RingWriter {
       // Wait only for chunks that this peer holds: another may sit on its own for long.
       return hasRead(lastChunkPosition)
           ? sendInRing(frame, data, position, largestPayload())
-          : Link.FULL;
+          : FULL;
     }
     long record = claim(frame.kind | FrameDescriptor.IN_OUTBOX, CACHE_LINE_LENGTH);
     if (record == NO_ROOM) {
-      return Link.FULL;
+      return FULL;
     }
     int bytes =
         (int) Math.min(length, data.bytes() < LONG_BYTES ? PART_BYTES : outbox.chunkBytes());
@@ -171,7 +173,7 @@ final class RingWriter {
 
   private void commit(long record) {
     ring.commit((int) (record - address) + RecordDescriptor.HEADER_LENGTH);
-    peerBell.ringIf(Bell.ARMED);
+    ringer.signalFrame();
   }
 
   /** Whether the peer has read the ring up to a position. */
@@ -182,7 +184,8 @@ final class RingWriter {
     return knownReadPosition >= position;
   }
 
-  boolean hasUnread() {
+  @Override
+  public boolean hasUnread() {
     return !hasRead(ring.producerPosition());
   }
 }

@@ -17,12 +17,15 @@ public final class SharedMemory {
     Outbox outbox = new Outbox(segment, rank);
     List<Link> links = new ArrayList<>();
     for (int peer = 0; peer < descriptor.ranks(); peer++) {
-      links.add(new RingLink(outbox, segment, peer, Rings.inSegment(segment, rank, peer)));
+      links.add(new RingLink(outbox, segment, rank, peer, Rings.inSegment(segment, rank, peer)));
     }
+    DoorbellWords words = DoorbellWords.of(segment, rank);
     return new Fabric(
         rank,
         links,
-        new SocketDoorbell(segment, rank),
+        words,
+        new SocketDoorbell(words, DoorbellWords.CALLER),
+        new SocketDoorbell(words, DoorbellWords.PROGRESS),
         new SlabHeap(segment.directory(), rank, descriptor.totalBytes()),
         new FileBridges(segment, rank, outbox),
         segment.ranksOutnumberCores(),

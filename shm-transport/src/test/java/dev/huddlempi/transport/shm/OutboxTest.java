@@ -33,7 +33,8 @@ class OutboxTest {
     ByteBuffer bridge = ByteBuffer.allocateDirect(2 * bytes);
     Frame frame = new Frame();
     frame.kind = Frame.DATA;
-    new RingLink(outbox, segment, 0, new Rings(bridge, 0, bytes, bytes))
+    new RingLink(outbox, segment, 0, 0, new Rings(bridge, 0, bytes, bytes))
+        .writer()
         .send(frame, Regions.of(new byte[30_000]), 0, 30_000);
     return new WeakReference<>(bridge);
   }

@@ -4,10 +4,10 @@ import dev.huddlempi.transport.link.Doorbell;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The thread that makes progress while a rank's own threads compute or sleep. It wakes when the
- * doorbell rings, and on a tick, which finds the work that a caller has left behind.
+ * Makes progress while a rank's own threads compute. A tick finds the work that their calls have
+ * left behind; from then on the doorbell tells of more.
  */
-final class Helper implements Runnable {
+final class ProgressThread implements Runnable {
   private static final long TICK_MILLIS = 10;
 
   /** Keeps the ticks of a large job from adding up to a noticeable share of a core. */
@@ -16,30 +16,30 @@ final class Helper implements Runnable {
   /** While threads make calls they do the work, and each tick only takes a core from some rank. */
   private static final int BUSY_SLOWDOWN = 4;
 
-  /** While a thread sleeps the bell is armed, and ticks are only a safety net. */
+  /** A blocked thread does the work too. Ticks then only notice that a peer has ended. */
   private static final long SLOWEST_TICK_MILLIS = 160;
 
-  /**
-   * The next frame of a transfer is worth waiting for about as long as being woken for it takes.
-   */
+  /** The next frame of a transfer is worth waiting for about as long as a wake-up takes. */
   private static final long LINGER_NANOS = 50_000;
 
   /** A busy rank may be looking at one peer only, so the others get a turn now and then. */
   private static final int TICKS_PER_PASS = 25;
 
   private final Engine engine;
-  private final Ownership ownership;
-  private final Waiter waiter;
+  private final EndpointLock lock;
+  private final Sleepers sleepers;
   private final Doorbell doorbell;
   private final long tickMillis;
   private final long busyTickMillis;
+
   private volatile @Nullable Runnable chore;
   private volatile boolean stopped;
 
-  Helper(Engine engine, Ownership ownership, Waiter waiter, Doorbell doorbell, int ranks) {
+  ProgressThread(
+      Engine engine, EndpointLock lock, Sleepers sleepers, Doorbell doorbell, int ranks) {
     this.engine = engine;
-    this.ownership = ownership;
-    this.waiter = waiter;
+    this.lock = lock;
+    this.sleepers = sleepers;
     this.doorbell = doorbell;
     tickMillis = Math.min(SLOWEST_TICK_MILLIS, TICK_MILLIS * Math.max(1, ranks / RANKS_PER_TICK));
     busyTickMillis = Math.min(SLOWEST_TICK_MILLIS, BUSY_SLOWDOWN * tickMillis);
@@ -51,58 +51,63 @@ final class Helper implements Runnable {
     int ticks = 0;
     int passes = engine.passes();
     while (!stopped) {
+      // An interrupt would turn every later wait into a spin.
+      Thread.interrupted();
       boolean rung = doorbell.await(wait);
       boolean busy = engine.passes() != passes;
-      boolean nobodyLooks = !busy || ++ticks % TICKS_PER_PASS == 0;
-      if (!busy) {
-        doorbell.rouse();
-      }
       if (rung) {
-        ownership.acquire();
+        lock.lock();
       }
-      boolean quiet = false;
-      if (rung || (nobodyLooks && ownership.tryAcquire())) {
+      if (rung || ((!busy || ++ticks % TICKS_PER_PASS == 0) && lock.tryLock())) {
         try {
-          boolean unattended = !rung && !waiter.hasSleepers();
-          boolean moved = serve();
-          quiet = !moved && !rung && waiter.hasSleepers();
-          if (moved && unattended) {
-            doorbell.expectUrging();
-          }
+          serve(busy);
         } finally {
-          ownership.release();
+          lock.unlockFully();
         }
       }
       Runnable extra = chore;
       if (extra != null) {
         extra.run();
       }
-      long slowest = quiet ? SLOWEST_TICK_MILLIS : busy && !rung ? busyTickMillis : tickMillis;
+      long slowest =
+          !sleepers.isEmpty() ? SLOWEST_TICK_MILLIS : busy && !rung ? busyTickMillis : tickMillis;
       wait = Math.min(2 * wait, slowest);
       passes = engine.passes();
     }
   }
 
-  /** Returns whether anything happened. */
-  private boolean serve() {
+  private void serve(boolean othersCall) {
+    if (sleepers.isEmpty() && drain() && !othersCall) {
+      // Work has waited for this thread, so more is likely to.
+      doorbell.listen();
+      while (!engine.isQuiet() && !lock.isContended()) {
+        doorbell.arm(engine.wantsRoom());
+        if (!drain()) {
+          break;
+        }
+      }
+    }
+    sleepers.handOver();
+  }
+
+  /** Makes progress until nothing moves or a caller wants the lock; returns whether any did. */
+  private boolean drain() {
     boolean moved = false;
     long lastMove = 0;
-    while (!waiter.wakeSleepers() && !ownership.isContended()) {
+    while (!lock.isContended()) {
       if (engine.progress(Goal.NEVER)) {
+        if (!moved) {
+          doorbell.disarm();
+        }
         moved = true;
         lastMove = System.nanoTime();
       } else if (moved && System.nanoTime() - lastMove < LINGER_NANOS) {
-        Thread.yield();
+        Thread.onSpinWait();
       } else {
-        if (waiter.hasSleepers() || !engine.isQuiet()) {
-          waiter.handOver();
-        } else {
-          waiter.disarm();
-        }
-        return moved;
+        break;
       }
     }
-    return true;
+    return moved;
   }
 
   void setChore(Runnable atEachTick) {

@@ -1,0 +1,126 @@
+package dev.huddlempi.transport.shm;
+
+import static dev.huddlempi.transport.shm.DoorbellWords.CALLER;
+import static dev.huddlempi.transport.shm.DoorbellWords.NEWS;
+import static dev.huddlempi.transport.shm.DoorbellWords.PROGRESS;
+import static dev.huddlempi.transport.shm.DoorbellWords.ROOM;
+
+import java.io.IOException;
+import java.lang.invoke.VarHandle;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import org.jspecify.annotations.Nullable;
+
+/** Tells one peer of what this rank has written to shared memory, and wakes it if it is blocked. */
+final class DoorbellRinger {
+  /** In place of the sender's rank: it is of another job, and so is polled in any case. */
+  static final int VISITOR = -1;
+
+  private final DoorbellWords peer;
+  private final int sender;
+  private @Nullable Connection toCaller;
+  private @Nullable Connection toProgress;
+
+  DoorbellRinger(DoorbellWords peer, int sender) {
+    this.peer = peer;
+    this.sender = sender;
+  }
+
+  /** After a frame has been published. */
+  void signalFrame() {
+    VarHandle.fullFence();
+    if (sender != VISITOR && !peer.hasSender(sender)) {
+      peer.addSender(sender);
+    }
+    if ((peer.armed() & NEWS) != 0) {
+      ring(NEWS);
+    }
+  }
+
+  /** After the head of a ring has been published. */
+  void signalRoom() {
+    VarHandle.fullFence();
+    if ((peer.armed() & ROOM) != 0) {
+      ring(ROOM);
+    }
+  }
+
+  /** After a volatile store that a blocked call may be waiting for. */
+  void signalCaller() {
+    if ((peer.armed() & NEWS & CALLER) != 0) {
+      ring(NEWS & CALLER);
+    }
+  }
+
+  private synchronized void ring(int reasons) {
+    int armed = peer.armed() & reasons;
+    if ((armed & CALLER) != 0 && peer.disarm(CALLER)) {
+      if (toCaller == null) {
+        toCaller = new Connection(peer.socket(CALLER));
+      }
+      toCaller.ring();
+    }
+    if ((armed & PROGRESS) != 0 && peer.disarm(PROGRESS)) {
+      ringProgress();
+    }
+  }
+
+  /** Rings whether the doorbell is armed or not. */
+  synchronized void ringProgress() {
+    if (toProgress == null) {
+      toProgress = new Connection(peer.socket(PROGRESS));
+    }
+    toProgress.ring();
+  }
+
+  synchronized void close() {
+    if (toCaller != null) {
+      toCaller.close();
+    }
+    if (toProgress != null) {
+      toProgress.close();
+    }
+  }
+
+  /** Its channel never blocks, so an interrupt of the caller does not close it. */
+  private static final class Connection {
+    private final UnixDomainSocketAddress socket;
+    private final ByteBuffer signal = ByteBuffer.allocate(1);
+    private @Nullable SocketChannel channel;
+
+    Connection(UnixDomainSocketAddress socket) {
+      this.socket = socket;
+    }
+
+    void ring() {
+      try {
+        if (channel == null && socket.getPath().toFile().exists()) {
+          channel = SocketChannel.open(StandardProtocolFamily.UNIX);
+          channel.configureBlocking(false);
+          if (!channel.connect(socket) && !channel.finishConnect()) {
+            close();
+          }
+        }
+        if (channel != null) {
+          channel.write(signal.clear());
+        }
+      } catch (IOException ended) {
+        // A rank listens before it arms its doorbell, so it has ended.
+        close();
+      }
+    }
+
+    void close() {
+      try {
+        if (channel != null) {
+          channel.close();
+        }
+      } catch (IOException broken) {
+        // Nobody listens any more.
+      }
+      channel = null;
+    }
+  }
+}
