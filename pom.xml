@@ -18,6 +18,7 @@
   </licenses>
 
   <modules>
+    <module>agrona</module>
     <module>shm-transport</module>
     <module>collectives</module>
     <module>launcher</module>
@@ -104,9 +105,9 @@
         <version>2.13.2</version>
       </dependency>
       <dependency>
-        <groupId>org.agrona</groupId>
-        <artifactId>agrona</artifactId>
-        <version>2.6.0</version>
+        <groupId>dev.huddlempi</groupId>
+        <artifactId>huddle-agrona</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

@@ -17,8 +17,8 @@
 
   <dependencies>
     <dependency>
-      <groupId>org.agrona</groupId>
-      <artifactId>agrona</artifactId>
+      <groupId>dev.huddlempi</groupId>
+      <artifactId>huddle-agrona</artifactId>
     </dependency>
   </dependencies>
 </project>

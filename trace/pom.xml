@@ -77,7 +77,7 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
-              <excludeGroupIds>dev.huddlempi,org.agrona,org.ow2.asm,com.google.errorprone</excludeGroupIds>
+              <excludeGroupIds>dev.huddlempi,org.ow2.asm,com.google.errorprone</excludeGroupIds>
               <stripVersion>true</stripVersion>
               <overWriteReleases>true</overWriteReleases>
               <outputDirectory>${huddle.lib}/trace</outputDirectory>

@@ -9,6 +9,7 @@ import static programs.Ring.WORLD;
 import static programs.Ring.ints;
 import static programs.Ring.refuses;
 
+import java.util.Arrays;
 import mpi.Cartcomm;
 import mpi.Datatype;
 import mpi.Intracomm;
@@ -31,6 +32,7 @@ final class BreachChecks {
 
   static void run() {
     countBeyondTheArray();
+    bcastIntoLargerCount();
     typeWithoutCommit();
     freedOperation();
     freedCommunicator();
@@ -52,6 +54,16 @@ final class BreachChecks {
     assertThat(WORLD.Recv(in, 4, 5, MPI.INT, LEFT, 0).Get_count(MPI.INT)).isZero();
     WORLD.Send(in, 0, 4, MPI.INT, RIGHT, 0);
     refuses(() -> WORLD.Recv(in, 0, 5, spaced, LEFT, 0), "has room for");
+  }
+
+  static void bcastIntoLargerCount() {
+    for (int count : ints(0, 2, 256, 257, 100_000)) {
+      int[] data = new int[2 * count + 2];
+      Arrays.fill(data, RANK == SIZE - 1 ? 7 : 9);
+      WORLD.Bcast(data, 0, RANK == SIZE - 1 ? count : data.length - RANK % 2, MPI.INT, SIZE - 1);
+      assertThat(Arrays.stream(data).filter(value -> value == 7).count())
+          .isEqualTo(RANK == SIZE - 1 ? data.length : count);
+    }
   }
 
   static void typeWithoutCommit() {

@@ -114,6 +114,10 @@ public final class Blocks {
     return arriving.counts.clone();
   }
 
+  boolean isFitted() {
+    return arriving != null;
+  }
+
   /** The blocks as they are cut for a number of ranks. */
   Buf[] cutFor(Communicator communicator, int ranks) {
     if (this == ABSENT) {

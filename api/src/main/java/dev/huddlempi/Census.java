@@ -29,7 +29,10 @@ final class Census {
     long[] mine = {this.color, key, communicator.session().contexts().next()};
     Team team = communicator.everyone();
     Form.blocking(
-        communicator, team, Movements.allgather(team, Regions.of(mine), Regions.of(answers)));
+        communicator,
+        team,
+        Movements.allgather(team, Regions.of(mine), Regions.of(answers)),
+        BlockCheck.NONE);
   }
 
   /** Those of a group that chose this rank's colour, by key and then by rank. */

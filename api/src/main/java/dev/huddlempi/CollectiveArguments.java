@@ -1,5 +1,6 @@
 package dev.huddlempi;
 
+import dev.huddlempi.BlockCheck.Side;
 import dev.huddlempi.collectives.Inbox;
 import dev.huddlempi.collectives.Outgoing;
 import dev.huddlempi.collectives.Root;
@@ -106,6 +107,9 @@ final class CollectiveArguments {
   }
 
   void checkSameElements(@Nullable Buf in, @Nullable Buf out) {
+    if (Checking.ON && !isInPlace(in)) {
+      BlockCheck.checkApart(present(in), present(out));
+    }
     if (!isInPlace(in)
         && present(in).bytes() > 0
         && present(out).bytes() > 0
@@ -189,5 +193,38 @@ final class CollectiveArguments {
     return inPlace
         ? Inbox.of(present(blocks).rooms(communicator, team.size()))
         : present(blocks).inbox(communicator, team.size());
+  }
+
+  BlockCheck checkBcast(@Nullable Buf buf) {
+    return isRoot() ? check(Side.whole(buf), null) : check(null, Side.whole(buf));
+  }
+
+  BlockCheck checkGather(@Nullable Buf mine, @Nullable Blocks all) {
+    return check(Side.whole(mine), isRoot() ? Side.of(all, communicator) : null);
+  }
+
+  BlockCheck checkScatter(@Nullable Blocks all, @Nullable Buf mine) {
+    return check(isRoot() ? Side.of(all, communicator) : null, Side.whole(mine));
+  }
+
+  BlockCheck checkAllgather(Buf mine, Blocks all) {
+    Side received = Side.of(all, communicator);
+    return isInPlace(mine) && received != null
+        ? new BlockCheck(Side.whole(received.blockOf().apply(team.self())), received)
+        : check(Side.whole(mine), received);
+  }
+
+  BlockCheck checkAlltoall(Blocks out, Blocks in) {
+    Side received = Side.of(in, communicator);
+    return out == Blocks.IN_PLACE
+        ? new BlockCheck(received, received)
+        : check(Side.of(out, communicator), received);
+  }
+
+  /** On an intercommunicator, a rank may pass any buffer for one that it does not use. */
+  private BlockCheck check(@Nullable Side sent, @Nullable Side received) {
+    return team.facesAnotherGroup()
+        ? BlockCheck.NONE
+        : new BlockCheck(sent, received).checkApart(team.size());
   }
 }

@@ -26,7 +26,7 @@ final class CollectiveView<R> extends Collectives<R> {
   }
 
   @Override
-  R launch(Collective collective) {
-    return form.launch(communicator, team, collective);
+  R launch(Collective collective, BlockCheck check) {
+    return form.launch(communicator, team, collective, check);
   }
 }

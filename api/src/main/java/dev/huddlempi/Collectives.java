@@ -30,7 +30,11 @@ public abstract class Collectives<R> {
 
   abstract Team team();
 
-  abstract R launch(Collective collective);
+  abstract R launch(Collective collective, BlockCheck check);
+
+  final R launch(Collective collective) {
+    return launch(collective, BlockCheck.NONE);
+  }
 
   public R barrier() {
     return launch(Movements.barrier(team()));
@@ -40,7 +44,8 @@ public abstract class Collectives<R> {
     CollectiveArguments given = rooted(root);
     Region data =
         !given.takesPart() ? Regions.EMPTY : given.isRoot() ? given.source(buf) : given.target(buf);
-    return launch(Movements.bcast(team(), data, root));
+    return launch(
+        Movements.bcast(team(), data, root), Checking.ON ? given.checkBcast(buf) : BlockCheck.NONE);
   }
 
   public final R gather(@Nullable Buf mine, @Nullable Buf all, int root) {
@@ -48,7 +53,8 @@ public abstract class Collectives<R> {
     Region own = given.ownBlock(mine, false);
     if (!given.isRoot()) {
       return launch(
-          Movements.gather(team(), Kind.GATHER, own == null ? 0 : own.bytes(), own, null, root));
+          Movements.gather(team(), Kind.GATHER, own == null ? 0 : own.bytes(), own, null, root),
+          Checking.ON ? given.checkGather(mine, null) : BlockCheck.NONE);
     }
     Region[] rooms = given.equalBlocks(given.target(all), all);
     if (own != null) {
@@ -61,7 +67,8 @@ public abstract class Collectives<R> {
             (own == null ? rooms[0] : own).bytes(),
             own,
             Inbox.of(rooms),
-            root));
+            root),
+        Checking.ON ? given.checkGather(mine, Blocks.evenly(all)) : BlockCheck.NONE);
   }
 
   /** Gathers blocks of any counts, one right after another. */
@@ -73,7 +80,9 @@ public abstract class Collectives<R> {
     CollectiveArguments given = rooted(root);
     Region own = given.ownBlock(mine, false);
     Inbox inbox = given.isRoot() ? given.inbox(all, mine == Buf.IN_PLACE) : null;
-    return launch(Movements.gather(team(), Kind.GATHERV, 0, own, inbox, root));
+    return launch(
+        Movements.gather(team(), Kind.GATHERV, 0, own, inbox, root),
+        Checking.ON ? given.checkGather(mine, all) : BlockCheck.NONE);
   }
 
   public final R scatter(@Nullable Buf all, @Nullable Buf mine, int root) {
@@ -87,7 +96,10 @@ public abstract class Collectives<R> {
     long blockBytes = (own == null ? blocks[0] : own).bytes();
     return launch(
         Movements.scatter(
-            team(), Kind.SCATTER, blockBytes, peer -> blocks[peer], inboxOf(own), root));
+            team(), Kind.SCATTER, blockBytes, peer -> blocks[peer], inboxOf(own), root),
+        Checking.ON
+            ? given.checkScatter(given.isRoot() ? Blocks.evenly(all) : null, mine)
+            : BlockCheck.NONE);
   }
 
   /** Scatters a buffer {@link Blocks#evenly}. */
@@ -100,7 +112,9 @@ public abstract class Collectives<R> {
     CollectiveArguments given = rooted(root);
     Region own = given.ownBlock(mine, true);
     Outgoing blocks = given.isRoot() ? given.outgoing(all) : peer -> null;
-    return launch(Movements.scatter(team(), Kind.SCATTERV, 0, blocks, inboxOf(own), root));
+    return launch(
+        Movements.scatter(team(), Kind.SCATTERV, 0, blocks, inboxOf(own), root),
+        Checking.ON ? given.checkScatter(all, mine) : BlockCheck.NONE);
   }
 
   private static @Nullable Inbox inboxOf(@Nullable Region room) {
@@ -117,7 +131,8 @@ public abstract class Collectives<R> {
         !team().facesAnotherGroup() && given.checkFit(own.bytes(), block, all)
             ? Movements.allgather(team(), own, room)
             : Movements.exchange(
-                Kind.ALLGATHER, peer -> own, Inbox.of(given.equalBlocks(room, all))));
+                Kind.ALLGATHER, peer -> own, Inbox.of(given.equalBlocks(room, all))),
+        Checking.ON ? given.checkAllgather(mine, Blocks.evenly(all)) : BlockCheck.NONE);
   }
 
   /** Gathers blocks of any counts at every rank, one right after another. */
@@ -132,23 +147,30 @@ public abstract class Collectives<R> {
     int self = team().self();
     Region own = inPlace ? inbox.room(self, 0) : given.source(mine);
     return launch(
-        Movements.exchange(Kind.ALLGATHERV, peer -> inPlace && peer == self ? null : own, inbox));
+        Movements.exchange(Kind.ALLGATHERV, peer -> inPlace && peer == self ? null : own, inbox),
+        Checking.ON ? given.checkAllgather(mine, all) : BlockCheck.NONE);
   }
 
   public final R alltoall(Buf out, Buf in) {
     CollectiveArguments given = rootless();
     Region room = given.target(in);
     long block = given.blockBytes(in);
+    BlockCheck check =
+        Checking.ON
+            ? given.checkAlltoall(
+                given.isInPlace(out) ? Blocks.IN_PLACE : Blocks.evenly(out), Blocks.evenly(in))
+            : BlockCheck.NONE;
     if (given.isInPlace(out)) {
-      return launch(Movements.alltoall(team(), null, room));
+      return launch(Movements.alltoall(team(), null, room), check);
     }
     if (!team().facesAnotherGroup() && given.checkFit(given.blockBytes(out), block, in)) {
-      return launch(Movements.alltoall(team(), given.source(out), room));
+      return launch(Movements.alltoall(team(), given.source(out), room), check);
     }
     Region[] blocks = given.equalBlocks(given.source(out), out);
     return launch(
         Movements.exchange(
-            Kind.ALLTOALL, peer -> blocks[peer], Inbox.of(given.equalBlocks(room, in))));
+            Kind.ALLTOALL, peer -> blocks[peer], Inbox.of(given.equalBlocks(room, in))),
+        check);
   }
 
   /** Also MPI's alltoallw, since blocks may lie anywhere and differ in type. */
@@ -157,7 +179,8 @@ public abstract class Collectives<R> {
     return launch(
         out == Blocks.IN_PLACE && given.isInPlace(Buf.IN_PLACE)
             ? Movements.exchangeInPlace(in.rooms(communicator(), team().size()))
-            : Movements.exchange(Kind.ALLTOALLV, given.outgoing(out), given.inbox(in, false)));
+            : Movements.exchange(Kind.ALLTOALLV, given.outgoing(out), given.inbox(in, false)),
+        Checking.ON ? given.checkAlltoall(out, in) : BlockCheck.NONE);
   }
 
   public final R reduce(@Nullable Buf in, @Nullable Buf out, Op op, int root) {

@@ -301,7 +301,8 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
   /** Collective: makes a duplicate from a context that all ranks agree on. */
   final <C extends Communicator> C duplicate(LongFunction<C> maker) {
     long[] agreed = {session.contexts().next()};
-    Form.blocking(this, everyone(), Movements.bcast(everyone(), Regions.of(agreed), 0));
+    Form.blocking(
+        this, everyone(), Movements.bcast(everyone(), Regions.of(agreed), 0), BlockCheck.NONE);
     C duplicate = inherit(maker.apply(agreed[0]));
     attributes.copyTo(duplicate.attributes());
     return duplicate;
@@ -312,7 +313,8 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
     Attributes atTheCall = new Attributes();
     attributes.copyTo(atTheCall);
     Request request =
-        Form.nonblocking(this, everyone(), Movements.bcast(everyone(), Regions.of(agreed), 0));
+        Form.nonblocking(
+            this, everyone(), Movements.bcast(everyone(), Regions.of(agreed), 0), BlockCheck.NONE);
     return new Pending<>(
         request,
         status -> {
@@ -370,8 +372,8 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
   }
 
   @Override
-  final Void launch(Collective collective) {
-    return Form.blocking(this, team, collective);
+  final Void launch(Collective collective, BlockCheck check) {
+    return Form.blocking(this, team, collective, check);
   }
 
   final Group checkSubgroup(Group members) {

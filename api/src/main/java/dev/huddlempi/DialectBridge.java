@@ -1,5 +1,7 @@
 package dev.huddlempi;
 
+import dev.huddlempi.collectives.AnnouncedBroadcast;
+import dev.huddlempi.collectives.Movements;
 import dev.huddlempi.internal.DialectAccess;
 import dev.huddlempi.launcher.Convention;
 import dev.huddlempi.transport.link.SharedHeap;
@@ -195,6 +197,20 @@ final class DialectBridge implements DialectAccess {
   @Override
   public void allowSpareRoom() {
     Session.running().allowSpareRoom();
+  }
+
+  @Override
+  public void bcastAtMost(Comm comm, Buf buf, int root) {
+    if (Checking.ON || root < 0 || root >= comm.size()) {
+      comm.bcast(buf, root);
+      return;
+    }
+    AnnouncedBroadcast broadcast = new AnnouncedBroadcast(comm.writable(buf), root);
+    comm.launch(broadcast.first());
+    Region rest = broadcast.rest();
+    if (rest != null) {
+      comm.launch(Movements.bcast(comm.team(), rest, root));
+    }
   }
 
   @Override

@@ -25,6 +25,9 @@ final class Exposure {
   private static final int FIELDS = 6;
   private static final long NONE = -1;
 
+  /** What a small part counts as, since the system also limits the number of mappings. */
+  private static final long LEAST_MAPPING_BYTES = 64 * 1024;
+
   final long[] bytes;
   final long[] units;
   final Route[] routes;
@@ -62,6 +65,15 @@ final class Exposure {
     server = mine[LOCK_SLAB] == NONE ? serve(comm, memory) : null;
     // No rank may drop its part, or access another's, before all have mapped them.
     comm.barrier();
+  }
+
+  /** How much shared memory this rank keeps in use for as long as it refers to the window. */
+  long mappedBytes() {
+    long sum = 0;
+    for (int rank = 0; rank < routes.length; rank++) {
+      sum += routes[rank] instanceof DirectRoute ? Math.max(bytes[rank], LEAST_MAPPING_BYTES) : 0;
+    }
+    return sum;
   }
 
   private void offerDirectAccess(

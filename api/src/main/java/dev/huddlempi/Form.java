@@ -8,7 +8,7 @@ import dev.huddlempi.transport.memory.Regions;
 
 /** One of the three ways to launch a collective. */
 interface Form<R> {
-  R launch(Communicator communicator, Team team, Collective collective);
+  R launch(Communicator communicator, Team team, Collective collective, BlockCheck check);
 
   /** What a blocking collective returns. */
   @SuppressWarnings("NullAway") // Void has no other value
@@ -16,10 +16,11 @@ interface Form<R> {
     return null;
   }
 
-  static Void blocking(Communicator communicator, Team team, Collective collective) {
+  static Void blocking(
+      Communicator communicator, Team team, Collective collective, BlockCheck check) {
     communicator.checkOpen();
     if (Checking.ON) {
-      RollCall.hold(communicator, team, collective.signature());
+      RollCall.hold(communicator, team, collective.signature(), check);
     }
     try {
       team.run(collective);
@@ -30,13 +31,15 @@ interface Form<R> {
     }
   }
 
-  static Request nonblocking(Communicator communicator, Team team, Collective collective) {
+  static Request nonblocking(
+      Communicator communicator, Team team, Collective collective, BlockCheck check) {
     communicator.checkOpen();
     return new Request(communicator, team.schedule(collective).start(), null)
         .watched(Regions.EMPTY, true);
   }
 
-  static Plan persistent(Communicator communicator, Team team, Collective collective) {
+  static Plan persistent(
+      Communicator communicator, Team team, Collective collective, BlockCheck check) {
     communicator.checkOpen();
     Schedule schedule = team.plan(collective);
     return new Plan(

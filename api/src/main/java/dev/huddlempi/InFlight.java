@@ -1,5 +1,6 @@
 package dev.huddlempi;
 
+import dev.huddlempi.transport.Endpoint;
 import dev.huddlempi.transport.Operation;
 import dev.huddlempi.transport.memory.Footprint;
 import dev.huddlempi.transport.memory.Region;
@@ -11,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -33,11 +36,23 @@ final class InFlight {
     final boolean writes;
     final long checksum;
 
+    /** Where a receive's message waits until the program completes the request. */
+    volatile Region staged = Regions.EMPTY;
+
     Use(Region data, boolean writes) {
       this.data = data;
       this.writes = writes;
       footprint = data.footprint();
       checksum = writes ? 0 : checksum(data);
+    }
+
+    Region stage(long messageBytes) {
+      staged = Regions.allocate(Math.min(messageBytes, data.bytes()));
+      return staged;
+    }
+
+    void deliver() {
+      Region.copy(staged, 0, data, 0, staged.bytes());
     }
   }
 
@@ -60,7 +75,22 @@ final class InFlight {
 
   static synchronized void add(Operation operation, Region data, boolean writes) {
     checkFree(data, writes);
-    Use use = new Use(data, writes);
+    add(operation, new Use(data, writes));
+  }
+
+  /**
+   * Starts a receive whose message reaches the room only when the program completes the request. A
+   * program that reads the room too early then finds the old data, every time.
+   */
+  static Operation addReceive(Region room, Function<LongFunction<Region>, Operation> start) {
+    checkFree(room, true);
+    Use use = new Use(room, true);
+    Operation receive = start.apply(use::stage);
+    add(receive, use);
+    return receive;
+  }
+
+  private static synchronized void add(Operation operation, Use use) {
     OPEN.put(operation, List.of(use));
     LATEST.add(use);
     if (LATEST.size() > COMPARED) {
@@ -88,14 +118,31 @@ final class InFlight {
                 .formatted(Session.rankPrefix(), use.site, Checking.here()));
       }
     }
-    forget(operation);
+    forget(operation).forEach(Use::deliver);
   }
 
-  static synchronized void forget(@Nullable Operation operation) {
-    List<Use> uses = OPEN.remove(operation);
-    if (uses != null) {
-      uses.forEach(LATEST::remove);
+  /** The program need not complete this operation, so a message is delivered as it comes. */
+  static void release(@Nullable Operation operation, Endpoint endpoint) {
+    List<Use> uses = forget(operation);
+    if (operation == null || uses.isEmpty()) {
+      return;
     }
+    endpoint.enter();
+    try {
+      if (operation.isMet()) {
+        uses.forEach(Use::deliver);
+      } else {
+        operation.whenDone(() -> uses.forEach(Use::deliver));
+      }
+    } finally {
+      endpoint.leave();
+    }
+  }
+
+  private static synchronized List<Use> forget(@Nullable Operation operation) {
+    List<Use> uses = Objects.requireNonNullElse(OPEN.remove(operation), List.of());
+    uses.forEach(LATEST::remove);
+    return uses;
   }
 
   /** Where each request that is still open was started. */

@@ -1,6 +1,7 @@
 package dev.huddlempi;
 
 import dev.huddlempi.transport.Arrival;
+import dev.huddlempi.transport.Channel;
 import dev.huddlempi.transport.memory.Region;
 import org.jspecify.annotations.Nullable;
 
@@ -35,9 +36,16 @@ public final class Message {
           ErrorClass.REQUEST, "was given a message that has been received already.");
     }
     received = true;
-    return arrival == null
-        ? Request.completed(communicator, status)
-        : new Request(communicator, communicator.channel().startReceive(room, arrival), buf)
-            .watched(room, true);
+    if (arrival == null) {
+      return Request.completed(communicator, status);
+    }
+    Channel channel = communicator.channel();
+    return new Request(
+        communicator,
+        Checking.ON
+            ? InFlight.addReceive(
+                room, stage -> channel.startReceive(stage.apply(status.bytes()), arrival))
+            : channel.startReceive(room, arrival),
+        buf);
   }
 }

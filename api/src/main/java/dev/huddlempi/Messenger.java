@@ -147,14 +147,17 @@ final class Messenger implements Channel.Owner {
   }
 
   private Request startCheckedReceive(Buf buf, int from, int tag) {
+    if (from == Mpi.PROC_NULL) {
+      return Request.completed(communicator, Status.FROM_NOBODY);
+    }
     gatherSenders(from, tag, false);
-    return from != Mpi.PROC_NULL
-        ? new Request(
-                communicator,
-                channel.startReceive(communicator.writable(buf), pattern(from), tag),
-                buf)
-            .watched(buf.region(), true)
-        : Request.completed(communicator, Status.FROM_NOBODY);
+    Region room = communicator.writable(buf);
+    return new Request(
+        communicator,
+        Checking.ON
+            ? InFlight.addReceive(room, stage -> channel.startReceive(stage, pattern(from), tag))
+            : channel.startReceive(room, pattern(from), tag),
+        buf);
   }
 
   Request startReceive(LongFunction<Region> roomForSize, int from, int tag) {

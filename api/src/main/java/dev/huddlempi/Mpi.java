@@ -4,6 +4,7 @@ import dev.huddlempi.collectives.Root;
 import dev.huddlempi.launcher.Convention;
 import dev.huddlempi.launcher.RankProcess;
 import dev.huddlempi.transport.Channel;
+import dev.huddlempi.transport.WaitAbandonedException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
@@ -32,7 +33,7 @@ public final class Mpi {
   /** Calls {@link #init}, the program, and, unless it throws, {@link #finish}. */
   public static <X extends Exception> void run(Program<X> program) throws X {
     program.run(init());
-    finish();
+    Session.running().finish();
   }
 
   /**
@@ -55,7 +56,16 @@ public final class Mpi {
 
   /** MPI's Finalize: returns once every rank has called it or has ended. */
   public static void finish() {
-    Session.running().finish();
+    Session session = Session.running();
+    try {
+      if (session.closingCalls().enter()) {
+        session.finish();
+      }
+    } catch (WaitAbandonedException deadlocked) {
+      // An exception from a finally block would replace the program's own.
+    } finally {
+      session.closingCalls().leave();
+    }
   }
 
   /** Whether this rank is between {@link #init} and {@link #finish}. */

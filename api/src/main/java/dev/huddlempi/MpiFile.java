@@ -390,7 +390,7 @@ public final class MpiFile extends FileTransfers<Status> implements AutoCloseabl
     if (!isOpen()) {
       return;
     }
-    enter("close");
+    comm.session().closingCalls().run(() -> enter("close"));
     boolean deletes = modes.has(Mode.DELETE_ON_CLOSE);
     traffic.sharedPointer.close();
     try (Comm ignored = comm) {

@@ -65,6 +65,9 @@ public final class Neighbors<R> {
 
   private R exchange(Kind kind, Outgoing out, Blocks in) {
     return form.launch(
-        comm, comm.team(), neighborhood.exchange(kind, out, in.inbox(comm, inDegree())));
+        comm,
+        comm.team(),
+        neighborhood.exchange(kind, out, in.inbox(comm, inDegree())),
+        BlockCheck.NONE);
   }
 }

@@ -105,7 +105,7 @@ public class Request implements AutoCloseable {
       endpoint().cancel(operation);
     }
     if (Checking.ON) {
-      InFlight.forget(operation);
+      InFlight.release(operation, endpoint());
     }
   }
 
@@ -113,7 +113,7 @@ public class Request implements AutoCloseable {
   @Override
   public void close() {
     if (Checking.ON) {
-      InFlight.forget(operation);
+      InFlight.release(operation, endpoint());
     }
     operation = null;
   }

@@ -6,7 +6,6 @@ import dev.huddlempi.transport.Channel;
 import dev.huddlempi.transport.Goal;
 import dev.huddlempi.transport.Need;
 import dev.huddlempi.transport.Receive;
-import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.segment.Whereabouts;
 import java.util.ArrayList;
@@ -24,17 +23,17 @@ final class RollCall implements Goal {
   private final Channel channel;
   private final long signature;
   private final Receive[] answers;
-  private final int[][] sites;
+  private final long[][] blocks;
   private int heard;
 
   private RollCall(Channel channel, long signature) {
     this.channel = channel;
     this.signature = signature;
     answers = new Receive[channel.size()];
-    sites = new int[channel.size()][1];
+    blocks = new long[channel.size()][2];
   }
 
-  static void hold(Communicator communicator, Team team, long signature) {
+  static void hold(Communicator communicator, Team team, long signature, BlockCheck check) {
     Channel members = (team.facesAnotherGroup() ? communicator.everyone() : team).channel();
     // Another job may run without checks, and would never answer.
     if (communicator.isInternal() || !communicator.isWithinJob()) {
@@ -42,18 +41,22 @@ final class RollCall implements Goal {
     }
     RollCall call =
         new RollCall(members.withContext(Contexts.ofRollCall(members.context())), signature);
-    call.exchange();
     // The two groups of an intercommunicator pass different arguments.
-    if (communicator instanceof Comm && !call.agrees()) {
+    boolean compares = communicator instanceof Comm;
+    call.exchange(compares ? check : BlockCheck.NONE);
+    if (compares && !call.agrees()) {
       Checking.fail(call.report());
+    }
+    for (int peer = 0; compares && peer < members.size(); peer++) {
+      check.checkReceived(communicator, peer, call.blocks[peer]);
     }
   }
 
-  private void exchange() {
-    Region site = Regions.of(new int[] {SiteBook.here()});
+  private void exchange(BlockCheck check) {
+    int site = SiteBook.here();
     for (int peer = 0; peer < answers.length; peer++) {
-      answers[peer] = channel.startReceive(Regions.of(sites[peer]), peer, 0);
-      channel.startSend(site, peer, 0, signature, false, false);
+      answers[peer] = channel.startReceive(Regions.of(blocks[peer]), peer, 0);
+      channel.startSend(Regions.of(check.describe(peer, site)), peer, 0, signature, false, false);
     }
     channel.endpoint().await(this);
   }
@@ -66,7 +69,7 @@ final class RollCall implements Goal {
     Map<String, List<String>> callers = new LinkedHashMap<>();
     for (int peer = 0; peer < answers.length; peer++) {
       String call =
-          SiteBook.lookUp(channel.link(peer).processId(), sites[peer][0])
+          SiteBook.lookUp(channel.link(peer).processId(), Stamp.site(blocks[peer][1]))
               + " is "
               + Signature.describe(answers[peer].stamp());
       callers.computeIfAbsent(call, first -> new ArrayList<>()).add(String.valueOf(peer));

@@ -34,6 +34,7 @@ final class Session {
   private final Comm self;
   private final Farewell farewell;
   private final Audit audit;
+  private final ClosingCalls closingCalls = new ClosingCalls();
   private volatile @Nullable Polls polls;
   private volatile ThreadLevel level = ThreadLevel.SINGLE;
   private volatile Thread mainThread = Thread.currentThread();
@@ -283,6 +284,10 @@ final class Session {
     Polls only = polls == null ? new Polls(endpoint) : polls;
     polls = only;
     return only;
+  }
+
+  ClosingCalls closingCalls() {
+    return closingCalls;
   }
 
   Audit audit() {

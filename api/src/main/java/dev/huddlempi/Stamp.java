@@ -22,7 +22,7 @@ final class Stamp {
 
   static long ofObjects(int count) {
     long stamp = (long) count << Byte.SIZE | OBJECTS;
-    return Checking.ON ? withSite(stamp) : stamp;
+    return Checking.ON ? withSite(stamp, SiteBook.here()) : stamp;
   }
 
   static boolean isObjects(long stamp) {
@@ -46,8 +46,8 @@ final class Stamp {
     return (int) (stamp >>> Byte.SIZE);
   }
 
-  static long withSite(long stamp) {
-    return stamp | (long) SiteBook.here() << SITE_SHIFT;
+  static long withSite(long stamp, int site) {
+    return stamp | (long) site << SITE_SHIFT;
   }
 
   static int site(long stamp) {

@@ -56,31 +56,68 @@ final class TypeMatch {
   }
 
   static long stamp(Buf buf) {
-    return Stamp.withSite(Stamp.withSignature(buf.type().stamp(), signature(buf, buf.bytes())));
+    return stamp(buf, SiteBook.here());
+  }
+
+  static long stamp(Buf buf, int site) {
+    return Stamp.withSite(
+        Stamp.withSignature(buf.type().stamp(), signature(buf, buf.bytes())), site);
   }
 
   static void check(Communicator communicator, Status status, Buf room) {
-    long stamp = status.stamp();
-    int expected = signature(room, status.bytes());
-    if (expected == MATCHES_ALL
-        || (!Stamp.isObjects(stamp)
-            && (Stamp.signature(stamp) == MATCHES_ALL || Stamp.signature(stamp) == expected))) {
-      return;
+    if (!matches(status.stamp(), status.bytes(), room)) {
+      fail(
+          communicator,
+          status.source(),
+          status.stamp(),
+          room,
+          describe(status.stamp(), status.bytes()) + " (tag " + status.tag() + ")",
+          "type");
     }
+  }
+
+  /**
+   * Unlike a message, a block of a collective must fill its room, unless that is {@code fitted}.
+   */
+  static void checkBlock(
+      Communicator communicator, int peer, long bytes, long stamp, Buf room, boolean fitted) {
+    if (!matches(stamp, bytes, room)) {
+      fail(communicator, peer, stamp, room, describe(stamp, bytes), "type");
+    } else if (!fitted && bytes < room.bytes()) {
+      fail(
+          communicator,
+          peer,
+          stamp,
+          room,
+          "only " + bytes + " of " + room.bytes() + " bytes",
+          "count");
+    }
+  }
+
+  private static boolean matches(long stamp, long bytes, Buf room) {
+    int expected = signature(room, bytes);
+    return expected == MATCHES_ALL
+        || (!Stamp.isObjects(stamp)
+            && (Stamp.signature(stamp) == MATCHES_ALL || Stamp.signature(stamp) == expected));
+  }
+
+  private static String describe(long stamp, long bytes) {
     Primitive primitive = Stamp.primitive(stamp);
-    String sent =
-        primitive != null
-            ? status.bytes() / primitive.bytes + " of type " + primitive.type
-            : Stamp.isObjects(stamp) ? "objects" : "another sequence of types";
-    Checking.fail(
-        "%s%s expects %s, but rank %d sent %s (tag %d) by %s. Give both sides the same type."
+    if (primitive != null) {
+      return bytes / primitive.bytes + " of type " + primitive.type;
+    }
+    return Stamp.isObjects(stamp) ? "objects" : "another sequence of types";
+  }
+
+  private static void fail(
+      Communicator communicator, int peer, long stamp, Buf room, String sent, String differs) {
+    Checking.failHere(
+        "expects %s, but rank %d sent %s by %s. Give both sides the same %s."
             .formatted(
-                Session.rankPrefix(),
-                Checking.here(),
                 room,
-                status.source(),
+                peer,
                 sent,
-                status.tag(),
-                SiteBook.lookUp(communicator.peers().member(status.source()), Stamp.site(stamp))));
+                SiteBook.lookUp(communicator.peers().member(peer), Stamp.site(stamp)),
+                differs));
   }
 }

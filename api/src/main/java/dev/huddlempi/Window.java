@@ -273,7 +273,7 @@ public final class Window extends OneSided implements AutoCloseable {
   /** Lets a group access this rank, until {@link #await} sees that all of them have completed. */
   public Epoch post(Group origins) {
     epochs.post(origins);
-    return this::await;
+    return () -> comm.session().closingCalls().run(this::await);
   }
 
   /** Waits until a group has posted, and lets this rank access it until {@link #complete}. */
@@ -343,10 +343,12 @@ public final class Window extends OneSided implements AutoCloseable {
     if (comm.isFreed()) {
       return;
     }
-    lastFence();
+    comm.session().closingCalls().run(this::lastFence);
     if (exposure.server != null) {
       exposure.server.stop();
     }
     comm.close();
+    DroppedMappings.add(
+        Math.max(exposure.mappedBytes(), mapped.isEmpty() ? 0 : memory().capacity()));
   }
 }

@@ -42,18 +42,24 @@ final class Witness implements Runnable {
       return;
     }
     answered = question.number();
+    if (question.topic() == Question.Topic.GIVE_UP) {
+      boolean moves = session.closingCalls().abandon(session.endpoint());
+      segment.answer(rank, question, moves ? Question.MOVING : Question.uncertain(0));
+      return;
+    }
+    boolean wantsWhereabouts = question.topic() == Question.Topic.WHEREABOUTS;
     if (clock == null) {
       clock = new IdleClock(session.polls());
     }
     boolean polling = clock.updatePolling();
     long mark = Question.MOVING;
-    if (question.wantsWhereabouts()
+    if (wantsWhereabouts
         || polling
         || session.endpoint().mayHaveSleepers()
         || isMainThreadBlocked()) {
-      Inspection inspection = session.endpoint().inspect(question.wantsWhereabouts());
+      Inspection inspection = session.endpoint().inspect(wantsWhereabouts);
       mark = mark(inspection, polling, clock);
-      if (question.wantsWhereabouts()) {
+      if (wantsWhereabouts) {
         tell(inspection, polling);
       }
     } else {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 record PrimitiveCollectives(dev.huddlempi.Comm comm) implements CollectiveCalls {
   @Override
   public void bcast(ArrayItems items, int root) {
-    comm.bcast(items.view(), root);
+    DialectAccess.INSTANCE.bcastAtMost(comm, items.view(), root);
   }
 
   @Override
@@ -73,7 +73,7 @@ record PrimitiveCollectives(dev.huddlempi.Comm comm) implements CollectiveCalls 
     Buf out = op.operand(result);
     Buf in =
         operand.array() == result.array() && operand.offset() == result.offset()
-            ? out
+            ? Buf.IN_PLACE
             : apart(op.operand(operand), operand, result);
     comm.allreduce(in, out, op.onPrimitives(operand.type()));
   }

@@ -112,6 +112,9 @@ public interface DialectAccess {
    */
   void allowSpareRoom();
 
+  /** A broadcast in which the other ranks may have room for more than the root sends. */
+  void bcastAtMost(Comm comm, Buf buf, int root);
+
   /** The primitive type that a message was sent as, or Object; null for a mixture or no message. */
   @Nullable Class<?> sentType(Status status);
 

@@ -61,7 +61,7 @@ record Application(Code code, Dialect dialect, List<String> jvmOptions) {
         rank -> dialect.convention().arguments(rank, size, command.arguments()),
         variables,
         directory,
-        dialect.convention().expectsFinalize());
+        dialect.convention());
   }
 
   private static Application ofClass(String name, List<Path> path, Optional<Dialect> chosen)

@@ -23,7 +23,7 @@ enum Dialect {
           "huddle-launcher.jar",
           "huddle-shm-transport.jar",
           "huddle-collectives.jar",
-          "agrona.jar",
+          "huddle-agrona.jar",
           "huddle-api.jar");
 
   private static Path lib() {

@@ -1,5 +1,6 @@
 package dev.huddlempi.cli;
 
+import dev.huddlempi.launcher.Convention;
 import dev.huddlempi.launcher.JavaCommand;
 import dev.huddlempi.launcher.Job;
 import dev.huddlempi.launcher.JobProperties;
@@ -26,6 +27,10 @@ final class MpirunCommand {
   private MpirunCommand() {}
 
   static int execute(List<String> words) throws LaunchException, InterruptedException {
+    Optional<String> nativeProgram = NativeMpirun.programIn(words);
+    if (nativeProgram.isPresent()) {
+      return NativeMpirun.run(nativeProgram.get(), words);
+    }
     MpirunCommand mpirun = new MpirunCommand();
     int start = 0;
     for (int end = 0; end <= words.size(); end++) {
@@ -44,14 +49,12 @@ final class MpirunCommand {
   private int run() throws LaunchException, InterruptedException {
     int[] ranks = new int[parts.size()];
     int size = 0;
-    boolean tagged = false;
     Duration timeout = Duration.ZERO;
     List<ParseResult> flags = new ArrayList<>();
     for (int i = 0; i < ranks.length; i++) {
       ranks[i] = ranksOf(parts.get(i));
       size += ranks[i];
       flags.add(parts.get(i).parsed());
-      tagged |= parts.get(i).parsed().hasMatchedOption(RunCommand.TAG_OUTPUT);
       timeout = timeout.isZero() ? RunCommand.timeout(parts.get(i).parsed()) : timeout;
     }
     RunCommand.checkRanks(size, parts.get(0).parsed());
@@ -68,7 +71,7 @@ final class MpirunCommand {
       programs.set(i, properties.applyTo(programs.get(i)));
     }
     return properties.conclude(
-        Job.run(new JobSpec(programs, JobSpec.Streams.inherited(tagged), timeout)));
+        Job.run(new JobSpec(programs, MpirunStreams.of(parts, size), timeout)));
   }
 
   private int ranksOf(MpirunOptions part) throws LaunchException {
@@ -97,13 +100,32 @@ final class MpirunCommand {
         JavaCommand.isJava(name) ? understood(arguments) : Optional.empty();
     if (java.isEmpty()) {
       Program.Code jars = new Program.Code("", Dialect.OPENMPI.classPath(List.of()), Map.of());
-      return new Program(ranks, jars, List.of(), rank -> arguments, variables, directory, true)
+      return new Program(
+              ranks, jars, List.of(), rank -> arguments, variables, directory, Convention.STANDARD)
           .startedBy(find(name, directory, environment));
     }
     Program program =
-        Application.locate(java.get(), directory, environment, Optional.empty())
+        Application.locate(
+                withWorkingDirectory(java.get(), environment),
+                directory,
+                environment,
+                Optional.empty())
             .program(java.get(), ranks, size, variables, directory);
     return isBare(name) ? program : program.startedBy(find(name, directory, environment));
+  }
+
+  /** Open MPI's {@code mpirun} ends every class path with the working directory. */
+  private static JavaCommand withWorkingDirectory(
+      JavaCommand java, Map<String, String> environment) {
+    String given = java.givenClassPath().orElse(environment.get("CLASSPATH"));
+    return given == null || java.form() == JavaCommand.Form.JAR
+        ? java
+        : new JavaCommand(
+            java.jvmOptions(),
+            Optional.of(given + File.pathSeparator + "."),
+            java.form(),
+            java.program(),
+            java.arguments());
   }
 
   /** Empty for what is left to {@code java} itself: -version, a module, options in a file. */

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalInt;
 import picocli.CommandLine;
@@ -21,7 +22,7 @@ record MpirunOptions(ParseResult parsed) {
           + " display-map display-allocation bind-to-core bind-to-socket bind-to-none bycore"
           + " bynode byslot enable-mpirun-prefix-by-default noprefix quiet q verbose v";
   private static final String IGNORED_SETTINGS =
-      "bind-to map-by rank-by cpu-set cpu-list cpus-per-proc cpus-per-rank prefix display";
+      "bind-to rank-by cpu-set cpu-list cpus-per-proc cpus-per-rank prefix display";
   private static final String IGNORED_PAIRS = "mca gmca omca pmixmca prtemca";
 
   static MpirunOptions parse(List<String> words) {
@@ -38,6 +39,15 @@ record MpirunOptions(ParseResult parsed) {
     spec.addOption(option("wdir wd", "1", "DIR", "The directory to run in.").build());
     spec.addOption(option("host H", "1", "LIST", "Hosts, which must all be this one.").build());
     spec.addOption(option("hostfile machinefile", "1", "FILE", "The same, from a file.").build());
+    spec.addOption(
+        option("map-by", "1", "POLICY", "With ppr:N:node, the number of ranks.").build());
+    spec.addOption(
+        option("stdin", "1", "RANK", "Who reads the input: a rank, all or none.").build());
+    spec.addOption(
+        option("output-filename", "1", "DIR", "Copy each rank's output to files here.").build());
+    spec.addOption(option("output", "1", "LIST", "Open MPI 5's form of the output flags.").build());
+    spec.addOption(flag("timestamp-output", "Start each line of output with the time."));
+    spec.addOption(flag("merge-stderr-to-stdout", "Send standard error to standard output."));
     spec.addOption(RunCommand.tagOutputOption());
     spec.addOption(RunCommand.timeoutOption());
     CheckOptions.declare(spec);
@@ -72,6 +82,10 @@ record MpirunOptions(ParseResult parsed) {
         .description(text);
   }
 
+  private static OptionSpec flag(String name, String text) {
+    return option(name, "0", "", text).type(boolean.class).build();
+  }
+
   private static OptionSpec.Builder ignored(String names, String arity) {
     return option(names, arity, "VALUE", "").hidden(true);
   }
@@ -93,9 +107,24 @@ record MpirunOptions(ParseResult parsed) {
       hosts.addList(String.join(",", values("-host")));
       slots = hosts.slots();
     }
+    for (String policy : values("-map-by")) {
+      if (policy.toLowerCase(Locale.ROOT).startsWith("ppr")) {
+        slots = OptionalInt.of(ranksByPattern(policy));
+      }
+    }
     return parsed.hasMatchedOption("-np")
         ? OptionalInt.of(parsed.matchedOptionValue("-np", 0))
         : slots;
+  }
+
+  /** The machine counts as one node with one socket. */
+  private int ranksByPattern(String policy) {
+    String[] words = policy.toLowerCase(Locale.ROOT).split(":", -1);
+    if (words.length < 3 || !words[1].matches("\\d{1,4}")) {
+      throw mistake("--map-by " + policy + " must have the form ppr:N:node");
+    }
+    boolean perCore = List.of("core", "hwthread", "l1cache", "l2cache").contains(words[2]);
+    return Integer.parseInt(words[1]) * (perCore ? Runtime.getRuntime().availableProcessors() : 1);
   }
 
   Path directory() throws LaunchException {
@@ -123,7 +152,7 @@ record MpirunOptions(ParseResult parsed) {
     return new ParameterException(parsed.commandSpec().commandLine(), problem);
   }
 
-  private List<String> values(String option) {
+  List<String> values(String option) {
     return List.of(parsed.matchedOptionValue(option, new String[0]));
   }
 }

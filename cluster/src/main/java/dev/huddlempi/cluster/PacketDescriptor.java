@@ -1,8 +1,8 @@
 package dev.huddlempi.cluster;
 
+import dev.huddlempi.agrona.UnsafeApi;
 import dev.huddlempi.transport.link.Frame;
 import dev.huddlempi.transport.memory.Region;
-import org.agrona.UnsafeApi;
 
 /**
  * A frame as one native message of bytes, in the byte order that all hosts share.

@@ -1,8 +1,8 @@
 package dev.huddlempi.cluster;
 
+import dev.huddlempi.agrona.UnsafeApi;
 import dev.huddlempi.transport.link.Frame;
 import dev.huddlempi.transport.memory.Region;
-import org.agrona.UnsafeApi;
 
 /** Native buffers of one size, in which packets stay until the native MPI has sent them. */
 final class SendSlots {

@@ -3,12 +3,12 @@ package dev.huddlempi.cluster;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.huddlempi.agrona.UnsafeApi;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import org.agrona.UnsafeApi;
 
 /**
  * The native calls that carry frames, as constants that the JIT can inline. Pointers are plain

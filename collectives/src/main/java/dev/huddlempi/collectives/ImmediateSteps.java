@@ -29,7 +29,7 @@ final class ImmediateSteps implements Steps, Goal {
     try {
       algorithm.accept(steps);
       steps.awaitAll();
-    } catch (RuntimeException failure) {
+    } catch (RuntimeException | Error failure) {
       steps.transfers.abandon();
       throw failure;
     } finally {

@@ -4,6 +4,8 @@ package dev.huddlempi.collectives;
 public enum Kind {
   BARRIER,
   BCAST,
+  /** A broadcast in which the other ranks may have room for more than the root sends. */
+  BCAST_AT_MOST,
   GATHER,
   GATHERV,
   SCATTER,

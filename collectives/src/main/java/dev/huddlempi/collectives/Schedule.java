@@ -46,7 +46,7 @@ public final class Schedule implements Steps {
   /** One run of a schedule. */
   public final class Playing extends Operation implements Runnable {
     private int next;
-    private @Nullable RuntimeException failure;
+    private @Nullable Throwable failure;
 
     private Playing() {}
 
@@ -60,7 +60,7 @@ public final class Schedule implements Steps {
             return;
           }
         }
-      } catch (RuntimeException problem) {
+      } catch (RuntimeException | Error problem) {
         // This may be the helper thread, so the failure waits for whoever completes the request.
         failure = problem;
         transfers.abandon();
@@ -75,8 +75,11 @@ public final class Schedule implements Steps {
 
     /** Throws what went wrong in the finished run, if anything did. */
     public void rethrow() {
+      if (failure instanceof Error error) {
+        throw error;
+      }
       if (failure != null) {
-        throw failure;
+        throw (RuntimeException) failure;
       }
     }
   }

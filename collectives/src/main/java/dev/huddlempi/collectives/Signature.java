@@ -44,6 +44,13 @@ public final class Signature {
             && (kind == Kind.NEIGHBOR_ALLGATHER || kind == Kind.NEIGHBOR_ALLTOALL));
   }
 
+  /** Whether a message with the other signature belongs to the call with this one. */
+  static boolean accepts(long own, long other) {
+    return own == other
+        || (kind(own) == Kind.BCAST_AT_MOST
+            && own >>> REDUCTION_SHIFT == other >>> REDUCTION_SHIFT);
+  }
+
   private static Kind kind(long signature) {
     return Kind.values()[(int) (signature >>> KIND_SHIFT)];
   }
@@ -75,6 +82,7 @@ public final class Signature {
     if (bytes != 0) {
       details.add(bytes + " bytes");
     }
-    return kind(signature).name().toLowerCase(Locale.ROOT) + details;
+    Kind kind = kind(signature) == Kind.BCAST_AT_MOST ? Kind.BCAST : kind(signature);
+    return kind.name().toLowerCase(Locale.ROOT) + details;
   }
 }

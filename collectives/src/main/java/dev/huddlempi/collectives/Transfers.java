@@ -56,7 +56,7 @@ final class Transfers {
 
   private void check(Incoming incoming) {
     Receive receive = incoming.receive;
-    if (receive.stamp() != signature) {
+    if (!Signature.accepts(signature, receive.stamp())) {
       throw Disagreement.ofCalls(signature, incoming.from, receive.stamp());
     }
     if (receive.messageBytes() > receive.roomBytes()) {

@@ -1,7 +1,5 @@
 package dev.huddlempi.launcher;
 
-import java.util.StringTokenizer;
-
 /**
  * Tells the JIT where Huddle's code begins, so that it compiles the path of a message once. Left
  * alone it copies that path into every method of the user's that sends or receives. The rules name
@@ -13,10 +11,10 @@ public final class CompilerHints {
   private CompilerHints() {}
 
   /** The text of a file for {@code -XX:CompileCommandFile}. */
-  public static String text(boolean ranksOutnumberCores) {
+  public static String text() {
     return """
         quiet
-        dontinline mpi.*Comm::*
+        dontinline mpi.Comm::*
         dontinline dev.huddlempi.transport.Channel::*
         """;
   }

@@ -18,7 +18,13 @@ public enum Convention {
     return all;
   }
 
-  public boolean expectsFinalize() {
+  /** Whether ending without Finalize deserves a warning. */
+  boolean expectsFinalize() {
     return this != MPJ;
+  }
+
+  /** MPJ Express runs its ranks as threads, so {@code System.exit} in one ends them all. */
+  boolean exitEndsJob() {
+    return this == MPJ;
   }
 }

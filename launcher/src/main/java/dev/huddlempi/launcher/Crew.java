@@ -33,9 +33,7 @@ record Crew(
     try {
       directory.createFile(JobSegment.FILE_NAME);
       JobSegment segment = JobSegment.format(directory.path(), descriptor);
-      Files.writeString(
-          directory.createFile(CompilerHints.FILE_NAME),
-          CompilerHints.text(segment.ranksOutnumberCores()));
+      Files.writeString(directory.createFile(CompilerHints.FILE_NAME), CompilerHints.text());
       if (first != null) {
         // Where nothing else decides the order of a merge, parents then come first.
         segment.numberAfter(first.segment, number);

@@ -1,12 +1,15 @@
 package dev.huddlempi.launcher;
 
 import dev.huddlempi.transport.segment.JobSegment;
+import dev.huddlempi.transport.segment.JobSegment.Failure;
 import dev.huddlempi.transport.segment.Question;
+import dev.huddlempi.transport.segment.Question.Topic;
 import dev.huddlempi.transport.segment.Whereabouts;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +67,7 @@ final class Inquiry {
     if (equalRounds >= EQUAL_ROUNDS && isCertain(marks)) {
       return Finding.DEADLOCK;
     }
-    ask(false);
+    ask(Topic.PROGRESS);
     return equalRounds >= EQUAL_ROUNDS ? Finding.LIKELY_HANG : Finding.NOTHING;
   }
 
@@ -93,8 +96,8 @@ final class Inquiry {
     return anyAlive;
   }
 
-  private void ask(boolean wantsWhereabouts) {
-    Question question = new Question(++questions, wantsWhereabouts);
+  private void ask(Topic topic) {
+    Question question = new Question(++questions, topic);
     asked = crews.current();
     for (Crew crew : asked) {
       crew.segment().ask(question);
@@ -122,12 +125,36 @@ final class Inquiry {
     return answers;
   }
 
-  /** Where each rank is. Ranks are numbered on through the spawned jobs. */
-  List<Standing> survey() throws InterruptedException {
-    ask(true);
+  private void askAndWait(Topic topic) throws InterruptedException {
+    ask(topic);
     while (answers() == null && System.nanoTime() - askedAt < WHEREABOUTS_NANOS) {
       Thread.sleep(10);
     }
+  }
+
+  /**
+   * In a deadlock, has the ranks give up their closing calls, and gives those that were in one the
+   * time to report the exception that led there.
+   */
+  void uncoverExceptions() throws InterruptedException {
+    askAndWait(Topic.GIVE_UP);
+    for (Crew crew : asked) {
+      for (Rank rank : crew.ranks()) {
+        while (crew.segment().answerOf(rank.number()).equals(OptionalLong.of(Question.MOVING))
+            && !rank.process().waitFor(10, TimeUnit.MILLISECONDS)
+            && System.nanoTime() - askedAt < WHEREABOUTS_NANOS) {
+          Optional<Failure> failure = crew.segment().failure();
+          if (failure.isPresent() && failure.get().rank() != rank.number()) {
+            break;
+          }
+        }
+      }
+    }
+  }
+
+  /** Where each rank is. Ranks are numbered on through the spawned jobs. */
+  List<Standing> survey() throws InterruptedException {
+    askAndWait(Topic.WHEREABOUTS);
     List<Standing> standings = new ArrayList<>();
     for (Crew crew : asked) {
       JobSegment segment = crew.segment();

@@ -3,6 +3,7 @@ package dev.huddlempi.launcher;
 import dev.huddlempi.launcher.Roster.Notice;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,7 @@ final class Lifeline implements Host {
   private final int rank;
   private @Nullable Roster roster;
   private boolean started;
+  private volatile boolean exitsForHuddle;
 
   Lifeline(Path directory, int rank) {
     this.directory = directory;
@@ -46,7 +48,7 @@ final class Lifeline implements Host {
           @Override
           public void run() {
             if (!isSignalled()) {
-              announce(Notice.EXITING);
+              announce(!exitsForHuddle && isExitCalled() ? Notice.EXIT_CALLED : Notice.EXITING);
             }
             endIfOrphaned();
           }
@@ -69,6 +71,12 @@ final class Lifeline implements Host {
   @Override
   public void atExit(Thread hook) {
     Runtime.getRuntime().addShutdownHook(hook);
+  }
+
+  @Override
+  public void exit() {
+    exitsForHuddle = true;
+    Host.super.exit();
   }
 
   @Override
@@ -117,15 +125,32 @@ final class Lifeline implements Host {
 
   /** The JVM shuts down for a signal on a thread that it names after the signal. */
   private static boolean isSignalled() {
-    ThreadGroup root = rootGroup();
-    Thread[] threads = new Thread[2 * root.activeCount()];
-    for (int i = root.enumerate(threads, false) - 1; i >= 0; i--) {
-      String name = threads[i].getName();
-      if (name.startsWith("SIG") && name.endsWith(" handler")) {
+    for (Thread thread : threads(false)) {
+      if (thread.getName().startsWith("SIG") && thread.getName().endsWith(" handler")) {
         return true;
       }
     }
     return false;
+  }
+
+  /** A thread that has called {@code System.exit} stays in that call while the hooks run. */
+  private static boolean isExitCalled() {
+    for (Thread thread : threads(true)) {
+      if (thread.getThreadGroup() != rootGroup() && thread != Thread.currentThread()) {
+        for (StackTraceElement frame : thread.getStackTrace()) {
+          if (frame.getMethodName().equals("exit")
+              && frame.getClassName().equals(Runtime.class.getName())) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+
+  private static Thread[] threads(boolean inAllGroups) {
+    Thread[] threads = new Thread[2 * rootGroup().activeCount()];
+    return Arrays.copyOf(threads, rootGroup().enumerate(threads, inAllGroups));
   }
 
   private static ThreadGroup rootGroup() {

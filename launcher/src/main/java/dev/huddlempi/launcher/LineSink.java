@@ -52,6 +52,7 @@ final class LineSink {
   private int silentTicks;
   private @Nullable IOException failure;
 
+  @SuppressWarnings("ArrayRecordComponent") // Pieces are never compared.
   private record Piece(Writer writer, byte[] bytes) {}
 
   /** {@code name} is what a message calls the stream. */

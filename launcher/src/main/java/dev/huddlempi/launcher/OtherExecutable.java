@@ -21,6 +21,7 @@ final class OtherExecutable {
       command.subList(1, command.size()).clear();
       command.addAll(program.arguments().apply(rank));
       prepareForJava(builder.environment(), program, jobDirectory, rank);
+      stopNativeMpi(builder.environment());
     }
     builder.command(command);
   }
@@ -43,5 +44,14 @@ final class OtherExecutable {
     StringJoiner path = new StringJoiner(File.pathSeparator);
     program.code().classPath().forEach(entry -> path.add(entry.toAbsolutePath().toString()));
     environment.put("CLASSPATH", path.add(environment.getOrDefault("CLASSPATH", ".")).toString());
+  }
+
+  /**
+   * A native MPI program that a script starts would run as a job of one rank in every process. With
+   * these settings Open MPI and MPICH fail in Init instead.
+   */
+  private static void stopNativeMpi(Map<String, String> environment) {
+    environment.put("OMPI_MCA_pml", "huddles_mpirun_runs_no_native_mpi_program");
+    environment.put("PMI_PORT", "huddles_mpirun_runs_no_native_mpi_program");
   }
 }

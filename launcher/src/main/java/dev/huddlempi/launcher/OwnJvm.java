@@ -50,7 +50,7 @@ public final class OwnJvm {
         rank -> convention.arguments(rank, ranks, arguments),
         Map.of(),
         Path.of(""),
-        convention.expectsFinalize());
+        convention);
   }
 
   /** Whether the user has asked for ranks as threads. If not, a debugging user is told of it. */

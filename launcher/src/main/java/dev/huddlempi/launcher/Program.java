@@ -13,7 +13,6 @@ import java.util.function.IntFunction;
  *
  * @param arguments the arguments of {@code main}, for a rank of the whole job
  * @param environment added to the launcher's own
- * @param expectsFinalize whether ending without Finalize deserves a warning
  */
 public record Program(
     int ranks,
@@ -22,7 +21,7 @@ public record Program(
     IntFunction<List<String>> arguments,
     Map<String, String> environment,
     Path workingDirectory,
-    boolean expectsFinalize,
+    Convention convention,
     Optional<Path> executable) {
 
   /** A program for the launcher's own {@code java}. */
@@ -33,7 +32,7 @@ public record Program(
       IntFunction<List<String>> arguments,
       Map<String, String> environment,
       Path workingDirectory,
-      boolean expectsFinalize) {
+      Convention convention) {
     this(
         ranks,
         code,
@@ -41,7 +40,7 @@ public record Program(
         arguments,
         environment,
         workingDirectory,
-        expectsFinalize,
+        convention,
         Optional.empty());
   }
 
@@ -57,7 +56,7 @@ public record Program(
         arguments,
         environment,
         workingDirectory,
-        expectsFinalize,
+        convention,
         Optional.of(other));
   }
 
@@ -65,19 +64,12 @@ public record Program(
     List<String> all = new ArrayList<>(jvmOptions);
     all.addAll(more);
     return new Program(
-        ranks, code, all, arguments, environment, workingDirectory, expectsFinalize, executable);
+        ranks, code, all, arguments, environment, workingDirectory, convention, executable);
   }
 
   public Program withCode(Code other) {
     return new Program(
-        ranks,
-        other,
-        jvmOptions,
-        arguments,
-        environment,
-        workingDirectory,
-        expectsFinalize,
-        executable);
+        ranks, other, jvmOptions, arguments, environment, workingDirectory, convention, executable);
   }
 
   /** How reports refer to it. */

@@ -3,6 +3,7 @@ package dev.huddlempi.launcher;
 import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,15 +16,19 @@ import java.util.zip.ZipOutputStream;
 
 /** The command line and environment of one program's ranks. */
 final class RankCommand {
-  /** Agrona needs it. */
+  /** Agrona reaches raw memory through {@code jdk.internal.misc.Unsafe}, which this flag opens. */
   static final String OPEN_INTERNALS = "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED";
 
   private static final List<String> COLLECTORS =
       List.of("Serial", "Parallel", "G1", "Z", "Shenandoah", "Epsilon");
 
+  /** Windows allows a whole command 32,767 characters, and Linux allows one word 128 KiB. */
+  private static final int MAX_CLASS_PATH_CHARS = 16_000;
+
   private final Program program;
   private final Path directory;
   private final List<String> jvm;
+  private final boolean sharesMemory;
 
   RankCommand(Program program, int index, Crew crew) throws IOException {
     this.program = program;
@@ -32,6 +37,7 @@ final class RankCommand {
     jvm = java(program, crew.segment().ranksOutnumberCores());
     jvm.add("-XX:CompileCommandFile=" + directory.resolve(CompilerHints.FILE_NAME));
     String chosen = chosenBy(program);
+    sharesMemory = !sizesHeap(chosen);
     addUnless(jvm, chosen.contains("CreateCoredumpOnCrash"), "-XX:-CreateCoredumpOnCrash");
     addUnless(
         jvm, chosen.contains("-XX:ErrorFile="), "-XX:ErrorFile=" + directory.resolve("crash-%p"));
@@ -41,8 +47,8 @@ final class RankCommand {
         "-XX:ReplayDataFile=" + directory.resolve("replay-%p"));
 
     jvm.addAll(program.jvmOptions());
-    jvm.add("-cp");
-    jvm.add(classPath(index, jobDirectory));
+    jvm.addAll(
+        classPathOptions(classPath(index, jobDirectory), directory.resolve("class-path-" + index)));
     jvm.add("-D" + RankProcess.DIRECTORY_PROPERTY + "=" + directory);
   }
 
@@ -58,6 +64,9 @@ final class RankCommand {
 
   ProcessBuilder forRank(int rank, int size, Debugging debugging) {
     List<String> command = new ArrayList<>(jvm);
+    if (sharesMemory) {
+      command.addAll(HeapLimit.options(rank, size));
+    }
     if (rank == debugging.rank()) {
       command.add(debugging.agentOption());
     }
@@ -96,10 +105,8 @@ final class RankCommand {
     jvm.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     jvm.add(OPEN_INTERNALS);
     String chosen = chosenBy(program);
-    addUnless(
-        jvm,
-        chosen.contains("-Dagrona.disable.bounds.checks"),
-        "-Dagrona.disable.bounds.checks=true");
+    // Each call checks its buffers once. This property reaches only Huddle's own copy of Agrona.
+    jvm.add("-Ddev.huddlempi.agrona.disable.bounds.checks=true");
     addUnless(jvm, choosesCollector(chosen), "-XX:+UseSerialGC");
     // Ranks that share a core would take seconds to touch every page of the usual young generation.
     addUnless(jvm, !crowded || choosesCollector(chosen) || sizesHeap(chosen), "-XX:NewSize=6m");
@@ -120,7 +127,16 @@ final class RankCommand {
   }
 
   private static boolean sizesHeap(String options) {
-    for (String part : List.of("-Xmn", "-Xms", "-Xmx", "New", "HeapSize", "RAM")) {
+    for (String part :
+        List.of(
+            "-Xmn",
+            "-Xms",
+            "-Xmx",
+            "NewSize=",
+            "NewRatio=",
+            "HeapSize=",
+            ":MaxRAM",
+            "RAMPercentage=")) {
       if (options.contains(part)) {
         return true;
       }
@@ -143,7 +159,7 @@ final class RankCommand {
     return options.toString();
   }
 
-  private String classPath(int index, JobDirectory jobDirectory) throws IOException {
+  private List<Path> classPath(int index, JobDirectory jobDirectory) throws IOException {
     List<Path> entries = new ArrayList<>(program.code().classPath());
     if (!program.code().compiled().isEmpty()) {
       Path jar = jobDirectory.createFile("program-" + index + ".jar");
@@ -151,10 +167,22 @@ final class RankCommand {
       // A class archive is valid only if the jars that it was made from come first.
       entries.add(program.code().ownJars().size(), jar);
     }
-    return join(entries);
+    return entries;
   }
 
-  static String join(List<Path> entries) {
+  /** A class path that is too long for a command line is written to the given file. */
+  static List<String> classPathOptions(List<Path> entries, Path file) throws IOException {
+    String path = join(entries);
+    if (path.length() <= MAX_CLASS_PATH_CHARS) {
+      return List.of("-cp", path);
+    }
+    String quoted = path.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n");
+    Files.writeString(
+        file, "-cp \"" + quoted + "\"", Charset.forName(System.getProperty("native.encoding")));
+    return List.of("@" + file);
+  }
+
+  private static String join(List<Path> entries) {
     StringJoiner path = new StringJoiner(File.pathSeparator);
     for (Path entry : entries) {
       path.add(entry.toAbsolutePath().toString());

@@ -146,15 +146,16 @@ public final class RankProcess {
       host.watch();
     }
     try {
-      String disagreement = lastDisagreement;
-      if (disagreement != null && report.contains(disagreement)) {
-        host.announce(Notice.DISAGREED);
-      }
       System.err.flush();
       if (!report.isEmpty()) {
         stderr.println(report.stripTrailing());
       }
       stderr.flush();
+      String disagreement = lastDisagreement;
+      host.announce(
+          disagreement != null && report.contains(disagreement)
+              ? Notice.DISAGREED
+              : Notice.REPORTED);
       System.out.flush();
       host.endIfOrphaned();
     } finally {

@@ -36,6 +36,12 @@ final class Roster implements Closeable {
     STARTED,
     /** It ends of its own accord, so a status above 128 does not stand for a signal. */
     EXITING,
+    /** The same, and because the program has called {@code System.exit}. */
+    EXIT_CALLED,
+    /** It has run out of memory, and may be unable to say so. */
+    OUT_OF_MEMORY,
+    /** It has printed the report of its failure. */
+    REPORTED,
     /** It has failed after another rank did, and waits to be ended. */
     WAITING,
     /** It ends the job because ranks disagree on a collective, so their lines are of interest. */

@@ -27,8 +27,7 @@ public final class SiteCommand {
   public static List<String> write(Program program, Start start, Path linkJar, String linkMain)
       throws IOException {
     Path scratch = Files.createTempDirectory("huddle-rank-");
-    Path hints =
-        Files.writeString(scratch.resolve(CompilerHints.FILE_NAME), CompilerHints.text(false));
+    Path hints = Files.writeString(scratch.resolve(CompilerHints.FILE_NAME), CompilerHints.text());
     List<Path> path = new ArrayList<>(program.code().classPath());
     int own = program.code().ownJars().size();
     if (!program.code().compiled().isEmpty()) {
@@ -41,7 +40,8 @@ public final class SiteCommand {
     command.addAll(
         List.of("--enable-native-access=ALL-UNNAMED", "-XX:CompileCommandFile=" + hints));
     command.addAll(program.jvmOptions());
-    command.addAll(List.of("-cp", RankCommand.join(path), linkMain));
+    command.addAll(RankCommand.classPathOptions(path, scratch.resolve("class-path")));
+    command.add(linkMain);
     command.addAll(
         List.of(scratch.toString(), start.library(), start.convention().name(), start.mainClass()));
     command.addAll(start.arguments());

@@ -137,7 +137,7 @@ public final class SpawnOrder implements Serializable {
               rank -> part.arguments,
               environment,
               Path.of(part.directory),
-              spawner.expectsFinalize());
+              spawner.convention());
       programs.add(
           part.executable.isEmpty() ? program : program.startedBy(Path.of(part.executable)));
     }

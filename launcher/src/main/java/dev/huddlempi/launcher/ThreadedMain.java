@@ -27,7 +27,7 @@ public final class ThreadedMain {
         rank -> words,
         program.environment(),
         program.workingDirectory(),
-        false);
+        Convention.STANDARD);
   }
 
   public static void main(String[] args) throws LaunchException, InterruptedException {

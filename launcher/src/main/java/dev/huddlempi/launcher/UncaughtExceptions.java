@@ -1,5 +1,6 @@
 package dev.huddlempi.launcher;
 
+import dev.huddlempi.launcher.Roster.Notice;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Arrays;
@@ -18,6 +19,9 @@ final class UncaughtExceptions implements Thread.UncaughtExceptionHandler {
   @SuppressWarnings("UnusedVariable")
   private byte @Nullable [] reserve = new byte[RESERVE_BYTES];
 
+  /** Resolved early, since resolving a class takes memory. */
+  private final Class<?> outOfMemory = OutOfMemoryError.class;
+
   UncaughtExceptions(RankProcess process) {
     this.process = process;
   }
@@ -33,14 +37,19 @@ final class UncaughtExceptions implements Thread.UncaughtExceptionHandler {
     }
   }
 
+  /** Never returns, so a second thread that fails waits here and cannot cut the report short. */
   @Override
-  public void uncaughtException(Thread thread, Throwable thrown) {
+  public synchronized void uncaughtException(Thread thread, Throwable thrown) {
     reserve = null;
     try {
+      if (outOfMemory.isInstance(thrown)) {
+        // Other threads may take the reserve. This notice needs no memory.
+        process.host().announce(Notice.OUT_OF_MEMORY);
+      }
       dropLauncherFrames(thrown, Collections.newSetFromMap(new IdentityHashMap<>()));
       StringWriter trace = new StringWriter();
       thrown.printStackTrace(new PrintWriter(trace));
-      if (thrown instanceof OutOfMemoryError) {
+      if (isCuredByLargerHeap(thrown)) {
         trace.append(
             "Rank "
                 + process.rank()
@@ -55,6 +64,15 @@ final class UncaughtExceptions implements Thread.UncaughtExceptionHandler {
       // Reached only if no report could be made. The launcher then names the rank.
       process.host().halt(ExitStatus.FAILURE);
     }
+  }
+
+  /** The JVM throws the same error for too many threads, or for too long an array. */
+  private static boolean isCuredByLargerHeap(Throwable thrown) {
+    String message = String.valueOf(thrown.getMessage());
+    return thrown instanceof OutOfMemoryError
+        && (message.contains("heap space")
+            || message.contains("GC overhead")
+            || message.contains("buffer memory"));
   }
 
   private static void dropLauncherFrames(@Nullable Throwable thrown, Set<Throwable> seen) {

@@ -5,6 +5,7 @@ import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.JobSegment.Failure;
 import dev.huddlempi.transport.segment.RankState;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,10 +34,17 @@ final class Watch {
   /** For the failed rank to print its report, on a busy machine. */
   private static final long REPORT_SECONDS = 3;
 
+  private static final long LEAST_ROOM_BYTES = 64 * 1024;
+
+  private static final String OUT_OF_MEMORY =
+      " ran out of memory (java.lang.OutOfMemoryError), and had none left for a stack trace."
+          + " -Xmx sets the size of its heap.";
+
   private final Crews crews;
   private final Crew first;
   private final Nursery nursery;
   private final Inquiry inquiry;
+  private final EarlyExit earlyExit;
   private final List<String> warnings = new ArrayList<>();
   private final long start = System.nanoTime();
   private @Nullable HangWarnings hangWarnings;
@@ -47,6 +55,7 @@ final class Watch {
     this.first = first;
     nursery = new Nursery(crews);
     inquiry = new Inquiry(crews);
+    earlyExit = new EarlyExit(first);
   }
 
   Verdict await(Duration timeout, Companion companion) throws IOException, InterruptedException {
@@ -90,7 +99,7 @@ final class Watch {
       boolean alive = crew.isAlive();
       Optional<Verdict> failure = failureOf(crew);
       if (failure.isPresent()) {
-        return failure;
+        return Optional.of(withNoteOnRoom(failure.get(), crew));
       }
       if (alive) {
         running = true;
@@ -105,16 +114,37 @@ final class Watch {
       return Optional.of(new Verdict(finalStatus, String.join(System.lineSeparator(), warnings)));
     }
     Inquiry.Finding finding = inquiry.advance();
+    Optional<Verdict> exit = earlyExit.verdict(finding == Inquiry.Finding.DEADLOCK);
+    if (exit.isPresent()) {
+      return exit;
+    }
     if (finding == Inquiry.Finding.LIKELY_HANG) {
       if (hangWarnings == null) {
         hangWarnings = new HangWarnings(crews, inquiry, start);
       }
       hangWarnings.warnIfNew();
     }
-    return finding == Inquiry.Finding.DEADLOCK
-            && first.segment().claimFailure(new Failure(0, ExitStatus.FAILURE))
-        ? Optional.of(DeadlockReport.of(inquiry.survey(), inquiry.legend()))
-        : Optional.empty();
+    if (finding != Inquiry.Finding.DEADLOCK || first.segment().failure().isPresent()) {
+      return Optional.empty();
+    }
+    Verdict deadlock = DeadlockReport.of(inquiry.survey(), inquiry.legend());
+    inquiry.uncoverExceptions();
+    return Optional.of(deadlock);
+  }
+
+  /** A rank that touches a new page of shared memory without room for it gets a memory fault. */
+  private static Verdict withNoteOnRoom(Verdict failure, Crew crew) {
+    Path directory = crew.directory().path();
+    if (!directory.toFile().exists() || directory.toFile().getUsableSpace() >= LEAST_ROOM_BYTES) {
+      return failure;
+    }
+    String note =
+        "huddle: "
+            + directory.getParent()
+            + " is full, and holds the job's shared memory. Free some of it, or enlarge it"
+            + " (in Docker, with --shm-size).";
+    return new Verdict(
+        failure.status(), (failure.message() + System.lineSeparator() + note).strip());
   }
 
   private Optional<Verdict> failureOf(Crew crew) throws IOException, InterruptedException {
@@ -146,7 +176,11 @@ final class Watch {
     if (crew.number() > 0) {
       notes.add("huddle: rank " + rank.number() + crew.suffix() + " failed");
     }
-    if (crew.directory().roster().notice(rank.number()) == Notice.DISAGREED) {
+    Notice notice = crew.directory().roster().notice(rank.number());
+    if (notice == Notice.OUT_OF_MEMORY) {
+      notes.add("huddle: rank " + rank.number() + crew.suffix() + OUT_OF_MEMORY);
+    }
+    if (notice == Notice.DISAGREED) {
       List<String> waiters = new Situation(inquiry.survey()).linesOfWaiters();
       if (!waiters.isEmpty()) {
         notes.add(headed("huddle: these ranks are still inside a call:", waiters));
@@ -160,8 +194,13 @@ final class Watch {
   private static Verdict death(Crew crew, Rank rank) throws IOException {
     int status = rank.process().exitValue();
     String subject = "huddle: rank " + rank.number() + crew.suffix();
+    Notice notice = crew.directory().roster().notice(rank.number());
+    if (notice == Notice.OUT_OF_MEMORY) {
+      return new Verdict(ExitStatus.FAILURE, subject + OUT_OF_MEMORY);
+    }
     return ExitStatus.mayBeSignal(status)
-            && crew.directory().roster().notice(rank.number()) != Notice.EXITING
+            && notice != Notice.EXITING
+            && notice != Notice.EXIT_CALLED
         ? new Verdict(ExitStatus.FAILURE, subject + " was killed by " + ExitStatus.signal(status))
         : new Verdict(ExitStatus.of(status), subject + " exited with status " + status);
   }
@@ -201,7 +240,7 @@ final class Watch {
     List<Integer> unfinalized = new ArrayList<>();
     for (Rank rank : crew.ranks()) {
       RankState state = crew.segment().state(rank.number());
-      if (rank.program().expectsFinalize()
+      if (rank.program().convention().expectsFinalize()
           && (state == RankState.RUNNING || state == RankState.LEAVING)) {
         unfinalized.add(rank.number());
       }

@@ -114,7 +114,7 @@ final class WriteLog {
 
   /** Laps count from 1, so that a file of zeros is an empty log. */
   private static long lap(long position) {
-    return (position + CAPACITY) / CAPACITY << (2 * FIELD_BITS);
+    return ((position + CAPACITY) / CAPACITY) << (2 * FIELD_BITS);
   }
 
   private long get(int offset) {

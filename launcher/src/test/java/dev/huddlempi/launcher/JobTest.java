@@ -36,7 +36,7 @@ class JobTest {
         rank -> List.of("for-" + rank),
         Map.of("ROLE", role),
         directory,
-        true);
+        Convention.STANDARD);
   }
 
   @Test

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -187,6 +188,16 @@ public final class Endpoint implements AutoCloseable {
     enter();
     try {
       operation.cancel();
+    } finally {
+      leave();
+    }
+  }
+
+  /** Has those of these threads that are blocked throw a {@link WaitAbandonedException}. */
+  public void abandonWaits(Set<Thread> threads) {
+    enter();
+    try {
+      sleepers.abandon(threads);
     } finally {
       leave();
     }

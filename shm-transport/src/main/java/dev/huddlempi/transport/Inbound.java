@@ -2,10 +2,10 @@ package dev.huddlempi.transport;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.huddlempi.agrona.collections.Int2ObjectHashMap;
 import dev.huddlempi.transport.link.Frame;
 import dev.huddlempi.transport.link.Link;
 import dev.huddlempi.transport.memory.Regions;
-import org.agrona.collections.Int2ObjectHashMap;
 
 /** Turns one peer's frames into completed receives and unexpected messages. */
 final class Inbound {

@@ -2,6 +2,7 @@ package dev.huddlempi.transport;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.huddlempi.agrona.collections.Int2ObjectHashMap;
 import dev.huddlempi.transport.link.Frame;
 import dev.huddlempi.transport.link.FrameWriter;
 import dev.huddlempi.transport.link.Link;
@@ -9,7 +10,6 @@ import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import java.util.ArrayDeque;
 import java.util.List;
-import org.agrona.collections.Int2ObjectHashMap;
 
 /** Everything that a rank sends to one peer, and what still waits for room. */
 final class Outbound {

@@ -8,6 +8,8 @@ public final class Sleeper {
   /** The thread itself reads this without the lock. */
   volatile boolean woken;
 
+  boolean abandoned;
+
   private final Sleepers sleepers;
 
   Sleeper(Sleepers sleepers, Goal goal) {

@@ -71,6 +71,19 @@ final class Sleepers {
       sleeper.wake();
       waking--;
     }
+    if (sleeper.abandoned) {
+      throw new WaitAbandonedException();
+    }
+  }
+
+  /** Ends the waits of these threads with an exception. */
+  void abandon(Set<Thread> threads) {
+    for (Sleeper sleeper : List.copyOf(all)) {
+      if (threads.contains(sleeper.thread)) {
+        sleeper.abandoned = true;
+        sleeper.wake();
+      }
+    }
   }
 
   private boolean listen(Sleeper sleeper) {

@@ -34,15 +34,15 @@ class ArchitectureTest {
       textBlock =
           """
           shm-transport, dev.huddlempi.transport.segment, ''
-          shm-transport, dev.huddlempi.transport..,       org.agrona..
-          collectives,   dev.huddlempi.collectives..,     dev.huddlempi.transport.. org.agrona..
+          shm-transport, dev.huddlempi.transport..,       dev.huddlempi.agrona..
+          collectives,   dev.huddlempi.collectives..,     dev.huddlempi.transport.. dev.huddlempi.agrona..
           launcher,      dev.huddlempi.launcher..,        dev.huddlempi.transport.segment
           api,           dev.huddlempi dev.huddlempi.internal, dev.huddlempi.transport.. \
-            dev.huddlempi.collectives.. dev.huddlempi.launcher org.agrona..
+            dev.huddlempi.collectives.. dev.huddlempi.launcher dev.huddlempi.agrona..
           junit,         dev.huddlempi.junit,             dev.huddlempi dev.huddlempi.internal \
             dev.huddlempi.launcher org.junit.. org.opentest4j org.apiguardian..
           trace,         dev.huddlempi.trace dev.huddlempi.trace.rank, dev.huddlempi.launcher \
-            dev.huddlempi.transport.. org.agrona.. org.objectweb.asm
+            dev.huddlempi.transport.. dev.huddlempi.agrona.. org.objectweb.asm
           cli,           dev.huddlempi.cli,               dev.huddlempi.launcher dev.huddlempi.trace picocli \
             org.objectweb.asm com.sun.source.. dev.huddlempi.cli.bench
           cli,           dev.huddlempi.cli.bench,         dev.huddlempi

@@ -23,7 +23,7 @@ public final class ToolJvm {
           "huddle-trace.jar",
           "huddle-launcher.jar",
           "huddle-shm-transport.jar",
-          "agrona.jar",
+          "huddle-agrona.jar",
           "trace" + File.separator + "*");
 
   /** From this release on, the JDK warns of what Chronicle does. */
@@ -45,7 +45,7 @@ public final class ToolJvm {
     command.addAll(
         List.of("-Xmx256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
     command.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"));
-    command.add("-Dagrona.disable.bounds.checks=true");
+    command.add("-Ddev.huddlempi.agrona.disable.bounds.checks=true");
     command.add("-cp");
     command.add(
         String.join(

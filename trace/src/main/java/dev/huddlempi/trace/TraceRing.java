@@ -1,12 +1,12 @@
 package dev.huddlempi.trace;
 
+import dev.huddlempi.agrona.concurrent.UnsafeBuffer;
+import dev.huddlempi.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
+import dev.huddlempi.agrona.concurrent.ringbuffer.RingBufferDescriptor;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import org.agrona.concurrent.UnsafeBuffer;
-import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
-import org.agrona.concurrent.ringbuffer.RingBufferDescriptor;
 
 /**
  * The ring in the job's directory that carries one rank's events to the journal. A record's type is

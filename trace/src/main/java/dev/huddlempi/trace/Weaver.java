@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.zip.Deflater;
@@ -47,7 +48,7 @@ final class Weaver extends ClassVisitor {
     List<Path> path = new ArrayList<>(List.of(woven, lib.resolve("huddle-trace.jar")));
     try (var out = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(woven)))) {
       out.setLevel(Deflater.NO_COMPRESSION);
-      for (Path entry : classPath) {
+      for (Path entry : new LinkedHashSet<>(classPath)) {
         if (lib.equals(entry.getParent()) && JARS.contains(entry.toFile().getName())) {
           copy(entry, out);
         } else {

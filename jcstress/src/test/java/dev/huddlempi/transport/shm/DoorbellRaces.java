@@ -1,5 +1,6 @@
 package dev.huddlempi.transport.shm;
 
+import dev.huddlempi.agrona.BufferUtil;
 import dev.huddlempi.transport.link.Doorbell;
 import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.segment.JobSegment;
@@ -9,7 +10,6 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.agrona.BufferUtil;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.Expect;

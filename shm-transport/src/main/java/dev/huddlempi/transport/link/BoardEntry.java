@@ -1,10 +1,10 @@
 package dev.huddlempi.transport.link;
 
+import dev.huddlempi.agrona.BufferUtil;
+import dev.huddlempi.agrona.UnsafeApi;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import java.nio.ByteBuffer;
-import org.agrona.BufferUtil;
-import org.agrona.UnsafeApi;
 
 /**
  * One rank's entry on a board: two halves, used in turn by odd and even rounds.

@@ -1,7 +1,7 @@
 package dev.huddlempi.transport.link;
 
+import dev.huddlempi.agrona.UnsafeApi;
 import dev.huddlempi.transport.memory.Region;
-import org.agrona.UnsafeApi;
 
 /**
  * The locks on one rank's part of a window, in memory that all ranks map.

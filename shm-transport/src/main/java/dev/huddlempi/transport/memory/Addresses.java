@@ -1,7 +1,7 @@
 package dev.huddlempi.transport.memory;
 
+import dev.huddlempi.agrona.UnsafeApi;
 import java.nio.Buffer;
-import org.agrona.UnsafeApi;
 
 /**
  * Where the JVM keeps the data of arrays and buffers. A JVM that hides this is no rank: it runs a

@@ -2,14 +2,14 @@ package dev.huddlempi.transport.memory;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.huddlempi.agrona.UnsafeApi;
+import dev.huddlempi.agrona.collections.LongHashSet;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.WeakHashMap;
-import org.agrona.UnsafeApi;
-import org.agrona.collections.LongHashSet;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,8 +1,8 @@
 package dev.huddlempi.transport.memory;
 
+import dev.huddlempi.agrona.UnsafeApi;
 import java.lang.ref.Reference;
 import java.nio.Buffer;
-import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
 /** One stretch of an array or of native memory. */

@@ -1,8 +1,8 @@
 package dev.huddlempi.transport.memory;
 
+import dev.huddlempi.agrona.collections.LongArrayList;
 import java.nio.LongBuffer;
 import java.util.Arrays;
-import org.agrona.collections.LongArrayList;
 
 /**
  * A layout as words that can go to another rank. They keep its nesting, so a regular pattern takes

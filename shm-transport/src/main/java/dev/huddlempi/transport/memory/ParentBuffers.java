@@ -1,8 +1,8 @@
 package dev.huddlempi.transport.memory;
 
+import dev.huddlempi.agrona.UnsafeApi;
 import java.lang.reflect.Field;
 import java.nio.Buffer;
-import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the memory that lies before a slice of an NIO buffer, in the buffer it was cut from. */

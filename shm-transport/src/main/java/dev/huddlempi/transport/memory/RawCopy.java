@@ -1,6 +1,6 @@
 package dev.huddlempi.transport.memory;
 
-import org.agrona.UnsafeApi;
+import dev.huddlempi.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
 /** Unchecked copies between heap or native addresses. A null base means native memory. */

@@ -1,7 +1,7 @@
 package dev.huddlempi.transport.memory;
 
+import dev.huddlempi.agrona.UnsafeApi;
 import java.util.List;
-import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,11 +1,11 @@
 package dev.huddlempi.transport.memory;
 
+import dev.huddlempi.agrona.BufferUtil;
+import dev.huddlempi.agrona.UnsafeApi;
 import java.lang.reflect.Field;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.util.List;
-import org.agrona.BufferUtil;
-import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
 /** Makes regions of whole arrays, NIO buffers and native memory. */

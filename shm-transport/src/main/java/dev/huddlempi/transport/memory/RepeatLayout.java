@@ -1,7 +1,7 @@
 package dev.huddlempi.transport.memory;
 
+import dev.huddlempi.agrona.collections.LongArrayList;
 import java.util.List;
-import org.agrona.collections.LongArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** One layout many times, at a fixed stride. */

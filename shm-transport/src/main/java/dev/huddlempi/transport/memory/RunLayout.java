@@ -1,6 +1,6 @@
 package dev.huddlempi.transport.memory;
 
-import org.agrona.collections.LongArrayList;
+import dev.huddlempi.agrona.collections.LongArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** Contiguous bytes. */

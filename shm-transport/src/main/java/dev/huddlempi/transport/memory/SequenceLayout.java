@@ -1,8 +1,8 @@
 package dev.huddlempi.transport.memory;
 
+import dev.huddlempi.agrona.collections.LongArrayList;
 import java.util.ArrayList;
 import java.util.List;
-import org.agrona.collections.LongArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** Unlike layouts, one after another. */

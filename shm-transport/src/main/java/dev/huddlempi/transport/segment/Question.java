@@ -6,9 +6,17 @@ package dev.huddlempi.transport.segment;
  * a message can make the rank go on, and {@link #uncertain} if something else might.
  *
  * @param number grows with each question, from 1
- * @param wantsWhereabouts whether the rank writes its {@link Whereabouts} before it answers
  */
-public record Question(long number, boolean wantsWhereabouts) {
+public record Question(long number, Topic topic) {
+  /** What a rank does before it answers. */
+  public enum Topic {
+    PROGRESS,
+    /** It writes its {@link Whereabouts}. */
+    WHEREABOUTS,
+    /** It gives up its closing calls, as the job is deadlocked. It is moving if it was in one. */
+    GIVE_UP
+  }
+
   public static final long MOVING = 0;
 
   /** The mark of a rank that has long been waiting, but might go on by itself. It is negative. */
@@ -17,10 +25,10 @@ public record Question(long number, boolean wantsWhereabouts) {
   }
 
   static Question decode(long word) {
-    return new Question(word >>> 1, (word & 1) != 0);
+    return new Question(word >>> 2, Topic.values()[(int) word & 3]);
   }
 
   long encode() {
-    return number << 1 | (wantsWhereabouts ? 1 : 0);
+    return number << 2 | topic.ordinal();
   }
 }

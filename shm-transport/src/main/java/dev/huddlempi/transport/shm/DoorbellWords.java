@@ -1,11 +1,11 @@
 package dev.huddlempi.transport.shm;
 
+import dev.huddlempi.agrona.BufferUtil;
+import dev.huddlempi.agrona.UnsafeApi;
 import dev.huddlempi.transport.link.ActiveSenders;
 import dev.huddlempi.transport.segment.JobSegment;
 import java.net.UnixDomainSocketAddress;
 import java.nio.file.Path;
-import org.agrona.BufferUtil;
-import org.agrona.UnsafeApi;
 
 /**
  * The words through which a rank learns of frames without polling for them.

@@ -1,9 +1,9 @@
 package dev.huddlempi.transport.shm;
 
+import dev.huddlempi.agrona.BitUtil;
+import dev.huddlempi.agrona.UnsafeApi;
+import dev.huddlempi.agrona.concurrent.ringbuffer.RecordDescriptor;
 import dev.huddlempi.transport.link.Frame;
-import org.agrona.BitUtil;
-import org.agrona.UnsafeApi;
-import org.agrona.concurrent.ringbuffer.RecordDescriptor;
 
 /**
  * A frame as a ring record. The first two words are the ring's own header.

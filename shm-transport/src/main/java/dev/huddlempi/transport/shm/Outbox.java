@@ -1,9 +1,9 @@
 package dev.huddlempi.transport.shm;
 
+import dev.huddlempi.agrona.BufferUtil;
+import dev.huddlempi.agrona.UnsafeApi;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.SegmentDescriptor;
-import org.agrona.BufferUtil;
-import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,5 +1,6 @@
 package dev.huddlempi.transport.shm;
 
+import dev.huddlempi.agrona.BufferUtil;
 import dev.huddlempi.transport.link.BoardEntry;
 import dev.huddlempi.transport.link.FrameReader;
 import dev.huddlempi.transport.link.FrameWriter;
@@ -11,7 +12,6 @@ import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
-import org.agrona.BufferUtil;
 import org.jspecify.annotations.Nullable;
 
 /** A link made of two rings, to a rank of this job or of another. */

@@ -1,8 +1,8 @@
 package dev.huddlempi.transport.shm;
 
+import dev.huddlempi.agrona.UnsafeApi;
+import dev.huddlempi.agrona.concurrent.UnsafeBuffer;
 import java.lang.invoke.VarHandle;
-import org.agrona.UnsafeApi;
-import org.agrona.concurrent.UnsafeBuffer;
 
 /**
  * A ring's memory. Its release stores are a fence and a plain store, which order the same. The

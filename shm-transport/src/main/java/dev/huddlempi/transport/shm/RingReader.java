@@ -1,13 +1,13 @@
 package dev.huddlempi.transport.shm;
 
+import dev.huddlempi.agrona.BitUtil;
+import dev.huddlempi.agrona.UnsafeApi;
+import dev.huddlempi.agrona.concurrent.ringbuffer.RingBuffer;
+import dev.huddlempi.agrona.concurrent.ringbuffer.RingBufferDescriptor;
 import dev.huddlempi.transport.link.Frame;
 import dev.huddlempi.transport.link.FrameReader;
 import dev.huddlempi.transport.memory.Region;
 import java.lang.invoke.VarHandle;
-import org.agrona.BitUtil;
-import org.agrona.UnsafeApi;
-import org.agrona.concurrent.ringbuffer.RingBuffer;
-import org.agrona.concurrent.ringbuffer.RingBufferDescriptor;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,16 +1,16 @@
 package dev.huddlempi.transport.shm;
 
-import static org.agrona.BitUtil.CACHE_LINE_LENGTH;
+import static dev.huddlempi.agrona.BitUtil.CACHE_LINE_LENGTH;
 
+import dev.huddlempi.agrona.BitUtil;
+import dev.huddlempi.agrona.UnsafeApi;
+import dev.huddlempi.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
+import dev.huddlempi.agrona.concurrent.ringbuffer.RecordDescriptor;
+import dev.huddlempi.agrona.concurrent.ringbuffer.RingBufferDescriptor;
 import dev.huddlempi.transport.link.Frame;
 import dev.huddlempi.transport.link.FrameWriter;
 import dev.huddlempi.transport.memory.Region;
 import java.lang.invoke.VarHandle;
-import org.agrona.BitUtil;
-import org.agrona.UnsafeApi;
-import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
-import org.agrona.concurrent.ringbuffer.RecordDescriptor;
-import org.agrona.concurrent.ringbuffer.RingBufferDescriptor;
 
 /**
  * The sending end of a ring. Agrona claims the room for a record, unless the record is one cache

@@ -1,9 +1,9 @@
 package dev.huddlempi.transport.shm;
 
+import dev.huddlempi.agrona.BufferUtil;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.SegmentDescriptor;
 import java.nio.ByteBuffer;
-import org.agrona.BufferUtil;
 
 /** Where the two rings of a link lie. They stay mapped as long as this is reachable. */
 record Rings(ByteBuffer memory, int outOffset, int inOffset, int bytes) {

@@ -2,6 +2,8 @@ package dev.huddlempi.transport.shm;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.huddlempi.agrona.BitUtil;
+import dev.huddlempi.agrona.BufferUtil;
 import dev.huddlempi.transport.link.SharedHeap;
 import dev.huddlempi.transport.memory.Region;
 import java.io.File;
@@ -15,8 +17,6 @@ import java.util.BitSet;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import org.agrona.BitUtil;
-import org.agrona.BufferUtil;
 import org.jspecify.annotations.Nullable;
 
 /**

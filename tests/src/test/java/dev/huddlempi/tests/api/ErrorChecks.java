@@ -14,6 +14,7 @@ import dev.huddlempi.ErrorClass;
 import dev.huddlempi.ErrorHandler;
 import dev.huddlempi.Mpi;
 import dev.huddlempi.Op;
+import dev.huddlempi.Request;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
@@ -112,6 +113,24 @@ final class ErrorChecks {
       }
     }
     assertThat(comm.allreduce(1, Op.SUM)).isEqualTo(comm.size());
+  }
+
+  @Check(minRanks = 2)
+  static void anErrorFromAnOperationFailsItsRequest(Comm comm) {
+    Op failing =
+        Op.ofInts(
+            (left, right) -> {
+              throw new AssertionError("in the operation");
+            });
+    try (Comm pair = comm.split(comm.rank() / 2, 0)) {
+      Request reduce =
+          pair.nonblocking().reduce(Buf.of(new int[1]), Buf.of(new int[1]), failing, 0);
+      if (pair.rank() == 0 && pair.size() == 2) {
+        assertThatThrownBy(reduce::await).hasMessage("in the operation");
+      } else {
+        reduce.await();
+      }
+    }
   }
 
   @Check

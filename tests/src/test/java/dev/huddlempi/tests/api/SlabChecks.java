@@ -28,6 +28,18 @@ final class SlabChecks {
     awaitReclaiming(bytes);
   }
 
+  @Check
+  static void closedWindowsAreFreedUnasked(Comm comm) throws InterruptedException {
+    int bytes = (16 << 20) / comm.size() + 3;
+    for (int round = 0; round < 16; round++) {
+      Window.allocate(comm, bytes, Datatype.BYTE).close();
+    }
+    for (int tries = 0; tries < 200 && slabsOf(bytes) > 8; tries++) {
+      Thread.sleep(20);
+    }
+    assertThat(slabsOf(bytes)).isLessThanOrEqualTo(8);
+  }
+
   private static void awaitReclaiming(int bytes) throws InterruptedException {
     for (int tries = 0; tries < 200 && slabsOf(bytes) > 0; tries++) {
       System.gc();

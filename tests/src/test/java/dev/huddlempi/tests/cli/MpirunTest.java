@@ -101,6 +101,70 @@ class MpirunTest {
             "[1,1]<stdout>: 1/2 0 null null [] my work");
   }
 
+  @Test
+  void outputCanBeStampedMergedAndCopiedToFiles() throws IOException {
+    work.write("both.sh", "echo out$OMPI_COMM_WORLD_RANK; echo err >&2");
+    assertThat(
+            run("mpirun --map-by ppr:3:node --timestamp-output --merge-stderr-to-stdout sh both.sh")
+                .assertSuccess()
+                .lines())
+        .hasSize(6)
+        .allMatch(line -> line.matches(".*\\d:\\d\\d:\\d\\d.* (out\\d|err)"));
+    run("mpirun -np 2 --output-filename logs sh both.sh");
+    assertThat(work.resolve("logs/1/rank.1/stdout")).hasContent("out1");
+    assertThat(work.resolve("logs/1/rank.1/stderr")).hasContent("err");
+    assertThat(run("mpirun -np 1 --output file=100%r:NOCOPY sh both.sh").assertSuccess().lines())
+        .isEmpty();
+    assertThat(work.resolve("100%r.1.0.out")).hasContent("out0");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 1", "ALL, 0 1 2", "none, ''"})
+  void theInputGoesToTheChosenRanks(String choice, String readers) {
+    Outcome outcome =
+        Launch.commandLine(
+                Launch.ROOT.resolve("bin/mpirun"),
+                "-np",
+                3,
+                "--stdin",
+                choice,
+                "sh",
+                "-c",
+                "! read line || echo $OMPI_COMM_WORLD_RANK")
+            .stdin("hello\n")
+            .run();
+    assertThat(String.join(" ", outcome.assertSuccess().lines().stream().sorted().toList()))
+        .isEqualTo(readers);
+  }
+
+  @Test
+  void theWorkingDirectoryEndsEveryClassPath() {
+    assertThat(run("mpirun -np 1 java -cp sub Main").assertSuccess().lines()).hasSize(1);
+  }
+
+  @Test
+  void aNativeProgramIsLeftToTheNextMpirunOnThePath() throws IOException {
+    Path program = work.write("a.out", "\0libmpi.so.40\0MPI_Init\0");
+    Path other = work.write("native/mpirun", "#!/bin/sh\necho native \"$@\"; exit 7\n");
+    assertThat(program.toFile().setExecutable(true) && other.toFile().setExecutable(true)).isTrue();
+    Path bin = Launch.ROOT.resolve("bin");
+    Outcome outcome =
+        Launch.commandLine(bin.resolve("mpirun"), "-np", 2, "--xml", "./a.out")
+            .env("PATH", Launch.path(bin, other.getParent(), System.getenv("PATH")))
+            .in(work.directory())
+            .run();
+    assertThat(outcome.status()).isEqualTo(7);
+    assertThat(outcome.lines()).containsExactly("native -np 2 --xml ./a.out");
+  }
+
+  @Test
+  void aTracedProgramMayNameHuddlesJarsItself() {
+    Path api = Launch.ROOT.resolve("lib/huddle-api.jar");
+    Outcome outcome =
+        work.launch("Main").ranks(1).options("--trace", "run1", "-cp", Launch.path(api, ".")).run();
+    assertThat(outcome.status()).as(outcome.toString()).isZero();
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -131,6 +195,9 @@ class MpirunTest {
         "-np 2 java Absent | 1 | there is no class Absent",
         "-np 0 java Main | 2 | cannot start 0 ranks",
         "-np 1 java Main : java Main | 2 | needs its own -np",
+        "-np 2 --stdin 2 cat | 2 | a rank from 0 to 1",
+        "--map-by ppr:many java Main | 2 | must have the form ppr:N:node",
+        "--output xml java Main | 2 | not 'xml'",
         "--fast java Main | 2 | Unknown option"
       })
   void mistakesAreNamed(String words, int status, String text) {

@@ -27,6 +27,11 @@ class CheckTest {
           changed         | 1 | the buffer of isend @ was changed before await @
           overlap         | 1 | irecv @ receives into memory that irecv @ is still receiving into
           leftovers       | 1 | irecv @ was never completed...tag 2 from rank 0, sent by isend @, was never
+          aliased         | 1 | allreduce @ sends from memory that it also receives into
+          aliased-blocks  | 2 | allgather @ sends from memory that it also receives into
+          bcast-types     | 2 | rank 1: bcast @ expects 4 floats, but rank 0 sent 4 of type int by bcast @
+          short-block     | 2 | rank 0: gatherv @ expects 2 ints, but rank 1 sent only 4 of 8 bytes by gatherv @
+          short-share     | 2 | rank 1: scatterv @ expects 2 ints, but rank 0 sent only 4 of 8 bytes
           puts            | 2 | bytes 12 to 15 of rank 0's window...rank 0: put @...rank 1: put @
           put-then-get    | 1 | bytes 4 to 7 of rank 0's window...rank 0: put @...rank 0: get @
           """)
@@ -39,6 +44,12 @@ class CheckTest {
   @Test
   void aCorrectProgramPasses() {
     checked("correct", 3).options("--seed", 1).run().assertSuccess();
+  }
+
+  @Test
+  void aMessageReachesItsBufferOnlyAtTheWaitOrOnceItsRequestIsFreed() {
+    assertThat(checked("early-read", 1).run().assertSuccess().lines())
+        .containsExactly("0", "42", "43");
   }
 
   @Test

@@ -7,6 +7,8 @@ import dev.huddlempi.tests.harness.Outcome;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DeadlockTest {
   private static Outcome run(String scenario, int ranks) {
@@ -51,6 +53,16 @@ class DeadlockTest {
         .args("file", file)
         .run()
         .assertFailure(1, "waits for rank 1 to make the same call on the file \"" + file);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"throws-in-window", "throws-in-file", "throws-before-finalize"})
+  void aCollectiveCloseDoesNotHideAnException(String scenario, @TempDir Path directory) {
+    Launch.of(Stalls.class)
+        .ranks(2)
+        .args(scenario, directory.resolve("data"))
+        .run()
+        .assertFailure(1, "rank 1: Exception", "IllegalStateException: the real bug");
   }
 
   @Test

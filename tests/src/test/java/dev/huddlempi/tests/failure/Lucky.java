@@ -2,6 +2,7 @@ package dev.huddlempi.tests.failure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.huddlempi.Blocks;
 import dev.huddlempi.Buf;
 import dev.huddlempi.Comm;
 import dev.huddlempi.Datatype;
@@ -76,6 +77,22 @@ public final class Lucky {
           window.get(Buf.of(new int[1]), Target.at(0, 1));
           window.unlock(0);
         }
+      }
+      case "aliased" -> world.allreduce(buf, buf, Op.SUM);
+      case "aliased-blocks" -> world.nonblocking().allgather(buf.slice(1, 2), buf);
+      case "bcast-types" -> world.bcast(rank == 0 ? buf : Buf.of(new float[4]), 0);
+      case "short-block" -> world.gatherv(Buf.of(new int[2 - rank]), Blocks.of(buf, 2), 0);
+      case "short-share" -> world.scatterv(Blocks.of(buf, 1), Buf.of(new int[1 + rank]), 0);
+      case "early-read" -> {
+        Request receive = world.irecv(buf, rank, 0);
+        world.send(Buf.of(new int[] {42}), rank, 0);
+        System.out.println(data[0]);
+        receive.await();
+        System.out.println(data[0]);
+        world.irecv(buf, rank, 2).close();
+        world.send(Buf.of(new int[] {43}), rank, 2);
+        world.barrier();
+        System.out.println(data[0]);
       }
       case "wildcards" -> wildcards(world);
       case "correct" -> {
@@ -156,6 +173,14 @@ public final class Lucky {
     withdrawn.cancel();
     withdrawn.await();
     world.nonblocking().barrier().await();
+
+    Buf all = Buf.of(new int[2 * world.size()]);
+    world.allreduce(Buf.IN_PLACE, buf, Op.SUM);
+    world.allreduce(even, odd, Op.SUM);
+    world.allgather(Buf.IN_PLACE, all);
+    world.alltoall(Buf.IN_PLACE, all);
+    world.gatherv(Buf.of(new int[world.rank() % 3]), all, 0);
+    world.bcast(world.rank() == 0 ? Buf.of(new int[4]) : even, 0);
   }
 
   private static void correctAccesses(Comm world) {

@@ -9,6 +9,7 @@ import dev.huddlempi.Mpi;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.MpiFile;
 import dev.huddlempi.MpiFile.Mode;
+import dev.huddlempi.Op;
 import dev.huddlempi.Status;
 import dev.huddlempi.Window;
 import java.nio.file.Path;
@@ -42,6 +43,24 @@ final class Stalls {
         MpiFile file = MpiFile.open(world, Path.of(args[1]), Mode.CREATE, Mode.WRITE_ONLY);
         if (rank == 0) {
           file.writeAll(word);
+        }
+      }
+      case "throws-in-window" -> {
+        try (Window outer = Window.allocate(world, 1, Datatype.INT);
+            Window inner = Window.allocate(world, 1, Datatype.INT)) {
+          throwInRankOne(world);
+        }
+      }
+      case "throws-in-file" -> {
+        try (MpiFile file = MpiFile.open(world, Path.of(args[1]), Mode.CREATE, Mode.WRITE_ONLY)) {
+          throwInRankOne(world);
+        }
+      }
+      case "throws-before-finalize" -> {
+        try {
+          throwInRankOne(world);
+        } finally {
+          Mpi.finish();
         }
       }
       case "caught" -> {
@@ -108,5 +127,12 @@ final class Stalls {
       System.out.println(value[0]);
       world.send(word, 0, 0);
     }
+  }
+
+  private static void throwInRankOne(Comm world) {
+    if (world.rank() == 1) {
+      throw new IllegalStateException("the real bug");
+    }
+    world.allreduce(1, Op.SUM);
   }
 }

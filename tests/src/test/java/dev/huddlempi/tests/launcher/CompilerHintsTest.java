@@ -6,19 +6,20 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.huddlempi.launcher.CompilerHints;
 import dev.huddlempi.tests.harness.Launch;
 import java.io.IOException;
-import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
-/** The JVM ignores a hint that names nothing, so a rename would cost speed in silence. */
+/**
+ * The JVM ignores a hint that names nothing, so a rename would cost speed in silence. One that
+ * names other code could slow the program.
+ */
 class CompilerHintsTest {
   @Test
-  void everyHintNamesAMethod() throws IOException {
+  void everyHintNamesAMethodOfHuddle() throws IOException {
     List<String> methods = new ArrayList<>();
     for (String jar :
         List.of(
@@ -28,21 +29,13 @@ class CompilerHintsTest {
             "huddle-collectives",
             "huddle-shm-transport",
             "huddle-trace",
-            "agrona")) {
+            "huddle-agrona")) {
       methods.addAll(methodsIn(Launch.ROOT.resolve("lib/" + jar + ".jar")));
     }
-    for (Method method : AtomicLong.class.getDeclaredMethods()) {
-      methods.add(AtomicLong.class.getName() + "::" + method.getName());
-    }
-    List<String> hints =
-        CompilerHints.text(true)
-            .lines()
-            .skip(1)
-            .filter(
-                hint -> !hint.matches("\\w+ (java|jdk|sun|dev.huddlempi.cluster)\\.\\*::\\*( .*)?"))
-            .toList();
+    List<String> hints = CompilerHints.text().lines().skip(1).toList();
     assertThat(hints).isNotEmpty();
     for (String hint : hints) {
+      assertThat(hint).matches("\\w+ (mpi|dev\\.huddlempi)\\..*");
       Pattern pattern = Pattern.compile(Pattern.quote(hint.split(" ")[1]).replace("*", "\\E.*\\Q"));
       assertThat(methods.stream().anyMatch(pattern.asMatchPredicate())).as(hint).isTrue();
     }

@@ -39,6 +39,12 @@ class FailureTest {
     assertThat(outcome.stdout()).isEqualTo("last words");
   }
 
+  @Test
+  void aRankWhoseThreadsLeaveNoMemoryForAReportIsStillExplained() {
+    assertThat(scenario("hoard-in-threads").options("-Xmx16m").run().assertFailure(1).stderr())
+        .containsIgnoringCase("rank 1 ran out of memory");
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {3, 137})
   void aRanksExitStatusBecomesTheJobs(int status) {

@@ -9,7 +9,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.Scanner;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.zip.CRC32;
 
 /** The programs of the launcher's tests, chosen by the first argument. */
@@ -20,6 +22,8 @@ final class Scenarios {
   private static final int RANK =
       Integer.parseInt(System.getenv().getOrDefault("OMPI_COMM_WORLD_RANK", "-1"));
   private static final List<long[]> HOARD = new ArrayList<>();
+
+  private static final Queue<String> SMALL_OBJECTS = new ConcurrentLinkedQueue<>();
 
   private Scenarios() {}
 
@@ -109,6 +113,8 @@ final class Scenarios {
     System.out.println("place " + RANK + " of " + System.getenv("OMPI_COMM_WORLD_SIZE"));
     System.out.println("local " + System.getenv("OMPI_COMM_WORLD_LOCAL_RANK"));
     System.out.println("unchecked " + System.getProperty("agrona.disable.bounds.checks"));
+    System.out.println("heap " + RANK + " " + Runtime.getRuntime().maxMemory());
+    System.out.println("agrona " + ClassLoader.getSystemResource("org/agrona/DirectBuffer.class"));
     System.out.println("text " + System.getProperty("text"));
     System.out.println("picocli " + ClassLoader.getSystemResource("picocli/CommandLine.class"));
     for (MemoryManagerMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
@@ -151,6 +157,11 @@ final class Scenarios {
           Thread.currentThread().interrupt();
           throw new IllegalStateException("boom");
         }
+        case "hoard-in-threads" -> {
+          for (int i = 0; i < 8; i++) {
+            new Thread(Scenarios::hoardSmallObjects).start();
+          }
+        }
         case "hoard" -> {
           while (true) {
             HOARD.add(new long[1024]);
@@ -160,5 +171,11 @@ final class Scenarios {
       }
     }
     Thread.sleep(Long.MAX_VALUE);
+  }
+
+  private static void hoardSmallObjects() {
+    while (true) {
+      SMALL_OBJECTS.add("");
+    }
   }
 }

@@ -7,10 +7,13 @@ import dev.huddlempi.tests.harness.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The checkout as MPJ_HOME. */
 class MpjLaunchersTest {
@@ -108,5 +111,21 @@ class MpjLaunchersTest {
     run(MPJRUN, "-np", 2).assertFailure(2, "PROGRAM");
     run(MPJRUN, "programs.Echo", "-np", "many").assertFailure(2, "'many'");
     run(MPJRUN, "-wdir", "nowhere", "programs.Echo").assertFailure(1, "no directory nowhere");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"waits, 0, also ended rank 1", "sleeps, 0, also ended rank 1", "throws, 1, throws"})
+  void exitInOneRankEndsTheJobButHidesNoFailure(String other, int status, String report) {
+    Outcome outcome = Launch.mpj("programs.Exiting").ranks(2).args(other).run();
+    assertThat(outcome.status()).isEqualTo(status);
+    assertThat(outcome.stderr()).contains(report);
+  }
+
+  @Test
+  void theDaemonCommandsSucceed() {
+    for (String name : List.of("boot", "halt", "daemon", "status", "info", "clean")) {
+      assertThat(run(MPJRUN.resolveSibling("mpj" + name), "machines").assertSuccess().stdout())
+          .contains("no daemons");
+    }
   }
 }

@@ -1,9 +1,9 @@
 package dev.huddlempi.trace.rank;
 
+import dev.huddlempi.agrona.concurrent.ringbuffer.RingBuffer;
 import dev.huddlempi.trace.EventBytes;
 import dev.huddlempi.trace.Kind;
 import java.util.concurrent.locks.LockSupport;
-import org.agrona.concurrent.ringbuffer.RingBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a rank's events to its ring. It waits for room, so that none is dropped. */

@@ -1,5 +1,6 @@
 package dev.huddlempi.trace.tool;
 
+import dev.huddlempi.agrona.IoUtil;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.trace.Journal;
 import dev.huddlempi.trace.Kind;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Optional;
 import net.openhft.chronicle.queue.ChronicleQueue;
 import net.openhft.chronicle.queue.ExcerptTailer;
-import org.agrona.IoUtil;
 
 /** Reads a journal's events as far as they go, and changes none of its files. */
 final class JournalReader {

@@ -1,5 +1,7 @@
 package dev.huddlempi.trace.tool;
 
+import dev.huddlempi.agrona.IoUtil;
+import dev.huddlempi.agrona.collections.IntArrayList;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.trace.Journal;
 import dev.huddlempi.trace.Kind;
@@ -16,8 +18,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.agrona.IoUtil;
-import org.agrona.collections.IntArrayList;
 
 /**
  * Writes a journal out as {@link Scripts}, and deletes them when the launcher is done with them.

@@ -1,5 +1,8 @@
 package dev.huddlempi.trace.tool;
 
+import dev.huddlempi.agrona.DirectBuffer;
+import dev.huddlempi.agrona.concurrent.MessageHandler;
+import dev.huddlempi.agrona.concurrent.ringbuffer.RingBuffer;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.trace.EventBytes;
 import dev.huddlempi.trace.Journal;
@@ -17,9 +20,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import net.openhft.chronicle.queue.ChronicleQueue;
 import net.openhft.chronicle.queue.ExcerptAppender;
-import org.agrona.DirectBuffer;
-import org.agrona.concurrent.MessageHandler;
-import org.agrona.concurrent.ringbuffer.RingBuffer;
 
 /** Drains the ranks' rings into the journal, until the launcher says how the job has ended. */
 final class Scribe {

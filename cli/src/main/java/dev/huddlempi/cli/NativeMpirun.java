@@ -1,0 +1,100 @@
+package dev.huddlempi.cli;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.huddlempi.launcher.JavaCommand;
+import dev.huddlempi.launcher.LaunchException;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Leaves a native MPI program to the {@code mpirun} that Huddle's own hides on the PATH. */
+final class NativeMpirun {
+  /** Names in a binary's tables of symbols and libraries, and an import in a Python script. */
+  private static final List<String> MARKS =
+      List.of("MPI_Init\0", "MPI_Init_thread\0", "mpi_init_\0", "\0libmpi", "mpi4py");
+
+  /** Those tables come before a binary's code. */
+  private static final int SEARCHED_BYTES = 16 << 20;
+
+  private NativeMpirun() {}
+
+  /** The first word that names a native MPI program, unless the command starts Java. */
+  static Optional<String> programIn(List<String> words) throws LaunchException {
+    for (String word : words) {
+      if (JavaCommand.isJava(word)) {
+        return Optional.empty();
+      }
+    }
+    for (String word : words) {
+      for (File file : candidates(word)) {
+        if (file.isFile() && (file.canExecute() || word.endsWith(".py")) && usesMpi(file)) {
+          return Optional.of(word);
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Runs the whole command line with the other {@code mpirun}, and returns its exit status. */
+  static int run(String program, List<String> words) throws LaunchException, InterruptedException {
+    List<String> command = new ArrayList<>(List.of(otherMpirun(program).getPath()));
+    command.addAll(words);
+    try {
+      Process process = new ProcessBuilder(command).inheritIO().start();
+      Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
+      return process.waitFor();
+    } catch (IOException e) {
+      throw new LaunchException("cannot start " + command.get(0), e);
+    }
+  }
+
+  private static File otherMpirun(String program) throws LaunchException {
+    for (File file : onPath("mpirun")) {
+      try {
+        if (file.canExecute()
+            && !new File(file.getCanonicalFile().getParent(), "mpjrun.sh").exists()) {
+          return file;
+        }
+      } catch (IOException e) {
+        throw new LaunchException("cannot read " + file, e);
+      }
+    }
+    throw new LaunchException(
+        program
+            + " is a native MPI program, and Huddle runs only Java. Start it with the mpirun of the"
+            + " MPI that it was built with; there is none on the PATH.");
+  }
+
+  private static List<File> candidates(String word) {
+    List<File> files = new ArrayList<>(List.of(new File(word)));
+    if (new File(word).getParent() == null) {
+      files.addAll(onPath(word));
+    }
+    return files;
+  }
+
+  private static List<File> onPath(String name) {
+    List<File> files = new ArrayList<>();
+    for (String place : System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1)) {
+      files.add(new File(place.isEmpty() ? "." : place, name));
+    }
+    return files;
+  }
+
+  private static boolean usesMpi(File file) throws LaunchException {
+    if (!file.canRead()) {
+      return false;
+    }
+    try (InputStream bytes = new FileInputStream(file)) {
+      String start = new String(bytes.readNBytes(SEARCHED_BYTES), ISO_8859_1);
+      return MARKS.stream().anyMatch(start::contains);
+    } catch (IOException e) {
+      throw new LaunchException("cannot read " + file, e);
+    }
+  }
+}
