@@ -274,12 +274,23 @@
               <onlyModified>true</onlyModified>
               <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
               <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              <!-- Programs cannot extend the abstract classes, whose constructors are not public. -->
+              <overrideCompatibilityChangeParameters>
+                <overrideCompatibilityChangeParameter>
+                  <compatibilityChange>METHOD_ABSTRACT_ADDED_IN_SUPERCLASS</compatibilityChange>
+                  <binaryCompatible>true</binaryCompatible>
+                  <sourceCompatible>true</sourceCompatible>
+                  <semanticVersionLevel>PATCH</semanticVersionLevel>
+                </overrideCompatibilityChangeParameter>
+              </overrideCompatibilityChangeParameters>
               <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
               <skipHtmlReport>true</skipHtmlReport>
               <skipXmlReport>true</skipXmlReport>
               <excludes>
                 <exclude>dev.huddlempi.internal</exclude>
                 <exclude>mpjbuf.internal</exclude>
+                <!-- The members of this package-private interface are public by default. -->
+                <exclude>dev.huddlempi.junit.Order$*</exclude>
               </excludes>
             </parameter>
           </configuration>

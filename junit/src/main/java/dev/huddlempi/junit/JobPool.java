@@ -1,12 +1,7 @@
 package dev.huddlempi.junit;
 
-import dev.huddlempi.launcher.Debugging;
-import dev.huddlempi.launcher.JobProperties;
-import dev.huddlempi.launcher.LaunchException;
-import dev.huddlempi.launcher.OwnJvm;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** The jobs that wait for a test, from the first test of a run to its end. */
@@ -17,24 +12,20 @@ final class JobPool implements Resource {
   /** Each is a JVM. The job that was used last stays whatever its size. */
   private static final int MOST_IDLE_RANKS = 32;
 
-  private final Debugging debugging;
+  private final ExtensionContext run;
   private final List<TestJob> idle = new ArrayList<>();
 
   private final List<Throwable> lateFailures = new ArrayList<>();
 
-  private JobPool() {
-    try {
-      debugging = OwnJvm.debugging(JobProperties.ofThisJvm());
-    } catch (LaunchException e) {
-      throw new ExtensionConfigurationException("huddle: " + e.getMessage());
-    }
+  private JobPool(ExtensionContext run) {
+    this.run = run;
   }
 
   static JobPool of(ExtensionContext context) {
     return context
         .getRoot()
         .getStore(NAMESPACE)
-        .getOrComputeIfAbsent(JobPool.class, type -> new JobPool(), JobPool.class);
+        .getOrComputeIfAbsent(JobPool.class, type -> new JobPool(context.getRoot()), JobPool.class);
   }
 
   TestJob take(Setting setting) throws InterruptedException {
@@ -47,7 +38,7 @@ final class JobPool implements Resource {
         }
       }
     }
-    return TestJob.start(setting, debugging);
+    return TestJob.start(setting, run);
   }
 
   synchronized void giveBack(TestJob job) {
@@ -60,20 +51,29 @@ final class JobPool implements Resource {
     }
   }
 
-  /** Has the ranks run a class's {@code @AfterAll} methods when JUnit is done with it. */
-  void leaveWith(ExtensionContext testClass) {
-    String scope = testClass.getUniqueId();
-    Resource leaving = () -> leave(scope);
-    testClass.getStore(NAMESPACE).getOrComputeIfAbsent(scope, key -> leaving);
+  /** Has ranks run a test, and later end each class around it when JUnit is done with that. */
+  void run(Setting setting, Order.Test test, ExtensionContext context) throws Throwable {
+    TestJob job = take(setting);
+    try {
+      for (ExtensionContext container : Orders.containersOf(context)) {
+        Resource leaving = () -> leave(container);
+        container.getStore(NAMESPACE).getOrComputeIfAbsent(container.getUniqueId(), key -> leaving);
+        job.remember(container.getUniqueId());
+      }
+      job.perform(test, context);
+    } finally {
+      giveBack(job);
+    }
   }
 
   /** A job that is busy with another class does it when it ends. */
-  private synchronized void leave(String scope) throws Exception {
+  private synchronized void leave(ExtensionContext container) throws Exception {
+    String scope = container.getUniqueId();
     List<Throwable> failures = new ArrayList<>();
     for (TestJob job : idle) {
       try {
-        if (job.isFit()) {
-          job.perform(new Order.Leave(scope));
+        if (job.forget(scope) && job.isFit()) {
+          job.perform(new Order.Leave(scope), container);
         }
       } catch (Throwable thrown) {
         failures.add(thrown);
@@ -89,7 +89,7 @@ final class JobPool implements Resource {
     throwFirst(lateFailures);
   }
 
-  private static void throwFirst(List<Throwable> failures) throws Exception {
+  static void throwFirst(List<Throwable> failures) throws Exception {
     if (!failures.isEmpty()) {
       Throwable first = failures.remove(0);
       failures.forEach(first::addSuppressed);

@@ -1,71 +1,57 @@
 package dev.huddlempi.junit;
 
-import java.io.File;
 import java.io.Serializable;
-import java.lang.reflect.Method;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import org.junit.jupiter.api.TestInfo;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** What the build's JVM asks of all ranks. Each answers with {@link Report}s. */
 sealed interface Order extends Serializable {
-  /** Comes first, with the system properties that a build sets after its JVM has started. */
-  record Prepare(Map<String, String> properties, boolean check) implements Order {}
+  /** Comes first, and again whenever the build's JVM has changed its defaults. */
+  record Prepare(Defaults.Changes changes, boolean assertions) implements Order {}
 
-  /** Runs the {@code @AfterAll} methods of a {@link Scope}. */
+  /** Ends a {@link Scope}. */
   record Leave(String scope) implements Order {}
 
   /**
    * Runs a test.
    *
-   * @param scopes its class, after those in which that is nested
+   * @param levels its class, after those in which that is nested
    */
   record Test(
-      String displayName,
-      Set<String> tags,
-      List<Scope> scopes,
-      List<Call> beforeEach,
-      Call call,
-      List<Call> afterEach)
-      implements Order, TestInfo {
+      Label label, List<Level> levels, List<Call> beforeEach, Call call, List<Call> afterEach)
+      implements Order {}
 
-    @Override
-    public String getDisplayName() {
-      return displayName;
-    }
-
-    @Override
-    public Set<String> getTags() {
-      return tags;
-    }
-
-    @Override
-    public Optional<Class<?>> getTestClass() {
-      return Optional.of(scopes.get(scopes.size() - 1).type());
-    }
-
-    @Override
-    public Optional<Method> getTestMethod() {
-      return Optional.of(call.method());
+  /** How JUnit knows a class or a test. */
+  record Label(String id, String displayName, Set<String> tags) implements Serializable {
+    static Label of(ExtensionContext context) {
+      return new Label(
+          context.getUniqueId(), context.getDisplayName(), new LinkedHashSet<>(context.getTags()));
     }
   }
 
   /**
-   * One run of a test class.
+   * One of a test's classes, and what its instance needs.
    *
    * @param sharesInstance whether all its tests use one instance
+   * @param assertions whether {@code assert} is enabled in it
+   * @param invocation null unless it is a class template, such as a {@code @ParameterizedClass}
    */
-  record Scope(
-      String id,
+  record Level(
       Class<?> type,
       boolean sharesInstance,
-      List<Call> beforeAll,
-      List<Call> afterAll,
-      List<TempField> tempFields)
+      boolean assertions,
+      Scope scope,
+      @Nullable Scope invocation,
+      List<Argument> constructorArguments,
+      List<FieldValue> fields)
       implements Serializable {}
 
-  /** A field that holds a {@code @TempDir}, which all ranks share. */
-  record TempField(Class<?> owner, String name, File directory) implements Serializable {}
+  /** One run of a class, or one invocation of a class template, and the methods around it. */
+  record Scope(Label label, List<Call> before, List<Call> after) implements Serializable {}
+
+  /** A field that JUnit itself has filled: a {@code @TempDir} or a {@code @Parameter}. */
+  record FieldValue(Class<?> owner, String name, Argument value) implements Serializable {}
 }

@@ -1,26 +1,51 @@
 package dev.huddlempi.junit;
 
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.AfterTestExecutionCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
+import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
+import org.junit.platform.commons.support.AnnotationSupport;
 
 /**
  * One test at one size, in the JVM of the build. JUnit goes through the test's methods as usual,
  * but they are skipped here, and the ranks run them all in the place of the test method.
  */
-final class RemoteTest implements BeforeEachCallback, InvocationInterceptor, ParameterResolver {
+final class RemoteTest
+    implements BeforeEachCallback,
+        InvocationInterceptor,
+        ParameterResolver,
+        TestExecutionExceptionHandler,
+        AfterTestExecutionCallback {
   private final Setting setting;
-  private final List<Call> beforeEach = new ArrayList<>();
+  private final Orders orders = new Orders();
+
+  /** Held while the ranks run the test, which JUnit may leave to a thread of its own. */
+  private final Object running = new Object();
+
+  private volatile @Nullable Throwable failure;
 
   RemoteTest(Setting setting) {
     this.setting = setting;
+  }
+
+  @Override
+  public <T> T interceptTestClassConstructor(
+      Invocation<T> invocation,
+      ReflectiveInvocationContext<Constructor<T>> constructor,
+      ExtensionContext context)
+      throws Throwable {
+    orders.noteConstructor(constructor);
+    return invocation.proceed();
   }
 
   /** Here, the start of the ranks does not count toward a {@code @Timeout}. */
@@ -47,7 +72,7 @@ final class RemoteTest implements BeforeEachCallback, InvocationInterceptor, Par
       ReflectiveInvocationContext<Method> method,
       ExtensionContext context) {
     invocation.skip();
-    beforeEach.add(callOf(method, context));
+    orders.noteBeforeEach(method, context);
   }
 
   @Override
@@ -57,13 +82,46 @@ final class RemoteTest implements BeforeEachCallback, InvocationInterceptor, Par
       ExtensionContext context)
       throws Throwable {
     invocation.skip();
-    JobPool pool = JobPool.of(context);
-    Order.Test test = Orders.test(context, beforeEach, callOf(method, context), pool);
-    TestJob job = pool.take(setting);
-    try {
-      job.perform(test);
-    } finally {
-      pool.giveBack(job);
+    synchronized (running) {
+      try {
+        JobPool.of(context).run(setting, orders.test(method, context), context);
+      } catch (Throwable thrown) {
+        failure = thrown;
+        throw thrown;
+      }
+    }
+  }
+
+  /** Adds where each rank was to the exception of a {@code @Timeout}. */
+  @Override
+  public void handleTestExecutionException(ExtensionContext context, Throwable thrown)
+      throws Throwable {
+    if (thrown instanceof TimeoutException) {
+      synchronized (running) {
+        if (failure instanceof TestJob.Interrupted report) {
+          failure =
+              new TimeoutException(
+                  thrown.getMessage() + System.lineSeparator() + report.getMessage());
+          throw failure;
+        }
+      }
+    }
+    throw thrown;
+  }
+
+  /**
+   * The extensions on the ranks have already let the failure through. Here they see only the lowest
+   * rank's, and take one of a {@code @BeforeEach} method for the test's, so they must not drop it.
+   */
+  @Override
+  public void afterTestExecution(ExtensionContext context) throws Exception {
+    Throwable thrown = failure;
+    if (thrown != null
+        && !Thrown.isFailedAssumption(thrown)
+        && context.getExecutionException().map(Thrown::isFailedAssumption).orElse(true)
+        && Orders.containersOf(context).stream()
+            .noneMatch(each -> AnnotationSupport.isAnnotated(each.getElement(), BuildOnly.class))) {
+      JobPool.throwFirst(new ArrayList<>(List.of(thrown)));
     }
   }
 
@@ -73,14 +131,5 @@ final class RemoteTest implements BeforeEachCallback, InvocationInterceptor, Par
       ReflectiveInvocationContext<Method> method,
       ExtensionContext context) {
     invocation.skip();
-  }
-
-  private static Call callOf(ReflectiveInvocationContext<Method> method, ExtensionContext context) {
-    List<Object> instances = context.getRequiredTestInstances().getAllInstances();
-    int depth = instances.size() - 1;
-    while (instances.get(depth).getClass() != method.getTarget().orElseThrow().getClass()) {
-      depth--;
-    }
-    return Call.of(method.getExecutable(), depth, method.getArguments());
   }
 }

@@ -1,6 +1,10 @@
 package dev.huddlempi.junit;
 
-/** What two tests must agree on to share a job. */
-record Setting(int ranks, boolean check) {
-  static final String CHECK_PROPERTY = "huddle.check";
-}
+import dev.huddlempi.launcher.JobProperties;
+
+/**
+ * What two tests must agree on to share a job.
+ *
+ * @param assertions whether {@code assert} is enabled where no option names a class or its package
+ */
+record Setting(int ranks, boolean assertions, JobProperties properties) {}

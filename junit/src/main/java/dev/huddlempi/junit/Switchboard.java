@@ -9,18 +9,24 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** The wires to a job's ranks. A rank that has connected counts as {@link Report.Done}. */
 final class Switchboard implements Companion {
   private final Consumer<Report> reports;
   private final Consumer<Verdict> verdicts;
+  private final ExtensionContext run;
+  private volatile Supplier<Optional<String>> timeout = Optional::empty;
   private final List<Wire> wires = new CopyOnWriteArrayList<>();
   private volatile @Nullable ServerSocketChannel server;
 
-  Switchboard(Consumer<Report> reports, Consumer<Verdict> verdicts) {
+  Switchboard(Consumer<Report> reports, Consumer<Verdict> verdicts, ExtensionContext run) {
+    this.run = run;
     this.reports = reports;
     this.verdicts = verdicts;
   }
@@ -44,11 +50,28 @@ final class Switchboard implements Companion {
       wires.add(wire);
       reports.accept(new Report.Done(true));
       while (true) {
-        reports.accept(wire.receive(Report.class));
+        Report report = wire.receive(Report.class);
+        if (report instanceof Report.Query query) {
+          wire.send(
+              Wire.frame(
+                  run.getConfigurationParameter(query.key()).stream().toArray(String[]::new)));
+        } else {
+          reports.accept(report);
+        }
       }
     } catch (IOException closed) {
       reports.accept(new Report.Gone());
     }
+  }
+
+  /** The launcher ends the job once {@code expired} gives a reason. */
+  void limit(Supplier<Optional<String>> expired) {
+    timeout = expired;
+  }
+
+  @Override
+  public Optional<String> timeout() {
+    return timeout.get();
   }
 
   @Override

@@ -7,20 +7,21 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.SocketChannel;
-import java.util.regex.Pattern;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
 
 /** The program of a {@link TestJob}: it carries out orders until the wire closes. */
-final class TestRank {
-  /** They describe the build's JVM, not the tests' settings. */
-  private static final Pattern JVM_PROPERTY =
-      Pattern.compile("(jdk\\.module|sun)\\..*|huddle\\.(job|rank)");
-
+final class TestRank implements Build {
   private static final boolean HAS_DIALECT = TestRank.class.getResource("/mpi/MPI.class") != null;
 
   private final int rank;
   private final Wire wire;
-  private final TestClasses classes = new TestClasses(this::report);
-  private boolean hungUp;
+  private final TestClasses classes = new TestClasses(this, this::report);
+  private final Map<String, Optional<String>> configuration = new HashMap<>();
+  private volatile boolean hungUp;
 
   private TestRank(int rank, Wire wire) {
     this.rank = rank;
@@ -54,8 +55,8 @@ final class TestRank {
 
   private boolean carryOut(Order order) throws ReflectiveOperationException {
     if (order instanceof Order.Prepare prepare) {
-      prepare.properties().forEach(TestRank::adopt);
-      System.setProperty(Setting.CHECK_PROPERTY, Boolean.toString(prepare.check()));
+      prepare.changes().apply();
+      TestRank.class.getClassLoader().setDefaultAssertionStatus(prepare.assertions());
       begin();
     } else if (order instanceof Order.Test test) {
       begin();
@@ -65,12 +66,6 @@ final class TestRank {
       classes.leave(leave.scope());
     }
     return TestAccess.INSTANCE.endTest() && !System.out.checkError() && !System.err.checkError();
-  }
-
-  private static void adopt(String name, String value) {
-    if (!JVM_PROPERTY.matcher(name).matches()) {
-      System.getProperties().putIfAbsent(name, value);
-    }
   }
 
   /** Both dialects spell Init alike, and this module is built against neither. */
@@ -89,9 +84,46 @@ final class TestRank {
     if (hungUp) {
       RankProcess.current()
           .orElseThrow()
-          .fail(1, "rank " + rank + ": an @AfterAll method threw " + thrown);
+          .fail(1, "rank " + rank + ": the end of a test class or of the run threw " + thrown);
     } else {
       send(new Thrown(rank, thrown));
+    }
+  }
+
+  @Override
+  public synchronized Optional<String> configuration(String key) {
+    return configuration.computeIfAbsent(key, this::ask);
+  }
+
+  private Optional<String> ask(String key) {
+    if (hungUp) {
+      return Optional.ofNullable(System.getProperty(key));
+    }
+    boolean interrupted = Thread.interrupted();
+    try {
+      send(new Report.Query(key));
+      return Arrays.stream(wire.receive(String[].class)).findFirst();
+    } catch (IOException e) {
+      throw new UncheckedIOException("the JVM that runs the tests has gone", e);
+    } finally {
+      restore(interrupted);
+    }
+  }
+
+  @Override
+  public void publish(Map<String, String> entry) {
+    Map<String, String> values = new LinkedHashMap<>(entry);
+    values.putIfAbsent("rank", Integer.toString(rank));
+    if (!hungUp) {
+      boolean interrupted = Thread.interrupted();
+      send(new Report.Entry(values));
+      restore(interrupted);
+    }
+  }
+
+  private static void restore(boolean interrupted) {
+    if (interrupted) {
+      Thread.currentThread().interrupt();
     }
   }
 

@@ -22,10 +22,16 @@ final class Thrown implements Report {
 
   Thrown(int rank, Throwable thrown) {
     this.rank = rank;
-    abort = thrown instanceof TestAbortedException;
+    abort = isFailedAssumption(thrown);
     text = thrown.toString();
     stack = withoutHarness(thrown.getStackTrace());
     whole = serializeMarked(thrown);
+  }
+
+  /** JUnit 5 also accepts the exception of a JUnit 4 assumption. */
+  static boolean isFailedAssumption(Throwable thrown) {
+    return thrown instanceof TestAbortedException
+        || thrown.getClass().getName().matches("org\\.junit\\.(internal\\.)?AssumptionViolated.*");
   }
 
   private static StackTraceElement[] withoutHarness(StackTraceElement[] frames) {
@@ -33,7 +39,7 @@ final class Thrown implements Report {
     while (end > 0
         && frames[end - 1]
             .getClassName()
-            .matches("(java|jdk|dev\\.huddlempi\\.(junit|launcher))\\..*")) {
+            .matches("(java|jdk|org\\.junit\\.platform|dev\\.huddlempi\\.(junit|launcher))\\..*")) {
       end--;
     }
     return end == 0 ? frames : Arrays.copyOf(frames, end);
@@ -84,10 +90,15 @@ final class Thrown implements Report {
     }
     copy.setStackTrace(stack);
     if (!String.valueOf(copy.getMessage()).contains(mark())) {
-      Throwable origin = new Throwable(mark() + text);
-      origin.setStackTrace(new StackTraceElement[0]);
-      copy.addSuppressed(origin);
+      addNote(copy, mark() + text);
     }
     return copy;
+  }
+
+  /** Reports show the text after the stack trace. */
+  static void addNote(Throwable thrown, String text) {
+    Throwable note = new Throwable(text);
+    note.setStackTrace(new StackTraceElement[0]);
+    thrown.addSuppressed(note);
   }
 }

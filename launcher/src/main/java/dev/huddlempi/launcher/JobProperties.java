@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringTokenizer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code -Dhuddle.*} properties of a job. Every way of starting reads them here, and either
@@ -254,6 +255,24 @@ public final class JobProperties {
 
   public boolean check() {
     return Boolean.parseBoolean(values.get(CHECK));
+  }
+
+  /** The same under {@code --check}. */
+  public JobProperties checked() {
+    JobProperties checked = new JobProperties();
+    checked.values.putAll(values);
+    checked.values.put(CHECK, "true");
+    return checked;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof JobProperties properties && values.equals(properties.values);
+  }
+
+  @Override
+  public int hashCode() {
+    return values.hashCode();
   }
 
   /** The same program, whose ranks get the properties that they read. */

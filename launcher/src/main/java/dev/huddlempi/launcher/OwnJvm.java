@@ -56,7 +56,7 @@ public final class OwnJvm {
   /** Whether the user has asked for ranks as threads. If not, a debugging user is told of it. */
   public static Debugging debugging(JobProperties properties) throws LaunchException {
     if (!properties.asThreads()) {
-      if (allOptions().stream().anyMatch(DEBUG_AGENT.asMatchPredicate())) {
+      if (isDebugged()) {
         System.err.println(
             "huddle: the ranks run in JVMs of their own, where this debugger cannot stop them."
                 + " To run them in this one, add these JVM options:\n  "
@@ -71,6 +71,10 @@ public final class OwnJvm {
               + RankCommand.OPEN_INTERNALS);
     }
     return Debugging.AS_THREADS;
+  }
+
+  public static boolean isDebugged() {
+    return allOptions().stream().anyMatch(DEBUG_AGENT.asMatchPredicate());
   }
 
   private static List<String> allOptions() {

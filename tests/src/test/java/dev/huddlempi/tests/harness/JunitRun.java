@@ -50,6 +50,8 @@ public final class JunitRun {
   }
 
   public static void main(String[] classes) {
+    // Surefire enables assertions in this way, and not with an option that ranks would inherit.
+    ClassLoader.getSystemClassLoader().setDefaultAssertionStatus(true);
     of(classes)
         .forEach(
             (name, result) ->

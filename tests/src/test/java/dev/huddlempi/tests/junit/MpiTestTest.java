@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.huddlempi.tests.harness.JunitRun;
 import dev.huddlempi.tests.harness.Launch;
+import dev.huddlempi.tests.harness.Outcome;
 import dev.huddlempi.tests.harness.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -98,6 +99,24 @@ class MpiTestTest {
     assertThat(thrown(results, "hasNoRanks()")).hasMessageContaining("1 to 512");
     assertThat(thrown(results, "isNoMpiTest isNoMpiTest()")).hasMessageContaining("@MpiTest");
     assertThat(ProcessHandle.current().children()).isEmpty();
+  }
+
+  @Test
+  void ranksGetWhatJunitAndTheBuildHaveSetUp() {
+    Outcome outcome = JunitRun.inOwnJvm("").args(FeatureSamples.class.getName()).run();
+
+    assertThat(outcome.stdout())
+        .doesNotContain("SUCCESSFUL")
+        .contains(
+            "asserts 1 rank FAILED rank 0: asserted",
+            "rank 0: a value, set late, 0,5",
+            "rank 0: field 7",
+            "rank 0: constructor 8",
+            "rank 0: verified 1",
+            "rank 0: closed",
+            "rank 0: no server on a rank",
+            "ran with --check")
+        .containsPattern("(?s)timed out after 1 second.*rank 0.* at FeatureSamples.java:\\d+");
   }
 
   private static Throwable thrown(Map<String, TestExecutionResult> results, String test) {
