@@ -16,6 +16,7 @@
       <directory>${huddle.root}</directory>
       <outputDirectory>.</outputDirectory>
       <includes>
+        <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>NOTICE</include>
         <include>README.md</include>

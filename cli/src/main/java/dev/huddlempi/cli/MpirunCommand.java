@@ -104,13 +104,15 @@ final class MpirunCommand {
               ranks, jars, List.of(), rank -> arguments, variables, directory, Convention.STANDARD)
           .startedBy(find(name, directory, environment));
     }
-    Program program =
+    Application application =
         Application.locate(
-                withWorkingDirectory(java.get(), environment),
-                directory,
-                environment,
-                Optional.empty())
-            .program(java.get(), ranks, size, variables, directory);
+            withWorkingDirectory(java.get(), environment),
+            directory,
+            environment,
+            Optional.empty());
+    JavaCommand command =
+        application.dialect() == Dialect.MPJ ? withoutDevice(java.get()) : java.get();
+    Program program = application.program(command, ranks, size, variables, directory);
     return isBare(name) ? program : program.startedBy(find(name, directory, environment));
   }
 
@@ -126,6 +128,19 @@ final class MpirunCommand {
             java.form(),
             java.program(),
             java.arguments());
+  }
+
+  /** For MPJ Express's native device, users type the three arguments that its launcher adds. */
+  private static JavaCommand withoutDevice(JavaCommand java) {
+    List<String> given = java.arguments();
+    return given.size() < 3 || !given.get(2).equals("native")
+        ? java
+        : new JavaCommand(
+            java.jvmOptions(),
+            java.givenClassPath(),
+            java.form(),
+            java.program(),
+            given.subList(3, given.size()));
   }
 
   /** Empty for what is left to {@code java} itself: -version, a module, options in a file. */

@@ -1,9 +1,12 @@
 package dev.huddlempi.launcher;
 
 import java.io.IOException;
+import java.io.StreamTokenizer;
+import java.io.StringReader;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -41,7 +44,10 @@ record OwnCommandLine(JavaCommand.Form form, String program, List<String> argume
 
   /** The words of a text in which each comes after a space. */
   private static List<String> cut(String text, List<String> passed) {
-    Optional<List<String>> known = endOf(passed, text).or(() -> endOf(systemWords(), text));
+    Optional<List<String>> known =
+        endOf(passed, text)
+            .or(() -> endOf(systemWords(), text))
+            .or(() -> endOf(withFilesRead(systemWords()), text));
     if (known.isPresent()) {
       return known.get();
     }
@@ -65,6 +71,33 @@ record OwnCommandLine(JavaCommand.Form form, String program, List<String> argume
       }
     }
     return end == 0 ? Optional.of(words.subList(first, words.size())) : Optional.empty();
+  }
+
+  /** Replaces each {@code @file} with the words that it holds. */
+  private static List<String> withFilesRead(List<String> words) {
+    List<String> all = new ArrayList<>();
+    for (String word : words) {
+      if (!word.startsWith("@")) {
+        all.add(word);
+        continue;
+      }
+      try {
+        StreamTokenizer file =
+            new StreamTokenizer(new StringReader(Files.readString(Path.of(word.substring(1)))));
+        file.resetSyntax();
+        file.wordChars('!', Character.MAX_VALUE);
+        file.whitespaceChars(0, ' ');
+        file.commentChar('#');
+        file.quoteChar('"');
+        file.quoteChar('\'');
+        while (file.nextToken() != StreamTokenizer.TT_EOF) {
+          all.add(file.sval);
+        }
+      } catch (IOException noFile) {
+        all.add(word);
+      }
+    }
+    return all;
   }
 
   /** Linux's own list comes first, since the JDK drops it past one page, and at an empty word. */

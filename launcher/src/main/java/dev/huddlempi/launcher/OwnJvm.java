@@ -1,16 +1,15 @@
 package dev.huddlempi.launcher;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.File;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
-import java.lang.module.ModuleReader;
-import java.lang.module.ModuleReference;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +44,7 @@ public final class OwnJvm {
       int ranks, String mainClass, Convention convention, List<String> arguments) {
     return new Program(
         ranks,
-        new Program.Code(mainClass, classPath(), Map.of()),
+        new Program.Code(mainClass, classPath(), servicesOfModules()),
         options(),
         rank -> convention.arguments(rank, ranks, arguments),
         Map.of(),
@@ -105,11 +104,7 @@ public final class OwnJvm {
           .location()
           .filter(uri -> "file".equals(uri.getScheme()))
           .map(Path::of)
-          .ifPresent(
-              entry -> {
-                path.add(entry);
-                warnOfLostServices(module.reference());
-              });
+          .ifPresent(path::add);
     }
     path.addAll(entries(System.getProperty("java.class.path", "")));
     for (ClassLoader loader = Thread.currentThread().getContextClassLoader();
@@ -124,21 +119,22 @@ public final class OwnJvm {
     return List.copyOf(path);
   }
 
-  private static void warnOfLostServices(ModuleReference module) {
-    try (ModuleReader files = module.open()) {
-      for (var provided : module.descriptor().provides()) {
-        String file = "META-INF/services/" + provided.service();
-        if (files.find(file).isEmpty()) {
-          System.err.println(
-              "huddle: warning: ranks run on the class path, where the services of module "
-                  + module.descriptor().name()
-                  + " need a file "
-                  + file);
+  /** Ranks run on the class path, where a service is declared in a file and not by its module. */
+  private static Map<String, byte[]> servicesOfModules() {
+    Map<String, String> providers = new HashMap<>();
+    for (var module : ModuleLayer.boot().configuration().modules()) {
+      if (module.reference().location().filter(uri -> "file".equals(uri.getScheme())).isPresent()) {
+        for (var provided : module.reference().descriptor().provides()) {
+          providers.merge(
+              "META-INF/services/" + provided.service(),
+              String.join("\n", provided.providers()) + "\n",
+              String::concat);
         }
       }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
+    Map<String, byte[]> files = new HashMap<>();
+    providers.forEach((name, lines) -> files.put(name, lines.getBytes(UTF_8)));
+    return files;
   }
 
   private static List<Path> entries(String path) {

@@ -8,6 +8,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -85,6 +86,54 @@ class PlainJavaTest {
     assertThat(launch.run().assertSuccess().lines())
         .containsExactlyInAnyOrder(
             "0/3 1 dark red [a b, , c]", "1/3 1 dark red [a b, , c]", "2/3 1 dark red [a b, , c]");
+  }
+
+  @Test
+  void argumentsInAFileStayWhole() throws IOException {
+    Path file =
+        work.write(
+            "options", "-cp \"" + compile("huddle-api.jar") + "\" # paths\r\nMain 'a b' c\r\n");
+
+    assertThat(Launch.java("@" + file, "d e").run().assertSuccess().lines())
+        .containsExactly("0/1 1 null [a b, c, d e]");
+  }
+
+  @Test
+  void ranksFindTheServicesThatAModuleProvides() throws IOException {
+    String source =
+        """
+        package app;
+        public class Main implements Runnable {
+          public void run() { System.out.println("provided"); }
+          public static void main(String[] args) {
+            dev.huddlempi.Mpi.run(
+                world -> java.util.ServiceLoader.load(Runnable.class).forEach(Runnable::run));
+          }
+        }
+        """;
+    String module =
+        "module app { requires dev.huddlempi; uses Runnable; provides Runnable with app.Main; }";
+    String path =
+        Launch.path(
+            Stream.of("api", "launcher", "collectives", "shm-transport", "agrona")
+                .map(name -> Launch.ROOT.resolve("lib/huddle-" + name + ".jar"))
+                .toArray());
+    Path classes = work.resolve("classes");
+    Workspace.tool(
+        "javac",
+        "-p",
+        path,
+        "-d",
+        classes,
+        work.write("app/Main.java", source),
+        work.write("module-info.java", module));
+
+    assertThat(
+            Launch.java("-p", Launch.path(path, classes), "-m", "app/app.Main")
+                .run()
+                .assertSuccess()
+                .lines())
+        .containsExactly("provided");
   }
 
   @Test

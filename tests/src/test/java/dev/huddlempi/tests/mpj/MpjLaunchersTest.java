@@ -128,4 +128,20 @@ class MpjLaunchersTest {
           .contains("no daemons");
     }
   }
+
+  @Test
+  void underMpirunTheNativeDevicesArgumentsAreNotThePrograms() {
+    Outcome outcome =
+        run(
+            MPJRUN.resolveSibling("mpirun"),
+            "-np",
+            2,
+            "java",
+            "programs.Echo",
+            0,
+            0,
+            "native",
+            "x");
+    assertThat(outcome.assertSuccess().lines()).containsExactly("2 [x] null my course");
+  }
 }
