@@ -295,6 +295,11 @@ public final class Datatype {
     return dense;
   }
 
+  /** The bytes of so many items if they form one run from their origin; otherwise negative. */
+  long denseBytes(int count) {
+    return dense && size <= Integer.MAX_VALUE && count >= 0 ? count * size : -1;
+  }
+
   long stamp() {
     return stamp;
   }

@@ -4,16 +4,14 @@ import dev.huddlempi.collectives.AnnouncedBroadcast;
 import dev.huddlempi.collectives.Movements;
 import dev.huddlempi.internal.DialectAccess;
 import dev.huddlempi.launcher.Convention;
+import dev.huddlempi.transport.Tracing;
 import dev.huddlempi.transport.link.SharedHeap;
+import dev.huddlempi.transport.memory.Addresses;
 import dev.huddlempi.transport.memory.ParentBuffers;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
+import java.lang.ref.Reference;
 import java.nio.Buffer;
-import java.nio.ByteBuffer;
-import java.nio.DoubleBuffer;
-import java.nio.FloatBuffer;
-import java.nio.IntBuffer;
-import java.nio.LongBuffer;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -21,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives the dialects what the public API keeps from other programs. */
 final class DialectBridge implements DialectAccess {
-  private final RecentViews recent = new RecentViews();
 
   @Override
   public void launchUnlessRank(String @Nullable [] passed, boolean asMpj) {
@@ -35,12 +32,6 @@ final class DialectBridge implements DialectAccess {
 
   @Override
   public Buf view(@Nullable Object buffer, long originBytes, long count, Datatype type) {
-    Buf known = recent.find(buffer, originBytes, count, type);
-    return known != null ? known : newView(buffer, originBytes, count, type);
-  }
-
-  @Override
-  public Buf viewOnce(@Nullable Object buffer, long originBytes, long count, Datatype type) {
     Region memory = memoryOf(buffer, count);
     return (originBytes < 0 || !type.isDense()) && buffer instanceof Buffer nio
         ? viewInParent(nio, memory, originBytes, count, type)
@@ -70,14 +61,6 @@ final class DialectBridge implements DialectAccess {
     return buffer instanceof Buffer nio && nio.isReadOnly() ? Buf.READ_ONLY : 0;
   }
 
-  private Buf newView(@Nullable Object buffer, long originBytes, long count, Datatype type) {
-    Buf buf = viewOnce(buffer, originBytes, count, type);
-    if (buffer != null) {
-      recent.add(buffer, originBytes, buf);
-    }
-    return buf;
-  }
-
   private Region memoryOf(@Nullable Object buffer, long count) {
     if (buffer instanceof Buffer nio) {
       return Buf.memoryOf(nio, elementBytes(nio));
@@ -103,15 +86,7 @@ final class DialectBridge implements DialectAccess {
 
   @Override
   public int elementBytes(Buffer buffer) {
-    if (buffer instanceof ByteBuffer) {
-      return Byte.BYTES;
-    }
-    if (buffer instanceof IntBuffer || buffer instanceof FloatBuffer) {
-      return Integer.BYTES;
-    }
-    return buffer instanceof LongBuffer || buffer instanceof DoubleBuffer
-        ? Long.BYTES
-        : Short.BYTES;
+    return Addresses.elementBytes(buffer);
   }
 
   @Override
@@ -138,33 +113,81 @@ final class DialectBridge implements DialectAccess {
   }
 
   @Override
-  public boolean sendAtOnce(
+  public boolean trySend(
       Communicator comm,
-      Object array,
+      @Nullable Object buffer,
       long originBytes,
       int count,
-      Datatype type,
+      @Nullable Datatype type,
       int to,
       int tag) {
-    Region memory = Regions.ofArray(array);
-    return Buf.isOneRun(memory.bytes(), type, count, originBytes)
-        && comm.messenger()
-            .sendAtOnce(memory.slice(originBytes, count * type.size()), type, to, tag);
+    Messenger messenger = comm.messenger();
+    if (Tracing.ON || type == null || !messenger.isPlain(to == Mpi.PROC_NULL ? 0 : to, tag)) {
+      return false;
+    }
+    if (to == Mpi.PROC_NULL) {
+      return true;
+    }
+    long bytes = type.denseBytes(count);
+    long address = Addresses.ofRange(buffer, originBytes, bytes);
+    boolean sent =
+        address != Addresses.NONE
+            && messenger
+                .channel()
+                .trySend(Addresses.baseOf(buffer), address, bytes, to, tag, type.stamp());
+    Reference.reachabilityFence(buffer);
+    return sent;
   }
 
   @Override
-  public @Nullable Status receiveAtOnce(
+  public @Nullable Status tryReceive(
       Communicator comm,
-      Object array,
+      @Nullable Object buffer,
       long originBytes,
       int count,
-      Datatype type,
+      @Nullable Datatype type,
+      int from,
+      int tag,
+      boolean wait) {
+    Messenger messenger = comm.messenger();
+    if (type == null || !messenger.isPlainSource(from == Mpi.PROC_NULL ? 0 : from, tag)) {
+      return null;
+    }
+    if (from == Mpi.PROC_NULL) {
+      return Status.FROM_NOBODY;
+    }
+    long bytes = type.denseBytes(count);
+    long address = Addresses.ofRange(buffer, originBytes, bytes);
+    Status status =
+        address == Addresses.NONE
+            ? null
+            : messenger
+                .channel()
+                .tryReceive(
+                    Addresses.baseOf(buffer),
+                    address,
+                    bytes,
+                    Messenger.pattern(from),
+                    tag,
+                    wait,
+                    Status.OF_MESSAGE);
+    Reference.reachabilityFence(buffer);
+    return status;
+  }
+
+  @Override
+  public boolean isPlainReceive(
+      Communicator comm,
+      @Nullable Object buffer,
+      long originBytes,
+      int count,
+      @Nullable Datatype type,
       int from,
       int tag) {
-    Region memory = Regions.ofArray(array);
-    return Buf.isOneRun(memory.bytes(), type, count, originBytes)
-        ? comm.messenger().receiveAtOnce(memory.slice(originBytes, count * type.size()), from, tag)
-        : null;
+    return type != null
+        && comm.messenger().isPlainSource(from == Mpi.PROC_NULL ? 0 : from, tag)
+        && (from == Mpi.PROC_NULL
+            || Addresses.ofRange(buffer, originBytes, type.denseBytes(count)) != Addresses.NONE);
   }
 
   @Override

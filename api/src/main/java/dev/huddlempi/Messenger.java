@@ -8,6 +8,7 @@ import dev.huddlempi.transport.WildcardLottery;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.segment.Whereabouts;
+import java.lang.ref.Reference;
 import java.util.List;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -106,8 +107,8 @@ final class Messenger implements Channel.Owner {
   }
 
   Status receive(Buf buf, int from, int tag) {
-    return isPlain(from, tag) && buf.isPlain()
-        ? checkFit(channel.receive(buf.memory(), from, tag, Status.OF_MESSAGE), buf)
+    return isPlainSource(from, tag) && buf.isPlain()
+        ? checkFit(channel.receive(buf.memory(), pattern(from), tag, Status.OF_MESSAGE), buf)
         : receiveChecked(buf, from, tag);
   }
 
@@ -129,16 +130,20 @@ final class Messenger implements Channel.Owner {
     }
   }
 
-  boolean sendAtOnce(Region data, Datatype type, int to, int tag) {
-    return isPlain(to, tag) && channel.sendAtOnce(data, to, tag, type.stamp());
-  }
-
-  @Nullable Status receiveAtOnce(Region room, int from, int tag) {
-    return isPlain(from, tag) ? channel.receiveAtOnce(room, from, tag, Status.OF_MESSAGE) : null;
-  }
-
   Request startReceive(Buf buf, int from, int tag) {
-    Status status = buf.isPlain() ? receiveAtOnce(buf.memory(), from, tag) : null;
+    Region room = buf.memory();
+    Status status =
+        isPlainSource(from, tag) && buf.isPlain() && room.isContiguous()
+            ? channel.tryReceive(
+                room.array(),
+                room.address(),
+                room.bytes(),
+                pattern(from),
+                tag,
+                false,
+                Status.OF_MESSAGE)
+            : null;
+    Reference.reachabilityFence(room);
     if (status != null) {
       return Request.completed(communicator, status);
     }
@@ -193,8 +198,14 @@ final class Messenger implements Channel.Owner {
   }
 
   /** Whether a call needs no further look at its peer and tag. */
-  private boolean isPlain(int peer, int tag) {
+  boolean isPlain(int peer, int tag) {
     return !Checking.ON && (peer | tag) >= 0 && peer < peers && communicator.isUsable();
+  }
+
+  /** The same for a receive, which may have wildcards. */
+  boolean isPlainSource(int from, int tag) {
+    return isPlain(
+        from == Mpi.ANY_SOURCE && !WildcardLottery.ON ? 0 : from, tag == Mpi.ANY_TAG ? 0 : tag);
   }
 
   private Status exchangeChecked(Buf out, int to, int sendTag, Buf in, int from, int receiveTag) {
@@ -254,7 +265,7 @@ final class Messenger implements Channel.Owner {
     return null;
   }
 
-  private static int pattern(int source) {
+  static int pattern(int source) {
     return source == Mpi.ANY_SOURCE ? Channel.ANY : source;
   }
 

@@ -184,11 +184,6 @@ public abstract class Datatype {
         array, offset, array != null && fits(array) ? clipped(array, offset, count) : count);
   }
 
-  /** The {@link #view} of a nonblocking call, of an array that {@link #fits}. */
-  final Buf viewOnce(Object array, long offset, int count) {
-    return DialectAccess.INSTANCE.viewOnce(array, bytesTo(offset), count, api);
-  }
-
   final long bytesTo(long element) {
     return element << base.shift;
   }

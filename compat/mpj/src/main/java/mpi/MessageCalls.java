@@ -18,7 +18,10 @@ final class MessageCalls {
 
   void send(Object buf, int offset, int count, Datatype type, int dest, int tag) {
     if ((dest | tag) >= 0 && type != null && type.fits(buf)) {
-      comm.send(type.view(buf, offset, count), dest, tag);
+      if (!DialectAccess.INSTANCE.trySend(
+          comm, buf, type.bytesTo(offset), count, type.api, dest, tag)) {
+        comm.send(type.view(buf, offset, count), dest, tag);
+      }
     } else {
       startAny(new ArrayItems(buf, offset, count, Datatype.given(type)), dest, tag, false).await();
     }
@@ -29,7 +32,7 @@ final class MessageCalls {
     if (type != null
         && type.fits(buf)
         && dest >= 0
-        && DialectAccess.INSTANCE.sendAtOnce(
+        && DialectAccess.INSTANCE.trySend(
             comm, buf, type.bytesTo(offset), count, type.api, dest, tag)) {
       return Request.ofSend(null, tag).endedEarly(comm, DialectAccess.INSTANCE.emptyStatus());
     }
@@ -78,8 +81,13 @@ final class MessageCalls {
 
   Status receive(Object buf, int offset, int count, Datatype type, int source, int tag) {
     if (source != MpjConstants.PROC_NULL && type != null && type.fits(buf)) {
+      int from = source(source);
+      int apiTag = MpjConstants.tagToApi(tag);
+      dev.huddlempi.Status whole =
+          DialectAccess.INSTANCE.tryReceive(
+              comm, buf, type.bytesTo(offset), count, type.api, from, apiTag, true);
       return Status.ofPrimitives(
-          comm.recv(type.room(buf, offset, count), source(source), MpjConstants.tagToApi(tag)),
+          whole != null ? whole : comm.recv(type.room(buf, offset, count), from, apiTag),
           type,
           count);
     }
@@ -91,12 +99,19 @@ final class MessageCalls {
     if (type != null && type.fits(buf) && source >= 0) {
       int items = type.clipped(buf, offset, count);
       dev.huddlempi.Status status =
-          DialectAccess.INSTANCE.receiveAtOnce(
-              comm, buf, type.bytesTo(offset), items, type.api, source, tag);
+          DialectAccess.INSTANCE.tryReceive(
+              comm,
+              buf,
+              type.bytesTo(offset),
+              items,
+              type.api,
+              source,
+              MpjConstants.tagToApi(tag),
+              false);
       return status != null
           ? Request.ofPrimitives(null, type, count).endedEarly(comm, status)
           : Request.ofPrimitives(
-              comm.irecv(type.viewOnce(buf, offset, items), source, MpjConstants.tagToApi(tag)),
+              comm.irecv(type.view(buf, offset, items), source, MpjConstants.tagToApi(tag)),
               type,
               count);
     }

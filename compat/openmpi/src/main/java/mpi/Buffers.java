@@ -26,26 +26,10 @@ enum Buffers {
     return peer == Mpi.PROC_NULL ? Buf.EMPTY : view(buffer, 0, count, type);
   }
 
-  /** The {@link #message} of a nonblocking call. */
-  static Buf started(@Nullable Buffer buffer, int count, Datatype type, int peer) {
-    return peer != Mpi.PROC_NULL && buffer != null && buffer.isDirect()
-        ? DialectAccess.INSTANCE.viewOnce(buffer, 0, count, Datatype.committed(type).api)
-        : DIRECT.message(buffer, count, type, peer);
-  }
-
   /** The {@link #message} of a receive, whose count may exceed a direct buffer. */
   Buf room(@Nullable Object buffer, int count, Datatype type, int source) {
     try {
       return message(buffer, count, type, source);
-    } catch (MpiException refusal) {
-      return shortened(refusal, buffer, count, type);
-    }
-  }
-
-  /** The {@link #room} of a nonblocking call. */
-  static Buf startedRoom(@Nullable Buffer buffer, int count, Datatype type, int source) {
-    try {
-      return started(buffer, count, type, source);
     } catch (MpiException refusal) {
       return shortened(refusal, buffer, count, type);
     }

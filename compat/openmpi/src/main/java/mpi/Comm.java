@@ -8,6 +8,7 @@ import dev.huddlempi.Mpi;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.Pending;
 import dev.huddlempi.Plan;
+import dev.huddlempi.internal.DialectAccess;
 import java.nio.Buffer;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -221,7 +222,10 @@ public class Comm implements Freeable, Cloneable {
   public final void send(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
     try {
-      api().send(Buffers.ANY.message(buf, count, type, dest), dest, tag);
+      if (!DialectAccess.INSTANCE.trySend(
+          api(), buf, 0, count, Datatype.ifCommitted(type), dest, tag)) {
+        api().send(Buffers.ANY.message(buf, count, type, dest), dest, tag);
+      }
     } catch (MpiException error) {
       throw raise(error);
     }
@@ -257,8 +261,13 @@ public class Comm implements Freeable, Cloneable {
   public final Status recv(@Nullable Object buf, int count, Datatype type, int source, int tag)
       throws MPIException {
     try {
+      dev.huddlempi.Status whole =
+          DialectAccess.INSTANCE.tryReceive(
+              api(), buf, 0, count, Datatype.ifCommitted(type), source, pattern(tag), true);
       return new Status(
-          api().recv(Buffers.ANY.room(buf, count, type, source), source, pattern(tag)));
+          whole != null
+              ? whole
+              : api().recv(Buffers.ANY.room(buf, count, type, source), source, pattern(tag)));
     } catch (MpiException error) {
       throw raise(error);
     }
@@ -277,6 +286,19 @@ public class Comm implements Freeable, Cloneable {
       int recvtag)
       throws MPIException {
     try {
+      DialectAccess access = DialectAccess.INSTANCE;
+      if (access.isPlainReceive(
+              api(),
+              recvbuf,
+              0,
+              recvcount,
+              Datatype.ifCommitted(recvtype),
+              source,
+              pattern(recvtag))
+          && access.trySend(
+              api(), sendbuf, 0, sendcount, Datatype.ifCommitted(sendtype), dest, sendtag)) {
+        return recv(recvbuf, recvcount, recvtype, source, recvtag);
+      }
       Buf sent = Buffers.ANY.message(sendbuf, sendcount, sendtype, dest);
       Buf in = Buffers.ANY.room(recvbuf, recvcount, recvtype, source);
       Buf out = Buffers.apart(sendbuf, sent, recvbuf, in);
@@ -306,7 +328,14 @@ public class Comm implements Freeable, Cloneable {
   public final Request iSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
     try {
-      return new Request(this, api().isend(Buffers.started(buf, count, type, dest), dest, tag));
+      DialectAccess access = DialectAccess.INSTANCE;
+      return new Request(
+          this,
+          buf != null
+                  && buf.isDirect()
+                  && access.trySend(api(), buf, 0, count, Datatype.ifCommitted(type), dest, tag)
+              ? access.completed(api(), access.emptyStatus())
+              : api().isend(Buffers.DIRECT.message(buf, count, type, dest), dest, tag));
     } catch (MpiException error) {
       throw raise(error);
     }
@@ -315,7 +344,8 @@ public class Comm implements Freeable, Cloneable {
   public final Request ibSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
     try {
-      return new Request(this, api().ibsend(Buffers.started(buf, count, type, dest), dest, tag));
+      return new Request(
+          this, api().ibsend(Buffers.DIRECT.message(buf, count, type, dest), dest, tag));
     } catch (MpiException error) {
       throw raise(error);
     }
@@ -324,7 +354,8 @@ public class Comm implements Freeable, Cloneable {
   public final Request isSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
     try {
-      return new Request(this, api().issend(Buffers.started(buf, count, type, dest), dest, tag));
+      return new Request(
+          this, api().issend(Buffers.DIRECT.message(buf, count, type, dest), dest, tag));
     } catch (MpiException error) {
       throw raise(error);
     }
@@ -333,7 +364,8 @@ public class Comm implements Freeable, Cloneable {
   public final Request irSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
     try {
-      return new Request(this, api().irsend(Buffers.started(buf, count, type, dest), dest, tag));
+      return new Request(
+          this, api().irsend(Buffers.DIRECT.message(buf, count, type, dest), dest, tag));
     } catch (MpiException error) {
       throw raise(error);
     }
@@ -343,7 +375,7 @@ public class Comm implements Freeable, Cloneable {
       throws MPIException {
     try {
       return new Request(
-          this, api().irecv(Buffers.startedRoom(buf, count, type, source), source, pattern(tag)));
+          this, api().irecv(Buffers.DIRECT.room(buf, count, type, source), source, pattern(tag)));
     } catch (MpiException error) {
       throw raise(error);
     }
@@ -351,28 +383,32 @@ public class Comm implements Freeable, Cloneable {
 
   public final Prequest sendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return planSend(() -> api().sendInit(Buffers.started(buf, count, type, dest), dest, tag));
+    return planSend(
+        () -> api().sendInit(Buffers.DIRECT.message(buf, count, type, dest), dest, tag));
   }
 
   public final Prequest bSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return planSend(() -> api().bsendInit(Buffers.started(buf, count, type, dest), dest, tag));
+    return planSend(
+        () -> api().bsendInit(Buffers.DIRECT.message(buf, count, type, dest), dest, tag));
   }
 
   public final Prequest sSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return planSend(() -> api().ssendInit(Buffers.started(buf, count, type, dest), dest, tag));
+    return planSend(
+        () -> api().ssendInit(Buffers.DIRECT.message(buf, count, type, dest), dest, tag));
   }
 
   public final Prequest rSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return planSend(() -> api().rsendInit(Buffers.started(buf, count, type, dest), dest, tag));
+    return planSend(
+        () -> api().rsendInit(Buffers.DIRECT.message(buf, count, type, dest), dest, tag));
   }
 
   public final Prequest recvInit(
       @Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
     Supplier<Plan> planner =
-        () -> api().recvInit(Buffers.startedRoom(buf, count, type, source), source, pattern(tag));
+        () -> api().recvInit(Buffers.DIRECT.room(buf, count, type, source), source, pattern(tag));
     return new Prequest(this, call(planner), false);
   }
 

@@ -225,6 +225,11 @@ public final class Datatype implements Freeable, Cloneable {
     return type;
   }
 
+  /** Null for a type that a call has to refuse, or to ignore. */
+  static dev.huddlempi.@Nullable Datatype ifCommitted(@Nullable Datatype type) {
+    return type != null && type.committed ? type.api : null;
+  }
+
   static Datatype committed(@Nullable Datatype type) {
     if (type == null || !type.committed) {
       throw uncommitted(live(type));

@@ -40,9 +40,6 @@ public interface DialectAccess {
    */
   Buf view(@Nullable Object buffer, long originBytes, long count, Datatype type);
 
-  /** Like {@link #view}, for a call that allocates anyway: it is not looked up. */
-  Buf viewOnce(@Nullable Object buffer, long originBytes, long count, Datatype type);
-
   /** The size of one element of a buffer's class. */
   int elementBytes(Buffer buffer);
 
@@ -62,19 +59,41 @@ public interface DialectAccess {
   Request isendCopy(Communicator comm, Buf buf, int to, int tag, boolean synchronous);
 
   /**
-   * A whole standard send from a primitive array, if that takes no waiting. It may always decline,
-   * and reports no error.
+   * A whole standard send from a buffer as {@link #view} takes it, if that needs no waiting. It
+   * allocates nothing, may always decline, and reports no error.
    */
-  boolean sendAtOnce(
-      Communicator comm, Object array, long originBytes, int count, Datatype type, int to, int tag);
-
-  /** The same for a receive; null if it declines. */
-  @Nullable Status receiveAtOnce(
+  boolean trySend(
       Communicator comm,
-      Object array,
+      @Nullable Object buffer,
       long originBytes,
       int count,
-      Datatype type,
+      @Nullable Datatype type,
+      int to,
+      int tag);
+
+  /**
+   * The same for a receive; null if it declines. With {@code wait} it polls for a while first, and
+   * if it then declines, a blocking receive has to follow.
+   */
+  @Nullable Status tryReceive(
+      Communicator comm,
+      @Nullable Object buffer,
+      long originBytes,
+      int count,
+      @Nullable Datatype type,
+      int from,
+      int tag,
+      boolean wait);
+
+  /**
+   * Whether a receive's arguments are certainly valid, so that a send may go before their check.
+   */
+  boolean isPlainReceive(
+      Communicator comm,
+      @Nullable Object buffer,
+      long originBytes,
+      int count,
+      @Nullable Datatype type,
       int from,
       int tag);
 

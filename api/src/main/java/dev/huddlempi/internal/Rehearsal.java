@@ -1,33 +1,78 @@
 package dev.huddlempi.internal;
 
+import dev.huddlempi.Blocks;
 import dev.huddlempi.Buf;
+import dev.huddlempi.Collectives;
+import dev.huddlempi.Comm;
 import dev.huddlempi.Datatype;
 import dev.huddlempi.Mpi;
 import dev.huddlempi.Op;
 import dev.huddlempi.Request;
+import dev.huddlempi.Target;
+import dev.huddlempi.Window;
+import java.util.List;
+import java.util.function.Consumer;
 
-/**
- * Makes the calls that most programs begin with, so that a JVM can archive the classes they load.
- */
+/** Makes the common calls on two ranks, so that a JVM can archive the classes that they load. */
 public final class Rehearsal {
+  /** Long enough for the other rank to open its doorbell's socket. */
+  private static final long PAUSE_MILLIS = 1000;
+
   private Rehearsal() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws InterruptedException {
     Mpi.run(
         world -> {
-          Buf word = DialectAccess.INSTANCE.view(new double[1], 0, 1, Datatype.DOUBLE);
-          Buf other = Buf.of(Mpi.allocate(Double.BYTES).asDoubleBuffer());
-          Request.awaitAll(world.irecv(other, 0, 0), world.issend(word, 0, 0));
-          world.sendrecv(word, 0, 0, other, 0, 0);
-          world.barrier();
-          world.bcast(word, 0);
-          world.scatter(word, other, 0);
-          world.gather(word, other, 0);
-          world.allgather(word, other);
-          world.reduce(word, other, Op.SUM, 0);
+          exchangeMessages(world);
+          for (int count : new int[] {1, 1 << 15}) {
+            callCollectives(world, count, nothing -> {});
+          }
+          callCollectives(world.nonblocking(), 1, Request::await);
+          world.objects().allgather(List.of("text", 1));
+          try (Window window = Window.allocate(world, 1, Datatype.LONG)) {
+            window.fence();
+            window.accumulate(Buf.of(new long[1]), Target.at(0, 0), Op.SUM);
+          }
           System.out.printf(
               "%d %.1f%n", world.allreduce(1, Op.SUM), world.allreduce(Mpi.wtime(), Op.MAX));
           System.out.println("rank " + world.rank() + " on " + Mpi.processorName());
+          if (world.rank() == 0) {
+            Thread.sleep(PAUSE_MILLIS);
+          }
+          world.barrier();
         });
+  }
+
+  private static void exchangeMessages(Comm world) {
+    int peer = 1 - world.rank();
+    Buf word = DialectAccess.INSTANCE.view(new double[1], 0, 1, Datatype.DOUBLE);
+    Buf other = Buf.of(Mpi.allocate(Double.BYTES).asDoubleBuffer());
+    Request.awaitAll(world.irecv(other, peer, 0), world.issend(word, peer, 0));
+    world.send(word, peer, 0);
+    world.probe(peer, 0);
+    Request.awaitAny(world.irecv(other, peer, 0));
+    world.sendrecv(word, peer, 0, other, peer, 0);
+  }
+
+  private static <R> void callCollectives(Collectives<R> calls, int count, Consumer<R> finish) {
+    Buf one = Buf.of(new double[count]);
+    Buf other = Buf.of(new double[count]);
+    Buf both = Buf.of(new double[2 * count]);
+    Buf bothAgain = Buf.of(new double[2 * count]);
+    Blocks blocks = Blocks.of(both, new int[] {count, count}, new int[] {0, count});
+    finish.accept(calls.barrier());
+    finish.accept(calls.bcast(one, 0));
+    finish.accept(calls.scatter(both, one, 0));
+    finish.accept(calls.scatterv(blocks, one, 0));
+    finish.accept(calls.gather(one, both, 0));
+    finish.accept(calls.gatherv(one, blocks, 0));
+    finish.accept(calls.allgather(one, both));
+    finish.accept(calls.allgatherv(one, blocks));
+    finish.accept(calls.alltoall(both, bothAgain));
+    finish.accept(calls.alltoallv(blocks, Blocks.evenly(bothAgain)));
+    finish.accept(calls.reduce(one, other, Op.SUM, 0));
+    finish.accept(calls.allreduce(one, other, Op.SUM));
+    finish.accept(calls.reduceScatterBlock(both, one, Op.SUM));
+    finish.accept(calls.scan(one, other, Op.SUM));
   }
 }

@@ -4,10 +4,12 @@ import dev.huddlempi.launcher.ClassArchive;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -28,7 +30,7 @@ public final class Archiver {
   private static final String LAUNCHER_FILE_NAME = "launcher.jsa";
   private static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
   private static final String REHEARSAL =
-      "class Play { public static void main(String[] args) {"
+      "class Play { public static void main(String[] args) throws Exception {"
           + " dev.huddlempi.internal.Rehearsal.main(args); } }";
 
   private final Path drafts;
@@ -60,7 +62,6 @@ public final class Archiver {
       launcherPath.add(Path.of(entry).toRealPath());
     }
     Path launcherClasses = drafts.resolve("launcher.loaded");
-    Path rankClasses = drafts.resolve("rank.loaded");
     java(
             launcherPath,
             "-XX:TieredStopAtLevel=1",
@@ -68,11 +69,15 @@ public final class Archiver {
             Main.class.getName(),
             "run",
             "-np",
-            "1",
-            "-XX:DumpLoadedClassList=" + rankClasses,
+            "2",
+            "-XX:DumpLoadedClassList=" + drafts.resolve("rank-%p.loaded"),
             Files.writeString(drafts.resolve("Play.java"), REHEARSAL).toString())
         .waitFor();
-    startDump(LAUNCHER_FILE_NAME, launcherPath, launcherClasses);
+    List<Path> rankClasses = new ArrayList<>();
+    try (DirectoryStream<Path> lists = Files.newDirectoryStream(drafts, "rank-*.loaded")) {
+      lists.forEach(rankClasses::add);
+    }
+    startDump(LAUNCHER_FILE_NAME, launcherPath, List.of(launcherClasses));
     for (Dialect dialect : Dialect.values()) {
       List<Path> path = dialect.classPath(List.of());
       startDump(ClassArchive.fileName(path.get(path.size() - 1)), path, rankClasses);
@@ -88,9 +93,11 @@ public final class Archiver {
   }
 
   /** Archives what the rehearsal loaded, what the JDK's own archive holds, and all of Huddle. */
-  private void startDump(String name, List<Path> path, Path loaded) throws IOException {
+  private void startDump(String name, List<Path> path, List<Path> loaded) throws IOException {
     Set<String> classes = new LinkedHashSet<>();
-    for (Path list : List.of(loaded, JAVA_HOME.resolve("lib/classlist"))) {
+    List<Path> lists = new ArrayList<>(loaded);
+    lists.add(JAVA_HOME.resolve("lib/classlist"));
+    for (Path list : lists) {
       for (String line : Files.exists(list) ? Files.readAllLines(list) : List.<String>of()) {
         // Each list numbers its classes in its own way.
         classes.add(line.replaceFirst(" id: .*", ""));
@@ -98,10 +105,14 @@ public final class Archiver {
     }
     for (Path jar : path) {
       try (ZipFile entries = new ZipFile(jar.toFile())) {
-        entries.stream()
-            .map(ZipEntry::getName)
-            .filter(entry -> entry.matches("(dev/huddlempi|mpi)/.*\\.class"))
-            .forEach(entry -> classes.add(entry.substring(0, entry.lastIndexOf('.'))));
+        for (ZipEntry entry : Collections.list(entries.entries())) {
+          String file = entry.getName();
+          // The rehearsal has loaded the few classes of Agrona that Huddle uses.
+          if (file.matches("(dev/huddlempi(?!/agrona)|mpi)/.*\\.class")) {
+            classes.add(file.substring(0, file.lastIndexOf('.')));
+            classes.addAll(LambdaList.of(entries.getInputStream(entry).readAllBytes()));
+          }
+        }
       }
     }
     Path archive = drafts.resolve(name);

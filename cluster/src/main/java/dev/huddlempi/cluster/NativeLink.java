@@ -5,7 +5,9 @@ import dev.huddlempi.transport.link.Frame;
 import dev.huddlempi.transport.link.FrameReader;
 import dev.huddlempi.transport.link.FrameWriter;
 import dev.huddlempi.transport.link.Link;
+import dev.huddlempi.transport.memory.RawCopy;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.memory.Regions;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -43,16 +45,23 @@ final class NativeLink implements Link, FrameWriter, FrameReader {
   }
 
   @Override
-  public boolean sendWhole(long context, int source, int tag, long stamp, Region data) {
-    if (data.bytes() > Math.min(exchange.largestPayload(), Link.EAGER_BYTES)) {
+  public boolean sendWhole(
+      long context,
+      int source,
+      int tag,
+      long stamp,
+      @Nullable Object base,
+      long address,
+      long bytes) {
+    if (bytes > Math.min(exchange.largestPayload(), Link.EAGER_BYTES)) {
       return false;
     }
     whole.context = context;
     whole.source = source;
     whole.tag = tag;
     whole.stamp = stamp;
-    whole.total = data.bytes();
-    return send(whole, data, 0, data.bytes()) != FULL;
+    whole.total = bytes;
+    return send(whole, Regions.ofRange(base, address, bytes), 0, bytes) != FULL;
   }
 
   @Override
@@ -83,17 +92,18 @@ final class NativeLink implements Link, FrameWriter, FrameReader {
   }
 
   @Override
-  public @Nullable Frame takeWhole(long context, int tag, Region room) {
+  public @Nullable Frame takeWhole(
+      long context, int tag, @Nullable Object base, long address, long roomBytes) {
     Frame frame = peek();
     if (frame == null
         || frame.kind != Frame.EAGER
         || frame.payloadBytes != frame.total
-        || frame.total > room.bytes()
+        || frame.total > roomBytes
         || frame.context != context
         || (frame.tag != tag && tag != Frame.ANY_TAG)) {
       return null;
     }
-    room.copyFrom(0, frame.payloadAddress, frame.total);
+    RawCopy.copy(null, frame.payloadAddress, base, address, frame.total);
     consume();
     return frame;
   }

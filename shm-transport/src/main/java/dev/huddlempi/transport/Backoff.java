@@ -7,27 +7,28 @@ package dev.huddlempi.transport;
  */
 final class Backoff {
   /** About what a yield costs. Where yields are quick, a longer spin could save no more. */
-  private static final long SHORT_SPIN_NANOS = 2_000;
+  private static final long SHORT_SPIN_NANOS = Long.getLong("t.SHORT_SPIN_NANOS", 2_000);
 
   /** About what blocking and being woken cost. */
-  private static final long LONG_SPIN_NANOS = 50_000;
+  private static final long LONG_SPIN_NANOS = Long.getLong("t.LONG_SPIN_NANOS", 50_000);
 
-  private static final int MOST_SKIPPED_SPINS = 63;
+  private static final int MOST_SKIPPED_SPINS = Integer.getInteger("t.MOST_SKIPPED_SPINS", 63);
 
   /** After so long a wait, the time that a wake-up takes hardly counts. */
-  private static final long YIELD_NANOS = 2_000_000;
+  private static final long YIELD_NANOS = Long.getLong("t.YIELD_NANOS", 2_000_000);
 
   /** A yield this long has lost a time slice to a thread that does not yield in turn. */
-  private static final long SLOW_YIELD_NANOS = 700_000;
+  private static final long SLOW_YIELD_NANOS = Long.getLong("t.SLOW_YIELD_NANOS", 700_000);
 
   /** So many quick yields save about the time that a slow one loses. */
-  private static final int QUICK_YIELDS_PER_SLOW = 200;
+  private static final int QUICK_YIELDS_PER_SLOW =
+      Integer.getInteger("t.QUICK_YIELDS_PER_SLOW", 200);
 
   /** Yields are left out for at most this many times the length of the slow one. */
-  private static final int MOST_YIELD_PENALTY = 64;
+  private static final int MOST_YIELD_PENALTY = Integer.getInteger("t.MOST_YIELD_PENALTY", 64);
 
   /** Reading the clock, or every link, costs several polls of one. */
-  private static final int POLLS_PER_CHECK = 16;
+  private static final int POLLS_PER_CHECK = Integer.getInteger("t.POLLS_PER_CHECK", 16);
 
   private final Engine engine;
   private final EndpointLock lock;

@@ -3,6 +3,7 @@ package dev.huddlempi.transport;
 import dev.huddlempi.transport.link.Frame;
 import dev.huddlempi.transport.link.Link;
 import dev.huddlempi.transport.memory.Region;
+import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ public final class Channel {
   public static final int ANY = Frame.ANY_TAG;
 
   private final Endpoint endpoint;
+  private final EndpointLock lock;
   private final Engine engine;
   private final long context;
   private final Peer[] peers;
@@ -39,6 +41,7 @@ public final class Channel {
     this.endpoint = endpoint;
     this.context = context;
     this.rank = rank;
+    lock = endpoint.lock();
     engine = endpoint.engine();
     peers = new Peer[processIds.length];
     for (int i = 0; i < peers.length; i++) {
@@ -93,29 +96,36 @@ public final class Channel {
 
   /** Returns once the data may be reused, and if synchronous, once a receive has matched. */
   public void send(Region data, int to, int tag, long stamp, boolean synchronous) {
+    if (synchronous || !trySend(data, to, tag, stamp)) {
+      sendStarted(data, to, tag, stamp, synchronous);
+    }
+  }
+
+  private void sendStarted(Region data, int to, int tag, long stamp, boolean synchronous) {
     endpoint.enter();
     try {
-
-      if (synchronous || !peers[to].outbound.trySend(context, rank, tag, stamp, data)) {
-        sendStarted(data, to, tag, stamp, synchronous);
-      }
+      Send send = endpoint.borrowSend();
+      start(send, to, data, tag, stamp, synchronous);
+      endpoint.awaitLocked(send);
+      endpoint.giveBack(send);
     } finally {
       endpoint.leave();
     }
   }
 
-  private void sendStarted(Region data, int to, int tag, long stamp, boolean synchronous) {
-    Send send = endpoint.borrowSend();
-    start(send, to, data, tag, stamp, synchronous);
-    endpoint.awaitLocked(send);
-    endpoint.giveBack(send);
+  private boolean trySend(Region data, int to, int tag, long stamp) {
+    boolean sent =
+        data.isContiguous() && trySend(data.array(), data.address(), data.bytes(), to, tag, stamp);
+    Reference.reachabilityFence(data);
+    return sent;
   }
 
-  /** Sends a whole message if that takes no waiting. It may always decline. */
-  public boolean sendAtOnce(Region data, int to, int tag, long stamp) {
-    endpoint.enter();
+  /** Sends a range of memory as one frame, if that takes no waiting. It may always decline. */
+  public boolean trySend(
+      @Nullable Object base, long address, long bytes, int to, int tag, long stamp) {
+    lock.lock();
     try {
-      return peers[to].outbound.trySend(context, rank, tag, stamp, data);
+      return peers[to].outbound.trySend(context, rank, tag, stamp, base, address, bytes);
     } finally {
       endpoint.leave();
     }
@@ -124,12 +134,11 @@ public final class Channel {
   /** Starts a send. With {@code copy}, the data may be reused at once. */
   public Send startSend(
       Region data, int to, int tag, long stamp, boolean synchronous, boolean copy) {
+    if (!synchronous && trySend(data, to, tag, stamp)) {
+      return Send.SENT;
+    }
     endpoint.enter();
     try {
-      Outbound outbound = peers[to].outbound;
-      if (!synchronous && outbound.trySend(context, rank, tag, stamp, data)) {
-        return Send.SENT;
-      }
       Send send = new Send();
       start(send, to, data, tag, stamp, synchronous);
       if (copy && !send.isMet()) {
@@ -159,12 +168,12 @@ public final class Channel {
   }
 
   public <S> S receive(Region room, int from, int tag, Receive.Outcome<S> outcome) {
-    endpoint.enter();
-    try {
-      return receiveLocked(room, from, tag, outcome);
-    } finally {
-      endpoint.leave();
-    }
+    S whole =
+        room.isContiguous()
+            ? tryReceive(room.array(), room.address(), room.bytes(), from, tag, true, outcome)
+            : null;
+    Reference.reachabilityFence(room);
+    return whole != null ? whole : receivePosted(room, from, tag, outcome);
   }
 
   /** A send and a receive that cannot hold each other up. */
@@ -177,88 +186,69 @@ public final class Channel {
       int from,
       int receiveTag,
       Receive.Outcome<S> outcome) {
+    if (trySend(data, to, sendTag, stamp)) {
+      return receive(room, from, receiveTag, outcome);
+    }
     endpoint.enter();
     try {
-      return peers[to].outbound.trySend(context, rank, sendTag, stamp, data)
-          ? receiveLocked(room, from, receiveTag, outcome)
-          : exchangePosted(data, to, sendTag, stamp, room, from, receiveTag, outcome);
+      Receive receive = postBorrowed(room, from, receiveTag);
+      sendStarted(data, to, sendTag, stamp, false);
+      return finish(receive, outcome);
     } finally {
       endpoint.leave();
     }
   }
 
-  private <S> S exchangePosted(
-      Region data,
-      int to,
-      int sendTag,
-      long stamp,
-      Region room,
+  /**
+   * Takes the next frame straight from its link into a range of memory, if that frame is the whole
+   * message and no queue comes before it. With {@code wait} it polls for a frame first, but never
+   * blocks. It may always decline, by returning null.
+   */
+  public <S> @Nullable S tryReceive(
+      @Nullable Object base,
+      long address,
+      long bytes,
       int from,
-      int receiveTag,
+      int tag,
+      boolean wait,
       Receive.Outcome<S> outcome) {
-    Receive receive = postBorrowed(room, from, receiveTag);
-    sendStarted(data, to, sendTag, stamp, false);
-    return finish(receive, outcome);
-  }
-
-  /** If the next frame is the whole message, it is taken straight from the link. */
-  private <S> S receiveLocked(Region room, int from, int tag, Receive.Outcome<S> outcome) {
-    boolean mayPoll = true;
-    if (engine.mayBypassQueues(context, from, tag)) {
-      Peer sender = senderWithInput(from);
-      if (sender == null) {
-        mayPoll = endpoint.pollForFrame(from == ANY ? null : peers[from]);
-        // Other threads may have made calls meanwhile.
-        sender = engine.mayBypassQueues(context, from, tag) ? senderWithInput(from) : null;
-      }
-      S whole = sender == null ? null : takeWhole(sender, room, tag, outcome);
-      if (whole != null) {
-        return whole;
-      }
-    }
-    return receivePosted(room, from, tag, outcome, mayPoll);
-  }
-
-  private @Nullable Peer senderWithInput(int from) {
-    if (from == ANY) {
-      return engine.nextWithInput();
-    }
-    return peers[from].reader.hasInput() ? peers[from] : null;
-  }
-
-  private <S> @Nullable S takeWhole(Peer sender, Region room, int tag, Receive.Outcome<S> outcome) {
-    // A tracer has to hear of every receive.
-    Frame frame = Tracing.ON ? null : sender.reader.takeWhole(context, tag, room);
-    if (frame == null) {
+    // A tracer has to hear of every receive. Without the lock, isQuiet is a hint that saves taking
+    // it.
+    if (Tracing.ON || !(wait || engine.isQuiet())) {
       return null;
     }
-    sender.inbound.refund(Credit.cost(frame.total));
-    return outcome.of(frame.source, frame.tag, frame.total, frame.stamp);
-  }
-
-  /** Receives from one rank if that takes no waiting and no queue. It may always decline. */
-  public <S> @Nullable S receiveAtOnce(Region room, int from, int tag, Receive.Outcome<S> outcome) {
-    // Without the lock this is a hint, which spares most declines the cost of entering.
-    if (!engine.isQuiet()) {
-      return null;
-    }
-    endpoint.enter();
+    Peer named = from == ANY ? null : peers[from];
+    lock.lock();
     try {
-      return engine.mayBypassQueues(context, from, tag) && peers[from].reader.hasInput()
-          ? takeWhole(peers[from], room, tag, outcome)
-          : null;
+      // Other threads may make calls during the poll, so the queues are looked at again after it.
+      for (boolean mayPoll = wait; engine.mayBypassQueues(context, from, tag); mayPoll = false) {
+        Peer sender = named != null ? named : engine.nextWithInput();
+        if (sender != null && sender.reader.hasInput()) {
+          Frame frame = sender.reader.takeWhole(context, tag, base, address, bytes);
+          if (frame == null) {
+            break;
+          }
+          sender.inbound.refund(frame.total + Credit.ENVELOPE_BYTES);
+          return outcome.of(frame.source, frame.tag, frame.total, frame.stamp);
+        }
+        if (!mayPoll || !endpoint.pollForFrame(named)) {
+          break;
+        }
+      }
+      return null;
     } finally {
       endpoint.leave();
     }
   }
 
-  private <S> S receivePosted(
-      Region room, int from, int tag, Receive.Outcome<S> outcome, boolean mayPoll) {
-    Receive receive = postBorrowed(room, from, tag);
-    if (!mayPoll) {
-      endpoint.block(receive);
+  /** A receive through the queues, for a caller that {@link #tryReceive} has declined. */
+  public <S> S receivePosted(Region room, int from, int tag, Receive.Outcome<S> outcome) {
+    endpoint.enter();
+    try {
+      return finish(postBorrowed(room, from, tag), outcome);
+    } finally {
+      endpoint.leave();
     }
-    return finish(receive, outcome);
   }
 
   private Receive postBorrowed(Region room, int from, int tag) {

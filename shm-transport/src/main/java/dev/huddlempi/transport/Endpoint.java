@@ -28,6 +28,10 @@ public final class Endpoint implements AutoCloseable {
   private final Sleepers sleepers;
   private final Backoff backoff;
   private final ProgressThread progressThread;
+
+  /** A poll has just failed, so the wait that follows it blocks without another. */
+  private boolean polledInVain;
+
   private @Nullable Send spareSend;
   private @Nullable Receive spareReceive;
 
@@ -127,10 +131,12 @@ public final class Endpoint implements AutoCloseable {
 
   /** Returns with the goal met and the lock held, though other threads may hold it meanwhile. */
   void awaitLocked(Goal goal) {
-    while (!goal.isMet()) {
+    boolean mayPoll = !polledInVain;
+    polledInVain = false;
+    for (; !goal.isMet(); mayPoll = true) {
       sleepers.disarm();
       if (!engine.progress(goal)) {
-        if (!backoff.poll(goal, false)) {
+        if (!mayPoll || !backoff.poll(goal, false)) {
           sleepers.block(goal);
         }
       } else if (!sleepers.isEmpty() || lock.isContended()) {
@@ -145,19 +151,16 @@ public final class Endpoint implements AutoCloseable {
     lock.relock(lock.unlockFully());
   }
 
-  /**
-   * Waits briefly for a frame, from one peer or with null from any, and reads none. Returns false
-   * if the caller should {@link #block}.
-   */
+  /** Waits briefly for a frame, from one peer or with null from any, and reads none. */
   boolean pollForFrame(@Nullable Peer sender) {
     sleepers.disarm();
-    return sender == null
-        ? backoff.poll(Goal.NEVER, false)
-        : backoff.poll(sender, engine.isQuiet() && sleepers.isEmpty());
-  }
-
-  void block(Goal goal) {
-    sleepers.block(goal);
+    boolean found =
+        !polledInVain
+            && backoff.poll(
+                sender == null ? Goal.NEVER : sender,
+                sender != null && engine.isQuiet() && sleepers.isEmpty());
+    polledInVain = !found;
+    return found;
   }
 
   /** Makes the progress that needs no waiting, and returns whether the goal is met. */
@@ -274,6 +277,10 @@ public final class Endpoint implements AutoCloseable {
   private void silence() {
     fabric.callerDoorbell().silence();
     fabric.progressDoorbell().silence();
+  }
+
+  EndpointLock lock() {
+    return lock;
   }
 
   Engine engine() {

@@ -1,8 +1,8 @@
 package dev.huddlempi.transport;
 
+import dev.huddlempi.agrona.UnsafeApi;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -13,6 +13,7 @@ import java.util.concurrent.locks.ReentrantLock;
  */
 final class EndpointLock {
   private static final long NOBODY = 0;
+  private static final long HOLDER = UnsafeApi.objectFieldOffset(EndpointLock.class, "holder");
 
   /**
    * The lock is held for microseconds, except during a large copy or if its holder is preempted.
@@ -21,13 +22,15 @@ final class EndpointLock {
 
   private static final long PARK_NANOS = 50_000;
 
-  private final AtomicLong holder = new AtomicLong(NOBODY);
   private final AtomicInteger contenders = new AtomicInteger();
   private final ReentrantLock queue = new ReentrantLock();
   private int reentries;
 
+  /** The id of a thread. An AtomicLong would cost each call two more methods to run and compile. */
+  private volatile long holder = NOBODY;
+
   boolean tryLock() {
-    return holder.compareAndSet(NOBODY, Thread.currentThread().getId());
+    return UnsafeApi.compareAndSetLong(this, HOLDER, NOBODY, Thread.currentThread().getId());
   }
 
   void lock() {
@@ -37,7 +40,7 @@ final class EndpointLock {
   }
 
   private void contend() {
-    if (holder.get() == Thread.currentThread().getId()) {
+    if (holder == Thread.currentThread().getId()) {
       reentries++;
       return;
     }
@@ -70,7 +73,7 @@ final class EndpointLock {
   void unlock() {
     // A release store, in the form that the JIT's first tier does not turn into a volatile one.
     VarHandle.releaseFence();
-    holder.setPlain(NOBODY);
+    UnsafeApi.putLong(this, HOLDER, NOBODY);
   }
 
   /** Unlocks however deep the holder is, and returns the depth for {@link #relock}. */

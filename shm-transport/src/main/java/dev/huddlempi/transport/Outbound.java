@@ -10,6 +10,7 @@ import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import java.util.ArrayDeque;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Everything that a rank sends to one peer, and what still waits for room. */
 final class Outbound {
@@ -40,14 +41,20 @@ final class Outbound {
   }
 
   /** Sends a message as one frame, now or not at all. */
-  boolean trySend(long context, int source, int tag, long stamp, Region data) {
-    long left = credit - Credit.cost(data.bytes());
+  boolean trySend(
+      long context,
+      int source,
+      int tag,
+      long stamp,
+      @Nullable Object base,
+      long address,
+      long bytes) {
+    long left = credit - bytes - Credit.ENVELOPE_BYTES;
     // A whole message has no id, by which a trace could pair it with its receive.
     if (Tracing.ON
         || blocked
         || left < 0
-        || (data.bytes() > SCATTERED_PART_BYTES && !data.isContiguous())
-        || !writer.sendWhole(context, source, tag, stamp, data)) {
+        || !writer.sendWhole(context, source, tag, stamp, base, address, bytes)) {
       return false;
     }
     credit = left;

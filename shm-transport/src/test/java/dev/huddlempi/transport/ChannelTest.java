@@ -168,14 +168,15 @@ class ChannelTest {
       Channel receiver = job.rank(1);
       Receive first = receiver.startReceive(room, 0, Channel.ANY);
       for (int tag = 1; tag <= 3; tag++) {
-        assertThat(job.rank(0).sendAtOnce(Regions.EMPTY, 1, tag, 0)).isTrue();
+        assertThat(job.rank(0).trySend(null, 0, 0, 1, tag, 0)).isTrue();
       }
-      assertThat(receiver.receiveAtOnce(room, 0, 1, ThreadJob.ENVELOPE)).isNull();
+      assertThat(receiver.tryReceive(null, 0, 0, 0, 1, false, ThreadJob.ENVELOPE)).isNull();
       assertThat(receiver.probe(0, 3, true, false)).isNotNull();
-      job.rank(0).sendAtOnce(Regions.EMPTY, 1, 4, 0);
+      job.rank(0).trySend(null, 0, 0, 1, 4, 0);
 
       assertThat(first.outcome(ThreadJob.ENVELOPE).tag()).isEqualTo(1);
-      assertThat(receiver.receiveAtOnce(room, 0, Channel.ANY, ThreadJob.ENVELOPE)).isNull();
+      assertThat(receiver.tryReceive(null, 0, 0, 0, Channel.ANY, false, ThreadJob.ENVELOPE))
+          .isNull();
       assertThat(receiver.receive(room, 0, Channel.ANY, ThreadJob.ENVELOPE).tag()).isEqualTo(2);
     }
   }

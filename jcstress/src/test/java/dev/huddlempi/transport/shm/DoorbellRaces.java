@@ -2,7 +2,6 @@ package dev.huddlempi.transport.shm;
 
 import dev.huddlempi.agrona.BufferUtil;
 import dev.huddlempi.transport.link.Doorbell;
-import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.SegmentDescriptor;
 import java.io.IOException;
@@ -55,7 +54,7 @@ public final class DoorbellRaces {
     }
 
     void send() {
-      writer.sendWhole(0, 0, 0, 0, Regions.EMPTY);
+      writer.sendWhole(0, 0, 0, 0, null, 0, 0);
     }
   }
 

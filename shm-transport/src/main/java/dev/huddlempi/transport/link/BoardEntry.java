@@ -57,8 +57,8 @@ public final class BoardEntry {
   /** Publishes a round, and with it the payload written before. */
   public void post(long round, long signature, int sequence) {
     long half = address + half(round);
-    UnsafeApi.putLong(half + SIGNATURE_OFFSET, signature);
-    UnsafeApi.putInt(half + SEQUENCE_OFFSET, sequence);
+    UnsafeApi.putLong(null, half + SIGNATURE_OFFSET, signature);
+    UnsafeApi.putInt(null, half + SEQUENCE_OFFSET, sequence);
     UnsafeApi.putLongVolatile(null, half, round);
   }
 
@@ -72,7 +72,7 @@ public final class BoardEntry {
     if (UnsafeApi.getAndAddInt(null, arrivals, 1) + 1 < members) {
       return false;
     }
-    UnsafeApi.putInt(arrivals, 0);
+    UnsafeApi.putInt(null, arrivals, 0);
     return true;
   }
 
@@ -95,15 +95,15 @@ public final class BoardEntry {
 
   /** The owner's latest round; only the owner may rely on it. */
   public long lastRound() {
-    return Math.max(UnsafeApi.getLong(address), UnsafeApi.getLong(address + halfBytes));
+    return Math.max(UnsafeApi.getLong(null, address), UnsafeApi.getLong(null, address + halfBytes));
   }
 
   public long signature(long round) {
-    return UnsafeApi.getLong(address + half(round) + SIGNATURE_OFFSET);
+    return UnsafeApi.getLong(null, address + half(round) + SIGNATURE_OFFSET);
   }
 
   public int sequence(long round) {
-    return UnsafeApi.getInt(address + half(round) + SEQUENCE_OFFSET);
+    return UnsafeApi.getInt(null, address + half(round) + SEQUENCE_OFFSET);
   }
 
   private long half(long round) {

@@ -12,7 +12,8 @@ public interface FrameReader {
    * Given that {@link #hasInput}: if the next frame is a whole message that matches and fits,
    * copies it, drops it, and returns its source, tag, total and stamp. A link may always decline.
    */
-  @Nullable Frame takeWhole(long context, int tag, Region room);
+  @Nullable Frame takeWhole(
+      long context, int tag, @Nullable Object base, long address, long roomBytes);
 
   /** The next frame, if one has arrived. It and its payload are valid until {@link #consume}. */
   @Nullable Frame peek();

@@ -1,6 +1,7 @@
 package dev.huddlempi.transport.link;
 
 import dev.huddlempi.transport.memory.Region;
+import org.jspecify.annotations.Nullable;
 
 /** The sending end of a {@link Link}. Only the thread that holds the endpoint's lock calls it. */
 public interface FrameWriter {
@@ -8,7 +9,14 @@ public interface FrameWriter {
   long FULL = -1;
 
   /** Sends a message as one {@link Frame#EAGER} frame if that can be done now; returns whether. */
-  boolean sendWhole(long context, int source, int tag, long stamp, Region data);
+  boolean sendWhole(
+      long context,
+      int source,
+      int tag,
+      long stamp,
+      @Nullable Object base,
+      long address,
+      long bytes);
 
   /**
    * Sends a frame with the start of a range of data, and returns how many bytes went with it, or

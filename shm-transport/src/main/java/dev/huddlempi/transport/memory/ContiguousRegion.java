@@ -7,11 +7,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One stretch of an array or of native memory. */
 final class ContiguousRegion extends Region {
-  private final @Nullable Object base;
-  private final long address;
+  final @Nullable Object base;
+  final long address;
 
   /** Native memory is freed once its buffer is unreachable. */
-  private final @Nullable Buffer owner;
+  final @Nullable Buffer owner;
 
   ContiguousRegion(@Nullable Object base, long address, long bytes, @Nullable Buffer owner) {
     super(bytes);
@@ -28,6 +28,11 @@ final class ContiguousRegion extends Region {
   @Override
   public @Nullable Object array() {
     return base;
+  }
+
+  @Override
+  public long address() {
+    return address;
   }
 
   @Override
@@ -69,31 +74,6 @@ final class ContiguousRegion extends Region {
       Direction direction, long position, long length, @Nullable Object packedBase, long packed) {
     try {
       direction.copy(base, address + position, packedBase, packed, length);
-    } finally {
-      Reference.reachabilityFence(owner);
-    }
-  }
-
-  void copyTo(long position, ContiguousRegion other, long otherPosition, long length) {
-    try {
-      RawCopy.copy(base, address + position, other.base, other.address + otherPosition, length);
-    } finally {
-      Reference.reachabilityFence(owner);
-      Reference.reachabilityFence(other.owner);
-    }
-  }
-
-  void pack(long position, long to, long length) {
-    try {
-      RawCopy.copy(base, address + position, null, to, length);
-    } finally {
-      Reference.reachabilityFence(owner);
-    }
-  }
-
-  void fetch(long position, long from, long length) {
-    try {
-      RawCopy.copy(null, from, base, address + position, length);
     } finally {
       Reference.reachabilityFence(owner);
     }

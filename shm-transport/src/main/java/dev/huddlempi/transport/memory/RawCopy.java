@@ -4,28 +4,26 @@ import dev.huddlempi.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
 /** Unchecked copies between heap or native addresses. A null base means native memory. */
-final class RawCopy {
-
+public final class RawCopy {
   private RawCopy() {}
 
   /** Copies bytes; the two ranges may overlap. */
-  static void copy(
+  public static void copy(
       @Nullable Object fromBase, long from, @Nullable Object toBase, long to, long bytes) {
     // A single number is the commonest message, and costs less than a call into the copy stub.
-    if (bytes == Long.BYTES) {
-      UnsafeApi.putLongUnaligned(toBase, to, UnsafeApi.getLongUnaligned(fromBase, from));
-    } else {
-      copyOther(fromBase, from, toBase, to, bytes);
+    if (bytes == Long.BYTES && ((from | to) & (Long.BYTES - 1)) == 0) {
+      UnsafeApi.putLong(toBase, to, UnsafeApi.getLong(fromBase, from));
+    } else if (bytes == Integer.BYTES && ((from | to) & (Integer.BYTES - 1)) == 0) {
+      UnsafeApi.putInt(toBase, to, UnsafeApi.getInt(fromBase, from));
+    } else if (bytes != 0) {
+      copyBulk(fromBase, from, toBase, to, bytes);
     }
   }
 
-  private static void copyOther(
+  /** Only the JIT's last tier makes this a vector copy, so a compiler hint gets it there early. */
+  private static void copyBulk(
       @Nullable Object fromBase, long from, @Nullable Object toBase, long to, long bytes) {
-    if (bytes == Integer.BYTES) {
-      UnsafeApi.putIntUnaligned(toBase, to, UnsafeApi.getIntUnaligned(fromBase, from));
-    } else if (bytes != 0) {
-      UnsafeApi.copyMemory(fromBase, from, toBase, to, bytes);
-    }
+    UnsafeApi.copyMemory(fromBase, from, toBase, to, bytes);
   }
 
   /** Copies {@code runs} runs of equal length, each side advancing by its own stride. */

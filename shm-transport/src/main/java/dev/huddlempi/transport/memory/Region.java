@@ -1,6 +1,7 @@
 package dev.huddlempi.transport.memory;
 
 import dev.huddlempi.agrona.UnsafeApi;
+import java.lang.ref.Reference;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +35,14 @@ public abstract sealed class Region
   /** Copies between two regions, by packed positions. */
   public static void copy(Region from, long fromPosition, Region to, long toPosition, long bytes) {
     if (from instanceof ContiguousRegion source && to instanceof ContiguousRegion target) {
-      source.copyTo(fromPosition, target, toPosition, bytes);
+      RawCopy.copy(
+          source.base,
+          source.address + fromPosition,
+          target.base,
+          target.address + toPosition,
+          bytes);
+      Reference.reachabilityFence(source.owner);
+      Reference.reachabilityFence(target.owner);
     } else {
       copyScattered(from, fromPosition, to, toPosition, bytes);
     }
@@ -91,6 +99,13 @@ public abstract sealed class Region
     return null;
   }
 
+  /**
+   * Where the region starts, relative to its {@link #array}; {@link Addresses#NONE} if it has gaps.
+   */
+  public long address() {
+    return Addresses.NONE;
+  }
+
   /** How many bytes of its {@link #array}'s data come before the region. */
   public long arrayOffset() {
     return 0;
@@ -125,7 +140,8 @@ public abstract sealed class Region
   /** Packs a range into native memory. */
   public final void copyTo(long position, long address, long length) {
     if (this instanceof ContiguousRegion run) {
-      run.pack(position, address, length);
+      RawCopy.copy(run.base, run.address + position, null, address, length);
+      Reference.reachabilityFence(run.owner);
     } else {
       transfer(Direction.PACK, position, length, null, address);
     }
@@ -134,7 +150,8 @@ public abstract sealed class Region
   /** Unpacks what a peer has written to native memory into a range. */
   public final void copyFrom(long position, long address, long length) {
     if (this instanceof ContiguousRegion run) {
-      run.fetch(position, address, length);
+      RawCopy.copy(null, address, run.base, run.address + position, length);
+      Reference.reachabilityFence(run.owner);
     } else {
       transfer(Direction.UNPACK, position, length, null, address);
     }

@@ -1,5 +1,14 @@
 package dev.huddlempi.transport.memory;
 
+import static dev.huddlempi.transport.memory.Addresses.BOOLEANS;
+import static dev.huddlempi.transport.memory.Addresses.BYTES;
+import static dev.huddlempi.transport.memory.Addresses.CHARS;
+import static dev.huddlempi.transport.memory.Addresses.DOUBLES;
+import static dev.huddlempi.transport.memory.Addresses.FLOATS;
+import static dev.huddlempi.transport.memory.Addresses.INTS;
+import static dev.huddlempi.transport.memory.Addresses.LONGS;
+import static dev.huddlempi.transport.memory.Addresses.SHORTS;
+
 import dev.huddlempi.agrona.BufferUtil;
 import dev.huddlempi.agrona.UnsafeApi;
 import java.lang.reflect.Field;
@@ -11,15 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** Makes regions of whole arrays, NIO buffers and native memory. */
 public final class Regions {
   public static final Region EMPTY = new ContiguousRegion(null, 0, 0, null);
-
-  private static final long BYTES = Addresses.ofFirstElement(byte[].class);
-  private static final long BOOLEANS = Addresses.ofFirstElement(boolean[].class);
-  private static final long SHORTS = Addresses.ofFirstElement(short[].class);
-  private static final long CHARS = Addresses.ofFirstElement(char[].class);
-  private static final long INTS = Addresses.ofFirstElement(int[].class);
-  private static final long FLOATS = Addresses.ofFirstElement(float[].class);
-  private static final long LONGS = Addresses.ofFirstElement(long[].class);
-  private static final long DOUBLES = Addresses.ofFirstElement(double[].class);
 
   /** Scratch memory past this size is made of several arrays. */
   private static final int LARGEST_ARRAY_BYTES = 1 << 30;
@@ -142,6 +142,11 @@ public final class Regions {
         ? of(new byte[(int) bytes])
         : Region.join(
             List.of(allocate(LARGEST_ARRAY_BYTES), allocate(bytes - LARGEST_ARRAY_BYTES)));
+  }
+
+  /** A range that {@link Addresses#ofRange} has found. The caller keeps its memory alive. */
+  public static Region ofRange(@Nullable Object base, long address, long bytes) {
+    return new ContiguousRegion(base, address, bytes, null);
   }
 
   /** Part of a mapping. */

@@ -107,7 +107,7 @@ final class DoorbellRinger {
           channel.write(signal.clear());
         }
       } catch (IOException ended) {
-        // A rank listens before it arms its doorbell, so it has ended.
+        // The peer has ended, or is opening its socket and will then look for frames itself.
         close();
       }
     }

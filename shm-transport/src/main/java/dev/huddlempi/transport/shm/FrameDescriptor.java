@@ -45,24 +45,24 @@ final class FrameDescriptor {
   }
 
   static void writeEnvelope(long record, long context, int source, int tag, long stamp) {
-    UnsafeApi.putLong(record + CONTEXT_OFFSET, context);
-    UnsafeApi.putLong(record + STAMP_OFFSET, stamp);
-    UnsafeApi.putInt(record + TAG_OFFSET, tag);
-    UnsafeApi.putInt(record + SOURCE_OFFSET, source);
+    UnsafeApi.putLong(null, record + CONTEXT_OFFSET, context);
+    UnsafeApi.putLong(null, record + STAMP_OFFSET, stamp);
+    UnsafeApi.putInt(null, record + TAG_OFFSET, tag);
+    UnsafeApi.putInt(null, record + SOURCE_OFFSET, source);
   }
 
   static void write(long record, Frame frame, int payloadBytes) {
     writeEnvelope(record, frame.context, frame.source, frame.tag, frame.stamp);
-    UnsafeApi.putLong(record + TOTAL_OFFSET, frame.total);
-    UnsafeApi.putInt(record + ID_OFFSET, frame.id);
-    UnsafeApi.putInt(record + BYTES_OFFSET, payloadBytes);
+    UnsafeApi.putLong(null, record + TOTAL_OFFSET, frame.total);
+    UnsafeApi.putInt(null, record + ID_OFFSET, frame.id);
+    UnsafeApi.putInt(null, record + BYTES_OFFSET, payloadBytes);
   }
 
   static void read(long record, int type, long senderSegment, Frame frame) {
-    frame.context = UnsafeApi.getLong(record + CONTEXT_OFFSET);
-    frame.stamp = UnsafeApi.getLong(record + STAMP_OFFSET);
-    frame.tag = UnsafeApi.getInt(record + TAG_OFFSET);
-    frame.source = UnsafeApi.getInt(record + SOURCE_OFFSET);
+    frame.context = UnsafeApi.getLong(null, record + CONTEXT_OFFSET);
+    frame.stamp = UnsafeApi.getLong(null, record + STAMP_OFFSET);
+    frame.tag = UnsafeApi.getInt(null, record + TAG_OFFSET);
+    frame.source = UnsafeApi.getInt(null, record + SOURCE_OFFSET);
     if (type >= WHOLE) {
       frame.kind = Frame.EAGER;
       frame.total = (long) type - WHOLE;
@@ -71,12 +71,12 @@ final class FrameDescriptor {
       return;
     }
     frame.kind = type & ~IN_OUTBOX;
-    frame.total = UnsafeApi.getLong(record + TOTAL_OFFSET);
-    frame.id = UnsafeApi.getInt(record + ID_OFFSET);
-    frame.payloadBytes = UnsafeApi.getInt(record + BYTES_OFFSET);
+    frame.total = UnsafeApi.getLong(null, record + TOTAL_OFFSET);
+    frame.id = UnsafeApi.getInt(null, record + ID_OFFSET);
+    frame.payloadBytes = UnsafeApi.getInt(null, record + BYTES_OFFSET);
     frame.payloadAddress =
         (type & IN_OUTBOX) == 0
             ? record + PAYLOAD_OFFSET
-            : senderSegment + UnsafeApi.getInt(record + CHUNK_OFFSET);
+            : senderSegment + UnsafeApi.getInt(null, record + CHUNK_OFFSET);
   }
 }

@@ -46,7 +46,7 @@ final class Outbox {
     warmChunks = new int[entries];
     chunkBytes = descriptor.chunkBytes();
     for (int entry = 0; entry < entries; entry++) {
-      UnsafeApi.putInt(segmentAddress + offsetOf(entry), descriptor.chunkOffset(rank, entry));
+      UnsafeApi.putInt(null, segmentAddress + offsetOf(entry), descriptor.chunkOffset(rank, entry));
     }
   }
 
@@ -73,7 +73,7 @@ final class Outbox {
 
   int chunkOf(int entry) {
     int known = warmChunks[entry];
-    return known != 0 ? known : UnsafeApi.getInt(segmentAddress + offsetOf(entry));
+    return known != 0 ? known : UnsafeApi.getInt(null, segmentAddress + offsetOf(entry));
   }
 
   int chunkBytes() {
@@ -100,8 +100,8 @@ final class Outbox {
   void trade(int chunk, int lentEntryOffset) {
     int entry = warmCount < warm.length ? findCold() : NONE;
     if (entry != NONE) {
-      UnsafeApi.putInt(segmentAddress + lentEntryOffset, chunkOf(entry));
-      UnsafeApi.putInt(segmentAddress + offsetOf(entry), chunk);
+      UnsafeApi.putInt(null, segmentAddress + lentEntryOffset, chunkOf(entry));
+      UnsafeApi.putInt(null, segmentAddress + offsetOf(entry), chunk);
       warmChunks[entry] = chunk;
       warm[warmCount++] = entry;
     }

@@ -6,7 +6,7 @@ import dev.huddlempi.agrona.concurrent.ringbuffer.RingBuffer;
 import dev.huddlempi.agrona.concurrent.ringbuffer.RingBufferDescriptor;
 import dev.huddlempi.transport.link.Frame;
 import dev.huddlempi.transport.link.FrameReader;
-import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.memory.RawCopy;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,7 @@ final class RingReader implements FrameReader {
   /** A look at the tail holds up the writer, so it is not taken for every record. */
   private static final int LEAST_AHEAD_BYTES = 8 * BitUtil.CACHE_LINE_LENGTH;
 
-  private final long address;
+  private final long start;
   private final long mask;
   private final long headAddress;
   private final long tailAddress;
@@ -38,16 +38,16 @@ final class RingReader implements FrameReader {
   private long record;
 
   RingReader(
-      long address, int bytes, long senderSegment, DoorbellRinger ringer, @Nullable Outbox trader) {
-    this.address = address;
+      long start, int bytes, long senderSegment, DoorbellRinger ringer, @Nullable Outbox trader) {
+    this.start = start;
     this.senderSegment = senderSegment;
     this.ringer = ringer;
     this.trader = trader;
     int capacity = bytes - RingBufferDescriptor.TRAILER_LENGTH;
     mask = capacity - 1L;
-    headAddress = address + capacity + RingBufferDescriptor.HEAD_POSITION_OFFSET;
-    tailAddress = address + capacity + RingBufferDescriptor.TAIL_POSITION_OFFSET;
-    record = address;
+    headAddress = start + capacity + RingBufferDescriptor.HEAD_POSITION_OFFSET;
+    tailAddress = start + capacity + RingBufferDescriptor.TAIL_POSITION_OFFSET;
+    record = start;
   }
 
   @Override
@@ -56,22 +56,24 @@ final class RingReader implements FrameReader {
   }
 
   @Override
-  public @Nullable Frame takeWhole(long context, int tag, Region room) {
+  public @Nullable Frame takeWhole(
+      long context, int tag, @Nullable Object base, long address, long roomBytes) {
     long at = record;
     // Negative for every other kind of record.
-    long bytes = UnsafeApi.getInt(at + FrameDescriptor.TYPE_OFFSET) - (long) FrameDescriptor.WHOLE;
-    int sentTag = UnsafeApi.getInt(at + FrameDescriptor.TAG_OFFSET);
+    long bytes =
+        UnsafeApi.getInt(null, at + FrameDescriptor.TYPE_OFFSET) - (long) FrameDescriptor.WHOLE;
+    int sentTag = UnsafeApi.getInt(null, at + FrameDescriptor.TAG_OFFSET);
     if (bytes < 0
-        || bytes > room.bytes()
-        || UnsafeApi.getLong(at + FrameDescriptor.CONTEXT_OFFSET) != context
+        || bytes > roomBytes
+        || UnsafeApi.getLong(null, at + FrameDescriptor.CONTEXT_OFFSET) != context
         || (sentTag != tag && tag != Frame.ANY_TAG)) {
       return null;
     }
-    room.copyFrom(0, at + FrameDescriptor.WHOLE_PAYLOAD_OFFSET, bytes);
-    frame.source = UnsafeApi.getInt(at + FrameDescriptor.SOURCE_OFFSET);
+    RawCopy.copy(null, at + FrameDescriptor.WHOLE_PAYLOAD_OFFSET, base, address, bytes);
+    frame.source = UnsafeApi.getInt(null, at + FrameDescriptor.SOURCE_OFFSET);
     frame.tag = sentTag;
     frame.total = bytes;
-    frame.stamp = UnsafeApi.getLong(at + FrameDescriptor.STAMP_OFFSET);
+    frame.stamp = UnsafeApi.getLong(null, at + FrameDescriptor.STAMP_OFFSET);
     advance();
     return frame;
   }
@@ -79,7 +81,7 @@ final class RingReader implements FrameReader {
   @Override
   public @Nullable Frame peek() {
     while (hasInput()) {
-      int type = UnsafeApi.getInt(record + FrameDescriptor.TYPE_OFFSET);
+      int type = UnsafeApi.getInt(null, record + FrameDescriptor.TYPE_OFFSET);
       if (type != RingBuffer.PADDING_MSG_TYPE_ID) {
         FrameDescriptor.read(record, type, senderSegment, frame);
         return frame;
@@ -98,7 +100,7 @@ final class RingReader implements FrameReader {
     if (head >= nextReadAhead) {
       long end = Math.min(UnsafeApi.getLongVolatile(null, tailAddress), head + MOST_AHEAD_BYTES);
       for (long line = head; line < end; line += BitUtil.CACHE_LINE_LENGTH) {
-        UnsafeApi.getIntVolatile(null, address + (line & mask));
+        UnsafeApi.getIntVolatile(null, start + (line & mask));
       }
       nextReadAhead = Math.max(end, head + LEAST_AHEAD_BYTES);
     }
@@ -106,7 +108,7 @@ final class RingReader implements FrameReader {
 
   @Override
   public void consume() {
-    int type = UnsafeApi.getInt(record + FrameDescriptor.TYPE_OFFSET);
+    int type = UnsafeApi.getInt(null, record + FrameDescriptor.TYPE_OFFSET);
     if (type < FrameDescriptor.WHOLE && (type & FrameDescriptor.IN_OUTBOX) != 0) {
       consumeChunk();
     } else {
@@ -117,8 +119,8 @@ final class RingReader implements FrameReader {
   private void consumeChunk() {
     if (trader != null) {
       trader.trade(
-          UnsafeApi.getInt(record + FrameDescriptor.CHUNK_OFFSET),
-          UnsafeApi.getInt(record + FrameDescriptor.CHUNK_ENTRY_OFFSET));
+          UnsafeApi.getInt(null, record + FrameDescriptor.CHUNK_OFFSET),
+          UnsafeApi.getInt(null, record + FrameDescriptor.CHUNK_ENTRY_OFFSET));
     }
     advance();
     ringer.signalRoom();
@@ -127,11 +129,11 @@ final class RingReader implements FrameReader {
   /** It does not look at the next record: that would miss the cache while a receive waits. */
   private void advance() {
     long last = head;
-    long next = last + UnsafeApi.getInt(record);
+    long next = last + UnsafeApi.getInt(null, record);
     head = next;
-    record = address + (next & mask);
+    record = start + (next & mask);
     VarHandle.releaseFence();
-    UnsafeApi.putLong(headAddress, next);
+    UnsafeApi.putLong(null, headAddress, next);
     // A record is at most an eighth of the ring, so a writer lacks room only if far more than a
     // quarter is unread. Telling it at each quarter spares the other records a fence.
     if ((last ^ next) > mask >>> 2) {

@@ -9,8 +9,10 @@ import dev.huddlempi.agrona.concurrent.ringbuffer.RecordDescriptor;
 import dev.huddlempi.agrona.concurrent.ringbuffer.RingBufferDescriptor;
 import dev.huddlempi.transport.link.Frame;
 import dev.huddlempi.transport.link.FrameWriter;
+import dev.huddlempi.transport.memory.RawCopy;
 import dev.huddlempi.transport.memory.Region;
 import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The sending end of a ring. Agrona claims the room for a record, unless the record is one cache
@@ -32,7 +34,7 @@ final class RingWriter implements FrameWriter {
   private final Rings rings;
 
   private final OneToOneRingBuffer ring;
-  private final long address;
+  private final long start;
   private final long mask;
   private final long tailAddress;
   private final long headCacheAddress;
@@ -46,14 +48,14 @@ final class RingWriter implements FrameWriter {
 
   RingWriter(Rings rings, Outbox outbox, DoorbellRinger ringer) {
     this.rings = rings;
-    address = rings.outAddress();
+    start = rings.outAddress();
 
     this.outbox = outbox;
     this.ringer = ringer;
-    ring = new OneToOneRingBuffer(new RingMemory(address, rings.bytes()));
+    ring = new OneToOneRingBuffer(new RingMemory(start, rings.bytes()));
     mask = ring.capacity() - 1L;
-    tailAddress = address + ring.capacity() + RingBufferDescriptor.TAIL_POSITION_OFFSET;
-    headCacheAddress = address + ring.capacity() + RingBufferDescriptor.HEAD_CACHE_POSITION_OFFSET;
+    tailAddress = start + ring.capacity() + RingBufferDescriptor.TAIL_POSITION_OFFSET;
+    headCacheAddress = start + ring.capacity() + RingBufferDescriptor.HEAD_CACHE_POSITION_OFFSET;
   }
 
   int largestPayload() {
@@ -61,19 +63,26 @@ final class RingWriter implements FrameWriter {
   }
 
   @Override
-  public boolean sendWhole(long context, int source, int tag, long stamp, Region data) {
-    long bytes = data.bytes();
-    long tail = UnsafeApi.getLong(tailAddress);
+  public boolean sendWhole(
+      long context,
+      int source,
+      int tag,
+      long stamp,
+      @Nullable Object base,
+      long address,
+      long bytes) {
+    long tail = UnsafeApi.getLong(null, tailAddress);
     if (bytes > LINE_PAYLOAD_BYTES || tail >= clearedPosition) {
-      return sendWholeClaimed(context, source, tag, stamp, data);
+      return sendWholeClaimed(context, source, tag, stamp, base, address, bytes);
     }
-    long record = address + (tail & mask);
+    long record = start + (tail & mask);
     FrameDescriptor.writeEnvelope(record, context, source, tag, stamp);
-    data.copyTo(0, record + FrameDescriptor.WHOLE_PAYLOAD_OFFSET, bytes);
-    UnsafeApi.putInt(record + FrameDescriptor.TYPE_OFFSET, FrameDescriptor.WHOLE + (int) bytes);
+    RawCopy.copy(base, address, null, record + FrameDescriptor.WHOLE_PAYLOAD_OFFSET, bytes);
+    UnsafeApi.putInt(
+        null, record + FrameDescriptor.TYPE_OFFSET, FrameDescriptor.WHOLE + (int) bytes);
     VarHandle.releaseFence();
-    UnsafeApi.putInt(record, CACHE_LINE_LENGTH);
-    UnsafeApi.putLong(tailAddress, tail + CACHE_LINE_LENGTH);
+    UnsafeApi.putInt(null, record, CACHE_LINE_LENGTH);
+    UnsafeApi.putLong(null, tailAddress, tail + CACHE_LINE_LENGTH);
     ringer.signalFrame();
     if (clearedPosition - tail <= AHEAD_BYTES / 2) {
       clearLinesAhead(AHEAD_BYTES);
@@ -81,18 +90,25 @@ final class RingWriter implements FrameWriter {
     return true;
   }
 
-  private boolean sendWholeClaimed(long context, int source, int tag, long stamp, Region data) {
-    if (data.bytes() > largestPayload()) {
+  private boolean sendWholeClaimed(
+      long context,
+      int source,
+      int tag,
+      long stamp,
+      @Nullable Object base,
+      long address,
+      long length) {
+    if (length > largestPayload()) {
       return false;
     }
-    int bytes = (int) data.bytes();
+    int bytes = (int) length;
     long record =
         claim(FrameDescriptor.WHOLE + bytes, FrameDescriptor.WHOLE_PAYLOAD_OFFSET + bytes);
     if (record == NO_ROOM) {
       return false;
     }
     FrameDescriptor.writeEnvelope(record, context, source, tag, stamp);
-    data.copyTo(0, record + FrameDescriptor.WHOLE_PAYLOAD_OFFSET, bytes);
+    RawCopy.copy(base, address, null, record + FrameDescriptor.WHOLE_PAYLOAD_OFFSET, bytes);
     commit(record);
     clearLinesAhead(
         Math.max(AHEAD_BYTES, BitUtil.align(bytes, CACHE_LINE_LENGTH) + CACHE_LINE_LENGTH));
@@ -104,16 +120,16 @@ final class RingWriter implements FrameWriter {
    * the last lap, and this way they come over together, while no message waits for them.
    */
   private void clearLinesAhead(int bytes) {
-    long tail = UnsafeApi.getLong(tailAddress);
+    long tail = UnsafeApi.getLong(null, tailAddress);
     long last = tail + bytes;
     if (last > clearedPosition && hasRead(last + CACHE_LINE_LENGTH - (mask + 1))) {
       for (long line = Math.max(tail, clearedPosition); line < last; ) {
         line += CACHE_LINE_LENGTH;
-        UnsafeApi.putLong(address + (line & mask), 0);
+        UnsafeApi.putLong(null, start + (line & mask), 0);
       }
       clearedPosition = last;
       // Agrona's arithmetic needs its copy of the head to stay within a lap of the tail.
-      UnsafeApi.putLong(headCacheAddress, knownReadPosition);
+      UnsafeApi.putLong(null, headCacheAddress, knownReadPosition);
     }
   }
 
@@ -158,8 +174,8 @@ final class RingWriter implements FrameWriter {
     int chunk = outbox.chunkOf(entry);
     data.copyTo(position, outbox.addressOf(chunk), bytes);
     FrameDescriptor.write(record, frame, bytes);
-    UnsafeApi.putInt(record + FrameDescriptor.CHUNK_OFFSET, chunk);
-    UnsafeApi.putInt(record + FrameDescriptor.CHUNK_ENTRY_OFFSET, outbox.offsetOf(entry));
+    UnsafeApi.putInt(null, record + FrameDescriptor.CHUNK_OFFSET, chunk);
+    UnsafeApi.putInt(null, record + FrameDescriptor.CHUNK_ENTRY_OFFSET, outbox.offsetOf(entry));
     lastChunkPosition = ring.producerPosition();
     outbox.lend(entry, this, lastChunkPosition);
     commit(record);
@@ -168,11 +184,11 @@ final class RingWriter implements FrameWriter {
 
   private long claim(int type, int end) {
     int index = ring.tryClaim(type, FrameDescriptor.claimLength(end));
-    return index < 0 ? NO_ROOM : address + index - RecordDescriptor.HEADER_LENGTH;
+    return index < 0 ? NO_ROOM : start + index - RecordDescriptor.HEADER_LENGTH;
   }
 
   private void commit(long record) {
-    ring.commit((int) (record - address) + RecordDescriptor.HEADER_LENGTH);
+    ring.commit((int) (record - start) + RecordDescriptor.HEADER_LENGTH);
     ringer.signalFrame();
   }
 

@@ -15,11 +15,17 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A doorbell that peers ring by writing a byte to a Unix-domain socket in the job's directory. The
- * socket is opened when it is first needed. Without one, the thread polls its armed bits instead.
+ * A doorbell that peers ring by writing a byte to a Unix-domain socket in the job's directory.
+ * Opening the socket costs a JVM tens of milliseconds, which a short job would not earn back. So a
+ * thread first polls its armed bits between short sleeps, as it does on a system without such
+ * sockets.
  */
 final class SocketDoorbell implements Doorbell, Consumer<SelectionKey> {
-  private static final long POLL_NANOS = 500_000;
+  private static final long FIRST_SLEEP_NANOS = 20_000;
+  private static final long LONGEST_SLEEP_NANOS = 2_000_000;
+
+  /** So many sleeps cost about as much as opening the socket. */
+  private static final int SLEEPS_BEFORE_SOCKET = 400;
 
   private final DoorbellWords words;
   private final int bits;
@@ -28,6 +34,10 @@ final class SocketDoorbell implements Doorbell, Consumer<SelectionKey> {
   private volatile @Nullable Selector selector;
   private volatile boolean socketless;
   private volatile boolean armed;
+  private volatile boolean wokenUp;
+
+  /** Only the thread that waits on this doorbell counts them. */
+  private int sleeps;
 
   /** {@code bits} is {@link DoorbellWords#CALLER} or {@link DoorbellWords#PROGRESS}. */
   SocketDoorbell(DoorbellWords words, int bits) {
@@ -37,7 +47,6 @@ final class SocketDoorbell implements Doorbell, Consumer<SelectionKey> {
 
   @Override
   public void arm(boolean wantsRoom) {
-    listen();
     words.arm(wantsRoom ? bits : bits & DoorbellWords.NEWS);
     armed = true;
   }
@@ -78,13 +87,7 @@ final class SocketDoorbell implements Doorbell, Consumer<SelectionKey> {
   public boolean await(long millis) {
     Selector listening = selector;
     if (listening == null || socketless) {
-      boolean polls = armed || millis == FOREVER;
-      LockSupport.parkNanos(polls ? POLL_NANOS : TimeUnit.MILLISECONDS.toNanos(millis));
-      boolean rung = armed && (words.armed() & bits) == 0;
-      if (rung) {
-        armed = false;
-      }
-      return rung;
+      return poll(millis);
     }
     try {
       return listening.select(this, millis) > 0;
@@ -92,6 +95,37 @@ final class SocketDoorbell implements Doorbell, Consumer<SelectionKey> {
       socketless = true;
       return true;
     }
+  }
+
+  /** Also returns true once it has opened the socket, since a ring may have come before that. */
+  private boolean poll(long millis) {
+    long limit = TimeUnit.MILLISECONDS.toNanos(millis);
+    if (!armed && millis != FOREVER) {
+      LockSupport.parkNanos(limit);
+      return false;
+    }
+    long start = System.nanoTime();
+    for (long nanos = FIRST_SLEEP_NANOS;
+        !wokenUp;
+        nanos = Math.min(nanos + nanos / 2, LONGEST_SLEEP_NANOS)) {
+      if (armed && (words.armed() & bits) == 0) {
+        armed = false;
+        return true;
+      }
+      if (millis != FOREVER && System.nanoTime() - start >= limit) {
+        return false;
+      }
+      if (++sleeps == SLEEPS_BEFORE_SOCKET) {
+        listen();
+        return true;
+      }
+      LockSupport.parkNanos(nanos);
+      if (Thread.currentThread().isInterrupted()) {
+        return false;
+      }
+    }
+    wokenUp = false;
+    return false;
   }
 
   /** Takes a new connection, or the bytes that have rung. */
@@ -123,9 +157,9 @@ final class SocketDoorbell implements Doorbell, Consumer<SelectionKey> {
     }
   }
 
-  /** A thread that has no socket to wait on polls, and so needs no waking. */
   @Override
   public void wakeUp() {
+    wokenUp = true;
     Selector listening = selector;
     if (listening != null) {
       listening.wakeup();
