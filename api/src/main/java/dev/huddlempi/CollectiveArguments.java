@@ -143,7 +143,7 @@ final class CollectiveArguments {
   }
 
   void checkDivides(@Nullable Buf all, int blocks) {
-    if (blocks > 0 && present(all).count() % blocks != 0) {
+    if (blocks > 0 && Slices.share(present(all).count(), blocks) * blocks != present(all).count()) {
       throw communicator.error(
           ErrorClass.COUNT,
           "cannot cut "
@@ -157,7 +157,7 @@ final class CollectiveArguments {
   /** The size of each peer's part of a buffer. */
   long blockBytes(@Nullable Buf all) {
     checkDivides(all, team.size());
-    return present(all).bytes() / team.size();
+    return Slices.share(present(all).bytes(), team.size());
   }
 
   /** Checks this rank's own block against its room, and returns whether it fills it. */

@@ -296,8 +296,8 @@ public final class Datatype {
   }
 
   /** The bytes of so many items if they form one run from their origin; otherwise negative. */
-  long denseBytes(int count) {
-    return dense && size <= Integer.MAX_VALUE && count >= 0 ? count * size : -1;
+  long denseBytes(long count) {
+    return dense && (count | size) >>> 31 == 0 ? count * size : -1;
   }
 
   long stamp() {

@@ -32,6 +32,14 @@ final class DialectBridge implements DialectAccess {
 
   @Override
   public Buf view(@Nullable Object buffer, long originBytes, long count, Datatype type) {
+    long bytes = type.denseBytes(count);
+    long address = Addresses.ofRange(buffer, originBytes, bytes);
+    return address != Addresses.NONE
+        ? new Buf(Regions.ofRange(buffer, address, bytes), type, count, 0)
+        : unusualView(buffer, originBytes, count, type);
+  }
+
+  private Buf unusualView(@Nullable Object buffer, long originBytes, long count, Datatype type) {
     Region memory = memoryOf(buffer, count);
     return (originBytes < 0 || !type.isDense()) && buffer instanceof Buffer nio
         ? viewInParent(nio, memory, originBytes, count, type)

@@ -38,7 +38,8 @@ final class Witness implements Runnable {
   @Override
   public void run() {
     Question question = segment.question();
-    if (question.number() == answered) {
+    if (question.number() == answered
+        || (question.addressee() != Question.EVERY_RANK && question.addressee() != rank)) {
       return;
     }
     answered = question.number();

@@ -329,13 +329,12 @@ public class Comm implements Freeable, Cloneable {
       throws MPIException {
     try {
       DialectAccess access = DialectAccess.INSTANCE;
-      return new Request(
-          this,
-          buf != null
-                  && buf.isDirect()
-                  && access.trySend(api(), buf, 0, count, Datatype.ifCommitted(type), dest, tag)
-              ? access.completed(api(), access.emptyStatus())
-              : api().isend(Buffers.DIRECT.message(buf, count, type, dest), dest, tag));
+      return buf != null
+              && buf.isDirect()
+              && access.trySend(api(), buf, 0, count, Datatype.ifCommitted(type), dest, tag)
+          ? new Request(this, access.emptyStatus())
+          : new Request(
+              this, api().isend(Buffers.DIRECT.message(buf, count, type, dest), dest, tag));
     } catch (MpiException error) {
       throw raise(error);
     }
@@ -374,8 +373,16 @@ public class Comm implements Freeable, Cloneable {
   public final Request iRecv(@Nullable Buffer buf, int count, Datatype type, int source, int tag)
       throws MPIException {
     try {
-      return new Request(
-          this, api().irecv(Buffers.DIRECT.room(buf, count, type, source), source, pattern(tag)));
+      dev.huddlempi.Status whole =
+          buf != null && buf.isDirect()
+              ? DialectAccess.INSTANCE.tryReceive(
+                  api(), buf, 0, count, Datatype.ifCommitted(type), source, pattern(tag), false)
+              : null;
+      return whole != null
+          ? new Request(this, whole)
+          : new Request(
+              this,
+              api().irecv(Buffers.DIRECT.room(buf, count, type, source), source, pattern(tag)));
     } catch (MpiException error) {
       throw raise(error);
     }

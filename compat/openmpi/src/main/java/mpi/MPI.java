@@ -26,7 +26,7 @@ public final class MPI {
   public static final Intracomm COMM_WORLD =
       new Intracomm(ERRORS_ARE_FATAL, new Attributes(Keyvals.OF_COMMUNICATORS, true));
   public static final Intracomm COMM_SELF = new Intracomm(ERRORS_ARE_FATAL);
-  public static final Request REQUEST_NULL = new Request(COMM_WORLD, null);
+  public static final Request REQUEST_NULL = new Request(COMM_WORLD, (dev.huddlempi.Request) null);
   public static final Group GROUP_EMPTY = new Group(dev.huddlempi.Group.EMPTY);
   public static final Info INFO_ENV = new Info(null);
   public static final Info INFO_NULL = new Info(null);

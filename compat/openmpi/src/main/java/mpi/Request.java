@@ -13,6 +13,17 @@ public class Request implements Freeable {
 
   private dev.huddlempi.@Nullable Request api;
 
+  /**
+   * The status of an operation that has ended within its call. It stands for the API's request
+   * until that is needed, which for most programs is never.
+   */
+  private dev.huddlempi.@Nullable Status early;
+
+  Request(Comm comm, dev.huddlempi.Status early) {
+    this.comm = comm;
+    this.early = early;
+  }
+
   Request(Comm comm, dev.huddlempi.@Nullable Request api) {
     this.comm = comm;
     this.api = api;
@@ -21,9 +32,10 @@ public class Request implements Freeable {
   /** An operation under way still completes. */
   @Override
   public void free() throws MPIException {
-    if (api != null) {
+    dev.huddlempi.Request started = started();
+    if (started != null) {
       Lifecycle.check();
-      api.close();
+      started.close();
       api = null;
     }
   }
@@ -33,7 +45,7 @@ public class Request implements Freeable {
   }
 
   public final boolean isNull() {
-    return api == null;
+    return api == null && early == null;
   }
 
   public final Status waitStatus() throws MPIException {
@@ -57,7 +69,7 @@ public class Request implements Freeable {
   public final @Nullable Status testStatus() throws MPIException {
     Lifecycle.check();
     try {
-      return api == null ? Status.empty(0) : Status.orNull(api.test());
+      return api == null ? new Status(await()) : Status.orNull(api.test());
     } catch (MpiException error) {
       throw comm.raise(error);
     } finally {
@@ -67,7 +79,7 @@ public class Request implements Freeable {
 
   /** Like {@link #testStatus}, but does not complete the request. */
   public final @Nullable Status getStatus() throws MPIException {
-    dev.huddlempi.Request started = api;
+    dev.huddlempi.Request started = started();
     return started == null ? testStatus() : Status.orNull(comm.call(started::peek));
   }
 
@@ -142,7 +154,11 @@ public class Request implements Freeable {
     for (int i = 0; i < requests.length; i++) {
       Request request = requests[i] == null ? MPI.REQUEST_NULL : requests[i];
       try {
-        dev.huddlempi.Status status = request.await();
+        dev.huddlempi.Status status = request.early;
+        if (status == null) {
+          status = request.await();
+        }
+        request.early = null;
         if (statuses != null) {
           statuses[i] = new Status(status);
         }
@@ -159,7 +175,9 @@ public class Request implements Freeable {
   private dev.huddlempi.Status await() {
     dev.huddlempi.Request started = api;
     if (started == null) {
-      return DialectAccess.INSTANCE.emptyStatus();
+      dev.huddlempi.Status status = early;
+      early = null;
+      return status != null ? status : DialectAccess.INSTANCE.emptyStatus();
     }
     try {
       return started.await();
@@ -175,12 +193,22 @@ public class Request implements Freeable {
   }
 
   final boolean isActive() {
-    return api != null && api.isActive();
+    return early != null || (api != null && api.isActive());
   }
 
   final dev.huddlempi.Request live() {
-    if (api == null) {
+    dev.huddlempi.Request started = started();
+    if (started == null) {
       throw Errors.nullHandle(ErrorClass.REQUEST, "a request");
+    }
+    return started;
+  }
+
+  private dev.huddlempi.@Nullable Request started() {
+    if (early != null) {
+      // The request's own communicator may have been freed, and a finished request needs none.
+      api = DialectAccess.INSTANCE.completed(MPI.COMM_WORLD.api(), early);
+      early = null;
     }
     return api;
   }

@@ -65,7 +65,7 @@ public final class ClusterRank implements Site {
         new PollingDoorbell(exchange),
         heap,
         Bridges.NONE,
-        false,
+        () -> false,
         0);
   }
 

@@ -27,7 +27,7 @@ final class BoardExchange {
   /** {@code out} and {@code in} may be the same. */
   static void alltoall(Board board, Region out, Region in) {
     int self = board.self();
-    long block = out.bytes() / board.size();
+    long block = Slices.share(out.bytes(), board.size());
     long share = Math.min(block, board.payloadBytes() / board.size());
     long at = 0;
     do {

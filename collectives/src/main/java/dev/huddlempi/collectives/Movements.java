@@ -94,7 +94,7 @@ public final class Movements {
   /** Equal blocks within one group; in place if {@code out} is null. */
   public static Collective alltoall(Team team, @Nullable Region out, Region in) {
     return new Collective(
-        Signature.of(Kind.ALLTOALL, Signature.NO_ROOT, 0, in.bytes() / team.size()),
+        Signature.of(Kind.ALLTOALL, Signature.NO_ROOT, 0, Slices.share(in.bytes(), team.size())),
         steps -> {
           Region[] rooms = Slices.equal(in, steps.size());
           Region[] blocks = out == null ? stage(steps, rooms) : Slices.equal(out, steps.size());

@@ -23,4 +23,9 @@ public final class Slices {
     }
     return slices;
   }
+
+  /** {@code total / parts}. Dividing longs takes the JIT's first tier several times longer. */
+  public static long share(long total, int parts) {
+    return total == (int) total ? (int) total / parts : total / parts;
+  }
 }

@@ -32,13 +32,15 @@ public final class CompilerHints {
       CompileThresholdScaling dev.huddlempi.transport.memory.RawCopy::copyBulk 0.01
       """;
 
-  /** Otherwise the optimiser would copy the path of a call into each of the program's methods. */
+  /**
+   * Otherwise the optimiser would copy the path of a call into each of the program's methods. A
+   * direct access to a window never waits, and is short enough for that.
+   */
   private static final String CALLS =
       """
       dontinline mpi.Comm::*
       dontinline mpi.Intracomm::*
       dontinline mpi.Request::*
-      dontinline mpi.Win::*
       dontinline dev.huddlempi.PointToPoint::*
       dontinline dev.huddlempi.Collectives::*
       dontinline dev.huddlempi.ValueCollectives::*
@@ -46,7 +48,23 @@ public final class CompilerHints {
       dontinline dev.huddlempi.Communicator::barrier
       dontinline dev.huddlempi.Request::await*
       dontinline dev.huddlempi.Request::test*
-      dontinline dev.huddlempi.OneSided::*
+      dontinline dev.huddlempi.transport.Endpoint::await*
+      dontinline dev.huddlempi.transport.Endpoint::poll*
+      dontinline dev.huddlempi.transport.Channel::start*
+      """;
+
+  /**
+   * In a burst of these calls no rank waits, so their own time counts. They are optimised after
+   * 200,000 calls, when that has come to pay.
+   */
+  private static final String BURSTS =
+      """
+      MaxNodeLimit mpi.Comm::iSend 80000
+      MaxNodeLimit mpi.Comm::iRecv 80000
+      MaxNodeLimit mpi.Request::awaitEach 80000
+      CompileThresholdScaling mpi.Comm::iSend 40.0
+      CompileThresholdScaling mpi.Comm::iRecv 40.0
+      CompileThresholdScaling mpi.Request::awaitEach 40.0
       """;
 
   /** Each is one instruction, but has too many arguments for the quick compiler to inline it. */
@@ -60,6 +78,6 @@ public final class CompilerHints {
 
   /** The text of a file for {@code -XX:CompileCommandFile}. */
   public static String text() {
-    return "quiet\n" + QUICK_COMPILER_ONLY + LOOPS_OVER_DATA + CALLS + MEMORY_ACCESS;
+    return "quiet\n" + QUICK_COMPILER_ONLY + LOOPS_OVER_DATA + CALLS + BURSTS + MEMORY_ACCESS;
   }
 }

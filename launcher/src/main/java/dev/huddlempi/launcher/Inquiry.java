@@ -36,6 +36,9 @@ final class Inquiry {
   private long[] marks = new long[0];
   private int equalRounds;
 
+  /** The rank of the first job to which the latest question went; null if it went to all. */
+  private @Nullable Rank addressee;
+
   /** What the ranks' answers say about the job. */
   enum Finding {
     NOTHING,
@@ -56,6 +59,15 @@ final class Inquiry {
     if (!asked.equals(crews.current())) {
       // A job has come or gone, so the answers prove nothing.
       equalRounds = 0;
+    } else if (addressee != null) {
+      OptionalLong answer = asked.get(0).segment().answerOf(addressee.number());
+      if (answer.isEmpty() && addressee.process().isAlive()) {
+        return Finding.NOTHING;
+      }
+      if (answer.equals(OptionalLong.of(Question.MOVING))) {
+        ask(Topic.PROGRESS, addressee);
+        return Finding.NOTHING;
+      }
     } else {
       long[] answers = answers();
       if (answers == null) {
@@ -63,11 +75,18 @@ final class Inquiry {
       }
       equalRounds = isAllStuck(answers) ? (Arrays.equals(answers, marks) ? equalRounds + 1 : 1) : 0;
       marks = answers;
+      // While one rank moves the job is not stuck, so the waiting ranks are left in peace.
+      for (Rank rank : asked.get(0).ranks()) {
+        if (answers[rank.number()] == Question.MOVING) {
+          ask(Topic.PROGRESS, rank);
+          return Finding.NOTHING;
+        }
+      }
     }
     if (equalRounds >= EQUAL_ROUNDS && isCertain(marks)) {
       return Finding.DEADLOCK;
     }
-    ask(Topic.PROGRESS);
+    ask(Topic.PROGRESS, null);
     return equalRounds >= EQUAL_ROUNDS ? Finding.LIKELY_HANG : Finding.NOTHING;
   }
 
@@ -96,8 +115,10 @@ final class Inquiry {
     return anyAlive;
   }
 
-  private void ask(Topic topic) {
-    Question question = new Question(++questions, topic);
+  private void ask(Topic topic, @Nullable Rank only) {
+    addressee = only;
+    Question question =
+        new Question(++questions, topic, only == null ? Question.EVERY_RANK : only.number());
     asked = crews.current();
     for (Crew crew : asked) {
       crew.segment().ask(question);
@@ -126,7 +147,7 @@ final class Inquiry {
   }
 
   private void askAndWait(Topic topic) throws InterruptedException {
-    ask(topic);
+    ask(topic, null);
     while (answers() == null && System.nanoTime() - askedAt < WHEREABOUTS_NANOS) {
       Thread.sleep(10);
     }

@@ -45,6 +45,7 @@ final class Watch {
   private final Nursery nursery;
   private final Inquiry inquiry;
   private final EarlyExit earlyExit;
+  private final LoadMeter load = new LoadMeter();
   private final List<String> warnings = new ArrayList<>();
   private final long start = System.nanoTime();
   private @Nullable HangWarnings hangWarnings;
@@ -64,6 +65,7 @@ final class Watch {
       if (verdict.isPresent()) {
         return verdict.get();
       }
+      load.measure(crews.current());
       Optional<String> trouble = companion.trouble();
       if (trouble.isPresent()) {
         return new Verdict(ExitStatus.FAILURE, "huddle: " + trouble.get());

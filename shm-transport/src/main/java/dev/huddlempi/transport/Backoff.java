@@ -1,5 +1,7 @@
 package dev.huddlempi.transport;
 
+import dev.huddlempi.transport.link.Load;
+
 /**
  * How a thread waits before it blocks: it spins while that pays, and yields while yields come back
  * quickly. Each step that fails is left out for a while, and for twice as long if it fails again.
@@ -7,40 +9,50 @@ package dev.huddlempi.transport;
  */
 final class Backoff {
   /** About what a yield costs. Where yields are quick, a longer spin could save no more. */
-  private static final long SHORT_SPIN_NANOS = Long.getLong("t.SHORT_SPIN_NANOS", 2_000);
+  private static final long SHORT_SPIN_NANOS = 2_000;
 
-  /** About what blocking and being woken cost. */
-  private static final long LONG_SPIN_NANOS = Long.getLong("t.LONG_SPIN_NANOS", 50_000);
+  /**
+   * Several times what a wake-up takes on a busy machine. With less, two ranks that have once
+   * blocked would keep blocking, each while the other wakes.
+   */
+  private static final long LONG_SPIN_NANOS = 500_000;
 
-  private static final int MOST_SKIPPED_SPINS = Integer.getInteger("t.MOST_SKIPPED_SPINS", 63);
+  private static final int MOST_SKIPPED_SPINS = 255;
 
   /** After so long a wait, the time that a wake-up takes hardly counts. */
-  private static final long YIELD_NANOS = Long.getLong("t.YIELD_NANOS", 2_000_000);
+  private static final long YIELD_NANOS = 2_000_000;
 
   /** A yield this long has lost a time slice to a thread that does not yield in turn. */
-  private static final long SLOW_YIELD_NANOS = Long.getLong("t.SLOW_YIELD_NANOS", 700_000);
+  private static final long SLOW_YIELD_NANOS = 700_000;
 
-  /** So many quick yields save about the time that a slow one loses. */
-  private static final int QUICK_YIELDS_PER_SLOW =
-      Integer.getInteger("t.QUICK_YIELDS_PER_SLOW", 200);
+  /**
+   * A slow yield adds this to a debt, of which each quick one pays off 1. Beside busy processes
+   * nearly all yields are slow, whereas compilers and computing ranks slow only some.
+   */
+  private static final int DEBT_PER_SLOW_YIELD = 6;
+
+  /** At this debt, yields are left out. */
+  private static final int MOST_DEBT = 48;
 
   /** Yields are left out for at most this many times the length of the slow one. */
-  private static final int MOST_YIELD_PENALTY = Integer.getInteger("t.MOST_YIELD_PENALTY", 64);
+  private static final int MOST_YIELD_PENALTY = 64;
 
   /** Reading the clock, or every link, costs several polls of one. */
-  private static final int POLLS_PER_CHECK = Integer.getInteger("t.POLLS_PER_CHECK", 16);
+  private static final int POLLS_PER_CHECK = 16;
 
   private final Engine engine;
   private final EndpointLock lock;
   private final Sleepers sleepers;
+  private final Load load;
 
   private int spinPenalty;
   private int spinsToSkip;
   private int yieldPenalty;
-  private int quickYields;
+  private int yieldDebt;
   private long noYieldsUntil = System.nanoTime();
 
-  Backoff(Engine engine, EndpointLock lock, Sleepers sleepers) {
+  Backoff(Engine engine, EndpointLock lock, Sleepers sleepers, Load load) {
+    this.load = load;
     this.engine = engine;
     this.lock = lock;
     this.sleepers = sleepers;
@@ -95,8 +107,8 @@ final class Backoff {
       lock.relock(depth);
       if (back - now > SLOW_YIELD_NANOS) {
         penalizeYields(back - now, back);
-      } else if (quickYields < QUICK_YIELDS_PER_SLOW) {
-        quickYields++;
+      } else if (yieldDebt > 0 && --yieldDebt == 0) {
+        yieldPenalty = 0;
       }
       now = back;
       if (goal.isMet()
@@ -109,12 +121,11 @@ final class Backoff {
   }
 
   private void penalizeYields(long lostNanos, long now) {
-    yieldPenalty =
-        quickYields < QUICK_YIELDS_PER_SLOW
-            ? Math.min(2 * yieldPenalty + 1, MOST_YIELD_PENALTY)
-            : 0;
-    quickYields = 0;
-    // A process that was stopped for an hour must not do without yields for days.
-    noYieldsUntil = now + yieldPenalty * Math.min(lostNanos, 2 * YIELD_NANOS);
+    yieldDebt = Math.min(yieldDebt + DEBT_PER_SLOW_YIELD, MOST_DEBT);
+    if (yieldDebt == MOST_DEBT && !load.jobFillsCores()) {
+      yieldPenalty = Math.min(2 * yieldPenalty + 1, MOST_YIELD_PENALTY);
+      // A process that was stopped for an hour must not do without yields for days.
+      noYieldsUntil = now + yieldPenalty * Math.min(lostNanos, 2 * YIELD_NANOS);
+    }
   }
 }

@@ -40,7 +40,7 @@ public final class Endpoint implements AutoCloseable {
     int ranks = fabric.links().size();
     engine = new Engine(new PolledPeers(fabric.activeSenders(), ranks));
     sleepers = new Sleepers(engine, lock, fabric.callerDoorbell());
-    backoff = new Backoff(engine, lock, sleepers);
+    backoff = new Backoff(engine, lock, sleepers, fabric.load());
     progressThread = new ProgressThread(engine, lock, sleepers, fabric.progressDoorbell(), ranks);
   }
 
@@ -179,7 +179,7 @@ public final class Endpoint implements AutoCloseable {
     } finally {
       leave();
     }
-    if (!met && (fabric.ranksOutnumberCores() || lock.isContended())) {
+    if (!met && (fabric.load().ranksOutnumberCores() || lock.isContended())) {
       // The caller is likely to test in a loop, on a core that its peer needs.
       Thread.yield();
     }

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  * @param activeSenders null if every link has to be polled
  * @param callerDoorbell for a thread that is blocked in a call
  * @param progressDoorbell for the progress thread
- * @param ranksOutnumberCores whether a rank that polls keeps another from running
  * @param boardEntries how many board entries this rank may hand out
  */
 public record Fabric(
@@ -21,5 +20,5 @@ public record Fabric(
     Doorbell progressDoorbell,
     SharedHeap heap,
     Bridges bridges,
-    boolean ranksOutnumberCores,
+    Load load,
     int boardEntries) {}

@@ -69,7 +69,7 @@ public final class Addresses {
   private static long ofRange(Buffer buffer, long origin, long bytes) {
     return (origin | bytes) >= 0
             && bytes <= (long) buffer.capacity() * elementBytes(buffer) - origin
-            && (buffer.hasArray() || (buffer.isDirect() && !buffer.isReadOnly()))
+            && (buffer.isDirect() ? !buffer.isReadOnly() : buffer.hasArray())
             && UnsafeApi.getReference(buffer, SEGMENT_FIELD) == null
         ? UnsafeApi.getLong(buffer, BUFFER_FIELD) + origin
         : NONE;

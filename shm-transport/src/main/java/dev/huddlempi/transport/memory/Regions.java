@@ -144,9 +144,11 @@ public final class Regions {
             List.of(allocate(LARGEST_ARRAY_BYTES), allocate(bytes - LARGEST_ARRAY_BYTES)));
   }
 
-  /** A range that {@link Addresses#ofRange} has found. The caller keeps its memory alive. */
-  public static Region ofRange(@Nullable Object base, long address, long bytes) {
-    return new ContiguousRegion(base, address, bytes, null);
+  /** A range of an array or buffer, or with null of native memory, at {@link Addresses#ofRange}. */
+  public static Region ofRange(@Nullable Object buffer, long address, long bytes) {
+    return buffer instanceof Buffer nio
+        ? new ContiguousRegion(Addresses.baseOf(nio), address, bytes, nio)
+        : new ContiguousRegion(buffer, address, bytes, null);
   }
 
   /** Part of a mapping. */

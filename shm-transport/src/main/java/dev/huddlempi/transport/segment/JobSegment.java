@@ -149,6 +149,15 @@ public final class JobSegment {
     write(SegmentDescriptor.QUESTION_OFFSET, question.encode());
   }
 
+  public void setFillsCores(boolean fills) {
+    write(SegmentDescriptor.FILLS_CORES_OFFSET, fills ? 1 : 0);
+  }
+
+  /** Whether the job has lately had nearly all the processor time that its ranks could use. */
+  public boolean fillsCores() {
+    return read(SegmentDescriptor.FILLS_CORES_OFFSET) != 0;
+  }
+
   /** The latest question; number 0 before the first. */
   public Question question() {
     return Question.decode(read(SegmentDescriptor.QUESTION_OFFSET));

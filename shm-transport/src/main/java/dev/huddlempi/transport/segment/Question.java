@@ -6,8 +6,11 @@ package dev.huddlempi.transport.segment;
  * a message can make the rank go on, and {@link #uncertain} if something else might.
  *
  * @param number grows with each question, from 1
+ * @param addressee the only rank that has to answer, or {@link #EVERY_RANK}
  */
-public record Question(long number, Topic topic) {
+public record Question(long number, Topic topic, int addressee) {
+  public static final int EVERY_RANK = -1;
+
   /** What a rank does before it answers. */
   public enum Topic {
     PROGRESS,
@@ -25,10 +28,10 @@ public record Question(long number, Topic topic) {
   }
 
   static Question decode(long word) {
-    return new Question(word >>> 2, Topic.values()[(int) word & 3]);
+    return new Question(word >>> 32, Topic.values()[(short) (word >>> 16)], (short) word);
   }
 
   long encode() {
-    return number << 2 | topic.ordinal();
+    return number << 32 | (long) topic.ordinal() << 16 | (addressee & 0xffff);
   }
 }

@@ -6,8 +6,8 @@ package dev.huddlempi.transport.segment;
  * <pre>
  * | header | slot per rank | ring per ordered pair | chunks per rank | board entries per rank |
  *
- * header  0       8         12      16     24       28      128       256
- *         | magic | version | ranks | size | job id | cores | failure | question |
+ * header  0       8         12      16     24       28      128       256        264
+ *         | magic | version | ranks | size | job id | cores | failure | question | fills cores |
  *
  * slot    0                128     136    144    152        256
  *         | doorbell words | state | gone | mark | answered | chunk table |
@@ -15,10 +15,10 @@ package dev.huddlempi.transport.segment;
  *
  * The launcher writes the header before any rank starts; {@code failure} goes to the first rank
  * that sets it by compare-and-set. A rank writes its own {@code state}, and it or the launcher sets
- * {@code gone}. The launcher writes {@code question}; a rank answers with its {@code mark}, and
- * then stores the number of the question in {@code answered}. Rings are grouped by receiver. Chunks
- * carry large messages, and pass from rank to rank; {@code chunk table} lists those that a rank
- * holds.
+ * {@code gone}. The launcher writes {@code fills cores} and {@code question}; a rank answers with
+ * its {@code mark}, and then stores the number of the question in {@code answered}. Rings are
+ * grouped by receiver. Chunks carry large messages, and pass from rank to rank; {@code chunk table}
+ * lists those that a rank holds.
  *
  * <p>Each part shrinks as ranks grow, so that up to 64 ranks fit the 64 MB of shared memory that a
  * container has by default.
@@ -44,6 +44,7 @@ public final class SegmentDescriptor {
   static final int CORES_OFFSET = 28;
   static final int FAILURE_OFFSET = PADDING;
   static final int QUESTION_OFFSET = 2 * PADDING;
+  static final int FILLS_CORES_OFFSET = QUESTION_OFFSET + Long.BYTES;
   static final int HEADER_BYTES = 3 * PADDING;
 
   private static final int KIB = 1024;

@@ -15,13 +15,11 @@ import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sending end of a ring. Agrona claims the room for a record, unless the record is one cache
- * line: those lines are claimed many at a time, which leaves a short message little code to run.
+ * The sending end of a ring. Agrona claims the room for a record, unless the record is a whole
+ * message that fits the lines cleared in advance. That leaves a short message little code to run.
  */
 final class RingWriter implements FrameWriter {
   private static final int AHEAD_BYTES = 1024;
-  private static final int LINE_PAYLOAD_BYTES =
-      CACHE_LINE_LENGTH - FrameDescriptor.WHOLE_PAYLOAD_OFFSET;
 
   /** Small enough that the two copies overlap early. A long message gains more from fewer parts. */
   private static final int PART_BYTES = 32 * 1024;
@@ -36,6 +34,7 @@ final class RingWriter implements FrameWriter {
   private final OneToOneRingBuffer ring;
   private final long start;
   private final long mask;
+  private final int largestPayload;
   private final long tailAddress;
   private final long headCacheAddress;
   private final Outbox outbox;
@@ -53,13 +52,10 @@ final class RingWriter implements FrameWriter {
     this.outbox = outbox;
     this.ringer = ringer;
     ring = new OneToOneRingBuffer(new RingMemory(start, rings.bytes()));
+    largestPayload = ring.maxMsgLength() - FrameDescriptor.PAYLOAD_OFFSET;
     mask = ring.capacity() - 1L;
     tailAddress = start + ring.capacity() + RingBufferDescriptor.TAIL_POSITION_OFFSET;
     headCacheAddress = start + ring.capacity() + RingBufferDescriptor.HEAD_CACHE_POSITION_OFFSET;
-  }
-
-  int largestPayload() {
-    return ring.maxMsgLength() - FrameDescriptor.PAYLOAD_OFFSET;
   }
 
   @Override
@@ -72,8 +68,13 @@ final class RingWriter implements FrameWriter {
       long address,
       long bytes) {
     long tail = UnsafeApi.getLong(null, tailAddress);
-    if (bytes > LINE_PAYLOAD_BYTES || tail >= clearedPosition) {
-      return sendWholeClaimed(context, source, tag, stamp, base, address, bytes);
+    long length =
+        (FrameDescriptor.WHOLE_PAYLOAD_OFFSET + bytes + CACHE_LINE_LENGTH - 1) & -CACHE_LINE_LENGTH;
+    if (bytes > largestPayload
+        || tail + length > clearedPosition
+        || (tail & mask) + length > mask + 1) {
+      return bytes <= largestPayload
+          && sendWholeClaimed(context, source, tag, stamp, base, address, (int) bytes);
     }
     long record = start + (tail & mask);
     FrameDescriptor.writeEnvelope(record, context, source, tag, stamp);
@@ -81,11 +82,11 @@ final class RingWriter implements FrameWriter {
     UnsafeApi.putInt(
         null, record + FrameDescriptor.TYPE_OFFSET, FrameDescriptor.WHOLE + (int) bytes);
     VarHandle.releaseFence();
-    UnsafeApi.putInt(null, record, CACHE_LINE_LENGTH);
-    UnsafeApi.putLong(null, tailAddress, tail + CACHE_LINE_LENGTH);
+    UnsafeApi.putInt(null, record, (int) length);
+    UnsafeApi.putLong(null, tailAddress, tail + length);
     ringer.signalFrame();
-    if (clearedPosition - tail <= AHEAD_BYTES / 2) {
-      clearLinesAhead(AHEAD_BYTES);
+    if (clearedPosition - tail < 2 * length + AHEAD_BYTES / 2) {
+      clearLinesAhead((int) length + AHEAD_BYTES);
     }
     return true;
   }
@@ -97,11 +98,7 @@ final class RingWriter implements FrameWriter {
       long stamp,
       @Nullable Object base,
       long address,
-      long length) {
-    if (length > largestPayload()) {
-      return false;
-    }
-    int bytes = (int) length;
+      int bytes) {
     long record =
         claim(FrameDescriptor.WHOLE + bytes, FrameDescriptor.WHOLE_PAYLOAD_OFFSET + bytes);
     if (record == NO_ROOM) {
@@ -110,8 +107,7 @@ final class RingWriter implements FrameWriter {
     FrameDescriptor.writeEnvelope(record, context, source, tag, stamp);
     RawCopy.copy(base, address, null, record + FrameDescriptor.WHOLE_PAYLOAD_OFFSET, bytes);
     commit(record);
-    clearLinesAhead(
-        Math.max(AHEAD_BYTES, BitUtil.align(bytes, CACHE_LINE_LENGTH) + CACHE_LINE_LENGTH));
+    clearLinesAhead(BitUtil.align(bytes, CACHE_LINE_LENGTH) + AHEAD_BYTES);
     return true;
   }
 
@@ -135,7 +131,7 @@ final class RingWriter implements FrameWriter {
 
   @Override
   public long send(Frame frame, Region data, long position, long length) {
-    return length <= largestPayload()
+    return length <= largestPayload
         ? sendInRing(frame, data, position, (int) length)
         : sendInChunk(frame, data, position, length);
   }
@@ -149,7 +145,7 @@ final class RingWriter implements FrameWriter {
     data.copyTo(position, record + FrameDescriptor.PAYLOAD_OFFSET, bytes);
     commit(record);
     long total = position + bytes;
-    if (position > 0 && total == data.bytes() && total <= largestPayload()) {
+    if (position > 0 && total == data.bytes() && total <= largestPayload) {
       // The last part of a scattered message, whose parts each have a line for their header.
       clearLinesAhead(BitUtil.align((int) (total + total / 8), CACHE_LINE_LENGTH));
     }
@@ -160,9 +156,7 @@ final class RingWriter implements FrameWriter {
     int entry = outbox.findFree();
     if (entry == Outbox.NONE) {
       // Wait only for chunks that this peer holds: another may sit on its own for long.
-      return hasRead(lastChunkPosition)
-          ? sendInRing(frame, data, position, largestPayload())
-          : FULL;
+      return hasRead(lastChunkPosition) ? sendInRing(frame, data, position, largestPayload) : FULL;
     }
     long record = claim(frame.kind | FrameDescriptor.IN_OUTBOX, CACHE_LINE_LENGTH);
     if (record == NO_ROOM) {

@@ -2,6 +2,7 @@ package dev.huddlempi.transport.shm;
 
 import dev.huddlempi.transport.link.Fabric;
 import dev.huddlempi.transport.link.Link;
+import dev.huddlempi.transport.link.Load;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.SegmentDescriptor;
 import java.util.ArrayList;
@@ -10,6 +11,13 @@ import java.util.List;
 /** Connects a rank to the other ranks of its job through the job's segment. */
 public final class SharedMemory {
   private SharedMemory() {}
+
+  private record JobLoad(JobSegment segment, boolean ranksOutnumberCores) implements Load {
+    @Override
+    public boolean jobFillsCores() {
+      return segment.fillsCores();
+    }
+  }
 
   /** Without {@code fastPaths} everything travels as messages, as it would between hosts. */
   public static Fabric connect(JobSegment segment, int rank, boolean fastPaths) {
@@ -28,7 +36,7 @@ public final class SharedMemory {
         new SocketDoorbell(words, DoorbellWords.PROGRESS),
         new SlabHeap(segment.directory(), rank, descriptor.totalBytes()),
         new FileBridges(segment, rank, outbox),
-        segment.ranksOutnumberCores(),
+        new JobLoad(segment, segment.ranksOutnumberCores()),
         fastPaths ? SegmentDescriptor.BOARD_ENTRIES_PER_RANK : 0);
   }
 }
