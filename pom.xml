@@ -441,8 +441,9 @@
                       <arg>-Xlint:rawtypes,unchecked</arg>
                       <arg>-XDcompilePolicy=simple</arg>
                       <arg>--should-stop=ifError=FLOW</arg>
-                      <!-- Ordinals cross shared memory, waiters yield on purpose, and not every member needs a summary. -->
-                      <arg>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF -Xep:ThreadPriorityCheck:OFF -Xep:MissingSummary:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=${nullaway.jspecify}</arg>
+                      <!-- Ordinals cross shared memory, waiters yield on purpose, not every member needs a
+                        summary, and memory need not outlive a copy that has thrown. -->
+                      <arg>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF -Xep:ThreadPriorityCheck:OFF -Xep:MissingSummary:OFF -Xep:ReachabilityFenceUsage:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=${nullaway.jspecify}</arg>
                     </compilerArgs>
                     <annotationProcessorPaths>
                       <path>

@@ -5,7 +5,7 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * Times how long a rank has been waiting or polling while no message moved, and decides when that
- * is long enough for a warning. Only the helper thread uses it.
+ * is long enough for a warning. Only the progress thread uses it.
  */
 final class IdleClock {
   /** Most waits end sooner, and cost no look at the processor time or at the polls. */

@@ -11,9 +11,9 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Counts the tests and probes that have found nothing. When the helper thread asks, it also records
- * where the next few are made and what they need, since a thread that polls is in no wait that
- * could be inspected.
+ * Counts the tests and probes that have found nothing. When the progress thread asks, it also
+ * records where the next few are made and what they need, since a thread that polls is in no wait
+ * that could be inspected.
  */
 final class Polls {
   /** Enough for a loop that polls each of its peers in turn. */

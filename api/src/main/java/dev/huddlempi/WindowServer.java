@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Serves requests for this rank's part of a window, one at a time, as a continuation of progress:
- * on the helper thread when the program is not in MPI. It must not throw.
+ * on the progress thread when the program is not in MPI. It must not throw.
  */
 final class WindowServer {
   /** Attached buffers get addresses this far apart, so that overrunning one reaches no other. */

@@ -15,7 +15,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Answers the launcher's questions about this rank. It runs on the helper thread, at each tick. */
+/**
+ * Answers the launcher's questions about this rank. It runs on the progress thread, at each tick.
+ */
 final class Witness implements Runnable {
   /** A report shows no more than a few, and a wait may have very many. */
   private static final int WANTS_PER_WAIT = 64;

@@ -61,7 +61,7 @@ public final class Schedule implements Steps {
           }
         }
       } catch (RuntimeException | Error problem) {
-        // This may be the helper thread, so the failure waits for whoever completes the request.
+        // This may be the progress thread, so the failure waits for whoever completes the request.
         failure = problem;
         transfers.abandon();
       }

@@ -206,11 +206,6 @@ final class Outbound {
     }
   }
 
-  /** Whether frames wait to leave. */
-  boolean isBlocked() {
-    return blocked;
-  }
-
   boolean isIdle() {
     return !blocked && announced.isEmpty();
   }

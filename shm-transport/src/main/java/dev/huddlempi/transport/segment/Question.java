@@ -1,9 +1,10 @@
 package dev.huddlempi.transport.segment;
 
 /**
- * What the launcher asks of all ranks. A rank's helper thread answers with a mark: {@link #MOVING},
- * or a number that stays the same for as long as the rank is stuck. That number is positive if only
- * a message can make the rank go on, and {@link #uncertain} if something else might.
+ * What the launcher asks of all ranks. A rank's progress thread answers with a mark: {@link
+ * #MOVING}, or a number that stays the same for as long as the rank is stuck. That number is
+ * positive if only a message can make the rank go on, and {@link #uncertain} if something else
+ * might.
  *
  * @param number grows with each question, from 1
  * @param addressee the only rank that has to answer, or {@link #EVERY_RANK}
