@@ -144,6 +144,8 @@ public class Request implements AutoCloseable {
 
   private Status statusOf(Operation finished) {
     if (Checking.ON) {
+      // The message of a cancelled or freed receive is delivered by progress, which may lag.
+      endpoint().test(Goal.NEVER);
       InFlight.complete(finished);
     }
     communicator.checkCopies();

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import picocli.CommandLine;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 
 /** {@code mpirun} and {@code mpiexec}: from Open MPI's command line to a job. */
@@ -27,23 +28,33 @@ final class MpirunCommand {
   private MpirunCommand() {}
 
   static int execute(List<String> words) throws LaunchException, InterruptedException {
-    Optional<String> nativeProgram = NativeMpirun.programIn(words);
-    if (nativeProgram.isPresent()) {
-      return NativeMpirun.run(nativeProgram.get(), words);
-    }
     MpirunCommand mpirun = new MpirunCommand();
-    int start = 0;
-    for (int end = 0; end <= words.size(); end++) {
-      if (end == words.size() || words.get(end).equals(":")) {
-        MpirunOptions part = MpirunOptions.parse(words.subList(start, end));
-        if (CommandLine.printHelpIfRequested(part.parsed())) {
-          return 0;
-        }
-        mpirun.parts.add(part);
-        start = end + 1;
+    try {
+      mpirun.parse(words);
+    } catch (ParameterException refused) {
+      // The flag may be one that only the native mpirun knows.
+      return NativeMpirun.run(NativeMpirun.programIn(words).orElseThrow(() -> refused), words);
+    }
+    for (MpirunOptions part : mpirun.parts) {
+      if (CommandLine.printHelpIfRequested(part.parsed())) {
+        return 0;
+      }
+      Optional<String> nativeProgram = NativeMpirun.startedBy(part.command());
+      if (nativeProgram.isPresent()) {
+        return NativeMpirun.run(nativeProgram.get(), words);
       }
     }
     return mpirun.run();
+  }
+
+  private void parse(List<String> words) {
+    int start = 0;
+    for (int end = 0; end <= words.size(); end++) {
+      if (end == words.size() || words.get(end).equals(":")) {
+        parts.add(MpirunOptions.parse(words.subList(start, end)));
+        start = end + 1;
+      }
+    }
   }
 
   private int run() throws LaunchException, InterruptedException {

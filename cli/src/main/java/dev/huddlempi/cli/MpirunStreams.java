@@ -64,7 +64,8 @@ final class MpirunStreams {
       case "timestamp" -> timestamps = true;
       case "merge-stderr-to-stdout", "merge" -> merged = true;
       case "nocopy" -> filesOnly = true;
-      case "copy", "raw" -> filesOnly = false;
+      case "copy" -> filesOnly = false;
+      case "raw" -> {}
       case "dir=", "directory=" -> {
         stdoutFile = path + "/%j/rank.%r/stdout";
         stderrFile = path + "/%j/rank.%r/stderr";

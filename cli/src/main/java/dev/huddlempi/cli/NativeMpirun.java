@@ -21,9 +21,21 @@ final class NativeMpirun {
   /** Those tables come before a binary's code. */
   private static final int SEARCHED_BYTES = 16 << 20;
 
+  /** The next mpirun may be a wrapper that starts Huddle's again, which must then pass it by. */
+  private static final String TRIED_VARIABLE = "HUDDLE_MPIRUNS_TRIED";
+
   private NativeMpirun() {}
 
-  /** The first word that names a native MPI program, unless the command starts Java. */
+  /** The native MPI program that a command starts, directly or through Python. */
+  static Optional<String> startedBy(List<String> command) throws LaunchException {
+    String executable = command.get(0);
+    if (!new File(executable).getName().startsWith("python")) {
+      return programIn(List.of(executable));
+    }
+    return programIn(command.stream().filter(word -> word.endsWith(".py")).limit(1).toList());
+  }
+
+  /** The first word that names a native MPI program, unless one of them is {@code java}. */
   static Optional<String> programIn(List<String> words) throws LaunchException {
     for (String word : words) {
       if (JavaCommand.isJava(word)) {
@@ -45,7 +57,9 @@ final class NativeMpirun {
     List<String> command = new ArrayList<>(List.of(otherMpirun(program).getPath()));
     command.addAll(words);
     try {
-      Process process = new ProcessBuilder(command).inheritIO().start();
+      ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
+      builder.environment().put(TRIED_VARIABLE, tried() + command.get(0) + "\n");
+      Process process = builder.start();
       Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
       return process.waitFor();
     } catch (IOException e) {
@@ -53,10 +67,15 @@ final class NativeMpirun {
     }
   }
 
+  private static String tried() {
+    return System.getenv().getOrDefault(TRIED_VARIABLE, "\n");
+  }
+
   private static File otherMpirun(String program) throws LaunchException {
     for (File file : onPath("mpirun")) {
       try {
         if (file.canExecute()
+            && !tried().contains("\n" + file.getPath() + "\n")
             && !new File(file.getCanonicalFile().getParent(), "mpjrun.sh").exists()) {
           return file;
         }

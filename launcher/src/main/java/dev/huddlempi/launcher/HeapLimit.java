@@ -8,20 +8,16 @@ import java.util.List;
  * Rank 0, which usually holds the input and the result, keeps its quarter. The others share 60%.
  */
 final class HeapLimit {
-  /** The share of the other ranks together, in quarters of the machine's memory. */
-  private static final double OTHERS_QUARTERS = 2.4;
-
-  private static final long MIN_MEBIBYTES = 64;
+  private static final double USUAL_PERCENT = 25;
+  private static final double OTHERS_PERCENT = 60;
+  private static final double LEAST_PERCENT = 0.5;
 
   private HeapLimit() {}
 
   static List<String> options(int rank, int size) {
-    if (rank == 0 || size - 1 <= OTHERS_QUARTERS) {
-      return List.of();
-    }
-    // The launcher's own limit is the JVM's default, which also knows a container's memory.
-    long quarter = Runtime.getRuntime().maxMemory() >> 20;
-    long share = (long) (quarter * OTHERS_QUARTERS / (size - 1));
-    return List.of("-Xmx" + Math.max(MIN_MEBIBYTES, share) + "m");
+    double percent = Math.max(LEAST_PERCENT, OTHERS_PERCENT / Math.max(1, size - 1));
+    return rank == 0 || percent >= USUAL_PERCENT
+        ? List.of()
+        : List.of("-XX:MaxRAMPercentage=" + percent);
   }
 }

@@ -18,6 +18,7 @@ class ClassArchiveTest {
                 .assertSuccess()
                 .stdout())
         .contains("dev.huddlempi.transport.Endpoint source: shared objects file")
-        .doesNotContain("huddle-api.jar");
+        .doesNotContain("huddle-api.jar")
+        .doesNotContainPattern("Lambda.* source: dev.huddlempi");
   }
 }

@@ -148,13 +148,18 @@ class MpirunTest {
     Path other = work.write("native/mpirun", "#!/bin/sh\necho native \"$@\"; exit 7\n");
     assertThat(program.toFile().setExecutable(true) && other.toFile().setExecutable(true)).isTrue();
     Path bin = Launch.ROOT.resolve("bin");
+    Path wrapper = work.write("shims/mpirun", "#!/bin/sh\nexec '" + bin + "/mpirun' \"$@\"\n");
+    assertThat(wrapper.toFile().setExecutable(true)).isTrue();
     Outcome outcome =
         Launch.commandLine(bin.resolve("mpirun"), "-np", 2, "--xml", "./a.out")
-            .env("PATH", Launch.path(bin, other.getParent(), System.getenv("PATH")))
+            .env(
+                "PATH",
+                Launch.path(wrapper.getParent(), bin, other.getParent(), System.getenv("PATH")))
             .in(work.directory())
             .run();
     assertThat(outcome.status()).isEqualTo(7);
     assertThat(outcome.lines()).containsExactly("native -np 2 --xml ./a.out");
+    assertThat(run("mpirun -np 1 echo ./a.out").assertSuccess().lines()).containsExactly("./a.out");
   }
 
   @Test
