@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A message that came before any receive for it. */
 public final class Arrival implements Sink {
+  private static final byte[] NO_BYTES = {};
+
   final MatchQueue.Entry<Arrival> entry = new MatchQueue.Entry<>(this);
   final Inbound origin;
   final int id;
@@ -27,7 +29,7 @@ public final class Arrival implements Sink {
     id = frame.id;
     bytes = frame.total;
     stamp = frame.stamp;
-    payload = frame.kind == Frame.EAGER ? new byte[(int) bytes] : null;
+    payload = frame.kind != Frame.EAGER ? null : bytes == 0 ? NO_BYTES : new byte[(int) bytes];
     entry.set(frame.context, frame.source, frame.tag);
   }
 

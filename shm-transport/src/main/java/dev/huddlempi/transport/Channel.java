@@ -152,8 +152,12 @@ public final class Channel {
 
   private void start(Send send, int to, Region data, int tag, long stamp, boolean synchronous) {
     Outbound outbound = outbound(to);
-    if (!outbound.hasCredit(Math.min(data.bytes(), Link.EAGER_BYTES))) {
-      // A rank that only sends has not seen the credit that came back.
+    if (outbound.isFarAhead()) {
+      endpoint.pollForWork();
+    }
+    if (outbound.isBlocked() || !outbound.hasCredit(Math.min(data.bytes(), Link.EAGER_BYTES))) {
+      // A rank that only sends has not seen the credit that came back, and may be holding up a
+      // peer that does the same.
       engine.progress(Goal.NEVER);
     }
     send.prepare(this, to, data);

@@ -15,8 +15,8 @@ final class Credit {
   private static final long ALL_SENDERS_BYTES = 64L << 20;
   static final long LEAST_BYTES = 1L << 20;
 
-  /** So many envelopes take an eighth of the heap. */
-  static final long FREE_ENVELOPES = Runtime.getRuntime().maxMemory() / 8 / ENVELOPE_BYTES;
+  /** So many envelopes take a quarter of the heap. */
+  static final long FREE_ENVELOPES = Runtime.getRuntime().maxMemory() / 4 / ENVELOPE_BYTES;
 
   private Credit() {}
 

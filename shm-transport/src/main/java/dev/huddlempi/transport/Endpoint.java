@@ -163,6 +163,11 @@ public final class Endpoint implements AutoCloseable {
     return found;
   }
 
+  /** Waits briefly for a frame or for room to send, and never blocks. */
+  void pollForWork() {
+    backoff.poll(Goal.NEVER, false);
+  }
+
   /** Makes the progress that needs no waiting, and returns whether the goal is met. */
   public boolean test(Goal goal) {
     boolean met;

@@ -2,10 +2,11 @@ package dev.huddlempi.transport;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.huddlempi.agrona.collections.Int2ObjectHashMap;
 import dev.huddlempi.transport.link.Frame;
 import dev.huddlempi.transport.link.Link;
 import dev.huddlempi.transport.memory.Regions;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Turns one peer's frames into completed receives and unexpected messages. */
 final class Inbound {
@@ -18,7 +19,7 @@ final class Inbound {
   private final long refundBytes;
 
   /** The messages whose payload is still to come, by id. */
-  private final Int2ObjectHashMap<Sink> open = new Int2ObjectHashMap<>();
+  private final Map<Integer, Sink> open = new HashMap<>();
 
   private int receivesFilling;
   private long owed;

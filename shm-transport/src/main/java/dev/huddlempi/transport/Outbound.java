@@ -2,20 +2,24 @@ package dev.huddlempi.transport;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.huddlempi.agrona.collections.Int2ObjectHashMap;
 import dev.huddlempi.transport.link.Frame;
 import dev.huddlempi.transport.link.FrameWriter;
 import dev.huddlempi.transport.link.Link;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import java.util.ArrayDeque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that a rank sends to one peer, and what still waits for room. */
 final class Outbound {
   /** Lets two ranks that stream to each other turn to reading before either runs out of room. */
   private static final int PARTS_PER_TURN = 4;
+
+  private static final int LONG_BACKLOG = 1024;
+  private static final int SENDS_PER_PAUSE = 64;
 
   private static final int SCATTERED_PART_BYTES = 1024;
   private static final int SCATTERED_PARTS = 8;
@@ -29,7 +33,12 @@ final class Outbound {
 
   private final ArrayDeque<Frame> controls = new ArrayDeque<>(0);
   private final ArrayDeque<Send> cleared = new ArrayDeque<>(0);
-  private final Int2ObjectHashMap<Send> announced = new Int2ObjectHashMap<>();
+
+  /**
+   * By id. Ids are consecutive and HashMap does not scramble them, so a long table stays in cache.
+   */
+  private final Map<Integer, Send> announced = new HashMap<>();
+
   private long credit;
   private int nextId;
   private boolean blocked;
@@ -204,6 +213,19 @@ final class Outbound {
       blocked = now;
       endpoint.engine().setBlocked(this, now);
     }
+  }
+
+  /** Whether frames wait to leave. */
+  boolean isBlocked() {
+    return blocked;
+  }
+
+  /**
+   * Whether the next send should give the peer a moment. Every send in the backlog takes memory,
+   * and a peer that collects garbage would otherwise let it grow by hundreds of thousands.
+   */
+  boolean isFarAhead() {
+    return backlog.size() >= LONG_BACKLOG && backlog.size() % SENDS_PER_PAUSE == 0;
   }
 
   boolean isIdle() {
