@@ -234,6 +234,7 @@ final class Invoker implements ExecutableInvoker {
         .getOrThrow(cause -> new TestInstantiationException("cannot call " + constructor, cause));
   }
 
+  @SuppressWarnings("NullAway") // JUnit's interfaces take arguments, null or not, as plain objects.
   private Object[] resolve(
       Executable executable,
       Optional<Object> target,
