@@ -83,7 +83,7 @@ final class Messenger implements Channel.Owner {
       } else {
         boolean synchronous =
             mode == SendMode.SYNCHRONOUS || (forbidsBuffering() && mode == SendMode.STANDARD);
-        send = channel.startSend(buf.region(), to, tag, stamp, synchronous, copy);
+        send = startSend(buf, to, tag, stamp, synchronous, copy);
         // A send that owns its data need not be waited for.
         if (Checking.ON && synchronous && !copy && !Stamp.isObjects(stamp)) {
           InFlight.add(send, buf.region(), false);
@@ -95,10 +95,17 @@ final class Messenger implements Channel.Owner {
 
   Request start(Buf buf, int to, int tag, SendMode mode) {
     if (mode == SendMode.STANDARD && isPlain(to, tag)) {
-      Send send = channel.startSend(buf.region(), to, tag, buf.stamp(), false, false);
-      return new Request(communicator, send, null);
+      return new Request(communicator, startSend(buf, to, tag, buf.stamp(), false, false), null);
     }
     return start(buf, buf.stamp(), to, tag, mode, false);
+  }
+
+  private Send startSend(Buf buf, int to, int tag, long stamp, boolean synchronous, boolean copy) {
+    Send send = channel.startSend(buf.region(), to, tag, stamp, synchronous, copy);
+    if (!send.isMet()) {
+      channel.pauseIfFarAhead(to);
+    }
+    return send;
   }
 
   Plan plan(Buf buf, int to, int tag, SendMode mode) {

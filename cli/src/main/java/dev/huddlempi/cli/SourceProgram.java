@@ -3,6 +3,7 @@ package dev.huddlempi.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.source.util.JavacTask;
+import com.sun.source.util.Trees;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.Program.Code;
 import java.io.IOException;
@@ -86,7 +87,9 @@ final class SourceProgram {
     files.setLocationFromPaths(StandardLocation.CLASS_PATH, dialect.classPath(classPath));
     SourceTree tree = new SourceTree(files, file, outline.packageName());
     DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
-    task(tree, diagnostics).call();
+    JavacTask task = task(tree, diagnostics);
+    task.addTaskListener(new GarbledLiterals(Trees.instance(task)));
+    task.call();
     List<Diagnostic<?>> errors = new ArrayList<>();
     for (Diagnostic<?> diagnostic : diagnostics.getDiagnostics()) {
       if (diagnostic.getKind() == Diagnostic.Kind.ERROR) {

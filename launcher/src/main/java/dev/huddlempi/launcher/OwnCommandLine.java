@@ -17,7 +17,13 @@ import java.util.Optional;
  * @param program a main class, a jar or a source file
  */
 record OwnCommandLine(JavaCommand.Form form, String program, List<String> arguments) {
-  private static final String SOURCE_LAUNCHER = "jdk.compiler/com.sun.tools.javac.launcher.";
+  static final String SOURCE_LAUNCHER_PACKAGE = "jdk.compiler/com.sun.tools.javac.launcher";
+
+  /** In a JVM that runs a source file, the main class. JDKs differ in its name. */
+  static String sourceLauncherClass() {
+    String command = System.getProperty("sun.java.command");
+    return command.substring(command.indexOf('/') + 1, command.indexOf(' '));
+  }
 
   /** {@code passed} is what the program gave to Init, which need not be what it got. */
   static OwnCommandLine read(List<String> passed) throws LaunchException {
@@ -25,7 +31,7 @@ record OwnCommandLine(JavaCommand.Form form, String program, List<String> argume
     if (command.isEmpty()) {
       throw new LaunchException("this JVM was not started by the java command");
     }
-    if (command.startsWith(SOURCE_LAUNCHER)) {
+    if (command.startsWith(SOURCE_LAUNCHER_PACKAGE)) {
       List<String> words = cut(command.substring(command.indexOf(' ')), List.of());
       return new OwnCommandLine(
           JavaCommand.Form.SOURCE, words.get(0), words.subList(1, words.size()));

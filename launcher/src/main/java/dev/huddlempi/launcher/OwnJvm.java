@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.File;
 import java.lang.management.ManagementFactory;
+import java.lang.module.ModuleReference;
+import java.lang.module.ResolvedModule;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -98,13 +100,8 @@ public final class OwnJvm {
         path.addAll(entries(option.split("=", 3)[2]));
       }
     }
-    for (var module : ModuleLayer.boot().configuration().modules()) {
-      module
-          .reference()
-          .location()
-          .filter(uri -> "file".equals(uri.getScheme()))
-          .map(Path::of)
-          .ifPresent(path::add);
+    for (ModuleReference module : modulesInFiles()) {
+      path.add(Path.of(module.location().orElseThrow()));
     }
     path.addAll(entries(System.getProperty("java.class.path", "")));
     for (ClassLoader loader = Thread.currentThread().getContextClassLoader();
@@ -122,19 +119,25 @@ public final class OwnJvm {
   /** Ranks run on the class path, where a service is declared in a file and not by its module. */
   private static Map<String, byte[]> servicesOfModules() {
     Map<String, String> providers = new HashMap<>();
-    for (var module : ModuleLayer.boot().configuration().modules()) {
-      if (module.reference().location().filter(uri -> "file".equals(uri.getScheme())).isPresent()) {
-        for (var provided : module.reference().descriptor().provides()) {
-          providers.merge(
-              "META-INF/services/" + provided.service(),
-              String.join("\n", provided.providers()) + "\n",
-              String::concat);
-        }
+    for (ModuleReference module : modulesInFiles()) {
+      for (var provided : module.descriptor().provides()) {
+        providers.merge(
+            "META-INF/services/" + provided.service(),
+            String.join("\n", provided.providers()) + "\n",
+            String::concat);
       }
     }
     Map<String, byte[]> files = new HashMap<>();
     providers.forEach((name, lines) -> files.put(name, lines.getBytes(UTF_8)));
     return files;
+  }
+
+  /** The modules that are not the JDK's own. */
+  private static List<ModuleReference> modulesInFiles() {
+    return ModuleLayer.boot().configuration().modules().stream()
+        .map(ResolvedModule::reference)
+        .filter(module -> module.location().filter(at -> "file".equals(at.getScheme())).isPresent())
+        .toList();
   }
 
   private static List<Path> entries(String path) {

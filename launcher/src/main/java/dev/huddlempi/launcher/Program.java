@@ -67,6 +67,11 @@ public record Program(
         ranks, code, all, arguments, environment, workingDirectory, convention, executable);
   }
 
+  Program withEnvironment(Map<String, String> other) {
+    return new Program(
+        ranks, code, jvmOptions, arguments, other, workingDirectory, convention, executable);
+  }
+
   public Program withCode(Code other) {
     return new Program(
         ranks, other, jvmOptions, arguments, environment, workingDirectory, convention, executable);

@@ -72,8 +72,11 @@ final class RankCommand {
     }
 
     command.add("-D" + RankProcess.RANK_PROPERTY + "=" + rank);
-    // A source file is left to the java command, which compiles it.
-    if (!program.code().mainClass().endsWith(".java")) {
+    if (program.code().mainClass().endsWith(".java")) {
+      // The JDK's source launcher runs this JVM's program, and so it runs the ranks' too.
+      command.add("--add-opens=" + OwnCommandLine.SOURCE_LAUNCHER_PACKAGE + "=ALL-UNNAMED");
+      command.addAll(List.of(RankMain.class.getName(), OwnCommandLine.sourceLauncherClass()));
+    } else {
       command.add(RankMain.class.getName());
     }
     command.add(program.code().mainClass());
@@ -83,6 +86,7 @@ final class RankCommand {
     Map<String, String> environment = builder.environment();
     // This launcher may itself have been started by a spawned rank.
     environment.remove(RankProcess.PARENT_VARIABLE);
+    environment.remove(EarlyInput.VARIABLE);
     environment.putAll(program.environment());
     environment.put("OMPI_COMM_WORLD_RANK", Integer.toString(rank));
     environment.put("OMPI_COMM_WORLD_LOCAL_RANK", Integer.toString(rank));

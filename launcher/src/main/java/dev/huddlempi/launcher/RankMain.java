@@ -24,6 +24,7 @@ public final class RankMain {
       // The job ended while this rank was starting, and the JVM is about to halt.
       process.host().watch();
     }
+    EarlyInput.guard(process);
     runInOwnJvm(process, args);
   }
 

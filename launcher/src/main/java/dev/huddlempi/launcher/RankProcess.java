@@ -26,7 +26,7 @@ public final class RankProcess {
   /** Taken before the program can redirect it. */
   private final PrintStream stderr;
 
-  private @Nullable JobSegment segment;
+  private volatile @Nullable JobSegment segment;
   private volatile @Nullable String lastDisagreement;
 
   private RankProcess(Optional<Path> directory, int rank, Host host, PrintStream stderr) {
@@ -93,6 +93,11 @@ public final class RankProcess {
   public Optional<Contact> parent() {
     String text = System.getenv(PARENT_VARIABLE);
     return text == null ? Optional.empty() : Optional.of(Contact.parse(text));
+  }
+
+  /** Whether the rank has come as far as Init. */
+  boolean hasJoined() {
+    return segment != null;
   }
 
   /** The job's segment, mapped on first use. */

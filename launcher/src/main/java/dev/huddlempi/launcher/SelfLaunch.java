@@ -2,6 +2,7 @@ package dev.huddlempi.launcher;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** Makes a program that was started with plain {@code java} the launcher of its own job. */
 public final class SelfLaunch {
@@ -63,7 +64,9 @@ public final class SelfLaunch {
             : new RunnableJar(command.program(), List.of());
     Program program =
         OwnJvm.program(properties.ranks(1), named.mainClass(), convention, command.arguments())
-            .withJvmOptions(named.jvmOptions());
+            .withJvmOptions(named.jvmOptions())
+            .withEnvironment(
+                System.console() == null ? Map.of(EarlyInput.VARIABLE, "true") : Map.of());
     // An interrupt that was meant for the program comes again in each rank.
     Thread.interrupted();
     return properties.conclude(

@@ -19,13 +19,14 @@ public final class Arrival implements Sink {
   /** Null while the sender keeps the payload. */
   final byte @Nullable [] payload;
 
-  long received;
+  int received;
 
   /** The credit that goes back to the sender when a receive takes this message. */
-  long charge;
+  final int charge;
 
-  Arrival(Inbound origin, Frame frame) {
+  Arrival(Inbound origin, Frame frame, int charge) {
     this.origin = origin;
+    this.charge = charge;
     id = frame.id;
     bytes = frame.total;
     stamp = frame.stamp;

@@ -141,7 +141,11 @@ public final class Channel {
     try {
       Send send = new Send();
       start(send, to, data, tag, stamp, synchronous);
-      if (copy && !send.isMet()) {
+      if (send.isMet()) {
+        // The program may keep its request for long, which then need not keep this send.
+        return Send.SENT;
+      }
+      if (copy) {
         send.data = data.snapshot();
       }
       return send;
@@ -150,11 +154,23 @@ public final class Channel {
     }
   }
 
+  /**
+   * Gives a peer a moment if many sends wait to leave for it. Other threads may run meanwhile, so
+   * this is for the program's own calls, and not for a step of a collective.
+   */
+  public void pauseIfFarAhead(int to) {
+    endpoint.enter();
+    try {
+      if (outbound(to).isFarAhead()) {
+        endpoint.pollForWork();
+      }
+    } finally {
+      endpoint.leave();
+    }
+  }
+
   private void start(Send send, int to, Region data, int tag, long stamp, boolean synchronous) {
     Outbound outbound = outbound(to);
-    if (outbound.isFarAhead()) {
-      endpoint.pollForWork();
-    }
     if (outbound.isBlocked() || !outbound.hasCredit(Math.min(data.bytes(), Link.EAGER_BYTES))) {
       // A rank that only sends has not seen the credit that came back, and may be holding up a
       // peer that does the same.
@@ -232,7 +248,7 @@ public final class Channel {
           if (frame == null) {
             break;
           }
-          sender.inbound.refund(frame.total + Credit.ENVELOPE_BYTES);
+          sender.inbound.refund(Credit.cost(frame.total));
           return outcome.of(frame.source, frame.tag, frame.total, frame.stamp);
         }
         if (!mayPoll || !endpoint.pollForFrame(named)) {

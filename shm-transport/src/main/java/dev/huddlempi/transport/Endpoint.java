@@ -18,8 +18,6 @@ public final class Endpoint implements AutoCloseable {
   /** A test looks this many times at most, so that a stream of messages cannot hold it. */
   private static final int PASSES_PER_TEST = 16;
 
-  private static final int HELD_PER_INSPECTION = 1024;
-
   private final Engine engine;
   private final EndpointLock lock = new EndpointLock();
   private final Map<Integer, Peer> peers = new ConcurrentHashMap<>();
@@ -240,7 +238,8 @@ public final class Endpoint implements AutoCloseable {
     try {
       sleepers.handOver();
       List<Inspection.Held> held = new ArrayList<>();
-      for (Arrival arrival : engine.unexpected.earliest(inDetail ? HELD_PER_INSPECTION : 0)) {
+      int most = inDetail ? UnexpectedQueue.LEAST_UNPACKED : 0;
+      for (Arrival arrival : engine.unexpected.earliest(most)) {
         held.add(arrival.describe());
       }
       return new Inspection(engine.moves() + sleepers.changes(), sleepers.describe(inDetail), held);

@@ -19,7 +19,7 @@ final class Engine {
   private static final int SLIP_SPINS = 32;
 
   final MatchQueue<Receive> posted = new MatchQueue.Posted<>();
-  final MatchQueue<Arrival> unexpected = new MatchQueue.Unexpected<>();
+  final UnexpectedQueue unexpected = new UnexpectedQueue();
 
   /** The probes of blocked threads. */
   final MatchQueue<Probe> probes = new MatchQueue.Posted<>();

@@ -7,6 +7,7 @@ import dev.huddlempi.transport.link.Link;
 import dev.huddlempi.transport.memory.Regions;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Turns one peer's frames into completed receives and unexpected messages. */
 final class Inbound {
@@ -40,21 +41,31 @@ final class Inbound {
   }
 
   private void onEager(Frame frame) {
-    Sink sink = matchOrHold(frame);
+    Sink sink = match(frame);
+    if (sink != null) {
+      refund(Credit.cost(frame.total));
+    } else {
+      int charge = (int) Credit.cost(frame.total);
+      if (engine.unexpected.held() < Credit.FREE_ENVELOPES) {
+        charge -= Credit.ENVELOPE_BYTES;
+        refund(Credit.ENVELOPE_BYTES);
+      }
+      if (engine.probes.isEmpty() && engine.unexpected.tryPack(this, frame, charge)) {
+        return;
+      }
+      sink = hold(frame, charge);
+    }
     if (!sink.fill(frame.payloadAddress, frame.payloadBytes)) {
       keepOpen(frame.id, sink);
-    }
-    if (sink instanceof Receive) {
-      refund(Credit.cost(frame.total));
     }
   }
 
   private void onLaterFrame(Frame frame) {
     switch (frame.kind) {
       case Frame.ANNOUNCE -> {
-        Sink sink = matchOrHold(frame);
-        keepOpen(frame.id, sink);
-        if (sink instanceof Receive receive) {
+        Receive receive = match(frame);
+        keepOpen(frame.id, receive == null ? hold(frame, 0) : receive);
+        if (receive != null) {
           clear(frame.id, receive);
         }
       }
@@ -84,25 +95,17 @@ final class Inbound {
     }
   }
 
-  private Sink matchOrHold(Frame frame) {
+  private @Nullable Receive match(Frame frame) {
     Receive receive = engine.posted.take(frame.context, frame.source, frame.tag);
     if (receive != null) {
       receive.match(frame.source, frame.tag, frame.total, frame.stamp, frame.id);
-      return receive;
     }
-    return hold(frame);
+    return receive;
   }
 
-  private Arrival hold(Frame frame) {
-    Arrival arrival = new Arrival(this, frame);
-    engine.unexpected.add(arrival.entry);
-    if (arrival.payload != null) {
-      arrival.charge = Credit.cost(arrival.bytes);
-      if (engine.unexpected.size() <= Credit.FREE_ENVELOPES) {
-        arrival.charge -= Credit.ENVELOPE_BYTES;
-        refund(Credit.ENVELOPE_BYTES);
-      }
-    }
+  private Arrival hold(Frame frame, int charge) {
+    Arrival arrival = new Arrival(this, frame, charge);
+    engine.unexpected.addLast(arrival);
     Probe.offer(engine.probes, arrival.entry);
     return arrival;
   }

@@ -77,16 +77,6 @@ abstract class MatchQueue<T> {
     }
   }
 
-  /** Holds messages: each is indexed under every kind of pattern that has been searched for. */
-  static final class Unexpected<T> extends MatchQueue<T> {
-    @Override
-    @Nullable Entry<T> lookUp(MatchIndex<T> indexed, long context, int source, int tag) {
-      int kind = (source == Channel.ANY ? WILD_SOURCE : 0) | (tag == Channel.ANY ? WILD_TAG : 0);
-      indexed.catchUp(kind, last());
-      return indexed.first(kind, context, source, tag);
-    }
-  }
-
   abstract @Nullable Entry<T> lookUp(MatchIndex<T> indexed, long context, int source, int tag);
 
   final @Nullable Entry<T> last() {
@@ -161,7 +151,7 @@ abstract class MatchQueue<T> {
     return entry.item;
   }
 
-  final void remove(Entry<T> entry) {
+  void remove(Entry<T> entry) {
     Entry<T> previous = entry.previous;
     Entry<T> next = entry.next;
     if (previous == null) {

@@ -58,7 +58,7 @@ final class Outbound {
       @Nullable Object base,
       long address,
       long bytes) {
-    long left = credit - bytes - Credit.ENVELOPE_BYTES;
+    long left = credit - Credit.cost(bytes);
     // A whole message has no id, by which a trace could pair it with its receive.
     if (Tracing.ON
         || blocked

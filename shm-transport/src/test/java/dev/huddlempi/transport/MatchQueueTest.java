@@ -9,18 +9,15 @@ import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
-/** Both queues against a plain list, at depths where the index takes over from the scan. */
+/**
+ * The queue of receives against a plain list, at depths where the index takes over from the scan.
+ */
 class MatchQueueTest {
   private static final int STEPS = 2000;
 
   @Property(seed = "1", tries = 60)
   void aMessageFindsTheEarliestMatchingReceive(@ForAll long seed) {
-    compareWithList(new MatchQueue.Posted<>(), new Random(seed), true);
-  }
-
-  @Property(seed = "2", tries = 60)
-  void aReceiveFindsTheEarliestMatchingMessage(@ForAll long seed) {
-    compareWithList(new MatchQueue.Unexpected<>(), new Random(seed), false);
+    compareWithList(new MatchQueue.Posted<>(), new Random(seed));
   }
 
   private record Item(int number, long context, int source, int tag) {
@@ -39,25 +36,21 @@ class MatchQueueTest {
     }
   }
 
-  private static void compareWithList(
-      MatchQueue<Item> queue, Random random, boolean holdsPatterns) {
+  private static void compareWithList(MatchQueue<Item> queue, Random random) {
     List<MatchQueue.Entry<Item>> model = new ArrayList<>();
     for (int step = 0; step < STEPS; step++) {
       boolean filling = step / 250 % 2 == 0;
       if (random.nextInt(10) < (filling ? 7 : 1)) {
-        MatchQueue.Entry<Item> entry =
-            new MatchQueue.Entry<>(Item.random(step, random, holdsPatterns));
+        MatchQueue.Entry<Item> entry = new MatchQueue.Entry<>(Item.random(step, random, true));
         entry.set(entry.item.context, entry.item.source, entry.item.tag);
         queue.add(entry);
         model.add(entry);
       } else if (random.nextInt(3) == 0 && !model.isEmpty()) {
         queue.remove(model.remove(random.nextInt(model.size())));
       } else {
-        Item key = Item.random(step, random, !holdsPatterns);
+        Item key = Item.random(step, random, false);
         Optional<MatchQueue.Entry<Item>> expected =
-            model.stream()
-                .filter(entry -> holdsPatterns ? entry.item.accepts(key) : key.accepts(entry.item))
-                .findFirst();
+            model.stream().filter(entry -> entry.item.accepts(key)).findFirst();
         expected.ifPresent(model::remove);
         assertThat(queue.take(key.context, key.source, key.tag))
             .isEqualTo(expected.map(entry -> entry.item).orElse(null));

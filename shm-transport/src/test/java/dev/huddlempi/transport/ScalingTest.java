@@ -113,4 +113,23 @@ class ScalingTest {
       }
     }
   }
+
+  @Test
+  void aFloodOfShortMessagesStaysPackedAndNoSendIsKept() throws IOException {
+    try (ThreadJob job = new ThreadJob(directory, 2, 2)) {
+      Endpoint receiver = job.rank(0).endpoint();
+      int messages = 50_000;
+      for (int tag = 0; tag < messages; tag++) {
+        assertThat(job.rank(1).startSend(Regions.EMPTY, 0, tag, 0, false, false))
+            .isSameAs(Send.SENT);
+        receiver.test(Goal.NEVER);
+      }
+      for (int tag = 0; tag < messages; tag++) {
+        assertThat(receiver.engine().unexpected.size())
+            .isLessThanOrEqualTo(UnexpectedQueue.LEAST_UNPACKED);
+        assertThat(job.rank(0).receive(Regions.EMPTY, 1, Channel.ANY, ThreadJob.ENVELOPE).tag())
+            .isEqualTo(tag);
+      }
+    }
+  }
 }

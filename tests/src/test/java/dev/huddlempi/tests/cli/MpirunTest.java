@@ -113,7 +113,8 @@ class MpirunTest {
     run("mpirun -np 2 --output-filename logs sh both.sh");
     assertThat(work.resolve("logs/1/rank.1/stdout")).hasContent("out1");
     assertThat(work.resolve("logs/1/rank.1/stderr")).hasContent("err");
-    assertThat(run("mpirun -np 1 --output file=100%r:NOCOPY sh both.sh").assertSuccess().lines())
+    assertThat(
+            run("mpirun -np 1 --output file=100%r:NOCOPY:raw sh both.sh").assertSuccess().lines())
         .isEmpty();
     assertThat(work.resolve("100%r.1.0.out")).hasContent("out0");
   }

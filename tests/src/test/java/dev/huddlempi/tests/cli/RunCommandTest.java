@@ -94,6 +94,13 @@ class RunCommandTest {
   }
 
   @Test
+  void aStringInAnotherEncodingIsRefusedWithItsLine() throws IOException {
+    String source = "class Old {\n public static void main(String[] a) { \"é\".length(); } }";
+    Files.writeString(work.write("Old.java", ""), source, StandardCharsets.ISO_8859_1);
+    work.launch("Old.java").run().assertFailure(1, "Old.java:2", "not UTF-8");
+  }
+
+  @Test
   void aSourceFileNeedNotBeNamedOrPlacedAfterItsClass() throws IOException {
     work.write("Echo.java", "package lab.one;" + ECHO);
     work.write(

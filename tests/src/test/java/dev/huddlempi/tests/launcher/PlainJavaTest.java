@@ -156,6 +156,26 @@ class PlainJavaTest {
   }
 
   @Test
+  void inputThatIsReadBeforeInitIsNotSilentlyMissed() throws IOException {
+    String source =
+        """
+        public class Main {
+          public static void main(String[] args) {
+            var in = new java.util.Scanner(System.in);
+            boolean early = args[0].equals("early") && in.hasNext();
+            dev.huddlempi.Mpi.run(world -> System.out.println(in.hasNext() ? in.next() : "none"));
+          }
+        }
+        """;
+    Path jar = Launch.ROOT.resolve("lib/huddle-api.jar");
+    Path file = work.write("Main.java", source);
+    Launch.java("-cp", jar, file, "early").stdin("7").run().assertFailure(1, "before Init");
+    Workspace.tool("javac", "-cp", jar, file);
+    Launch late = Launch.java("-cp", Launch.path(jar, work.directory()), "Main", "late");
+    assertThat(late.stdin("7").run().assertSuccess().lines()).containsExactly("7");
+  }
+
+  @Test
   void wrongSettingsAreExplained() throws IOException {
     String path = compile("huddle-api.jar");
 

@@ -1,0 +1,110 @@
+package dev.huddlempi.transport;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.huddlempi.transport.link.Frame;
+import dev.huddlempi.transport.memory.Regions;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The messages that no receive has matched. Each is indexed under every kind of pattern that has
+ * been searched for.
+ *
+ * <p>The garbage collector would copy the objects of a long queue again and again. So short
+ * messages at the back of such a queue stay packed as bytes, until a search reaches them.
+ */
+final class UnexpectedQueue extends MatchQueue<Arrival> {
+  /** While any message is packed, at least this many before it are objects. */
+  static final int LEAST_UNPACKED = 1024;
+
+  private static final int MOST_PACKED_BYTES = 256;
+
+  private static final int BLOCK_BYTES = 64 * 1024;
+
+  /** A packed message starts with its context and stamp, and then five ints. */
+  private static final int HEADER_BYTES = 2 * Long.BYTES + 5 * Integer.BYTES;
+
+  /** Who sent each packed message. */
+  private final ArrayDeque<Inbound> origins = new ArrayDeque<>(0);
+
+  /** The position of a block is where reading goes on, and its limit is where writing does. */
+  private final ArrayDeque<ByteBuffer> blocks = new ArrayDeque<>(0);
+
+  private final Frame envelope = new Frame();
+
+  /** How many messages there are, packed or not. */
+  long held() {
+    return (long) size() + origins.size();
+  }
+
+  /** Packs a whole message if it is short and the queue is long, and returns whether it did. */
+  boolean tryPack(Inbound origin, Frame frame, int charge) {
+    if (size() < LEAST_UNPACKED || frame.total > Math.min(frame.payloadBytes, MOST_PACKED_BYTES)) {
+      return false;
+    }
+    int length = HEADER_BYTES + frame.payloadBytes;
+    if (blocks.isEmpty() || blocks.getLast().limit() + length > BLOCK_BYTES) {
+      blocks.add(ByteBuffer.allocate(BLOCK_BYTES).order(ByteOrder.nativeOrder()).limit(0));
+    }
+    ByteBuffer block = blocks.getLast();
+    int start = block.limit();
+    block.mark().limit(start + length).position(start);
+    block.putLong(frame.context).putLong(frame.stamp).putInt(frame.source).putInt(frame.tag);
+    block.putInt(frame.id).putInt(frame.payloadBytes).putInt(charge);
+    Regions.of(block.array())
+        .copyFrom(
+            block.arrayOffset() + start + HEADER_BYTES, frame.payloadAddress, frame.payloadBytes);
+    block.reset();
+    return origins.add(origin);
+  }
+
+  /** Adds a message behind all others. */
+  void addLast(Arrival arrival) {
+    while (!origins.isEmpty()) {
+      unpackNext();
+    }
+    add(arrival.entry);
+  }
+
+  private Entry<Arrival> unpackNext() {
+    ByteBuffer block = blocks.getFirst();
+    envelope.kind = Frame.EAGER;
+    envelope.context = block.getLong();
+    envelope.stamp = block.getLong();
+    envelope.source = block.getInt();
+    envelope.tag = block.getInt();
+    envelope.id = block.getInt();
+    envelope.total = block.getInt();
+    Arrival arrival = new Arrival(origins.remove(), envelope, block.getInt());
+    block.get(requireNonNull(arrival.payload));
+    arrival.received = arrival.payload.length;
+    if (!block.hasRemaining()) {
+      blocks.remove();
+    }
+    add(arrival.entry);
+    return arrival.entry;
+  }
+
+  @Override
+  @Nullable Entry<Arrival> lookUp(MatchIndex<Arrival> indexed, long context, int source, int tag) {
+    int kind = (source == Channel.ANY ? WILD_SOURCE : 0) | (tag == Channel.ANY ? WILD_TAG : 0);
+    indexed.catchUp(kind, last());
+    Entry<Arrival> found = indexed.first(kind, context, source, tag);
+    while (found == null && !origins.isEmpty()) {
+      Entry<Arrival> next = unpackNext();
+      found = next.matches(context, source, tag) ? next : null;
+    }
+    return found;
+  }
+
+  @Override
+  void remove(Entry<Arrival> entry) {
+    super.remove(entry);
+    if (size() < LEAST_UNPACKED && !origins.isEmpty()) {
+      unpackNext();
+    }
+  }
+}
