@@ -28,8 +28,7 @@ public final class Blocks {
 
   /** Blocks anywhere, of any types: the w form. */
   public static Blocks of(Buf... blocks) {
-    Buf[] copy = blocks.clone();
-    return new Blocks(ranks -> copy, null);
+    return new Blocks(new Given(blocks.clone()), null);
   }
 
   /** Blocks of the given counts, one right after another. */
@@ -54,7 +53,9 @@ public final class Blocks {
     }
     Checks.sameLength("displacements", displacements.length, "counts", counts.length);
     Buf[] blocks = new Buf[counts.length];
-    Arrays.setAll(blocks, block -> all.slice(displacements[block], counts[block]));
+    for (int block = 0; block < counts.length; block++) {
+      blocks[block] = all.slice(displacements[block], counts[block]);
+    }
     return of(blocks);
   }
 
@@ -98,10 +99,10 @@ public final class Blocks {
 
   private static Buf[] cut(Buf all, int ranks, long count, long larger) {
     Buf[] blocks = new Buf[ranks];
-    Arrays.setAll(
-        blocks,
-        block ->
-            all.slice(block * count + Math.min(block, larger), count + (block < larger ? 1 : 0)));
+    for (int block = 0; block < ranks; block++) {
+      blocks[block] =
+          all.slice(block * count + Math.min(block, larger), count + (block < larger ? 1 : 0));
+    }
     return blocks;
   }
 
@@ -136,7 +137,11 @@ public final class Blocks {
 
   Outgoing outgoing(Communicator communicator, int ranks) {
     Buf[] blocks = cutFor(communicator, ranks);
-    return peer -> blocks[peer].region();
+    Region[] regions = new Region[ranks];
+    for (int block = 0; block < ranks; block++) {
+      regions[block] = blocks[block].region();
+    }
+    return Outgoing.of(regions);
   }
 
   /** Rooms whose places are known beforehand, as a call in place needs them. */
@@ -146,7 +151,9 @@ public final class Blocks {
     }
     Buf[] blocks = cutFor(communicator, ranks);
     Region[] rooms = new Region[ranks];
-    Arrays.setAll(rooms, block -> communicator.writable(blocks[block]));
+    for (int block = 0; block < ranks; block++) {
+      rooms[block] = communicator.writable(blocks[block]);
+    }
     return rooms;
   }
 
@@ -157,6 +164,20 @@ public final class Blocks {
     communicator.writable(arriving.all);
     arriving.counts = new long[ranks];
     return arriving;
+  }
+
+  /** Blocks that are cut already, whatever the number of ranks. */
+  private static final class Given implements IntFunction<Buf[]> {
+    private final Buf[] blocks;
+
+    Given(Buf[] blocks) {
+      this.blocks = blocks;
+    }
+
+    @Override
+    public Buf[] apply(int ranks) {
+      return blocks;
+    }
   }
 
   private static final class Arriving implements Inbox {

@@ -96,7 +96,7 @@ public abstract class Collectives<R> {
     long blockBytes = (own == null ? blocks[0] : own).bytes();
     return launch(
         Movements.scatter(
-            team(), Kind.SCATTER, blockBytes, peer -> blocks[peer], inboxOf(own), root),
+            team(), Kind.SCATTER, blockBytes, Outgoing.of(blocks), inboxOf(own), root),
         Checking.ON
             ? given.checkScatter(given.isRoot() ? Blocks.evenly(all) : null, mine)
             : BlockCheck.NONE);
@@ -111,14 +111,14 @@ public abstract class Collectives<R> {
   public final R scatterv(@Nullable Blocks all, @Nullable Buf mine, int root) {
     CollectiveArguments given = rooted(root);
     Region own = given.ownBlock(mine, true);
-    Outgoing blocks = given.isRoot() ? given.outgoing(all) : peer -> null;
+    Outgoing blocks = given.isRoot() ? given.outgoing(all) : Outgoing.NONE;
     return launch(
         Movements.scatter(team(), Kind.SCATTERV, 0, blocks, inboxOf(own), root),
         Checking.ON ? given.checkScatter(all, mine) : BlockCheck.NONE);
   }
 
   private static @Nullable Inbox inboxOf(@Nullable Region room) {
-    return room == null ? null : (block, bytes) -> room;
+    return room == null ? null : Inbox.ofOne(room);
   }
 
   public final R allgather(Buf mine, Buf all) {
@@ -131,7 +131,7 @@ public abstract class Collectives<R> {
         !team().facesAnotherGroup() && given.checkFit(own.bytes(), block, all)
             ? Movements.allgather(team(), own, room)
             : Movements.exchange(
-                Kind.ALLGATHER, peer -> own, Inbox.of(given.equalBlocks(room, all))),
+                Kind.ALLGATHER, Outgoing.toAll(own), Inbox.of(given.equalBlocks(room, all))),
         Checking.ON ? given.checkAllgather(mine, Blocks.evenly(all)) : BlockCheck.NONE);
   }
 
@@ -147,7 +147,8 @@ public abstract class Collectives<R> {
     int self = team().self();
     Region own = inPlace ? inbox.room(self, 0) : given.source(mine);
     return launch(
-        Movements.exchange(Kind.ALLGATHERV, peer -> inPlace && peer == self ? null : own, inbox),
+        Movements.exchange(
+            Kind.ALLGATHERV, inPlace ? Outgoing.toAllBut(self, own) : Outgoing.toAll(own), inbox),
         Checking.ON ? given.checkAllgather(mine, all) : BlockCheck.NONE);
   }
 
@@ -169,7 +170,7 @@ public abstract class Collectives<R> {
     Region[] blocks = given.equalBlocks(given.source(out), out);
     return launch(
         Movements.exchange(
-            Kind.ALLTOALL, peer -> blocks[peer], Inbox.of(given.equalBlocks(room, in))),
+            Kind.ALLTOALL, Outgoing.of(blocks), Inbox.of(given.equalBlocks(room, in))),
         check);
   }
 

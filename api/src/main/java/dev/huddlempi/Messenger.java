@@ -8,7 +8,6 @@ import dev.huddlempi.transport.WildcardLottery;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.segment.Whereabouts;
-import java.lang.ref.Reference;
 import java.util.List;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -138,19 +137,10 @@ final class Messenger implements Channel.Owner {
   }
 
   Request startReceive(Buf buf, int from, int tag) {
-    Region room = buf.memory();
     Status status =
-        isPlainSource(from, tag) && buf.isPlain() && room.isContiguous()
-            ? channel.tryReceive(
-                room.array(),
-                room.address(),
-                room.bytes(),
-                pattern(from),
-                tag,
-                false,
-                Status.OF_MESSAGE)
+        isPlainSource(from, tag) && buf.isPlain()
+            ? channel.tryReceive(buf.memory(), pattern(from), tag, false, Status.OF_MESSAGE)
             : null;
-    Reference.reachabilityFence(room);
     if (status != null) {
       return Request.completed(communicator, status);
     }

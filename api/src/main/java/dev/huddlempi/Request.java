@@ -212,23 +212,23 @@ public class Request implements AutoCloseable {
 
   /** Waits for one; empty if none is active. */
   public static Optional<Completion> awaitAny(Request... requests) {
-    return new RequestSet(requests, false).await().completeSome(1).stream().findFirst();
+    return new RequestSet(requests, false).await().completeOne();
   }
 
   /** Completes one if that takes no waiting. */
   public static Optional<Completion> testAny(Request... requests) {
     RequestSet set = new RequestSet(requests, false);
-    return set.test() ? set.completeSome(1).stream().findFirst() : Optional.empty();
+    return set.test() ? set.completeOne() : Optional.empty();
   }
 
   /** Waits for at least one, and completes all that can be; empty if none is active. */
   public static List<Completion> awaitSome(Request... requests) {
-    return new RequestSet(requests, false).await().completeSome(requests.length);
+    return new RequestSet(requests, false).await().completeSome();
   }
 
   /** Completes those that take no waiting. */
   public static List<Completion> testSome(Request... requests) {
     RequestSet set = new RequestSet(requests, false);
-    return set.test() ? set.completeSome(requests.length) : List.of();
+    return set.test() ? set.completeSome() : List.of();
   }
 }

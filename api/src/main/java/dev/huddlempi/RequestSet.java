@@ -9,6 +9,7 @@ import dev.huddlempi.transport.Tracing;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Waits for one, or for all, of several requests. Those that are not active are left out. */
@@ -55,7 +56,7 @@ final class RequestSet implements Goal {
   }
 
   RequestSet await() {
-    if (first != null) {
+    if (first != null && !isMet()) {
       first.endpoint().await(this);
     }
     return this;
@@ -87,9 +88,16 @@ final class RequestSet implements Goal {
     return operation != null && operation.isMet();
   }
 
-  List<Request.Completion> completeSome(int most) {
+  Optional<Request.Completion> completeOne() {
+    int index = nextDone(0);
+    return index == NONE
+        ? Optional.empty()
+        : Optional.of(new Request.Completion(index, requests[index].complete()));
+  }
+
+  List<Request.Completion> completeSome() {
     List<Request.Completion> completions = new ArrayList<>();
-    for (int i = nextDone(0); i != NONE; i = completions.size() < most ? nextDone(i + 1) : NONE) {
+    for (int i = nextDone(0); i != NONE; i = nextDone(i + 1)) {
       try {
         completions.add(new Request.Completion(i, requests[i].complete()));
       } catch (RuntimeException failure) {

@@ -488,12 +488,20 @@ public class Comm implements Freeable, Cloneable {
       Datatype recvtype,
       int root)
       throws MPIException {
-    run(() -> blocking().gather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root));
+    try {
+      blocking().gather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root);
+    } catch (MpiException error) {
+      throw raise(error);
+    }
   }
 
   public final void gather(@Nullable Object buf, int count, Datatype type, int root)
       throws MPIException {
-    run(() -> blocking().gather(buf, count, type, root));
+    try {
+      blocking().gather(buf, count, type, root);
+    } catch (MpiException error) {
+      throw raise(error);
+    }
   }
 
   public final Request iGather(
@@ -525,21 +533,30 @@ public class Comm implements Freeable, Cloneable {
       Datatype recvtype,
       int root)
       throws MPIException {
-    run(
-        () ->
-            blocking()
-                .gatherv(sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, root));
+    try {
+      blocking().gatherv(sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, root);
+    } catch (MpiException error) {
+      throw raise(error);
+    }
   }
 
   public final void gatherv(
       @Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root)
       throws MPIException {
-    run(() -> blocking().gatherv(recvbuf, recvcount, displs, recvtype, root));
+    try {
+      blocking().gatherv(recvbuf, recvcount, displs, recvtype, root);
+    } catch (MpiException error) {
+      throw raise(error);
+    }
   }
 
   public final void gatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int root)
       throws MPIException {
-    run(() -> blocking().gatherv(sendbuf, sendcount, sendtype, root));
+    try {
+      blocking().gatherv(sendbuf, sendcount, sendtype, root);
+    } catch (MpiException error) {
+      throw raise(error);
+    }
   }
 
   public final Request iGatherv(
@@ -578,12 +595,20 @@ public class Comm implements Freeable, Cloneable {
       Datatype recvtype,
       int root)
       throws MPIException {
-    run(() -> blocking().scatter(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root));
+    try {
+      blocking().scatter(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root);
+    } catch (MpiException error) {
+      throw raise(error);
+    }
   }
 
   public final void scatter(@Nullable Object buf, int count, Datatype type, int root)
       throws MPIException {
-    run(() -> blocking().scatter(buf, count, type, root));
+    try {
+      blocking().scatter(buf, count, type, root);
+    } catch (MpiException error) {
+      throw raise(error);
+    }
   }
 
   public final Request iScatter(
@@ -616,22 +641,30 @@ public class Comm implements Freeable, Cloneable {
       Datatype recvtype,
       int root)
       throws MPIException {
-    run(
-        () ->
-            blocking()
-                .scatterv(
-                    sendbuf, sendcount, displs, sendtype, recvbuf, recvcount, recvtype, root));
+    try {
+      blocking().scatterv(sendbuf, sendcount, displs, sendtype, recvbuf, recvcount, recvtype, root);
+    } catch (MpiException error) {
+      throw raise(error);
+    }
   }
 
   public final void scatterv(
       @Nullable Object sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root)
       throws MPIException {
-    run(() -> blocking().scatterv(sendbuf, sendcount, displs, sendtype, root));
+    try {
+      blocking().scatterv(sendbuf, sendcount, displs, sendtype, root);
+    } catch (MpiException error) {
+      throw raise(error);
+    }
   }
 
   public final void scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root)
       throws MPIException {
-    run(() -> blocking().scatterv(recvbuf, recvcount, recvtype, root));
+    try {
+      blocking().scatterv(recvbuf, recvcount, recvtype, root);
+    } catch (MpiException error) {
+      throw raise(error);
+    }
   }
 
   public final Request iScatterv(
@@ -711,16 +744,21 @@ public class Comm implements Freeable, Cloneable {
       int[] displs,
       Datatype recvtype)
       throws MPIException {
-    run(
-        () ->
-            blocking()
-                .allGatherv(sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype));
+    try {
+      blocking().allGatherv(sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype);
+    } catch (MpiException error) {
+      throw raise(error);
+    }
   }
 
   public final void allGatherv(
       @Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype)
       throws MPIException {
-    run(() -> blocking().allGatherv(recvbuf, recvcount, displs, recvtype));
+    try {
+      blocking().allGatherv(recvbuf, recvcount, displs, recvtype);
+    } catch (MpiException error) {
+      throw raise(error);
+    }
   }
 
   public final Request iAllGatherv(
@@ -780,11 +818,12 @@ public class Comm implements Freeable, Cloneable {
       int[] rdispls,
       Datatype recvtype)
       throws MPIException {
-    run(
-        () ->
-            blocking()
-                .allToAllv(
-                    sendbuf, sendcount, sdispls, sendtype, recvbuf, recvcount, rdispls, recvtype));
+    try {
+      blocking()
+          .allToAllv(sendbuf, sendcount, sdispls, sendtype, recvbuf, recvcount, rdispls, recvtype);
+    } catch (MpiException error) {
+      throw raise(error);
+    }
   }
 
   public final Request iAllToAllv(
@@ -814,12 +853,13 @@ public class Comm implements Freeable, Cloneable {
       int[] rDispls,
       Datatype[] recvTypes)
       throws MPIException {
-    run(
-        () ->
-            blocking()
-                .allToAllw(
-                    sendBuf, sendCount, sDispls, sendTypes, recvBuf, recvCount, rDispls,
-                    recvTypes));
+    try {
+      blocking()
+          .allToAllw(
+              sendBuf, sendCount, sDispls, sendTypes, recvBuf, recvCount, rDispls, recvTypes);
+    } catch (MpiException error) {
+      throw raise(error);
+    }
   }
 
   public final void allToAllw(
@@ -1037,12 +1077,20 @@ public class Comm implements Freeable, Cloneable {
   public final void reduceScatter(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int[] recvcounts, Datatype type, Op op)
       throws MPIException {
-    run(() -> blocking().reduceScatter(sendbuf, recvbuf, recvcounts, type, op));
+    try {
+      blocking().reduceScatter(sendbuf, recvbuf, recvcounts, type, op);
+    } catch (MpiException error) {
+      throw raise(error);
+    }
   }
 
   public final void reduceScatter(@Nullable Object buf, int[] counts, Datatype type, Op op)
       throws MPIException {
-    run(() -> blocking().reduceScatter(buf, counts, type, op));
+    try {
+      blocking().reduceScatter(buf, counts, type, op);
+    } catch (MpiException error) {
+      throw raise(error);
+    }
   }
 
   public final Request iReduceScatter(
@@ -1059,12 +1107,20 @@ public class Comm implements Freeable, Cloneable {
   public final void reduceScatterBlock(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int recvcount, Datatype type, Op op)
       throws MPIException {
-    run(() -> blocking().reduceScatterBlock(sendbuf, recvbuf, recvcount, type, op));
+    try {
+      blocking().reduceScatterBlock(sendbuf, recvbuf, recvcount, type, op);
+    } catch (MpiException error) {
+      throw raise(error);
+    }
   }
 
   public final void reduceScatterBlock(@Nullable Object buf, int count, Datatype type, Op op)
       throws MPIException {
-    run(() -> blocking().reduceScatterBlock(buf, count, type, op));
+    try {
+      blocking().reduceScatterBlock(buf, count, type, op);
+    } catch (MpiException error) {
+      throw raise(error);
+    }
   }
 
   public final Request iReduceScatterBlock(

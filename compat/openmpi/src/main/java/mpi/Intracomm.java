@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.huddlempi.ErrorClass;
+import dev.huddlempi.MpiException;
 import dev.huddlempi.Port;
 import dev.huddlempi.internal.DialectAccess;
 import java.nio.Buffer;
@@ -144,12 +145,20 @@ public class Intracomm extends Comm {
   public final void scan(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
-    run(() -> blocking().scan(sendbuf, recvbuf, count, type, op));
+    try {
+      blocking().scan(sendbuf, recvbuf, count, type, op);
+    } catch (MpiException error) {
+      throw raise(error);
+    }
   }
 
   public final void scan(@Nullable Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
-    run(() -> blocking().scan(recvbuf, count, type, op));
+    try {
+      blocking().scan(recvbuf, count, type, op);
+    } catch (MpiException error) {
+      throw raise(error);
+    }
   }
 
   public final Request iScan(
@@ -166,12 +175,20 @@ public class Intracomm extends Comm {
   public final void exScan(
       @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
-    run(() -> blocking().exScan(sendbuf, recvbuf, count, type, op));
+    try {
+      blocking().exScan(sendbuf, recvbuf, count, type, op);
+    } catch (MpiException error) {
+      throw raise(error);
+    }
   }
 
   public final void exScan(@Nullable Object buf, int count, Datatype type, Op op)
       throws MPIException {
-    run(() -> blocking().exScan(buf, count, type, op));
+    try {
+      blocking().exScan(buf, count, type, op);
+    } catch (MpiException error) {
+      throw raise(error);
+    }
   }
 
   public final Request iExScan(

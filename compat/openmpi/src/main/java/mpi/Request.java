@@ -3,7 +3,6 @@ package mpi;
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.internal.DialectAccess;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** An operation that has started. Unless it is persistent, it becomes null on completion. */
@@ -88,6 +87,14 @@ public class Request implements Freeable {
   }
 
   public static Status waitAnyStatus(Request[] requests) throws MPIException {
+    int first = 0;
+    while (first < requests.length && (requests[first] == null || requests[first].isNull())) {
+      first++;
+    }
+    if (first < requests.length && requests[first].early != null) {
+      Lifecycle.check();
+      return new Status(requests[first].await(), first);
+    }
     Status status = new RequestArray(requests).completeAny(dev.huddlempi.Request::awaitAny);
     return status == null ? Status.empty(MPI.UNDEFINED) : status;
   }
@@ -143,7 +150,14 @@ public class Request implements Freeable {
   }
 
   private static int @Nullable [] indexesOf(Status @Nullable [] statuses) {
-    return statuses == null ? null : Arrays.stream(statuses).mapToInt(Status::getIndex).toArray();
+    if (statuses == null) {
+      return null;
+    }
+    int[] indexes = new int[statuses.length];
+    for (int i = 0; i < indexes.length; i++) {
+      indexes[i] = statuses[i].index;
+    }
+    return indexes;
   }
 
   /** A wait for one request moves all of them on. If some fail, the rest still complete. */

@@ -66,10 +66,16 @@ final class RequestArray {
   /** Null if none is active. */
   Status @Nullable [] completeSome(Function<dev.huddlempi.Request[], List<Completion>> call)
       throws MPIException {
+    if (!hasActive()) {
+      return null;
+    }
     try {
-      return hasActive()
-          ? call.apply(active).stream().map(this::statusOf).toArray(Status[]::new)
-          : null;
+      List<Completion> completions = call.apply(active);
+      Status[] statuses = new Status[completions.size()];
+      for (int i = 0; i < statuses.length; i++) {
+        statuses[i] = statusOf(completions.get(i));
+      }
+      return statuses;
     } catch (MpiException error) {
       throw releaseFailed().raise(error, ErrorClass.IN_STATUS);
     }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a message came from, and how large it is. */
 public final class Status {
-  private final int index;
+  final int index;
   private dev.huddlempi.Status api;
   private boolean cancelled;
 

@@ -1,5 +1,8 @@
 package dev.huddlempi.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import dev.huddlempi.Blocks;
 import dev.huddlempi.Buf;
 import dev.huddlempi.Collectives;
@@ -10,7 +13,13 @@ import dev.huddlempi.Op;
 import dev.huddlempi.Request;
 import dev.huddlempi.Target;
 import dev.huddlempi.Window;
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
+import java.io.InputStreamReader;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
+import java.util.Scanner;
 import java.util.function.Consumer;
 
 /** Makes the common calls on two ranks, so that a JVM can archive the classes that they load. */
@@ -28,6 +37,7 @@ public final class Rehearsal {
             callCollectives(world, count, nothing -> {});
           }
           callCollectives(world.nonblocking(), 1, Request::await);
+          world.split(0, 0);
           world.objects().allgather(List.of("text", 1));
           try (Window window = Window.allocate(world, 1, Datatype.LONG)) {
             window.fence();
@@ -36,11 +46,21 @@ public final class Rehearsal {
           System.out.printf(
               "%d %.1f%n", world.allreduce(1, Op.SUM), world.allreduce(Mpi.wtime(), Op.MAX));
           System.out.println("rank " + world.rank() + " on " + Mpi.processorName());
+          useCommonLibrary();
           if (world.rank() == 0) {
             Thread.sleep(PAUSE_MILLIS);
           }
           world.barrier();
         });
+  }
+
+  /** Most programs read, draw, sort and print some numbers. */
+  private static void useCommonLibrary() {
+    var text = new InputStreamReader(new ByteArrayInputStream("4".getBytes(UTF_8)), UTF_8);
+    int[] numbers = new Random().ints(new Scanner(new BufferedReader(text)).nextInt()).toArray();
+    Arrays.sort(numbers);
+    System.out.println(
+        Arrays.stream(numbers).map(Math::abs).mapToObj(String::valueOf).collect(joining(" ")));
   }
 
   private static void exchangeMessages(Comm world) {

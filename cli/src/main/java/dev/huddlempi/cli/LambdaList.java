@@ -1,12 +1,16 @@
 package dev.huddlempi.cli;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 
 /**
  * Lists a class's lambdas as a JVM's class list names them. A lambda that is not archived has its
@@ -17,6 +21,8 @@ final class LambdaList extends ClassVisitor {
   private static final List<String> KINDS =
       List.of(
           "invokeVirtual", "invokeStatic", "invokeSpecial", "newInvokeSpecial", "invokeInterface");
+
+  private static final Pattern REPEATED_TYPE = Pattern.compile("([LIJFD])\\1{2,}");
 
   private final String owner;
   private final List<String> lines = new ArrayList<>();
@@ -54,8 +60,42 @@ final class LambdaList extends ClassVisitor {
                   body.getName(),
                   body.getDesc(),
                   arguments[2].toString()));
+          addForms(basicTypes(type), body);
         }
       }
+    };
+  }
+
+  /** The method handles that make and call a lambda need a generated form for each shape. */
+  private void addForms(String captured, Handle body) {
+    addForm("Invokers$Holder linkToTargetMethod " + captured + "L_L");
+    addForm("DirectMethodHandle$Holder newInvokeSpecial L" + captured + "_L");
+    addForm("DirectMethodHandle$Holder invokeSpecial LL" + captured + "_L");
+    if (body.getName().startsWith("lambda$")) {
+      String call = body.getTag() == Opcodes.H_INVOKESTATIC ? "invokeStatic L" : "invokeSpecial LL";
+      String result = basicType(Type.getReturnType(body.getDesc()));
+      addForm("DirectMethodHandle$Holder " + call + basicTypes(body.getDesc()) + "_" + result);
+    }
+  }
+
+  /** The JVM writes LLL as L3, and refuses a list that has one form in both spellings. */
+  private void addForm(String form) {
+    String shortened =
+        REPEATED_TYPE.matcher(form).replaceAll(run -> run.group(1) + run.group().length());
+    lines.add("@lambda-form-invoker [LF_RESOLVE] java.lang.invoke." + shortened);
+  }
+
+  private static String basicTypes(String method) {
+    return Arrays.stream(Type.getArgumentTypes(method))
+        .map(LambdaList::basicType)
+        .collect(Collectors.joining());
+  }
+
+  private static String basicType(Type type) {
+    return switch (type.getSort()) {
+      case Type.OBJECT, Type.ARRAY -> "L";
+      case Type.BOOLEAN, Type.BYTE, Type.CHAR, Type.SHORT -> "I";
+      default -> type.getDescriptor();
     };
   }
 }

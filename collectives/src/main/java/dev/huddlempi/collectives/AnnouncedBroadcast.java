@@ -27,7 +27,12 @@ public final class AnnouncedBroadcast {
 
   public Collective first() {
     long bytes = data.bytes() <= SHORT_BYTES ? data.bytes() : 0;
-    return new Collective(Signature.of(Kind.BCAST_AT_MOST, root, 0, bytes), this::run);
+    return new Collective(Signature.of(Kind.BCAST_AT_MOST, root, 0, bytes), false) {
+      @Override
+      void onMessages(Steps steps) {
+        run(steps);
+      }
+    };
   }
 
   private void run(Steps steps) {

@@ -8,7 +8,6 @@ import dev.huddlempi.transport.Need;
 import dev.huddlempi.transport.link.BoardEntry;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.segment.Whereabouts;
-import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,17 +30,16 @@ public final class Board implements Goal {
   private final long[] firstRounds;
 
   private final int self;
-  private final IdentityHashMap<Reduction, Fold> folds = new IdentityHashMap<>();
-  private @Nullable Reduction lastReduction;
-  private @Nullable Fold lastFold;
+  private final Folds folds;
   private long round;
   private int arrived;
   private int sequence;
   private long signature;
   private volatile boolean left;
 
-  Board(Channel channel, BoardEntry[] entries, long[] firstRounds) {
-    this.channel = channel;
+  Board(Team team, BoardEntry[] entries, long[] firstRounds) {
+    channel = team.channel();
+    folds = team.folds();
     this.entries = entries;
     this.firstRounds = firstRounds;
     self = channel.rank();
@@ -165,22 +163,8 @@ public final class Board implements Goal {
     return null;
   }
 
-  /** Working memory for a reduction, kept between calls if the operation is predefined. */
   Fold fold(Reduction reduction, long bytes) {
-    if (reduction.grainBytes() == 0) {
-      return reduction.newFold(bytes);
-    }
-    Fold fold = lastFold;
-    if (fold == null || !reduction.equals(lastReduction)) {
-      fold = folds.get(reduction);
-      if (fold == null) {
-        fold = reduction.newFold(Long.MAX_VALUE);
-        folds.put(reduction, fold);
-      }
-      lastFold = fold;
-      lastReduction = reduction;
-    }
-    return fold;
+    return folds.of(reduction, bytes);
   }
 
   /** Posts a last round, which says that this rank reads no more. */

@@ -33,26 +33,32 @@ public final class BoardPool {
     }
     Board board = null;
     try {
-      ImmediateSteps.perform(team, sequence, signature, steps -> share(steps, Regions.of(offers)));
-      board = assemble(channel, offers);
+      new ImmediateSteps(team, sequence, signature).perform(share(signature, Regions.of(offers)));
+      board = assemble(team, offers);
       return board;
     } finally {
       settle(mine, board);
     }
   }
 
-  private static void share(Steps steps, Region offers) {
-    Region[] blocks = Slices.equal(offers, steps.size());
-    if (steps.self() == 0) {
-      DirectExchange.run(steps, peer -> null, Inbox.of(blocks));
-    } else {
-      steps.send(blocks[steps.self()], 0);
-    }
-    steps.awaitAll();
-    TreeBroadcast.run(steps, offers, 0);
+  private static Collective share(long signature, Region offers) {
+    return new Collective(signature, false) {
+      @Override
+      void onMessages(Steps steps) {
+        Region[] blocks = Slices.equal(offers, steps.size());
+        if (steps.self() == 0) {
+          DirectExchange.receiveAll(steps, null, Inbox.of(blocks));
+        } else {
+          steps.send(blocks[steps.self()], 0);
+        }
+        steps.awaitAll();
+        TreeBroadcast.run(steps, offers, 0);
+      }
+    };
   }
 
-  private static @Nullable Board assemble(Channel channel, long[] offers) {
+  private static @Nullable Board assemble(Team team, long[] offers) {
+    Channel channel = team.channel();
     BoardEntry[] entries = new BoardEntry[channel.size()];
     long[] firstRounds = new long[entries.length];
     for (int member = 0; member < entries.length; member++) {
@@ -64,7 +70,7 @@ public final class BoardPool {
       entries[member] = entry;
       firstRounds[member] = offers[OFFER_LONGS * member + 1];
     }
-    return new Board(channel, entries, firstRounds);
+    return new Board(team, entries, firstRounds);
   }
 
   private synchronized int take() {

@@ -17,10 +17,10 @@ final class ChainScan {
     if (self > 0) {
       Region prefix = Regions.allocate(in.bytes());
       Region target = inclusive ? out : Regions.allocate(last ? 0 : in.bytes());
-      Fold fold = reduction.newFold(in.bytes());
+      Fold fold = steps.fold(reduction, in.bytes());
       steps.receive(prefix, self - 1);
       steps.awaitReceives();
-      steps.run(() -> fold.combine(prefix, in, target));
+      steps.combine(fold, prefix, in, target);
       if (!inclusive) {
         steps.copy(prefix, out);
       }

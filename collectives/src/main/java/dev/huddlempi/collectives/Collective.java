@@ -1,16 +1,28 @@
 package dev.huddlempi.collectives;
 
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
-
 /**
- * One call of a collective, with its algorithm chosen.
- *
- * @param onBoard a faster way for a blocking call, if there is one; all ranks agree on that
+ * One call of a collective, with its algorithm chosen. It is a class and not a pair of lambdas,
+ * because the JIT's first tier makes each capturing lambda through a call into the JVM.
  */
-public record Collective(
-    long signature, Consumer<Steps> onMessages, @Nullable Consumer<Board> onBoard) {
-  Collective(long signature, Consumer<Steps> onMessages) {
-    this(signature, onMessages, null);
+public abstract class Collective {
+  private final long signature;
+
+  /** Whether a blocking call is faster on a board. All ranks agree on that. */
+  final boolean suitsBoard;
+
+  Collective(long signature, boolean suitsBoard) {
+    this.signature = signature;
+    this.suitsBoard = suitsBoard;
+  }
+
+  public final long signature() {
+    return signature;
+  }
+
+  abstract void onMessages(Steps steps);
+
+  /** Called only if it {@link #suitsBoard}. */
+  void onBoard(Board board) {
+    throw new UnsupportedOperationException();
   }
 }

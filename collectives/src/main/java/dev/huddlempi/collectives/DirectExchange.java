@@ -10,20 +10,27 @@ import org.jspecify.annotations.Nullable;
 final class DirectExchange {
   private DirectExchange() {}
 
-  /** With an inbox, receives a block from every peer; from itself only if it sends one. */
-  static void run(Steps steps, Outgoing out, @Nullable Inbox in) {
-    if (in != null && !in.fillsInOrder()) {
-      for (int peer = 0; peer < steps.size(); peer++) {
-        if (peer != steps.self()) {
-          receive(steps, in, peer, peer);
-        }
-      }
+  /** Receives a block from every peer; from itself only if it sends one. */
+  static void run(Steps steps, Outgoing out, Inbox in) {
+    int self = steps.self();
+    Region own = self == Steps.NOT_A_PEER ? null : out.block(self);
+    if (in.fillsInOrder()) {
+      sendToOthers(steps, out);
+      receiveAll(steps, own, in);
+    } else {
+      receiveAll(steps, null, in);
+      sendToOthers(steps, out);
+      keep(steps, own, in);
     }
-    sendToOthers(steps, out);
-    for (int peer = 0; in != null && peer < steps.size(); peer++) {
-      if (peer == steps.self()) {
-        keep(steps, out.block(peer), in);
-      } else if (in.fillsInOrder()) {
+  }
+
+  /** Receives a block from every other peer, and copies this rank's own if there is one. */
+  static void receiveAll(Steps steps, @Nullable Region own, Inbox in) {
+    int self = steps.self();
+    for (int peer = 0, size = steps.size(); peer < size; peer++) {
+      if (peer == self) {
+        keep(steps, own, in);
+      } else {
         receive(steps, in, peer, peer);
       }
     }
@@ -31,9 +38,11 @@ final class DirectExchange {
 
   /** Each rank starts with its successor, so that they do not all queue at rank 0. */
   static void sendToOthers(Steps steps, Outgoing out) {
-    for (int turn = 1; turn <= steps.size(); turn++) {
-      int peer = (steps.self() + turn) % steps.size();
-      Region block = peer == steps.self() ? null : out.block(peer);
+    int self = steps.self();
+    int size = steps.size();
+    for (int turn = 1; turn <= size; turn++) {
+      int peer = (self + turn) % size;
+      Region block = peer == self ? null : out.block(peer);
       if (block != null) {
         steps.send(block, peer);
       }
@@ -41,6 +50,10 @@ final class DirectExchange {
   }
 
   static void receive(Steps steps, Inbox in, int block, int from) {
+    if (in.isFixed()) {
+      steps.receive(in.room(block, 0), from);
+      return;
+    }
     steps.receive(bytes -> in.room(block, bytes), from);
     if (in.fillsInOrder()) {
       steps.awaitReceives();
@@ -48,7 +61,9 @@ final class DirectExchange {
   }
 
   static void keep(Steps steps, @Nullable Region own, Inbox in) {
-    if (own != null) {
+    if (own != null && in.isFixed() && in.room(steps.self(), 0).bytes() >= own.bytes()) {
+      steps.copy(own, in.room(steps.self(), 0));
+    } else if (own != null) {
       steps.run(
           () -> {
             Region room = in.room(steps.self(), own.bytes());

@@ -33,14 +33,11 @@ final class GatheredFold {
     Region[] each = Slices.equal(blocks, steps.size());
     long bytes = each[0].bytes();
     Region sum = Regions.allocate(bytes);
-    Fold fold = reduction.newFold(bytes);
+    Fold fold = steps.fold(reduction, bytes);
     steps.copy(each[first % each.length], sum);
-    steps.run(
-        () -> {
-          for (int rank = 1; rank < operands; rank++) {
-            fold.combine(sum, each[(first + rank) % each.length], sum);
-          }
-        });
+    for (int rank = 1; rank < operands; rank++) {
+      steps.combine(fold, sum, each[(first + rank) % each.length], sum);
+    }
     steps.copy(sum, out);
   }
 }

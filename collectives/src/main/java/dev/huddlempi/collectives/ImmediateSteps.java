@@ -1,45 +1,80 @@
 package dev.huddlempi.collectives;
 
-import dev.huddlempi.transport.Endpoint;
+import dev.huddlempi.collectives.reduce.Fold;
+import dev.huddlempi.collectives.reduce.Reduction;
+import dev.huddlempi.transport.Channel;
 import dev.huddlempi.transport.Goal;
 import dev.huddlempi.transport.Need;
 import dev.huddlempi.transport.Operation;
+import dev.huddlempi.transport.Receive;
 import dev.huddlempi.transport.Sleeper;
 import dev.huddlempi.transport.memory.Region;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
-/** Performs each step at once. */
-final class ImmediateSteps implements Steps, Goal {
+/**
+ * Performs the steps of one blocking call at once.
+ *
+ * <p>Short messages take the channel's direct path, which needs no request. So a short receive is
+ * put off until the algorithm waits for it. If that path declines it, all that were put off are
+ * posted before the rank blocks, because a sender may be waiting for any of them.
+ */
+final class ImmediateSteps implements Steps, Goal, Receive.Outcome<Boolean> {
+  /** Longer messages seldom travel as one frame. */
+  private static final int SHORT_BYTES = 8 * 1024;
+
   private final Team team;
-  private final Transfers transfers;
+  private final Channel channel;
+  private final int sequence;
+  private final long signature;
+
+  /** The messages that did not take the direct path; null while there are none. */
+  private @Nullable Transfers transfers;
+
+  private @Nullable PutOff first;
+  private @Nullable PutOff last;
   private Goal awaited = Goal.NEVER;
 
-  private ImmediateSteps(Team team, Transfers transfers) {
-    this.team = team;
-    this.transfers = transfers;
+  /** A receive that is not posted yet, in a list of such. */
+  private static final class PutOff {
+    final Region room;
+    final int from;
+    @Nullable PutOff next;
+
+    PutOff(Region room, int from) {
+      this.room = room;
+      this.from = from;
+    }
   }
 
-  static void perform(Team team, int sequence, long signature, Consumer<Steps> algorithm) {
-    ImmediateSteps steps =
-        new ImmediateSteps(team, new Transfers(team.channel(), sequence, signature));
-    Endpoint endpoint = team.channel().endpoint();
-    endpoint.enter();
+  ImmediateSteps(Team team, int sequence, long signature) {
+    this.team = team;
+    this.sequence = sequence;
+    this.signature = signature;
+    channel = team.channel();
+  }
+
+  void perform(Collective collective) {
     try {
-      algorithm.accept(steps);
-      steps.awaitAll();
+      collective.onMessages(this);
+      await(true);
     } catch (RuntimeException | Error failure) {
-      steps.transfers.abandon();
+      transfers().abandon();
       throw failure;
-    } finally {
-      endpoint.leave();
     }
+  }
+
+  private Transfers transfers() {
+    if (transfers == null) {
+      transfers = new Transfers(channel, sequence, signature);
+    }
+    return transfers;
   }
 
   @Override
   public int size() {
-    return team.size();
+    return channel.size();
   }
 
   @Override
@@ -49,17 +84,57 @@ final class ImmediateSteps implements Steps, Goal {
 
   @Override
   public void send(Region data, int to) {
-    transfers.send(data, to);
+    if (!channel.trySend(data, to, sequence, signature)) {
+      transfers().send(data, to);
+    }
+  }
+
+  @Override
+  public void receive(Region room, int from) {
+    if (room.bytes() > SHORT_BYTES) {
+      postAll();
+      transfers().receive(room, from);
+      return;
+    }
+    PutOff receive = new PutOff(room, from);
+    if (first == null || last == null) {
+      first = receive;
+    } else {
+      last.next = receive;
+    }
+    last = receive;
   }
 
   @Override
   public void receive(LongFunction<Region> roomForSize, int from) {
-    transfers.receive(roomForSize, from);
+    postAll();
+    transfers().receive(roomForSize, from);
+  }
+
+  private void postAll() {
+    for (; first != null; first = first.next) {
+      transfers().receive(first.room, first.from);
+    }
   }
 
   @Override
   public void run(Runnable work) {
     work.run();
+  }
+
+  @Override
+  public void copy(Region from, Region to) {
+    Region.copy(from, 0, to, 0, from.bytes());
+  }
+
+  @Override
+  public Fold fold(Reduction reduction, long bytes) {
+    return team.folds().of(reduction, bytes);
+  }
+
+  @Override
+  public void combine(Fold fold, Region left, Region right, Region result) {
+    fold.combine(left, right, result);
   }
 
   @Override
@@ -73,11 +148,31 @@ final class ImmediateSteps implements Steps, Goal {
   }
 
   private void await(boolean sendsToo) {
-    for (Operation next = transfers.unfinished(sendsToo);
+    while (first != null
+        && channel.tryReceive(first.room, first.from, sequence, true, this) != null) {
+      first = first.next;
+    }
+    if (first != null || transfers != null) {
+      awaitTransfers(sendsToo);
+    }
+  }
+
+  /** Checks a message that took the direct path. */
+  @Override
+  public Boolean of(int source, int tag, long messageBytes, long stamp) {
+    if (stamp != signature) {
+      Transfers.checkSignature(signature, source, stamp);
+    }
+    return true;
+  }
+
+  private void awaitTransfers(boolean sendsToo) {
+    postAll();
+    for (Operation next = transfers().unfinished(sendsToo);
         next != null;
-        next = transfers.unfinished(sendsToo)) {
+        next = transfers().unfinished(sendsToo)) {
       awaited = next;
-      team.channel().endpoint().await(this);
+      channel.endpoint().await(this);
     }
   }
 
@@ -93,6 +188,6 @@ final class ImmediateSteps implements Steps, Goal {
 
   @Override
   public void explain(List<Need> needs) {
-    transfers.explain(needs);
+    transfers().explain(needs);
   }
 }

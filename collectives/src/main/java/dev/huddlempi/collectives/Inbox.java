@@ -12,7 +12,17 @@ public interface Inbox {
     return false;
   }
 
+  /** Whether the rooms are known before the sizes are. */
+  default boolean isFixed() {
+    return false;
+  }
+
   static Inbox of(Region[] rooms) {
-    return (block, bytes) -> rooms[block];
+    return new FixedBlocks(rooms);
+  }
+
+  /** One room, for whichever block comes. */
+  static Inbox ofOne(Region room) {
+    return new SameBlock(room, Steps.NOT_A_PEER);
   }
 }

@@ -24,101 +24,136 @@ public final class Movements {
 
   public static Collective barrier(Team team) {
     long signature = Signature.of(Kind.BARRIER, Signature.NO_ROOT, 0, 0);
-    return team.facesAnotherGroup()
-        ? new Collective(
-            signature,
-            steps ->
-                DirectExchange.run(steps, peer -> Regions.EMPTY, (peer, bytes) -> Regions.EMPTY))
-        : new Collective(signature, DisseminationBarrier::run, Board::meet);
+    return new Collective(signature, !team.facesAnotherGroup()) {
+      @Override
+      void onMessages(Steps steps) {
+        if (team.facesAnotherGroup()) {
+          DirectExchange.run(steps, Outgoing.toAll(Regions.EMPTY), Inbox.ofOne(Regions.EMPTY));
+        } else {
+          DisseminationBarrier.run(steps);
+        }
+      }
+
+      @Override
+      void onBoard(Board board) {
+        board.meet();
+      }
+    };
   }
 
   public static Collective bcast(Team team, Region data, int root) {
     if (team.facesAnotherGroup()) {
-      return scatter(team, Kind.BCAST, data.bytes(), peer -> data, (peer, bytes) -> data, root);
+      return scatter(team, Kind.BCAST, data.bytes(), Outgoing.toAll(data), Inbox.ofOne(data), root);
     }
     return new Collective(
         Signature.of(Kind.BCAST, root, 0, data.bytes()),
-        SlicedBroadcast.suits(team.size(), data.bytes())
-            ? steps -> SlicedBroadcast.run(steps, data, root)
-            : steps -> TreeBroadcast.run(steps, data, root),
-        data.bytes() < BOARD_BROADCAST_BYTES || team.size() <= 2
-            ? null
-            : board -> BoardBroadcast.run(board, data, root));
+        data.bytes() >= BOARD_BROADCAST_BYTES && team.size() > 2) {
+      @Override
+      void onMessages(Steps steps) {
+        if (SlicedBroadcast.suits(steps.size(), data.bytes())) {
+          SlicedBroadcast.run(steps, data, root);
+        } else {
+          TreeBroadcast.run(steps, data, root);
+        }
+      }
+
+      @Override
+      void onBoard(Board board) {
+        BoardBroadcast.run(board, data, root);
+      }
+    };
   }
 
   /** A root whose own block is in place passes null for it; only the root needs an inbox. */
   public static Collective gather(
       Team team, Kind kind, long blockBytes, @Nullable Region own, @Nullable Inbox in, int root) {
-    return new Collective(
-        Signature.of(kind, Root.number(team, root), 0, blockBytes),
-        steps -> {
-          if (Root.isHere(team, root)) {
-            DirectExchange.run(steps, peer -> peer == steps.self() ? own : null, in);
-          } else if (root != Root.ELSEWHERE) {
-            steps.send(requireNonNull(own), root);
-          }
-        });
+    return new Collective(Signature.of(kind, Root.number(team, root), 0, blockBytes), false) {
+      @Override
+      void onMessages(Steps steps) {
+        if (Root.isHere(team, root)) {
+          DirectExchange.receiveAll(steps, own, requireNonNull(in));
+        } else if (root != Root.ELSEWHERE) {
+          steps.send(requireNonNull(own), root);
+        }
+      }
+    };
   }
 
   /** A root whose own block stays in place passes no inbox; only the root needs the blocks. */
   public static Collective scatter(
       Team team, Kind kind, long blockBytes, Outgoing out, @Nullable Inbox in, int root) {
-    return new Collective(
-        Signature.of(kind, Root.number(team, root), 0, blockBytes),
-        steps -> {
-          if (Root.isHere(team, root)) {
-            DirectExchange.sendToOthers(steps, out);
-            if (in != null && !team.facesAnotherGroup()) {
-              DirectExchange.keep(steps, out.block(root), in);
-            }
-          } else if (root != Root.ELSEWHERE) {
-            DirectExchange.receive(steps, requireNonNull(in), root, root);
+    return new Collective(Signature.of(kind, Root.number(team, root), 0, blockBytes), false) {
+      @Override
+      void onMessages(Steps steps) {
+        if (Root.isHere(team, root)) {
+          DirectExchange.sendToOthers(steps, out);
+          if (in != null && !team.facesAnotherGroup()) {
+            DirectExchange.keep(steps, out.block(root), in);
           }
-        });
+        } else if (root != Root.ELSEWHERE) {
+          DirectExchange.receive(steps, requireNonNull(in), root, root);
+        }
+      }
+    };
   }
 
   /** Equal blocks within one group; {@code own} may be this rank's block of {@code all}. */
   public static Collective allgather(Team team, Region own, Region all) {
-    return new Collective(
-        Signature.of(Kind.ALLGATHER, Signature.NO_ROOT, 0, own.bytes()),
-        steps -> {
-          if (TreeGather.suits(steps, own.bytes())) {
-            TreeGather.runForAll(steps, own, all);
-          } else {
-            DirectExchange.run(steps, peer -> own, Inbox.of(Slices.equal(all, steps.size())));
-          }
-        },
-        board -> BoardExchange.allgather(board, own, all));
+    return new Collective(Signature.of(Kind.ALLGATHER, Signature.NO_ROOT, 0, own.bytes()), true) {
+      @Override
+      void onMessages(Steps steps) {
+        if (TreeGather.suits(steps, own.bytes())) {
+          TreeGather.runForAll(steps, own, all);
+        } else {
+          DirectExchange.run(steps, Outgoing.toAll(own), Inbox.of(Slices.equal(all, steps.size())));
+        }
+      }
+
+      @Override
+      void onBoard(Board board) {
+        BoardExchange.allgather(board, own, all);
+      }
+    };
   }
 
   /** Equal blocks within one group; in place if {@code out} is null. */
   public static Collective alltoall(Team team, @Nullable Region out, Region in) {
     return new Collective(
         Signature.of(Kind.ALLTOALL, Signature.NO_ROOT, 0, Slices.share(in.bytes(), team.size())),
-        steps -> {
-          Region[] rooms = Slices.equal(in, steps.size());
-          Region[] blocks = out == null ? stage(steps, rooms) : Slices.equal(out, steps.size());
-          DirectExchange.run(steps, peer -> blocks[peer], Inbox.of(rooms));
-        },
-        in.bytes() > BOARD_ALLTOALL_BYTES
-            ? null
-            : board -> BoardExchange.alltoall(board, out == null ? in : out, in));
+        in.bytes() <= BOARD_ALLTOALL_BYTES) {
+      @Override
+      void onMessages(Steps steps) {
+        Region[] rooms = Slices.equal(in, steps.size());
+        Region[] blocks = out == null ? stage(steps, rooms) : Slices.equal(out, steps.size());
+        DirectExchange.run(steps, Outgoing.of(blocks), Inbox.of(rooms));
+      }
+
+      @Override
+      void onBoard(Board board) {
+        BoardExchange.alltoall(board, out == null ? in : out, in);
+      }
+    };
   }
 
   /** Any blocks, from every rank to every peer. */
   public static Collective exchange(Kind kind, Outgoing out, Inbox in) {
-    return new Collective(
-        Signature.of(kind, Signature.NO_ROOT, 0, 0), steps -> DirectExchange.run(steps, out, in));
+    return new Collective(Signature.of(kind, Signature.NO_ROOT, 0, 0), false) {
+      @Override
+      void onMessages(Steps steps) {
+        DirectExchange.run(steps, out, in);
+      }
+    };
   }
 
   /** Any blocks, each replaced by the one that comes back for it. */
   public static Collective exchangeInPlace(Region[] rooms) {
-    return new Collective(
-        Signature.of(Kind.ALLTOALLV, Signature.NO_ROOT, 0, 0),
-        steps -> {
-          Region[] blocks = stage(steps, rooms);
-          DirectExchange.run(steps, peer -> blocks[peer], Inbox.of(rooms));
-        });
+    return new Collective(Signature.of(Kind.ALLTOALLV, Signature.NO_ROOT, 0, 0), false) {
+      @Override
+      void onMessages(Steps steps) {
+        Region[] blocks = stage(steps, rooms);
+        DirectExchange.run(steps, Outgoing.of(blocks), Inbox.of(rooms));
+      }
+    };
   }
 
   private static Region[] stage(Steps steps, Region[] blocks) {

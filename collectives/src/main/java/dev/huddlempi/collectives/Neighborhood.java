@@ -28,8 +28,12 @@ public final class Neighborhood {
 
   /** Sends block i to destination i, and receives block i from source i. */
   public Collective exchange(Kind kind, Outgoing out, Inbox in) {
-    return new Collective(
-        Signature.of(kind, Signature.NO_ROOT, 0, 0), steps -> run(steps, out, in));
+    return new Collective(Signature.of(kind, Signature.NO_ROOT, 0, 0), false) {
+      @Override
+      void onMessages(Steps steps) {
+        run(steps, out, in);
+      }
+    };
   }
 
   private void run(Steps steps, Outgoing out, Inbox in) {

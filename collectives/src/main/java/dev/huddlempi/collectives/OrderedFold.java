@@ -18,10 +18,9 @@ final class OrderedFold {
     int last = steps.size() - 1;
     Region sum = last == 0 && steps.self() == 0 ? own : Regions.allocate(bytes);
     Region arriving = last == 0 ? Regions.EMPTY : Regions.allocate(bytes);
-    Fold fold = reduction.newFold(bytes);
+    Fold fold = steps.fold(reduction, bytes);
     Region left = operand(steps, 0, own, sum);
     for (int peer = 1; peer <= last; peer++) {
-      Region before = left;
       Region right = operand(steps, peer, own, arriving);
       Region target = peer == last ? result : sum;
       if (peer == last) {
@@ -29,7 +28,7 @@ final class OrderedFold {
       } else {
         steps.awaitReceives();
       }
-      steps.run(() -> fold.combine(before, right, target));
+      steps.combine(fold, left, right, target);
       left = sum;
     }
     if (last == 0) {

@@ -25,22 +25,30 @@ public final class Reductions {
     long bytes = here ? out.bytes() : in.bytes();
     long signature = Signature.of(Kind.REDUCE, Root.number(team, root), reduction.code(), bytes);
     if (isSliced(team, reduction, bytes)) {
-      return new Collective(
-          signature,
-          steps -> slicedReduce(steps, in, out, reduction, root),
-          board -> BoardReduction.run(board, in, here ? out : null, reduction));
+      return new Collective(signature, true) {
+        @Override
+        void onMessages(Steps steps) {
+          slicedReduce(steps, in, out, reduction, root);
+        }
+
+        @Override
+        void onBoard(Board board) {
+          BoardReduction.run(board, in, here ? out : null, reduction);
+        }
+      };
     }
-    return new Collective(
-        signature,
-        steps -> {
-          if (TreeGather.suits(steps, bytes)) {
-            GatheredFold.reduce(steps, in, out, reduction, root);
-          } else if (here) {
-            OrderedFold.run(steps, in, out, reduction);
-          } else if (root != Root.ELSEWHERE) {
-            steps.send(in, root);
-          }
-        });
+    return new Collective(signature, false) {
+      @Override
+      void onMessages(Steps steps) {
+        if (TreeGather.suits(steps, bytes)) {
+          GatheredFold.reduce(steps, in, out, reduction, root);
+        } else if (here) {
+          OrderedFold.run(steps, in, out, reduction);
+        } else if (root != Root.ELSEWHERE) {
+          steps.send(in, root);
+        }
+      }
+    };
   }
 
   private static void slicedReduce(
@@ -49,7 +57,7 @@ public final class Reductions {
     if (steps.self() == root) {
       Region[] results = Slices.even(out, steps.size(), reduction.grainBytes());
       foldSlices(steps, operands, results[root], reduction);
-      DirectExchange.run(steps, peer -> null, Inbox.of(results));
+      DirectExchange.receiveAll(steps, null, Inbox.of(results));
     } else {
       Region result = Regions.allocate(operands[steps.self()].bytes());
       foldSlices(steps, operands, result, reduction);
@@ -60,10 +68,17 @@ public final class Reductions {
   public static Collective allreduce(Team team, Region in, Region out, Reduction reduction) {
     return new Collective(
         Signature.of(Kind.ALLREDUCE, Signature.NO_ROOT, reduction.code(), in.bytes()),
-        steps -> allreduce(team, steps, in, out, reduction),
-        BoardReduction.suits(reduction, in.bytes())
-            ? board -> BoardReduction.run(board, in, out, reduction)
-            : null);
+        BoardReduction.suits(reduction, in.bytes())) {
+      @Override
+      void onMessages(Steps steps) {
+        allreduce(team, steps, in, out, reduction);
+      }
+
+      @Override
+      void onBoard(Board board) {
+        BoardReduction.run(board, in, out, reduction);
+      }
+    };
   }
 
   private static void allreduce(
@@ -72,9 +87,9 @@ public final class Reductions {
       Region[] results = Slices.even(out, steps.size(), reduction.grainBytes());
       Region own = results[steps.self()];
       foldSlices(steps, Slices.even(in, steps.size(), reduction.grainBytes()), own, reduction);
-      DirectExchange.run(steps, peer -> peer == steps.self() ? null : own, Inbox.of(results));
+      DirectExchange.run(steps, Outgoing.toAllBut(steps.self(), own), Inbox.of(results));
     } else if (steps.size() <= 2 || team.facesAnotherGroup()) {
-      DirectExchange.sendToOthers(steps, peer -> in);
+      DirectExchange.sendToOthers(steps, Outgoing.toAll(in));
       OrderedFold.run(steps, in, out, reduction);
     } else {
       if (TreeGather.suits(steps, in.bytes())) {
@@ -97,14 +112,16 @@ public final class Reductions {
       total += block.bytes();
     }
     return new Collective(
-        Signature.of(Kind.REDUCE_SCATTER, Signature.NO_ROOT, reduction.code(), total),
-        steps -> {
-          if (team.facesAnotherGroup()) {
-            reduceScatterAcross(team, steps, blocks, out, reduction);
-          } else {
-            foldSlices(steps, blocks, out, reduction);
-          }
-        });
+        Signature.of(Kind.REDUCE_SCATTER, Signature.NO_ROOT, reduction.code(), total), false) {
+      @Override
+      void onMessages(Steps steps) {
+        if (team.facesAnotherGroup()) {
+          reduceScatterAcross(team, steps, blocks, out, reduction);
+        } else {
+          foldSlices(steps, blocks, out, reduction);
+        }
+      }
+    };
   }
 
   /** How the other group cuts its result is not known here, so whole vectors travel. */
@@ -124,13 +141,16 @@ public final class Reductions {
     return new Collective(
         Signature.of(
             inclusive ? Kind.SCAN : Kind.EXSCAN, Signature.NO_ROOT, reduction.code(), in.bytes()),
-        steps -> {
-          if (TreeGather.suits(steps, in.bytes())) {
-            GatheredFold.scan(steps, in, out, reduction, inclusive);
-          } else {
-            ChainScan.run(steps, in, out, reduction, inclusive);
-          }
-        });
+        false) {
+      @Override
+      void onMessages(Steps steps) {
+        if (TreeGather.suits(steps, in.bytes())) {
+          GatheredFold.scan(steps, in, out, reduction, inclusive);
+        } else {
+          ChainScan.run(steps, in, out, reduction, inclusive);
+        }
+      }
+    };
   }
 
   private static boolean isSliced(Team team, Reduction reduction, long bytes) {
@@ -141,7 +161,7 @@ public final class Reductions {
 
   private static void foldSlices(
       Steps steps, Region[] operands, Region result, Reduction reduction) {
-    DirectExchange.sendToOthers(steps, peer -> operands[peer]);
+    DirectExchange.sendToOthers(steps, Outgoing.of(operands));
     OrderedFold.run(steps, operands[steps.self()], result, reduction);
   }
 }

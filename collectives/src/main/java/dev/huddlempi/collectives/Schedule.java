@@ -25,7 +25,7 @@ public final class Schedule implements Steps {
     this.team = team;
     signature = collective.signature();
     transfers = new Transfers(team.channel(), sequence, collective.signature());
-    collective.onMessages().accept(this);
+    collective.onMessages(this);
     awaitAll();
   }
 
@@ -102,6 +102,11 @@ public final class Schedule implements Steps {
   @Override
   public void receive(LongFunction<Region> roomForSize, int from) {
     run(() -> transfers.receive(roomForSize, from));
+  }
+
+  @Override
+  public void receive(Region room, int from) {
+    run(() -> transfers.receive(room, from));
   }
 
   @Override

@@ -23,7 +23,7 @@ final class SlicedBroadcast {
     int self = steps.self();
     Region[] slices = Slices.even(data, steps.size(), 1);
     if (self == root) {
-      DirectExchange.sendToOthers(steps, peer -> slices[peer]);
+      DirectExchange.sendToOthers(steps, Outgoing.of(slices));
     } else {
       steps.receive(slices[self], root);
       steps.awaitReceives();
@@ -33,6 +33,6 @@ final class SlicedBroadcast {
         }
       }
     }
-    DirectExchange.sendToOthers(steps, peer -> peer == root ? null : slices[self]);
+    DirectExchange.sendToOthers(steps, Outgoing.toAllBut(root, slices[self]));
   }
 }

@@ -8,7 +8,12 @@ public final class Slices {
 
   /** Blocks of one size, which the region's size is a multiple of. */
   public static Region[] equal(Region whole, int blocks) {
-    return even(whole, blocks, 1);
+    long bytes = blocks == 0 ? 0 : share(whole.bytes(), blocks);
+    Region[] slices = new Region[blocks];
+    for (int block = 0; block < blocks; block++) {
+      slices[block] = whole.slice(block * bytes, bytes);
+    }
+    return slices;
   }
 
   /** Blocks of whole grains, the earlier ones a grain larger where they cannot all be equal. */

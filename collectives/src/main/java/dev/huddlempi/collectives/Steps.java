@@ -1,5 +1,7 @@
 package dev.huddlempi.collectives;
 
+import dev.huddlempi.collectives.reduce.Fold;
+import dev.huddlempi.collectives.reduce.Reduction;
 import dev.huddlempi.transport.memory.Region;
 import java.util.function.LongFunction;
 
@@ -36,5 +38,14 @@ public interface Steps {
 
   default void copy(Region from, Region to) {
     run(() -> Region.copy(from, 0, to, 0, from.bytes()));
+  }
+
+  /** Working memory for a reduction of vectors of a size. */
+  default Fold fold(Reduction reduction, long bytes) {
+    return reduction.newFold(bytes);
+  }
+
+  default void combine(Fold fold, Region left, Region right, Region result) {
+    run(() -> fold.combine(left, right, result));
   }
 }

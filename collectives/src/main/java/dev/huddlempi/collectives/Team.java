@@ -3,7 +3,6 @@ package dev.huddlempi.collectives;
 import dev.huddlempi.collectives.reduce.Reduction;
 import dev.huddlempi.transport.Channel;
 import dev.huddlempi.transport.memory.Region;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +15,7 @@ public final class Team {
   private final Channel channel;
   private final int self;
   private final int ownGroupSize;
+  private final Folds folds = new Folds();
   private @Nullable BoardPool untriedBoards;
   private @Nullable Board board;
   private int calls;
@@ -77,19 +77,23 @@ public final class Team {
 
   /** Runs a collective to its end. */
   public void run(Collective collective) {
-    Signature.trace(channel, collective.signature());
+    long signature = collective.signature();
+    Signature.trace(channel, signature);
     int sequence = nextSequence();
-    Consumer<Board> onBoard = collective.onBoard();
-    if (onBoard != null && untriedBoards != null) {
+    if (collective.suitsBoard && untriedBoards != null) {
       BoardPool pool = untriedBoards;
       untriedBoards = null;
-      board = pool.open(this, sequence, collective.signature());
+      board = pool.open(this, sequence, signature);
     }
-    if (onBoard != null && board != null) {
-      onBoard.accept(board.forCall(sequence, collective.signature()));
+    if (collective.suitsBoard && board != null) {
+      collective.onBoard(board.forCall(sequence, signature));
     } else {
-      ImmediateSteps.perform(this, sequence, collective.signature(), collective.onMessages());
+      new ImmediateSteps(this, sequence, signature).perform(collective);
     }
+  }
+
+  Folds folds() {
+    return folds;
   }
 
   /** Once the team has a board, this allocates nothing. */

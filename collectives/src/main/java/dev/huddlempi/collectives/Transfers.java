@@ -40,6 +40,10 @@ final class Transfers {
     receives.add(new Incoming(channel.startReceive(roomForSize, from, sequence), from));
   }
 
+  void receive(Region room, int from) {
+    receives.add(new Incoming(channel.startReceive(room, from, sequence), from));
+  }
+
   /** Checks and drops what has finished, and returns a transfer that has not, if there is one. */
   @Nullable Operation unfinished(boolean sendsToo) {
     for (Incoming next = receives.peek(); next != null; next = receives.peek()) {
@@ -56,11 +60,15 @@ final class Transfers {
 
   private void check(Incoming incoming) {
     Receive receive = incoming.receive;
-    if (!Signature.accepts(signature, receive.stamp())) {
-      throw Disagreement.ofCalls(signature, incoming.from, receive.stamp());
-    }
+    checkSignature(signature, incoming.from, receive.stamp());
     if (receive.messageBytes() > receive.roomBytes()) {
       throw Disagreement.ofSizes(receive.roomBytes(), incoming.from, receive.messageBytes());
+    }
+  }
+
+  static void checkSignature(long own, int from, long theirs) {
+    if (!Signature.accepts(own, theirs)) {
+      throw Disagreement.ofCalls(own, from, theirs);
     }
   }
 

@@ -3,7 +3,8 @@ package dev.huddlempi.transport;
 import static java.util.Objects.requireNonNull;
 
 import dev.huddlempi.transport.link.Frame;
-import dev.huddlempi.transport.memory.Regions;
+import dev.huddlempi.transport.memory.Addresses;
+import dev.huddlempi.transport.memory.RawCopy;
 import org.jspecify.annotations.Nullable;
 
 /** A message that came before any receive for it. */
@@ -36,7 +37,7 @@ public final class Arrival implements Sink {
 
   @Override
   public boolean fill(long address, int length) {
-    Regions.of(requireNonNull(payload)).copyFrom(received, address, length);
+    RawCopy.copy(null, address, requireNonNull(payload), Addresses.BYTES + received, length);
     received += length;
     return received == bytes;
   }

@@ -113,14 +113,15 @@ public final class Channel {
     }
   }
 
-  private boolean trySend(Region data, int to, int tag, long stamp) {
+  /** Sends data as one frame, if that takes no waiting. It may always decline. */
+  public boolean trySend(Region data, int to, int tag, long stamp) {
     boolean sent =
         data.isContiguous() && trySend(data.array(), data.address(), data.bytes(), to, tag, stamp);
     Reference.reachabilityFence(data);
     return sent;
   }
 
-  /** Sends a range of memory as one frame, if that takes no waiting. It may always decline. */
+  /** The same for a range of memory. */
   public boolean trySend(
       @Nullable Object base, long address, long bytes, int to, int tag, long stamp) {
     lock.lock();
@@ -188,11 +189,7 @@ public final class Channel {
   }
 
   public <S> S receive(Region room, int from, int tag, Receive.Outcome<S> outcome) {
-    S whole =
-        room.isContiguous()
-            ? tryReceive(room.array(), room.address(), room.bytes(), from, tag, true, outcome)
-            : null;
-    Reference.reachabilityFence(room);
+    S whole = tryReceive(room, from, tag, true, outcome);
     return whole != null ? whole : receivePosted(room, from, tag, outcome);
   }
 
@@ -220,10 +217,21 @@ public final class Channel {
   }
 
   /**
-   * Takes the next frame straight from its link into a range of memory, if that frame is the whole
-   * message and no queue comes before it. With {@code wait} it polls for a frame first, but never
-   * blocks. It may always decline, by returning null.
+   * Receives without posting, if the whole message is held already or is the next frame of its
+   * link. With {@code wait} it polls for a frame first, but never blocks. It may always decline, by
+   * returning null.
    */
+  public <S> @Nullable S tryReceive(
+      Region room, int from, int tag, boolean wait, Receive.Outcome<S> outcome) {
+    S whole =
+        room.isContiguous()
+            ? tryReceive(room.array(), room.address(), room.bytes(), from, tag, wait, outcome)
+            : null;
+    Reference.reachabilityFence(room);
+    return whole;
+  }
+
+  /** The same for a range of memory. */
   public <S> @Nullable S tryReceive(
       @Nullable Object base,
       long address,
@@ -232,16 +240,26 @@ public final class Channel {
       int tag,
       boolean wait,
       Receive.Outcome<S> outcome) {
-    // A tracer has to hear of every receive. Without the lock, isQuiet is a hint that saves taking
-    // it.
-    if (Tracing.ON || !(wait || engine.isQuiet())) {
+    // A tracer or a lottery sees every receive. Unlocked, isQuiet is a hint that saves the lock.
+    if (Tracing.ON || WildcardLottery.ON || !(wait || engine.isQuiet())) {
       return null;
     }
     Peer named = from == ANY ? null : peers[from];
     lock.lock();
     try {
       // Other threads may make calls during the poll, so the queues are looked at again after it.
-      for (boolean mayPoll = wait; engine.mayBypassQueues(context, from, tag); mayPoll = false) {
+      for (boolean mayPoll = wait; ; mayPoll = false) {
+        MatchQueue.Entry<Arrival> held =
+            engine.unexpected.isEmpty() ? null : engine.unexpected.find(context, from, tag);
+        if (held != null) {
+          Arrival arrival = held.item;
+          return arrival.origin.takeWhole(arrival, base, address, bytes)
+              ? arrival.outcome(outcome)
+              : null;
+        }
+        if (!engine.mayBypassPosted(context, from, tag)) {
+          break;
+        }
         Peer sender = named != null ? named : engine.nextWithInput();
         if (sender != null && sender.reader.hasInput()) {
           Frame frame = sender.reader.takeWhole(context, tag, base, address, bytes);
@@ -261,8 +279,7 @@ public final class Channel {
     }
   }
 
-  /** A receive through the queues, for a caller that {@link #tryReceive} has declined. */
-  public <S> S receivePosted(Region room, int from, int tag, Receive.Outcome<S> outcome) {
+  private <S> S receivePosted(Region room, int from, int tag, Receive.Outcome<S> outcome) {
     endpoint.enter();
     try {
       return finish(postBorrowed(room, from, tag), outcome);

@@ -189,15 +189,13 @@ final class Engine {
   }
 
   /**
-   * Whether a receive may take its message straight from a link: no work waits on progress, and
-   * nothing in the queues could come before it. This counts as a look for work.
+   * Whether a receive may take its message straight from a link: no work waits on progress, and no
+   * posted receive could come before it. This counts as a look for work.
    */
-  boolean mayBypassQueues(long context, int source, int tag) {
+  boolean mayBypassPosted(long context, int source, int tag) {
     passes++;
     return (chores | unfinishedTransfers) == 0
-        && ((posted.size() | unexpected.size()) == 0
-            || !(posted.mayMatch(context, source, tag)
-                || unexpected.mayMatch(context, source, tag)));
+        && (posted.isEmpty() || !posted.mayMatch(context, source, tag));
   }
 
   /** Whether nothing waits on progress, so that it can be put off for a moment. */

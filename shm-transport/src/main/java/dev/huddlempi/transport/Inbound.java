@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.huddlempi.transport.link.Frame;
 import dev.huddlempi.transport.link.Link;
+import dev.huddlempi.transport.memory.Addresses;
+import dev.huddlempi.transport.memory.RawCopy;
 import dev.huddlempi.transport.memory.Regions;
 import java.util.HashMap;
 import java.util.Map;
@@ -123,6 +125,17 @@ final class Inbound {
       }
       refund(arrival.charge);
     }
+  }
+
+  /** Copies a held message to memory and drops it, if all of it is here and fits. */
+  boolean takeWhole(Arrival arrival, @Nullable Object base, long address, long roomBytes) {
+    if (arrival.payload == null || arrival.received < arrival.bytes || arrival.bytes > roomBytes) {
+      return false;
+    }
+    engine.unexpected.remove(arrival.entry);
+    RawCopy.copy(arrival.payload, Addresses.BYTES, base, address, arrival.bytes);
+    refund(arrival.charge);
+    return true;
   }
 
   private void clear(int id, Receive receive) {

@@ -27,7 +27,7 @@ public final class Addresses {
   static final long SEGMENT_FIELD =
       KNOWN ? UnsafeApi.objectFieldOffset(Buffer.class, "segment") : 0;
 
-  static final long BYTES = ofFirstElement(byte[].class);
+  public static final long BYTES = ofFirstElement(byte[].class);
   static final long BOOLEANS = ofFirstElement(boolean[].class);
   static final long SHORTS = ofFirstElement(short[].class);
   static final long CHARS = ofFirstElement(char[].class);
