@@ -119,7 +119,11 @@ public class Intracomm extends Comm {
     ArrayItems mine = new ArrayItems(sendbuf, sendoffset, sendcount, sendtype);
     ArrayItems each =
         Rank() == root ? new ArrayItems(recvbuf, recvoffset, recvcount, recvtype) : null;
-    MpjErrors.run(() -> callsFor(mine).gather(mine, each, root));
+    try {
+      callsFor(mine).gather(mine, each, root);
+    } catch (MpiException failure) {
+      throw MpjErrors.of(failure);
+    }
   }
 
   public void Gatherv(
@@ -137,7 +141,11 @@ public class Intracomm extends Comm {
     ArrayItems mine = new ArrayItems(sendbuf, sendoffset, sendcount, sendtype);
     List<ArrayItems> blocks =
         Rank() == root ? blocks(recvbuf, recvoffset, recvcount, displs, recvtype) : null;
-    MpjErrors.run(() -> callsFor(mine).gatherv(mine, blocks, root));
+    try {
+      callsFor(mine).gatherv(mine, blocks, root);
+    } catch (MpiException failure) {
+      throw MpjErrors.of(failure);
+    }
   }
 
   public void Scatter(
@@ -154,7 +162,11 @@ public class Intracomm extends Comm {
     ArrayItems each =
         Rank() == root ? new ArrayItems(sendbuf, sendoffset, sendcount, sendtype) : null;
     ArrayItems mine = new ArrayItems(recvbuf, recvoffset, recvcount, recvtype);
-    MpjErrors.run(() -> callsFor(mine).scatter(each, mine, root));
+    try {
+      callsFor(mine).scatter(each, mine, root);
+    } catch (MpiException failure) {
+      throw MpjErrors.of(failure);
+    }
   }
 
   public void Scatterv(
@@ -172,7 +184,11 @@ public class Intracomm extends Comm {
     List<ArrayItems> blocks =
         Rank() == root ? blocks(sendbuf, sendoffset, sendcount, displs, sendtype) : null;
     ArrayItems mine = new ArrayItems(recvbuf, recvoffset, recvcount, recvtype);
-    MpjErrors.run(() -> callsFor(mine).scatterv(blocks, mine, root));
+    try {
+      callsFor(mine).scatterv(blocks, mine, root);
+    } catch (MpiException failure) {
+      throw MpjErrors.of(failure);
+    }
   }
 
   public void Allgather(
@@ -187,7 +203,11 @@ public class Intracomm extends Comm {
       throws MPIException {
     ArrayItems mine = new ArrayItems(sendbuf, sendoffset, sendcount, sendtype);
     ArrayItems each = new ArrayItems(recvbuf, recvoffset, recvcount, recvtype);
-    MpjErrors.run(() -> callsFor(mine).allgather(mine, each));
+    try {
+      callsFor(mine).allgather(mine, each);
+    } catch (MpiException failure) {
+      throw MpjErrors.of(failure);
+    }
   }
 
   public void Allgatherv(
@@ -203,7 +223,11 @@ public class Intracomm extends Comm {
       throws MPIException {
     ArrayItems mine = new ArrayItems(sendbuf, sendoffset, sendcount, sendtype);
     List<ArrayItems> blocks = blocks(recvbuf, recvoffset, recvcount, displs, recvtype);
-    MpjErrors.run(() -> callsFor(mine).allgatherv(mine, blocks));
+    try {
+      callsFor(mine).allgatherv(mine, blocks);
+    } catch (MpiException failure) {
+      throw MpjErrors.of(failure);
+    }
   }
 
   public void Alltoall(
@@ -238,7 +262,11 @@ public class Intracomm extends Comm {
       throws MPIException {
     List<ArrayItems> out = blocks(sendbuf, sendoffset, sendcount, sdispls, sendtype);
     List<ArrayItems> in = blocks(recvbuf, recvoffset, recvcount, rdispls, recvtype);
-    MpjErrors.run(() -> callsFor(out.get(0)).alltoallv(out, in));
+    try {
+      callsFor(out.get(0)).alltoallv(out, in);
+    } catch (MpiException failure) {
+      throw MpjErrors.of(failure);
+    }
   }
 
   private List<ArrayItems> blocks(
@@ -262,7 +290,11 @@ public class Intracomm extends Comm {
     ArrayItems operand = new ArrayItems(sendbuf, sendoffset, count, datatype);
     ArrayItems result =
         Rank() == root ? new ArrayItems(recvbuf, recvoffset, count, datatype) : null;
-    MpjErrors.run(() -> callsFor(operand).reduce(operand, result, Op.given(op), root));
+    try {
+      callsFor(operand).reduce(operand, result, Op.given(op), root);
+    } catch (MpiException failure) {
+      throw MpjErrors.of(failure);
+    }
   }
 
   public void Allreduce(
@@ -309,7 +341,11 @@ public class Intracomm extends Comm {
     int total = TypeBounds.fit(Arrays.stream(counts).asLongStream().sum());
     ArrayItems operand = new ArrayItems(sendbuf, sendoffset, total, datatype);
     ArrayItems result = new ArrayItems(recvbuf, recvoffset, counts[Rank()], datatype);
-    MpjErrors.run(() -> callsFor(operand).reduceScatter(operand, result, counts, Op.given(op)));
+    try {
+      callsFor(operand).reduceScatter(operand, result, counts, Op.given(op));
+    } catch (MpiException failure) {
+      throw MpjErrors.of(failure);
+    }
   }
 
   public void Scan(
@@ -323,6 +359,10 @@ public class Intracomm extends Comm {
       throws MPIException {
     ArrayItems operand = new ArrayItems(sendbuf, sendoffset, count, datatype);
     ArrayItems result = new ArrayItems(recvbuf, recvoffset, count, datatype);
-    MpjErrors.run(() -> callsFor(operand).scan(operand, result, Op.given(op)));
+    try {
+      callsFor(operand).scan(operand, result, Op.given(op));
+    } catch (MpiException failure) {
+      throw MpjErrors.of(failure);
+    }
   }
 }

@@ -3,7 +3,9 @@ package mpi;
 import dev.huddlempi.Communicator;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.internal.DialectAccess;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A send or receive that has started. Once a wait or a test has reported it, it is null. */
@@ -169,16 +171,18 @@ public class Request {
   /** If no request is active, an empty status whose index is {@link MPI#UNDEFINED}. */
   public static Status Waitany(Request[] r) throws MPIException {
     Status[] finished =
-        ActiveRequests.complete(
-            r, active -> dev.huddlempi.Request.awaitAny(active).stream().toList());
+        ActiveRequests.complete(r, active -> listOf(dev.huddlempi.Request.awaitAny(active)));
     return finished.length == 0 ? new Status() : finished[0];
   }
 
   public static @Nullable Status Testany(Request[] r) throws MPIException {
     Status[] finished =
-        ActiveRequests.complete(
-            r, active -> dev.huddlempi.Request.testAny(active).stream().toList());
+        ActiveRequests.complete(r, active -> listOf(dev.huddlempi.Request.testAny(active)));
     return finished.length == 0 ? null : finished[0];
+  }
+
+  private static <T> List<T> listOf(Optional<T> item) {
+    return item.isPresent() ? List.of(item.get()) : List.of();
   }
 
   /** Empty if no request is active. */

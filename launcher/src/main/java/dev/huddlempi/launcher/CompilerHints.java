@@ -1,83 +1,94 @@
 package dev.huddlempi.launcher;
 
+import java.util.List;
+
 /**
  * Tells each rank's JIT how to treat Huddle's own classes, and names no others.
  *
- * <p>Ranks keep all cores busy, so every second of compiling is taken from the program. The
- * optimising compiler would spend about half a second on the path of a message, to save tens of
- * nanoseconds a call, and the program's own loops would queue behind that. So Huddle's calls stay
- * with the quick compiler, and only its loops over data are optimised.
+ * <p>Ranks keep all cores busy, so every second of compiling is taken from the program. Method by
+ * method, the optimising compiler would spend half a second on the path of a message, and the
+ * program's own loops would queue behind that. So Huddle's code stays with the quick compiler. Only
+ * a call that has been made 200,000 times is optimised, in one piece with all that it runs.
  */
 public final class CompilerHints {
   static final String FILE_NAME = "compiler-hints";
 
-  /**
-   * A method that exceeds its node limit is given back to the quick compiler. A later rule
-   * overrides an earlier one.
-   */
-  private static final String QUICK_COMPILER_ONLY =
-      """
-      MaxNodeLimit dev.huddlempi.*::* 1
-      MaxNodeLimit mpi.*::* 1
-      """;
+  /** A method that exceeds its node limit is given back to the quick compiler. */
+  private static final List<String> QUICK_ONLY =
+      List.of("MaxNodeLimit %s 1", "CompileThresholdScaling %s 0.5", "dontinline %s false");
 
-  /** They get the JVM's usual limit back. */
-  private static final String LOOPS_OVER_DATA =
-      """
-      MaxNodeLimit dev.huddlempi.collectives.reduce.*::apply* 80000
-      MaxNodeLimit dev.huddlempi.transport.memory.RawCopy::copyRuns 80000
-      MaxNodeLimit dev.huddlempi.transport.memory.RawCopy::copyBulk 80000
-      MaxNodeLimit dev.huddlempi.External32::* 80000
-      MaxNodeLimit dev.huddlempi.Op::* 80000
-      CompileThresholdScaling dev.huddlempi.transport.memory.RawCopy::copyBulk 0.01
-      """;
+  private static final List<String> AS_USUAL = List.of("MaxNodeLimit %s 80000");
+
+  /** Without the last rule, the path of a call would be copied into the program's own methods. */
+  private static final List<String> OPTIMISED_LATE =
+      List.of("MaxNodeLimit %s 80000", "CompileThresholdScaling %s 40.0", "dontinline %s");
+
+  private static final List<String> ALL = List.of("dev.huddlempi.*::*", "mpi.*::*");
+
+  private static final List<String> LOOPS_OVER_DATA =
+      List.of(
+          "dev.huddlempi.collectives.reduce.*::apply*",
+          "dev.huddlempi.transport.memory.RawCopy::copyRuns",
+          "dev.huddlempi.transport.memory.RawCopy::copyBulk",
+          "dev.huddlempi.External32::*",
+          "dev.huddlempi.Op::*");
+
+  /** A direct access to a window is not among them: it never waits, and is short enough to copy. */
+  private static final List<String> CALLS =
+      List.of(
+          "mpi.Comm::*",
+          "mpi.Intracomm::*",
+          "mpi.Request::await",
+          "dev.huddlempi.PointToPoint::*",
+          "dev.huddlempi.Collectives::*",
+          "dev.huddlempi.ValueCollectives::*",
+          "dev.huddlempi.Communicator::all*",
+          "dev.huddlempi.Communicator::barrier");
+
+  /** The patterns of the calls match these too. */
+  private static final List<String> HELPERS_OF_CALLS =
+      List.of(
+          "mpi.Comm::api",
+          "mpi.Comm::blocking",
+          "mpi.Comm::messages",
+          "mpi.Comm::pattern",
+          "dev.huddlempi.Collectives::root*",
+          "dev.huddlempi.Collectives::launch");
 
   /**
-   * Otherwise the optimiser would copy the path of a call into each of the program's methods. A
-   * direct access to a window never waits, and is short enough for that.
+   * Waits are long, and gain nothing from being copied into their callers. A memory access is one
+   * instruction, but has too many arguments for the quick compiler to inline it unasked.
    */
-  private static final String CALLS =
+  private static final String SINGLE_RULES =
       """
-      dontinline mpi.Comm::*
-      dontinline mpi.Intracomm::*
-      dontinline mpi.Request::*
-      dontinline dev.huddlempi.PointToPoint::*
-      dontinline dev.huddlempi.Collectives::*
-      dontinline dev.huddlempi.ValueCollectives::*
-      dontinline dev.huddlempi.Communicator::all*
-      dontinline dev.huddlempi.Communicator::barrier
       dontinline dev.huddlempi.Request::await*
       dontinline dev.huddlempi.Request::test*
       dontinline dev.huddlempi.transport.Endpoint::await*
-      dontinline dev.huddlempi.transport.Endpoint::poll*
-      dontinline dev.huddlempi.transport.Channel::start*
-      """;
-
-  /**
-   * In a burst of these calls no rank waits, so their own time counts. They are optimised after
-   * 200,000 calls, when that has come to pay.
-   */
-  private static final String BURSTS =
-      """
-      MaxNodeLimit mpi.Comm::iSend 80000
-      MaxNodeLimit mpi.Comm::iRecv 80000
-      MaxNodeLimit mpi.Request::awaitEach 80000
-      CompileThresholdScaling mpi.Comm::iSend 40.0
-      CompileThresholdScaling mpi.Comm::iRecv 40.0
-      CompileThresholdScaling mpi.Request::awaitEach 40.0
-      """;
-
-  /** Each is one instruction, but has too many arguments for the quick compiler to inline it. */
-  private static final String MEMORY_ACCESS =
-      """
+      dontinline dev.huddlempi.transport.Backoff::yieldCore
       inline dev.huddlempi.agrona.UnsafeApi::*
       CompileThresholdScaling dev.huddlempi.agrona.UnsafeApi::* 50.0
+      CompileThresholdScaling dev.huddlempi.transport.memory.RawCopy::copyBulk 0.01
       """;
 
   private CompilerHints() {}
 
-  /** The text of a file for {@code -XX:CompileCommandFile}. */
+  /** The text of a file for {@code -XX:CompileCommandFile}, where a later rule wins. */
   public static String text() {
-    return "quiet\n" + QUICK_COMPILER_ONLY + LOOPS_OVER_DATA + CALLS + BURSTS + MEMORY_ACCESS;
+    return "quiet\n"
+        + apply(QUICK_ONLY, ALL)
+        + apply(AS_USUAL, LOOPS_OVER_DATA)
+        + apply(OPTIMISED_LATE, CALLS)
+        + apply(QUICK_ONLY, HELPERS_OF_CALLS)
+        + SINGLE_RULES;
+  }
+
+  private static String apply(List<String> rules, List<String> methods) {
+    StringBuilder lines = new StringBuilder();
+    for (String method : methods) {
+      for (String rule : rules) {
+        lines.append(rule.replace("%s", method)).append('\n');
+      }
+    }
+    return lines.toString();
   }
 }
