@@ -30,6 +30,7 @@ public final class CompilerHints {
           "dev.huddlempi.collectives.reduce.*::apply*",
           "dev.huddlempi.transport.memory.RawCopy::copyRuns",
           "dev.huddlempi.transport.memory.RawCopy::copyBulk",
+          "dev.huddlempi.transport.memory.RepeatLayout::transfer",
           "dev.huddlempi.External32::*",
           "dev.huddlempi.Op::*");
 
@@ -38,12 +39,13 @@ public final class CompilerHints {
       List.of(
           "mpi.Comm::*",
           "mpi.Intracomm::*",
-          "mpi.Request::await",
           "dev.huddlempi.PointToPoint::*",
           "dev.huddlempi.Collectives::*",
           "dev.huddlempi.ValueCollectives::*",
           "dev.huddlempi.Communicator::all*",
-          "dev.huddlempi.Communicator::barrier");
+          "dev.huddlempi.Communicator::barrier",
+          "dev.huddlempi.Request::await",
+          "dev.huddlempi.transport.Inbound::onFrame");
 
   /** The patterns of the calls match these too. */
   private static final List<String> HELPERS_OF_CALLS =

@@ -252,28 +252,19 @@ public final class Channel {
         MatchQueue.Entry<Arrival> held =
             engine.unexpected.isEmpty() ? null : engine.unexpected.find(context, from, tag);
         if (held != null) {
-          Arrival arrival = held.item;
-          return arrival.origin.takeWhole(arrival, base, address, bytes)
-              ? arrival.outcome(outcome)
-              : null;
+          return held.item.origin.takeWhole(held.item, base, address, bytes, outcome);
         }
         if (!engine.mayBypassPosted(context, from, tag)) {
-          break;
+          return null;
         }
         Peer sender = named != null ? named : engine.nextWithInput();
         if (sender != null && sender.reader.hasInput()) {
-          Frame frame = sender.reader.takeWhole(context, tag, base, address, bytes);
-          if (frame == null) {
-            break;
-          }
-          sender.inbound.refund(Credit.cost(frame.total));
-          return outcome.of(frame.source, frame.tag, frame.total, frame.stamp);
+          return sender.inbound.takeWhole(context, tag, base, address, bytes, outcome);
         }
         if (!mayPoll || !endpoint.pollForFrame(named)) {
-          break;
+          return null;
         }
       }
-      return null;
     } finally {
       endpoint.leave();
     }

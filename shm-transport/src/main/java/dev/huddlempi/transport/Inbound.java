@@ -3,6 +3,7 @@ package dev.huddlempi.transport;
 import static java.util.Objects.requireNonNull;
 
 import dev.huddlempi.transport.link.Frame;
+import dev.huddlempi.transport.link.FrameReader;
 import dev.huddlempi.transport.link.Link;
 import dev.huddlempi.transport.memory.Addresses;
 import dev.huddlempi.transport.memory.RawCopy;
@@ -18,6 +19,7 @@ final class Inbound {
 
   private final Engine engine;
   private final Link link;
+  private final FrameReader reader;
   private final Outbound outbound;
   private final long refundBytes;
 
@@ -29,6 +31,7 @@ final class Inbound {
 
   Inbound(Engine engine, Link link, Outbound outbound, long allowance) {
     this.link = link;
+    reader = link.reader();
     this.engine = engine;
     this.outbound = outbound;
     refundBytes = allowance / REFUNDS_PER_ALLOWANCE;
@@ -78,7 +81,7 @@ final class Inbound {
       }
       case Frame.DIRECT -> {
         if (((Receive) requireNonNull(open.get(frame.id)))
-            .fillDirectly(link.reader(), frame.payloadBytes)) {
+            .fillDirectly(reader, frame.payloadBytes)) {
           close(frame.id);
         }
       }
@@ -127,15 +130,32 @@ final class Inbound {
     }
   }
 
-  /** Copies a held message to memory and drops it, if all of it is here and fits. */
-  boolean takeWhole(Arrival arrival, @Nullable Object base, long address, long roomBytes) {
-    if (arrival.payload == null || arrival.received < arrival.bytes || arrival.bytes > roomBytes) {
-      return false;
+  /** Copies a held message to memory and drops it, or returns null unless it is here and fits. */
+  <S> @Nullable S takeWhole(
+      Arrival arrival, @Nullable Object base, long address, long room, Receive.Outcome<S> outcome) {
+    if (arrival.payload == null || arrival.received < arrival.bytes || arrival.bytes > room) {
+      return null;
     }
     engine.unexpected.remove(arrival.entry);
     RawCopy.copy(arrival.payload, Addresses.BYTES, base, address, arrival.bytes);
     refund(arrival.charge);
-    return true;
+    return arrival.outcome(outcome);
+  }
+
+  /** The same for the link's next frame, which also has to match. */
+  <S> @Nullable S takeWhole(
+      long context,
+      int tag,
+      @Nullable Object base,
+      long address,
+      long room,
+      Receive.Outcome<S> outcome) {
+    Frame frame = reader.takeWhole(context, tag, base, address, room);
+    if (frame == null) {
+      return null;
+    }
+    refund(Credit.cost(frame.total));
+    return outcome.of(frame.source, frame.tag, frame.total, frame.stamp);
   }
 
   private void clear(int id, Receive receive) {
@@ -166,7 +186,7 @@ final class Inbound {
     engine.countFilling(change);
   }
 
-  void refund(long credit) {
+  private void refund(long credit) {
     owed += credit;
     if (owed >= refundBytes) {
       outbound.sendControl(Frame.CREDIT, 0, owed);

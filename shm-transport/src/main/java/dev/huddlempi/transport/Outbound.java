@@ -21,7 +21,7 @@ final class Outbound {
   private static final int LONG_BACKLOG = 1024;
   private static final int SENDS_PER_PAUSE = 64;
 
-  private static final int SCATTERED_PART_BYTES = 1024;
+  private static final int SCATTERED_PART_BYTES = 2048;
   private static final int SCATTERED_PARTS = 8;
 
   private final Endpoint endpoint;

@@ -36,6 +36,14 @@ public final class RawCopy {
       long toStride,
       long runBytes,
       long runs) {
+    // A column of numbers misses the cache at every step, and a short loop lets the misses overlap.
+    if (runBytes == Long.BYTES) {
+      for (long run = 0; run < runs; run++) {
+        long word = UnsafeApi.getLongUnaligned(fromBase, from + run * fromStride);
+        UnsafeApi.putLongUnaligned(toBase, to + run * toStride, word);
+      }
+      return;
+    }
     for (long run = 0; run < runs; run++) {
       copy(fromBase, from + run * fromStride, toBase, to + run * toStride, runBytes);
     }

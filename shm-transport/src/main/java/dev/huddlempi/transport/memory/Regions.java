@@ -146,9 +146,9 @@ public final class Regions {
 
   /** A range of an array or buffer, or with null of native memory, at {@link Addresses#ofRange}. */
   public static Region ofRange(@Nullable Object buffer, long address, long bytes) {
-    return buffer instanceof Buffer nio
-        ? new ContiguousRegion(Addresses.baseOf(nio), address, bytes, nio)
-        : new ContiguousRegion(buffer, address, bytes, null);
+    // The JIT can do without an object only if it is made in one place.
+    Buffer owner = buffer instanceof Buffer nio ? nio : null;
+    return new ContiguousRegion(Addresses.baseOf(buffer), address, bytes, owner);
   }
 
   /** Part of a mapping. */

@@ -4,6 +4,7 @@ import static dev.huddlempi.agrona.BitUtil.CACHE_LINE_LENGTH;
 
 import dev.huddlempi.agrona.BitUtil;
 import dev.huddlempi.agrona.UnsafeApi;
+import dev.huddlempi.agrona.concurrent.UnsafeBuffer;
 import dev.huddlempi.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
 import dev.huddlempi.agrona.concurrent.ringbuffer.RecordDescriptor;
 import dev.huddlempi.agrona.concurrent.ringbuffer.RingBufferDescriptor;
@@ -51,7 +52,7 @@ final class RingWriter implements FrameWriter {
 
     this.outbox = outbox;
     this.ringer = ringer;
-    ring = new OneToOneRingBuffer(new RingMemory(start, rings.bytes()));
+    ring = new OneToOneRingBuffer(new UnsafeBuffer(start, rings.bytes()));
     largestPayload = ring.maxMsgLength() - FrameDescriptor.PAYLOAD_OFFSET;
     mask = ring.capacity() - 1L;
     tailAddress = start + ring.capacity() + RingBufferDescriptor.TAIL_POSITION_OFFSET;
@@ -144,11 +145,6 @@ final class RingWriter implements FrameWriter {
     FrameDescriptor.write(record, frame, bytes);
     data.copyTo(position, record + FrameDescriptor.PAYLOAD_OFFSET, bytes);
     commit(record);
-    long total = position + bytes;
-    if (position > 0 && total == data.bytes() && total <= largestPayload) {
-      // The last part of a scattered message, whose parts each have a line for their header.
-      clearLinesAhead(BitUtil.align((int) (total + total / 8), CACHE_LINE_LENGTH));
-    }
     return bytes;
   }
 
