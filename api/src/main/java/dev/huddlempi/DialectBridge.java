@@ -1,5 +1,6 @@
 package dev.huddlempi;
 
+import dev.huddlempi.agrona.UnsafeApi;
 import dev.huddlempi.collectives.AnnouncedBroadcast;
 import dev.huddlempi.collectives.Movements;
 import dev.huddlempi.internal.DialectAccess;
@@ -145,6 +146,48 @@ final class DialectBridge implements DialectAccess {
                 .trySend(Addresses.baseOf(buffer), address, bytes, to, tag, type.stamp());
     Reference.reachabilityFence(buffer);
     return sent;
+  }
+
+  @Override
+  public boolean tryCopy(
+      Window window,
+      boolean put,
+      @Nullable Buffer buffer,
+      int count,
+      @Nullable Datatype type,
+      int rank,
+      int displacement) {
+    long bytes = type == null ? -1 : type.denseBytes(count);
+    long address = Addresses.ofDirect(buffer, bytes);
+    DirectRoute route =
+        address == Addresses.NONE ? null : window.plainRoute(rank, displacement, bytes);
+    if (route == null) {
+      return false;
+    }
+    route.copy(put, (long) displacement * window.exposure.units[rank], address, bytes);
+    Reference.reachabilityFence(buffer);
+    return true;
+  }
+
+  @Override
+  public boolean tryFetchAndAdd(
+      Window window,
+      @Nullable Buffer operand,
+      @Nullable Buffer result,
+      int rank,
+      int displacement) {
+    long from = Addresses.ofDirect(operand, Long.BYTES);
+    long to = Addresses.ofDirect(result, Long.BYTES);
+    DirectRoute route = window.plainRoute(rank, displacement, Long.BYTES);
+    if (route == null || from == Addresses.NONE || to == Addresses.NONE) {
+      return false;
+    }
+    long offset = (long) displacement * window.exposure.units[rank];
+    UnsafeApi.putLongUnaligned(
+        null, to, route.fetchAndAdd(offset, UnsafeApi.getLongUnaligned(null, from)));
+    Reference.reachabilityFence(operand);
+    Reference.reachabilityFence(result);
+    return true;
   }
 
   @Override

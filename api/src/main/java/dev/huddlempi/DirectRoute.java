@@ -49,6 +49,26 @@ final class DirectRoute implements Route {
     return Send.SENT;
   }
 
+  /** Copies between the window and native memory. */
+  void copy(boolean put, long offset, long address, long bytes) {
+    if (put) {
+      memory.copyFrom(offset, address, bytes);
+    } else {
+      memory.copyTo(offset, address, bytes);
+    }
+  }
+
+  long fetchAndAdd(long offset, long value) {
+    lock.beginUpdate();
+    try {
+      long before = memory.getLong(offset);
+      memory.putLong(offset, before + value);
+      return before;
+    } finally {
+      lock.endUpdate();
+    }
+  }
+
   @Override
   public void flush() {
     VarHandle.fullFence();

@@ -34,8 +34,12 @@ final class Epochs {
     Arrays.fill(access, Access.NONE);
   }
 
+  boolean mayAccess(int rank) {
+    return fenced || access[rank] != Access.NONE;
+  }
+
   void checkAccess(int rank) {
-    if (!fenced && access[rank] == Access.NONE) {
+    if (!mayAccess(rank)) {
       throw outOfOrder(
           "accesses rank " + rank + " outside an epoch. Open one with a fence, a lock or start.");
     }

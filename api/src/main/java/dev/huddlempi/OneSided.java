@@ -7,6 +7,7 @@ import dev.huddlempi.transport.Tracing;
 import dev.huddlempi.transport.memory.Layout;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The calls that read and write a window. Each needs an open epoch on its target, and is complete,
@@ -63,6 +64,13 @@ public abstract class OneSided {
 
   /** Combines a long into the target, waits, and returns the long that was there before. */
   public final long fetchAndOp(long value, Target target, Op op) {
+    DirectRoute direct =
+        op == Op.SUM && target.type == null
+            ? plainRoute(target.rank, target.displacement, Long.BYTES)
+            : null;
+    if (direct != null) {
+      return direct.fetchAndAdd(target.displacement * exposure.units[target.rank], value);
+    }
     long[] word = {value};
     Buf buf = Buf.of(word);
     finish(fetch(buf, buf, target, op), target);
@@ -80,6 +88,21 @@ public abstract class OneSided {
     Buf buf = Buf.of(word);
     finish(swap(Buf.of(new long[] {expected}), buf, buf, target), target);
     return word[0];
+  }
+
+  /** The route for an access to contiguous bytes, if it is direct and needs no further check. */
+  final @Nullable DirectRoute plainRoute(int rank, long displacement, long bytes) {
+    return !Checking.ON
+            && !Tracing.ON
+            && rank >= 0
+            && rank < exposure.routes.length
+            && exposure.routes[rank] instanceof DirectRoute direct
+            && comm.isUsable()
+            && epochs.mayAccess(rank)
+            && displacement >>> 31 == 0
+            && bytes <= exposure.bytes[rank] - displacement * exposure.units[rank]
+        ? direct
+        : null;
   }
 
   private Request reading(Operation operation, Target target) {

@@ -159,10 +159,14 @@ public final class Win implements Freeable {
       Datatype targetType)
       throws MPIException {
     try {
-      api()
-          .put(
-              view(origin, orgCount, orgType, targetRank),
-              target(orgType, targetRank, targetDisp, targetCount, targetType));
+      if (orgType != targetType
+          || orgCount != targetCount
+          || !tryCopy(true, origin, orgCount, orgType, targetRank, targetDisp)) {
+        api()
+            .put(
+                view(origin, orgCount, orgType, targetRank),
+                target(orgType, targetRank, targetDisp, targetCount, targetType));
+      }
     } catch (MpiException error) {
       throw errors.raise(error);
     }
@@ -178,10 +182,14 @@ public final class Win implements Freeable {
       Datatype targetType)
       throws MPIException {
     try {
-      api()
-          .get(
-              view(origin, orgCount, orgType, targetRank),
-              target(orgType, targetRank, targetDisp, targetCount, targetType));
+      if (orgType != targetType
+          || orgCount != targetCount
+          || !tryCopy(false, origin, orgCount, orgType, targetRank, targetDisp)) {
+        api()
+            .get(
+                view(origin, orgCount, orgType, targetRank),
+                target(orgType, targetRank, targetDisp, targetCount, targetType));
+      }
     } catch (MpiException error) {
       throw errors.raise(error);
     }
@@ -242,6 +250,12 @@ public final class Win implements Freeable {
       Op op)
       throws MPIException {
     try {
+      if (op == MPI.SUM
+          && dataType == MPI.LONG
+          && DialectAccess.INSTANCE.tryFetchAndAdd(
+              api(), origin, resultAddr, targetRank, targetDisp)) {
+        return;
+      }
       api()
           .getAccumulate(
               operand(origin, 1, dataType, targetRank, op),
@@ -347,6 +361,12 @@ public final class Win implements Freeable {
                     view(resultAddr, resultCount, resultType, targetRank),
                     target(resultType, targetRank, targetDisp, targetCount, targetType),
                     op.on(resultType)));
+  }
+
+  private boolean tryCopy(
+      boolean put, Buffer origin, int count, Datatype type, int rank, int displacement) {
+    return DialectAccess.INSTANCE.tryCopy(
+        api(), put, origin, count, Datatype.ifCommitted(type), rank, displacement);
   }
 
   private static Buf view(@Nullable Buffer buffer, int count, Datatype type, int rank) {

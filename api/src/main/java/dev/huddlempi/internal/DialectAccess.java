@@ -71,6 +71,20 @@ public interface DialectAccess {
       int to,
       int tag);
 
+  /** The same for a put or a get of one type and count on both sides, from a direct buffer. */
+  boolean tryCopy(
+      Window window,
+      boolean put,
+      @Nullable Buffer buffer,
+      int count,
+      @Nullable Datatype type,
+      int rank,
+      int displacement);
+
+  /** The same for adding one long, from a direct buffer, and fetching the old one into another. */
+  boolean tryFetchAndAdd(
+      Window window, @Nullable Buffer operand, @Nullable Buffer result, int rank, int displacement);
+
   /**
    * The same for a receive; null if it declines. With {@code wait} it polls for a while first, and
    * if it then declines, a blocking receive has to follow.

@@ -19,9 +19,11 @@ public final class CompilerHints {
 
   private static final List<String> AS_USUAL = List.of("MaxNodeLimit %s 80000");
 
-  /** Without the last rule, the path of a call would be copied into the program's own methods. */
   private static final List<String> OPTIMISED_LATE =
-      List.of("MaxNodeLimit %s 80000", "CompileThresholdScaling %s 40.0", "dontinline %s");
+      List.of("MaxNodeLimit %s 80000", "CompileThresholdScaling %s 40.0");
+
+  /** Otherwise the optimiser would copy the path of a call into each of the program's methods. */
+  private static final List<String> KEPT_APART = List.of("dontinline %s");
 
   private static final List<String> ALL = List.of("dev.huddlempi.*::*", "mpi.*::*");
 
@@ -43,9 +45,7 @@ public final class CompilerHints {
           "dev.huddlempi.Collectives::*",
           "dev.huddlempi.ValueCollectives::*",
           "dev.huddlempi.Communicator::all*",
-          "dev.huddlempi.Communicator::barrier",
-          "dev.huddlempi.Request::await",
-          "dev.huddlempi.transport.Inbound::onFrame");
+          "dev.huddlempi.Communicator::barrier");
 
   /** The patterns of the calls match these too. */
   private static final List<String> HELPERS_OF_CALLS =
@@ -74,12 +74,16 @@ public final class CompilerHints {
 
   private CompilerHints() {}
 
-  /** The text of a file for {@code -XX:CompileCommandFile}, where a later rule wins. */
-  public static String text() {
+  /**
+   * The text of a file for {@code -XX:CompileCommandFile}, where a later rule wins. Ranks that
+   * share cores spend their calls in switching, so none of those is optimised.
+   */
+  public static String text(boolean ranksOutnumberCores) {
     return "quiet\n"
         + apply(QUICK_ONLY, ALL)
         + apply(AS_USUAL, LOOPS_OVER_DATA)
-        + apply(OPTIMISED_LATE, CALLS)
+        + apply(KEPT_APART, CALLS)
+        + (ranksOutnumberCores ? "" : apply(OPTIMISED_LATE, CALLS))
         + apply(QUICK_ONLY, HELPERS_OF_CALLS)
         + SINGLE_RULES;
   }

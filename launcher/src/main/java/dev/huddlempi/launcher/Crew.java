@@ -33,7 +33,9 @@ record Crew(
     try {
       directory.createFile(JobSegment.FILE_NAME);
       JobSegment segment = JobSegment.format(directory.path(), descriptor);
-      Files.writeString(directory.createFile(CompilerHints.FILE_NAME), CompilerHints.text());
+      Files.writeString(
+          directory.createFile(CompilerHints.FILE_NAME),
+          CompilerHints.text(segment.ranksOutnumberCores()));
       if (first != null) {
         // Where nothing else decides the order of a merge, parents then come first.
         segment.numberAfter(first.segment, number);

@@ -27,7 +27,8 @@ public final class SiteCommand {
   public static List<String> write(Program program, Start start, Path linkJar, String linkMain)
       throws IOException {
     Path scratch = Files.createTempDirectory("huddle-rank-");
-    Path hints = Files.writeString(scratch.resolve(CompilerHints.FILE_NAME), CompilerHints.text());
+    Path hints =
+        Files.writeString(scratch.resolve(CompilerHints.FILE_NAME), CompilerHints.text(false));
     List<Path> path = new ArrayList<>(program.code().classPath());
     int own = program.code().ownJars().size();
     if (!program.code().compiled().isEmpty()) {

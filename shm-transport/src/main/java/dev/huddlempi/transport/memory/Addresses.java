@@ -66,6 +66,11 @@ public final class Addresses {
     return (origin | bytes) >= 0 && bytes <= size - origin ? first + origin : NONE;
   }
 
+  /** The same for the start of a buffer that has to be direct. */
+  public static long ofDirect(@Nullable Buffer buffer, long bytes) {
+    return buffer != null && buffer.isDirect() ? ofRange(buffer, 0, bytes) : NONE;
+  }
+
   private static long ofRange(Buffer buffer, long origin, long bytes) {
     return (origin | bytes) >= 0
             && bytes <= (long) buffer.capacity() * elementBytes(buffer) - origin

@@ -32,7 +32,7 @@ class CompilerHintsTest {
             "huddle-agrona")) {
       methods.addAll(methodsIn(Launch.ROOT.resolve("lib/" + jar + ".jar")));
     }
-    List<String> hints = CompilerHints.text().lines().skip(1).toList();
+    List<String> hints = CompilerHints.text(false).lines().skip(1).toList();
     assertThat(hints).isNotEmpty();
     for (String hint : hints) {
       assertThat(hint).matches("\\w+ (mpi|dev\\.huddlempi)\\..*");
