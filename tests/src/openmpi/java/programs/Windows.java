@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
+import java.nio.LongBuffer;
 import java.util.List;
 import mpi.Datatype;
 import mpi.Group;
@@ -43,8 +44,34 @@ final class Windows extends Chapter {
     win.free();
     assertError(MPI.ERR_WIN, () -> win.fence(0), "freed");
     assertError(MPI.ERR_WIN, win::free);
+    longsAtTheEdge();
     allocated();
     dynamic();
+  }
+
+  /** Plain accesses to memory from MPI take a path of their own, with the same limits. */
+  private void longsAtTheEdge() throws MPIException {
+    LongBuffer memory = MPI.newLongBuffer(3);
+    LongBuffer word = MPI.newLongBuffer(2).put(0, 1L << 40);
+    Win win = new Win(memory, 3, 1, MPI.INFO_NULL, world);
+    win.setErrhandler(MPI.ERRORS_RETURN);
+    assertError(MPI.ERR_RMA_SYNC, () -> win.put(word, 1, MPI.LONG, right, 0, 1, MPI.LONG));
+    win.lockAll(0);
+    win.put(word, 1, MPI.LONG, right, 2, 1, MPI.LONG);
+    win.flush(right);
+    win.fetchAndOp(word.put(0, rank + 1), word, MPI.LONG, right, 2, MPI.SUM);
+    assertThat(word.get(0)).isEqualTo(1L << 40);
+    win.flush(right);
+    win.get(word, 2, MPI.LONG, right, 1, 2, MPI.LONG);
+    assertThat(List.of(word.get(0), word.get(1))).containsExactly(0L, (1L << 40) + rank + 1);
+    assertError(MPI.ERR_DISP, () -> win.put(word, 2, MPI.LONG, right, 2, 2, MPI.LONG));
+    assertError(MPI.ERR_DISP, () -> win.get(word, 1, MPI.LONG, right, -1, 1, MPI.LONG));
+    assertError(MPI.ERR_DISP, () -> win.fetchAndOp(word, word, MPI.LONG, right, 3, MPI.SUM));
+    assertError(MPI.ERR_RANK, () -> win.put(word, 1, MPI.LONG, size, 0, 1, MPI.LONG));
+    assertError(MPI.ERR_BUFFER, () -> win.get(word, 3, MPI.LONG, right, 0, 3, MPI.LONG));
+    win.unlockAll();
+    win.free();
+    assertThat(memory.get(2)).isEqualTo((1L << 40) + left + 1);
   }
 
   private void fences(Win win) throws MPIException {

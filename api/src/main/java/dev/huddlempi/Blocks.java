@@ -136,12 +136,15 @@ public final class Blocks {
   }
 
   Outgoing outgoing(Communicator communicator, int ranks) {
-    Buf[] blocks = cutFor(communicator, ranks);
-    Region[] regions = new Region[ranks];
-    for (int block = 0; block < ranks; block++) {
+    return Outgoing.of(regionsOf(cutFor(communicator, ranks)));
+  }
+
+  static Region[] regionsOf(Buf[] blocks) {
+    Region[] regions = new Region[blocks.length];
+    for (int block = 0; block < blocks.length; block++) {
       regions[block] = blocks[block].region();
     }
-    return Outgoing.of(regions);
+    return regions;
   }
 
   /** Rooms whose places are known beforehand, as a call in place needs them. */

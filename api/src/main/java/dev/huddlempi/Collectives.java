@@ -9,7 +9,6 @@ import dev.huddlempi.collectives.Reductions;
 import dev.huddlempi.collectives.Team;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -222,7 +221,7 @@ public abstract class Collectives<R> {
     given.checkSameElements(in, out);
     Buf whole = given.isInPlace(in) ? out : in;
     Buf[] blocks = cut.cutFor(communicator(), team().ownGroupSize());
-    Region[] operands = Arrays.stream(blocks).map(Buf::region).toArray(Region[]::new);
+    Region[] operands = Blocks.regionsOf(blocks);
     Region result = given.start(out, operands[team().ownRank()].bytes());
     return launch(Reductions.reduceScatter(team(), operands, result, given.bind(op, whole)));
   }

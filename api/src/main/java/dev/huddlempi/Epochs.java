@@ -22,6 +22,7 @@ final class Epochs {
   private boolean fenced;
   private boolean started;
   private boolean lockedAll;
+  private int locksHeld;
 
   /** Null outside an exposure epoch. */
   private Request @Nullable [] completions;
@@ -61,15 +62,11 @@ final class Epochs {
   /** Refuses a call that cannot come within a lock, start or post epoch. */
   void checkClosed() {
     comm.checkOpen();
-    if (started || completions != null || holdsLocks()) {
+    if (started || completions != null || locksHeld > 0) {
       throw outOfOrder(
           "comes while an epoch is still open. End it first, with "
               + (started ? "complete." : completions != null ? "wait." : "unlock."));
     }
-  }
-
-  private boolean holdsLocks() {
-    return IntStream.range(0, access.length).anyMatch(this::isLocked);
   }
 
   private boolean isLocked(int rank) {
@@ -106,6 +103,7 @@ final class Epochs {
     routes[rank].lock(exclusive);
     fenced = false;
     access[rank] = exclusive ? Access.EXCLUSIVE : Access.SHARED;
+    locksHeld++;
   }
 
   void unlock(int rank) {
@@ -134,6 +132,7 @@ final class Epochs {
     order(rank);
     boolean exclusive = access[rank] == Access.EXCLUSIVE;
     access[rank] = Access.NONE;
+    locksHeld--;
     routes[rank].unlock(exclusive);
   }
 
@@ -147,7 +146,7 @@ final class Epochs {
 
   void lockAll() {
     comm.checkOpen();
-    if (started || holdsLocks()) {
+    if (started || locksHeld > 0) {
       throw outOfOrder("comes while an access epoch is still open.");
     }
     for (int rank = 0; rank < routes.length; rank++) {
@@ -175,7 +174,7 @@ final class Epochs {
 
   void flushAll() {
     comm.checkOpen();
-    if (!holdsLocks()) {
+    if (locksHeld == 0) {
       throw outOfOrder("needs a lock, and this rank holds none.");
     }
     orderAll();
@@ -215,7 +214,7 @@ final class Epochs {
 
   void start(Group targets) {
     int[] ranks = ranksOf(targets);
-    if (started || holdsLocks()) {
+    if (started || locksHeld > 0) {
       throw outOfOrder("comes while an access epoch is still open.");
     }
     for (int rank : ranks) {

@@ -194,6 +194,15 @@ final class Messenger implements Channel.Owner {
     return checkFit(status, in);
   }
 
+  Status replace(Buf buf, int to, int sendTag, int from, int receiveTag) {
+    return isPlain(to, sendTag)
+            && isPlainSource(from, receiveTag)
+            && buf.isPlain()
+            && channel.trySend(buf.memory(), to, sendTag, buf.stamp())
+        ? receive(buf, from, receiveTag)
+        : startExchange(buf, to, sendTag, buf, from, receiveTag, true).await();
+  }
+
   /** Whether a call needs no further look at its peer and tag. */
   boolean isPlain(int peer, int tag) {
     return !Checking.ON && (peer | tag) >= 0 && peer < peers && communicator.isUsable();

@@ -86,7 +86,7 @@ public abstract class PointToPoint extends Collectives<Void> {
 
   /** Sends what the buffer holds, and receives into it. */
   public final Status sendrecvReplace(Buf buf, int to, int sendTag, int from, int recvTag) {
-    return isendrecvReplace(buf, to, sendTag, from, recvTag).await();
+    return messenger().replace(buf, to, sendTag, from, recvTag);
   }
 
   public final Request isendrecvReplace(Buf buf, int to, int sendTag, int from, int recvTag) {

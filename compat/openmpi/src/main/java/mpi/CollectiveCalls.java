@@ -5,7 +5,6 @@ import dev.huddlempi.Buf;
 import dev.huddlempi.Collectives;
 import dev.huddlempi.Communicator;
 import dev.huddlempi.Mpi;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -232,7 +231,10 @@ final class CollectiveCalls<R> {
 
   R reduceScatter(@Nullable Object in, @Nullable Object out, int[] given, Datatype type, Op op) {
     int[] counts = Tables.first(size, given, "counts");
-    long total = Arrays.stream(counts).asLongStream().sum();
+    long total = 0;
+    for (int count : counts) {
+      total += count;
+    }
     Buf result = buffers.view(out, isInPlace(in, out) ? total : counts[rank], type);
     return api.reduceScatter(operand(in, out, result, total, type), result, counts, op.on(type));
   }
