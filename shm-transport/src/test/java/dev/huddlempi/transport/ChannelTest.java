@@ -175,9 +175,9 @@ class ChannelTest {
       job.rank(0).trySend(null, 0, 0, 1, 4, 0);
 
       assertThat(first.outcome(ThreadJob.ENVELOPE).tag()).isEqualTo(1);
-      assertThat(receiver.tryReceive(null, 0, 0, 0, Channel.ANY, false, ThreadJob.ENVELOPE))
-          .isNull();
-      assertThat(receiver.receive(room, 0, Channel.ANY, ThreadJob.ENVELOPE).tag()).isEqualTo(2);
+      assertThat(receiver.tryReceive(null, 0, 0, 0, Channel.ANY, false, ThreadJob.ENVELOPE).tag())
+          .isEqualTo(2);
+      assertThat(receiver.receive(room, 0, Channel.ANY, ThreadJob.ENVELOPE).tag()).isEqualTo(3);
     }
   }
 
