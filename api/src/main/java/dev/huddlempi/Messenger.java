@@ -79,6 +79,7 @@ final class Messenger implements Channel.Owner {
       }
       if (mode == SendMode.BUFFERED) {
         session.bufferedSends().send(communicator, buf, to, tag);
+        channel.pauseIfFarAhead(to);
       } else {
         boolean synchronous =
             mode == SendMode.SYNCHRONOUS || (forbidsBuffering() && mode == SendMode.STANDARD);

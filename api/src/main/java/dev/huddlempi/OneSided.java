@@ -99,7 +99,7 @@ public abstract class OneSided {
             && exposure.routes[rank] instanceof DirectRoute direct
             && comm.isUsable()
             && epochs.mayAccess(rank)
-            && displacement >>> 31 == 0
+            && (displacement | exposure.units[rank]) >>> 31 == 0
             && bytes <= exposure.bytes[rank] - displacement * exposure.units[rank]
         ? direct
         : null;

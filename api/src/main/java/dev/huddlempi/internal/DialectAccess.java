@@ -71,7 +71,7 @@ public interface DialectAccess {
       int to,
       int tag);
 
-  /** The same for a put or a get of one type and count on both sides, from a direct buffer. */
+  /** Like {@link #trySend}, for a put or a get with a direct buffer and one type and count. */
   boolean tryCopy(
       Window window,
       boolean put,
@@ -81,13 +81,13 @@ public interface DialectAccess {
       int rank,
       int displacement);
 
-  /** The same for adding one long, from a direct buffer, and fetching the old one into another. */
+  /** Like {@link #trySend}, for adding a long and fetching the old one, with direct buffers. */
   boolean tryFetchAndAdd(
       Window window, @Nullable Buffer operand, @Nullable Buffer result, int rank, int displacement);
 
   /**
-   * The same for a receive; null if it declines. With {@code wait} it polls for a while first, and
-   * if it then declines, a blocking receive has to follow.
+   * Like {@link #trySend}, for a receive; null if it declines. With {@code wait} it polls for a
+   * while first, and if it then declines, a blocking receive has to follow.
    */
   @Nullable Status tryReceive(
       Communicator comm,

@@ -2,6 +2,7 @@ package dev.huddlempi.cli;
 
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.LiteralTree;
+import com.sun.source.util.SourcePositions;
 import com.sun.source.util.TaskEvent;
 import com.sun.source.util.TaskListener;
 import com.sun.source.util.TreeScanner;
@@ -33,19 +34,26 @@ final class GarbledLiterals extends TreeScanner<@Nullable Void, CompilationUnitT
 
   @Override
   public @Nullable Void visitLiteral(LiteralTree literal, CompilationUnitTree unit) {
-    if (String.valueOf(literal.getValue()).contains(REPLACEMENT) && !isUtf8(unit)) {
+    if (String.valueOf(literal.getValue()).contains(REPLACEMENT) && isGarbled(literal, unit)) {
       trees.printMessage(
           Diagnostic.Kind.ERROR, "this text is not UTF-8; save the file as UTF-8", literal, unit);
     }
     return null;
   }
 
-  private static boolean isUtf8(CompilationUnitTree unit) {
+  /** The character may also be meant: as an escape, or in a file that is valid UTF-8. */
+  private boolean isGarbled(LiteralTree literal, CompilationUnitTree unit) {
+    SourcePositions positions = trees.getSourcePositions();
+    int start = (int) positions.getStartPosition(unit, literal);
+    int end = (int) positions.getEndPosition(unit, literal);
     try {
-      Files.readString(Path.of(unit.getSourceFile().toUri()));
-      return true;
-    } catch (IOException malformed) {
+      String text = unit.getSourceFile().getCharContent(true).toString();
+      if (text.substring(start, end).contains(REPLACEMENT)) {
+        Files.readString(Path.of(unit.getSourceFile().toUri()));
+      }
       return false;
+    } catch (IOException malformed) {
+      return true;
     }
   }
 }

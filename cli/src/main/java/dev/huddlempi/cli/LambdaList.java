@@ -66,7 +66,7 @@ final class LambdaList extends ClassVisitor {
     };
   }
 
-  /** The method handles that make and call a lambda need a generated form for each shape. */
+  /** A lambda's method handles each need a LambdaForm, generated for their erased signature. */
   private void addForms(String captured, Handle body) {
     addForm("Invokers$Holder linkToTargetMethod " + captured + "L_L");
     addForm("DirectMethodHandle$Holder newInvokeSpecial L" + captured + "_L");

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * Performs the steps of one blocking call at once.
  *
  * <p>Short messages take the channel's direct path, which needs no request. So a short receive is
- * put off until the algorithm waits for it. If that path declines it, all that were put off are
- * posted before the rank blocks, because a sender may be waiting for any of them.
+ * deferred until the algorithm waits for it. If the direct path cannot complete one, all deferred
+ * receives are posted before the rank blocks, because a sender may be waiting for any of them.
  */
 final class ImmediateSteps implements Steps, Goal, Receive.Outcome<Boolean> {
   /** Longer messages seldom travel as one frame. */
@@ -32,17 +32,17 @@ final class ImmediateSteps implements Steps, Goal, Receive.Outcome<Boolean> {
   /** The messages that did not take the direct path; null while there are none. */
   private @Nullable Transfers transfers;
 
-  private @Nullable PutOff first;
-  private @Nullable PutOff last;
+  private @Nullable Deferred first;
+  private @Nullable Deferred last;
   private Goal awaited = Goal.NEVER;
 
-  /** A receive that is not posted yet, in a list of such. */
-  private static final class PutOff {
+  /** A receive that is not posted yet, as a node of a linked list. */
+  private static final class Deferred {
     final Region room;
     final int from;
-    @Nullable PutOff next;
+    @Nullable Deferred next;
 
-    PutOff(Region room, int from) {
+    Deferred(Region room, int from) {
       this.room = room;
       this.from = from;
     }
@@ -96,7 +96,7 @@ final class ImmediateSteps implements Steps, Goal, Receive.Outcome<Boolean> {
       transfers().receive(room, from);
       return;
     }
-    PutOff receive = new PutOff(room, from);
+    Deferred receive = new Deferred(room, from);
     if (first == null || last == null) {
       first = receive;
     } else {

@@ -12,7 +12,7 @@ public interface Inbox {
     return false;
   }
 
-  /** Whether the rooms are known before the sizes are. */
+  /** Whether each block's room is known before its message arrives. */
   default boolean isFixed() {
     return false;
   }

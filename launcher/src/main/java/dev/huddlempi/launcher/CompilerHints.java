@@ -22,7 +22,7 @@ public final class CompilerHints {
   private static final List<String> OPTIMISED_LATE =
       List.of("MaxNodeLimit %s 80000", "CompileThresholdScaling %s 40.0");
 
-  /** Otherwise the optimiser would copy the path of a call into each of the program's methods. */
+  /** Otherwise the optimiser would inline the path of a call into each of the program's methods. */
   private static final List<String> KEPT_APART = List.of("dontinline %s");
 
   private static final List<String> ALL = List.of("dev.huddlempi.*::*", "mpi.*::*");
@@ -36,7 +36,7 @@ public final class CompilerHints {
           "dev.huddlempi.External32::*",
           "dev.huddlempi.Op::*");
 
-  /** A direct access to a window is not among them: it never waits, and is short enough to copy. */
+  /** The entry points. Window accesses are left out: they are short enough to inline anywhere. */
   private static final List<String> CALLS =
       List.of(
           "mpi.Comm::*",
@@ -47,7 +47,7 @@ public final class CompilerHints {
           "dev.huddlempi.Communicator::all*",
           "dev.huddlempi.Communicator::barrier");
 
-  /** The patterns of the calls match these too. */
+  /** Small helpers that the patterns in {@link #CALLS} also match, and that are no entry points. */
   private static final List<String> HELPERS_OF_CALLS =
       List.of(
           "mpi.Comm::api",
@@ -58,7 +58,7 @@ public final class CompilerHints {
           "dev.huddlempi.Collectives::launch");
 
   /**
-   * Waits are long, and gain nothing from being copied into their callers. A memory access is one
+   * Waits are long, and gain nothing from being inlined into their callers. A memory access is one
    * instruction, but has too many arguments for the quick compiler to inline it unasked.
    */
   private static final String SINGLE_RULES =
@@ -75,8 +75,8 @@ public final class CompilerHints {
   private CompilerHints() {}
 
   /**
-   * The text of a file for {@code -XX:CompileCommandFile}, where a later rule wins. Ranks that
-   * share cores spend their calls in switching, so none of those is optimised.
+   * The text of a file for {@code -XX:CompileCommandFile}, where a later rule wins. When ranks
+   * outnumber cores, a context switch costs far more than a call, so no call is optimised.
    */
   public static String text(boolean ranksOutnumberCores) {
     return "quiet\n"

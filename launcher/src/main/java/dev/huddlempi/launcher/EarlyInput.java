@@ -2,15 +2,21 @@ package dev.huddlempi.launcher;
 
 import java.io.FilterInputStream;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
 
 /**
- * Rank 0's standard input in a job that plain {@code java} has started. The JVM that started the
- * job has run the program up to Init too. So a read before Init shows that this JVM has taken input
- * which the rank would silently miss, and the job ends instead.
+ * A rank's standard input in a job that plain {@code java} has started. The starting JVM has run
+ * the program up to Init too. So if a rank reads before Init, the starting JVM has already taken
+ * that input. The job then ends, since rank 0 would otherwise miss the input without a word.
  */
 final class EarlyInput extends FilterInputStream {
-  /** Set in the environment of such ranks, unless a user can simply type the input again. */
+  /** Set in the environment of the ranks that need this guard. */
   static final String VARIABLE = "HUDDLE_INPUT_SHARED";
+
+  private static final int FILE_TYPE_BITS = 0xf000;
+  private static final int CHARACTER_DEVICE = 0x2000;
 
   private final RankProcess process;
 
@@ -19,8 +25,23 @@ final class EarlyInput extends FilterInputStream {
     this.process = process;
   }
 
+  /**
+   * What the starting JVM adds to its ranks' environment. A terminal or /dev/null loses nothing.
+   */
+  static Map<String, String> environment() {
+    try {
+      int mode = (int) Files.getAttribute(Path.of("/dev/stdin"), "unix:mode");
+      if ((mode & FILE_TYPE_BITS) == CHARACTER_DEVICE) {
+        return Map.of();
+      }
+    } catch (IOException | UnsupportedOperationException notUnix) {
+      // The input may be a pipe or a file.
+    }
+    return Map.of(VARIABLE, "true");
+  }
+
   static void guard(RankProcess process) {
-    if (process.rank() == 0 && System.getenv(VARIABLE) != null) {
+    if (process.parent().isEmpty() && System.getenv(VARIABLE) != null) {
       System.setIn(new EarlyInput(process));
     }
   }
@@ -37,12 +58,18 @@ final class EarlyInput extends FilterInputStream {
     return in.read(bytes, offset, length);
   }
 
+  @Override
+  public int available() throws IOException {
+    checkPastInit();
+    return in.available();
+  }
+
   private void checkPastInit() {
     if (!process.hasJoined()) {
       process.fail(
           ExitStatus.FAILURE,
-          "huddle: rank 0 reads its input before Init, but the JVM that started the ranks has"
-              + " already taken that input. Call Init first, or start the program with huddle run.");
+          "huddle: the program reads its input before Init, where the JVM that starts the ranks"
+              + " takes it from rank 0. Call Init first, or start the program with huddle run.");
     }
   }
 }

@@ -73,7 +73,7 @@ final class RankCommand {
 
     command.add("-D" + RankProcess.RANK_PROPERTY + "=" + rank);
     if (program.code().mainClass().endsWith(".java")) {
-      // The JDK's source launcher runs this JVM's program, and so it runs the ranks' too.
+      // This JVM was started as `java Main.java`, so RankMain calls the JDK's source launcher.
       command.add("--add-opens=" + OwnCommandLine.SOURCE_LAUNCHER_PACKAGE + "=ALL-UNNAMED");
       command.addAll(List.of(RankMain.class.getName(), OwnCommandLine.sourceLauncherClass()));
     } else {

@@ -2,7 +2,6 @@ package dev.huddlempi.launcher;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 
 /** Makes a program that was started with plain {@code java} the launcher of its own job. */
 public final class SelfLaunch {
@@ -65,8 +64,7 @@ public final class SelfLaunch {
     Program program =
         OwnJvm.program(properties.ranks(1), named.mainClass(), convention, command.arguments())
             .withJvmOptions(named.jvmOptions())
-            .withEnvironment(
-                System.console() == null ? Map.of(EarlyInput.VARIABLE, "true") : Map.of());
+            .withEnvironment(EarlyInput.environment());
     // An interrupt that was meant for the program comes again in each rank.
     Thread.interrupted();
     return properties.conclude(

@@ -143,7 +143,7 @@ public final class Channel {
       Send send = new Send();
       start(send, to, data, tag, stamp, synchronous);
       if (send.isMet()) {
-        // The program may keep its request for long, which then need not keep this send.
+        // A request may live long. With the shared SENT in it, this Send can be collected.
         return Send.SENT;
       }
       if (copy) {
@@ -240,7 +240,8 @@ public final class Channel {
       int tag,
       boolean wait,
       Receive.Outcome<S> outcome) {
-    // A tracer or a lottery sees every receive. Unlocked, isQuiet is a hint that saves the lock.
+    // Tracing and random wildcard matching must see every receive. isQuiet is read without the
+    // lock, only to avoid taking it.
     if (Tracing.ON || WildcardLottery.ON || !(wait || engine.isQuiet())) {
       return null;
     }

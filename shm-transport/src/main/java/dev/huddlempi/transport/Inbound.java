@@ -142,7 +142,9 @@ final class Inbound {
     return arrival.outcome(outcome);
   }
 
-  /** The same for the link's next frame, which also has to match. */
+  /**
+   * Copies the link's next frame to memory, or returns null unless it is whole, matches and fits.
+   */
   <S> @Nullable S takeWhole(
       long context,
       int tag,

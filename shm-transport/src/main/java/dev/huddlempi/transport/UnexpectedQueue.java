@@ -14,23 +14,27 @@ import org.jspecify.annotations.Nullable;
  * been searched for.
  *
  * <p>The garbage collector would copy the objects of a long queue again and again. So short
- * messages at the back of such a queue stay packed as bytes, until a search reaches them.
+ * messages at the back of such a queue stay packed as bytes, until a search reaches them:
+ *
+ * <pre>
+ *  0         8       16       20    24   28      32       36
+ *  | context | stamp | source | tag | id | bytes | charge | payload ...
+ * </pre>
  */
 final class UnexpectedQueue extends MatchQueue<Arrival> {
-  /** While any message is packed, at least this many before it are objects. */
+  /** So many of the oldest messages are never packed, so that a report can list them. */
   static final int LEAST_UNPACKED = 1024;
 
   private static final int MOST_PACKED_BYTES = 256;
 
   private static final int BLOCK_BYTES = 64 * 1024;
 
-  /** A packed message starts with its context and stamp, and then five ints. */
   private static final int HEADER_BYTES = 2 * Long.BYTES + 5 * Integer.BYTES;
 
   /** Who sent each packed message. */
   private final ArrayDeque<Inbound> origins = new ArrayDeque<>(0);
 
-  /** The position of a block is where reading goes on, and its limit is where writing does. */
+  /** A block's position is its read offset, and its limit is its write offset. */
   private final ArrayDeque<ByteBuffer> blocks = new ArrayDeque<>(0);
 
   private final Frame envelope = new Frame();

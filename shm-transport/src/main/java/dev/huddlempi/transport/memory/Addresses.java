@@ -66,7 +66,7 @@ public final class Addresses {
     return (origin | bytes) >= 0 && bytes <= size - origin ? first + origin : NONE;
   }
 
-  /** The same for the start of a buffer that has to be direct. */
+  /** The address of a direct buffer's first bytes, or {@link #NONE} as for any other range. */
   public static long ofDirect(@Nullable Buffer buffer, long bytes) {
     return buffer != null && buffer.isDirect() ? ofRange(buffer, 0, bytes) : NONE;
   }

@@ -146,7 +146,7 @@ public final class Regions {
 
   /** A range of an array or buffer, or with null of native memory, at {@link Addresses#ofRange}. */
   public static Region ofRange(@Nullable Object buffer, long address, long bytes) {
-    // The JIT can do without an object only if it is made in one place.
+    // Escape analysis removes this allocation only if there is a single `new` for it.
     Buffer owner = buffer instanceof Buffer nio ? nio : null;
     return new ContiguousRegion(Addresses.baseOf(buffer), address, bytes, owner);
   }

@@ -98,6 +98,9 @@ class RunCommandTest {
     String source = "class Old {\n public static void main(String[] a) { \"é\".length(); } }";
     Files.writeString(work.write("Old.java", ""), source, StandardCharsets.ISO_8859_1);
     work.launch("Old.java").run().assertFailure(1, "Old.java:2", "not UTF-8");
+    String meant = source.replace("é", "\\" + "ufffd") + " // é";
+    Files.writeString(work.write("Old.java", ""), meant, StandardCharsets.ISO_8859_1);
+    work.launch("Old.java").run().assertSuccess();
   }
 
   @Test

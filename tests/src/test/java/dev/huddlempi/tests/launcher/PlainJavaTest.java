@@ -162,14 +162,17 @@ class PlainJavaTest {
         public class Main {
           public static void main(String[] args) {
             var in = new java.util.Scanner(System.in);
-            boolean early = args[0].equals("early") && in.hasNext();
+            boolean early = args[0].equals("early") && in.nextInt() > 0;
             dev.huddlempi.Mpi.run(world -> System.out.println(in.hasNext() ? in.next() : "none"));
           }
         }
         """;
     Path jar = Launch.ROOT.resolve("lib/huddle-api.jar");
     Path file = work.write("Main.java", source);
-    Launch.java("-cp", jar, file, "early").stdin("7").run().assertFailure(1, "before Init");
+    Launch.java("-Dhuddle.np=2", "-cp", jar, file, "early")
+        .stdin("7")
+        .run()
+        .assertFailure(1, "before Init");
     Workspace.tool("javac", "-cp", jar, file);
     Launch late = Launch.java("-cp", Launch.path(jar, work.directory()), "Main", "late");
     assertThat(late.stdin("7").run().assertSuccess().lines()).containsExactly("7");
