@@ -97,7 +97,10 @@ final class RequestSet implements Goal {
 
   List<Request.Completion> completeSome() {
     List<Request.Completion> completions = new ArrayList<>();
-    for (int i = nextDone(0); i != NONE; i = nextDone(i + 1)) {
+    // A journal has one choice for each look, so a replay needs exactly the looks that were
+    // recorded.
+    int most = requests.length;
+    for (int i = nextDone(0); i != NONE; i = completions.size() < most ? nextDone(i + 1) : NONE) {
       try {
         completions.add(new Request.Completion(i, requests[i].complete()));
       } catch (RuntimeException failure) {
