@@ -2,8 +2,8 @@ package dev.huddlempi;
 
 import dev.huddlempi.collectives.Signature;
 import dev.huddlempi.launcher.StrayCollectives;
-import dev.huddlempi.transport.Endpoint;
-import dev.huddlempi.transport.Inspection;
+import dev.huddlempi.transport.progress.Endpoint;
+import dev.huddlempi.transport.protocol.UnexpectedMessage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -25,7 +25,7 @@ final class Audit {
   /** After the farewell, behind which no message of this job is still under way. */
   void record(Endpoint endpoint, Comm world) {
     int recorded = 0;
-    for (Inspection.Held held : endpoint.inspect(true).held()) {
+    for (UnexpectedMessage.Envelope held : endpoint.snapshot(true).unexpected()) {
       int sender = world.group().indexOf(held.processId());
       if (strays != null
           && Contexts.isCollective(held.context())

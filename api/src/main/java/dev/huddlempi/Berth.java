@@ -1,11 +1,11 @@
 package dev.huddlempi;
 
 import dev.huddlempi.launcher.RankProcess;
-import dev.huddlempi.transport.link.Fabric;
-import dev.huddlempi.transport.link.Network;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.RankState;
-import dev.huddlempi.transport.shm.SharedMemory;
+import dev.huddlempi.transport.shm.SharedMemoryFabric;
+import dev.huddlempi.transport.spi.Fabric;
+import dev.huddlempi.transport.spi.Network;
 import java.util.ServiceLoader;
 
 /** A rank's place in its job: its links, and whoever is told how it fares. */
@@ -33,7 +33,7 @@ interface Berth {
 
     @Override
     public Fabric fabric() {
-      return SharedMemory.connect(segment, rank, !Boolean.getBoolean(MESSAGES_ONLY_PROPERTY));
+      return SharedMemoryFabric.connect(segment, rank, !Boolean.getBoolean(MESSAGES_ONLY_PROPERTY));
     }
 
     @Override

@@ -169,13 +169,13 @@ public final class Buf {
     int traits =
         (buffer.isReadOnly() ? READ_ONLY : 0)
             | (order == ByteOrder.nativeOrder() ? 0 : FOREIGN_ORDER);
-    Buf whole = new Buf(memoryOf(buffer, (int) type.size()), type, buffer.capacity(), traits);
+    Buf whole = new Buf(memoryOf(buffer), type, buffer.capacity(), traits);
     whole.requireNativeOrder(type);
     return whole.slice(buffer.position(), buffer.remaining());
   }
 
-  static Region memoryOf(Buffer buffer, int elementBytes) {
-    Region memory = Regions.of(buffer, elementBytes);
+  static Region memoryOf(Buffer buffer) {
+    Region memory = Regions.of(buffer);
     if (memory == null) {
       throw buffer.isDirect()
           ? new MpiException(

@@ -1,7 +1,7 @@
 package dev.huddlempi;
 
-import dev.huddlempi.transport.Endpoint;
-import dev.huddlempi.transport.Send;
+import dev.huddlempi.transport.progress.Endpoint;
+import dev.huddlempi.transport.protocol.Send;
 
 /** Keeps count of the attached buffer that buffered sends use until they have left. */
 final class BufferedSends {

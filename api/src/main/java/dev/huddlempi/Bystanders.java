@@ -1,7 +1,7 @@
 package dev.huddlempi;
 
 import dev.huddlempi.launcher.RankProcess;
-import dev.huddlempi.transport.Inspection;
+import dev.huddlempi.transport.progress.EndpointSnapshot;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.lang.ref.ReferenceQueue;
@@ -41,9 +41,9 @@ final class Bystanders {
    * number that changes whenever one of them runs, since two may be caught handing work to each
    * other.
    */
-  static long restingMark(List<Inspection.Sleeper> sleepers) {
+  static long restingMark(List<EndpointSnapshot.Wait> sleepers) {
     Set<Thread> inMpi = new HashSet<>();
-    for (Inspection.Sleeper sleeper : sleepers) {
+    for (EndpointSnapshot.Wait sleeper : sleepers) {
       inMpi.add(sleeper.thread());
     }
     List<Thread> resting = new ArrayList<>();

@@ -1,7 +1,7 @@
 package dev.huddlempi;
 
-import dev.huddlempi.transport.Endpoint;
-import dev.huddlempi.transport.WaitAbandonedException;
+import dev.huddlempi.transport.progress.Endpoint;
+import dev.huddlempi.transport.progress.WaitAbandonedException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 

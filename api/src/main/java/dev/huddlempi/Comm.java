@@ -1,7 +1,7 @@
 package dev.huddlempi;
 
 import dev.huddlempi.collectives.Team;
-import dev.huddlempi.transport.Channel;
+import dev.huddlempi.transport.progress.Channel;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package dev.huddlempi;
 
-import dev.huddlempi.transport.Endpoint;
-import dev.huddlempi.transport.Need;
-import dev.huddlempi.transport.Operation;
+import dev.huddlempi.transport.progress.Endpoint;
+import dev.huddlempi.transport.protocol.Operation;
+import dev.huddlempi.transport.protocol.WaitDependency;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -28,7 +28,7 @@ class Composite extends Operation {
         () -> {
           action.run();
           if (--unfinished == 0) {
-            complete(endpoint);
+            complete(endpoint.protocol());
           }
         };
     if (part.isMet()) {
@@ -44,7 +44,7 @@ class Composite extends Operation {
   }
 
   @Override
-  public final void explain(List<Need> needs) {
+  public final void explain(List<WaitDependency> needs) {
     awaited.forEach(part -> part.explain(needs));
   }
 }

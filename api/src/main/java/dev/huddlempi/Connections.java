@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.huddlempi.launcher.Contact;
 import dev.huddlempi.launcher.OtherJobs;
-import dev.huddlempi.transport.link.Link;
+import dev.huddlempi.transport.spi.Link;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -50,7 +50,7 @@ final class Connections {
         .map(Path::of)
         .filter(other -> !OtherJobs.shareLauncher(other, job))
         .forEach(outsiders::add);
-    session.endpoint().meet(addresses);
+    session.endpoint().linkTo(addresses);
   }
 
   /** Whether a process that the launcher cannot question may yet end a wait of this rank. */

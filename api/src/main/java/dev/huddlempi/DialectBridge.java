@@ -1,16 +1,16 @@
 package dev.huddlempi;
 
-import dev.huddlempi.agrona.UnsafeApi;
 import dev.huddlempi.collectives.AnnouncedBroadcast;
 import dev.huddlempi.collectives.Movements;
 import dev.huddlempi.internal.DialectAccess;
 import dev.huddlempi.launcher.Convention;
-import dev.huddlempi.transport.Tracing;
-import dev.huddlempi.transport.link.SharedHeap;
-import dev.huddlempi.transport.memory.Addresses;
-import dev.huddlempi.transport.memory.ParentBuffers;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
+import dev.huddlempi.transport.protocol.Tracing;
+import dev.huddlempi.transport.spi.SharedHeap;
+import dev.huddlempi.transport.unsafe.Addresses;
+import dev.huddlempi.transport.unsafe.NioBuffers;
+import dev.huddlempi.transport.unsafe.RawCopy;
 import java.lang.ref.Reference;
 import java.nio.Buffer;
 import java.util.List;
@@ -54,16 +54,14 @@ final class DialectBridge implements DialectAccess {
         originBytes < 0 || type.trueLowerBound() < 0 || type.extent() < 0
             ? bytesBefore(slice, memory)
             : 0;
-    Region reach = before == 0 ? memory : ParentBuffers.extendBack(memory, before);
+    Region reach = before == 0 ? memory : memory.slice(-before, before + memory.bytes());
     return Buf.view(reach, type, count, before + originBytes, traitsOf(slice));
   }
 
   private static long bytesBefore(Buffer slice, Region memory) {
     // In the shared heap, the JDK's parent is a whole slab, which holds other buffers too.
     SharedHeap.Place place = Session.running().heap().locate(memory);
-    return place == null
-        ? ParentBuffers.bytesBefore(slice, memory)
-        : place.offset() - place.bufferOffset();
+    return place == null ? NioBuffers.bytesBefore(slice) : place.offset() - place.bufferOffset();
   }
 
   private static int traitsOf(@Nullable Object buffer) {
@@ -72,7 +70,7 @@ final class DialectBridge implements DialectAccess {
 
   private Region memoryOf(@Nullable Object buffer, long count) {
     if (buffer instanceof Buffer nio) {
-      return Buf.memoryOf(nio, elementBytes(nio));
+      return Buf.memoryOf(nio);
     }
     if (buffer != null) {
       Class<?> element = buffer.getClass().getComponentType();
@@ -183,8 +181,7 @@ final class DialectBridge implements DialectAccess {
       return false;
     }
     long offset = (long) displacement * window.exposure.units[rank];
-    UnsafeApi.putLongUnaligned(
-        null, to, route.fetchAndAdd(offset, UnsafeApi.getLongUnaligned(null, from)));
+    RawCopy.putLong(null, to, route.fetchAndAdd(offset, RawCopy.getLong(null, from)));
     Reference.reachabilityFence(operand);
     Reference.reachabilityFence(result);
     return true;

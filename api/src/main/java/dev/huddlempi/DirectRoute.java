@@ -1,14 +1,14 @@
 package dev.huddlempi;
 
-import dev.huddlempi.transport.Channel;
-import dev.huddlempi.transport.Goal;
-import dev.huddlempi.transport.Need;
-import dev.huddlempi.transport.Operation;
-import dev.huddlempi.transport.Send;
-import dev.huddlempi.transport.link.WindowLock;
 import dev.huddlempi.transport.memory.Layout;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.progress.Channel;
+import dev.huddlempi.transport.protocol.Operation;
+import dev.huddlempi.transport.protocol.Send;
+import dev.huddlempi.transport.protocol.WaitCondition;
+import dev.huddlempi.transport.protocol.WaitDependency;
 import dev.huddlempi.transport.segment.Whereabouts;
+import dev.huddlempi.transport.spi.WindowLock;
 import java.lang.invoke.VarHandle;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -91,11 +91,11 @@ final class DirectRoute implements Route {
   public void unlock(boolean exclusive) {
     lock.unlock(exclusive);
     if (lock.hasWaiters()) {
-      channel.wakeSleepers();
+      channel.wakeBlockedPeers();
     }
   }
 
-  private final class Acquisition implements Goal {
+  private final class Acquisition implements WaitCondition {
     private final boolean exclusive;
     private boolean held;
 
@@ -110,8 +110,8 @@ final class DirectRoute implements Route {
     }
 
     @Override
-    public void explain(List<Need> needs) {
-      needs.add(new Need(Whereabouts.Verb.UNLOCK, channel, target, 0, ""));
+    public void explain(List<WaitDependency> needs) {
+      needs.add(new WaitDependency(Whereabouts.Verb.UNLOCK, channel, target, 0, ""));
     }
   }
 }

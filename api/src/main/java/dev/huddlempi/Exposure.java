@@ -2,10 +2,10 @@ package dev.huddlempi;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.huddlempi.transport.link.SharedHeap;
-import dev.huddlempi.transport.link.WindowLock;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
+import dev.huddlempi.transport.spi.SharedHeap;
+import dev.huddlempi.transport.spi.WindowLock;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -1,19 +1,19 @@
 package dev.huddlempi;
 
-import dev.huddlempi.transport.Channel;
-import dev.huddlempi.transport.Goal;
-import dev.huddlempi.transport.Need;
-import dev.huddlempi.transport.Operation;
-import dev.huddlempi.transport.link.Link;
 import dev.huddlempi.transport.memory.Regions;
+import dev.huddlempi.transport.progress.Channel;
+import dev.huddlempi.transport.protocol.Operation;
+import dev.huddlempi.transport.protocol.WaitCondition;
+import dev.huddlempi.transport.protocol.WaitDependency;
 import dev.huddlempi.transport.segment.Whereabouts;
+import dev.huddlempi.transport.spi.Link;
 import java.util.List;
 
 /**
  * The barrier of Finalize and of disconnect, which does not wait for ranks that have ended without
  * it.
  */
-final class Farewell implements Goal {
+final class Farewell implements WaitCondition {
   private final Channel channel;
   private final String call;
   private final Operation[] sent;
@@ -54,10 +54,10 @@ final class Farewell implements Goal {
   }
 
   @Override
-  public void explain(List<Need> needs) {
+  public void explain(List<WaitDependency> needs) {
     for (int peer = heard; peer < received.length; peer++) {
       if (!received[peer].isMet() && !channel.link(peer).isGone()) {
-        needs.add(new Need(Whereabouts.Verb.JOIN, channel, peer, 0, call));
+        needs.add(new WaitDependency(Whereabouts.Verb.JOIN, channel, peer, 0, call));
       }
     }
   }

@@ -1,10 +1,10 @@
 package dev.huddlempi;
 
-import dev.huddlempi.transport.Endpoint;
-import dev.huddlempi.transport.Operation;
 import dev.huddlempi.transport.memory.Footprint;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
+import dev.huddlempi.transport.progress.Endpoint;
+import dev.huddlempi.transport.protocol.Operation;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;

@@ -1,6 +1,6 @@
 package dev.huddlempi;
 
-import dev.huddlempi.transport.Inspection;
+import dev.huddlempi.transport.protocol.UnexpectedMessage;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,7 +16,7 @@ final class Leftovers {
     for (String site : InFlight.sites()) {
       findings.add("the request of " + site + " was never completed; wait for it, or free it");
     }
-    for (Inspection.Held message : session.endpoint().inspect(true).held()) {
+    for (UnexpectedMessage.Envelope message : session.endpoint().snapshot(true).unexpected()) {
       int site = Stamp.site(message.stamp());
       if (Contexts.isPointToPoint(message.context()) && site != SiteBook.NONE) {
         findings.add(

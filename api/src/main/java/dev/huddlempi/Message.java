@@ -1,8 +1,8 @@
 package dev.huddlempi;
 
-import dev.huddlempi.transport.Arrival;
-import dev.huddlempi.transport.Channel;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.progress.Channel;
+import dev.huddlempi.transport.protocol.UnexpectedMessage;
 import org.jspecify.annotations.Nullable;
 
 /** A message that a matched probe has set aside: only this handle can receive it, once. */
@@ -11,11 +11,11 @@ public final class Message {
   private final Status status;
 
   /** Null for a probe of {@link Mpi#PROC_NULL}. */
-  private final @Nullable Arrival arrival;
+  private final @Nullable UnexpectedMessage arrival;
 
   private boolean received;
 
-  Message(Communicator communicator, @Nullable Arrival arrival) {
+  Message(Communicator communicator, @Nullable UnexpectedMessage arrival) {
     this.communicator = communicator;
     this.arrival = arrival;
     status = arrival == null ? Status.FROM_NOBODY : arrival.outcome(Status.OF_MESSAGE);

@@ -1,14 +1,14 @@
 package dev.huddlempi;
 
-import dev.huddlempi.transport.Channel;
-import dev.huddlempi.transport.Goal;
-import dev.huddlempi.transport.Need;
-import dev.huddlempi.transport.Operation;
-import dev.huddlempi.transport.Receive;
-import dev.huddlempi.transport.Send;
 import dev.huddlempi.transport.memory.Layout;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
+import dev.huddlempi.transport.progress.Channel;
+import dev.huddlempi.transport.protocol.Operation;
+import dev.huddlempi.transport.protocol.Receive;
+import dev.huddlempi.transport.protocol.Send;
+import dev.huddlempi.transport.protocol.WaitCondition;
+import dev.huddlempi.transport.protocol.WaitDependency;
 import dev.huddlempi.transport.segment.Whereabouts;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -144,15 +144,15 @@ final class MessageRoute implements Route {
     channel
         .endpoint()
         .await(
-            new Goal() {
+            new WaitCondition() {
               @Override
               public boolean isMet() {
                 return grant.isMet();
               }
 
               @Override
-              public void explain(List<Need> needs) {
-                needs.add(new Need(Whereabouts.Verb.UNLOCK, channel, target, 0, ""));
+              public void explain(List<WaitDependency> needs) {
+                needs.add(new WaitDependency(Whereabouts.Verb.UNLOCK, channel, target, 0, ""));
               }
             });
   }

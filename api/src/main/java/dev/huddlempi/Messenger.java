@@ -1,19 +1,21 @@
 package dev.huddlempi;
 
-import dev.huddlempi.transport.Arrival;
-import dev.huddlempi.transport.Channel;
-import dev.huddlempi.transport.Need;
-import dev.huddlempi.transport.Send;
-import dev.huddlempi.transport.WildcardLottery;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
+import dev.huddlempi.transport.progress.Channel;
+import dev.huddlempi.transport.protocol.MatchingContext;
+import dev.huddlempi.transport.protocol.RandomWildcards;
+import dev.huddlempi.transport.protocol.Send;
+import dev.huddlempi.transport.protocol.UnexpectedMessage;
+import dev.huddlempi.transport.protocol.WaitCondition;
+import dev.huddlempi.transport.protocol.WaitDependency;
 import dev.huddlempi.transport.segment.Whereabouts;
 import java.util.List;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator's point-to-point calls: checks their arguments, and hands them to its channel. */
-final class Messenger implements Channel.Owner {
+final class Messenger implements MatchingContext.Owner {
   private final Communicator communicator;
   private final Session session;
   private final Channel channel;
@@ -40,7 +42,7 @@ final class Messenger implements Channel.Owner {
   }
 
   @Override
-  public boolean isProgramChannel(Channel other) {
+  public boolean carriesProgramMessages(MatchingContext other) {
     return other == channel && !communicator.isInternal();
   }
 
@@ -79,7 +81,7 @@ final class Messenger implements Channel.Owner {
       }
       if (mode == SendMode.BUFFERED) {
         session.bufferedSends().send(communicator, buf, to, tag);
-        channel.pauseIfFarAhead(to);
+        channel.pauseIfBacklogged(to);
       } else {
         boolean synchronous =
             mode == SendMode.SYNCHRONOUS || (forbidsBuffering() && mode == SendMode.STANDARD);
@@ -103,7 +105,7 @@ final class Messenger implements Channel.Owner {
   private Send startSend(Buf buf, int to, int tag, long stamp, boolean synchronous, boolean copy) {
     Send send = channel.startSend(buf.region(), to, tag, stamp, synchronous, copy);
     if (!send.isMet()) {
-      channel.pauseIfFarAhead(to);
+      channel.pauseIfBacklogged(to);
     }
     return send;
   }
@@ -132,8 +134,12 @@ final class Messenger implements Channel.Owner {
   }
 
   private void gatherSenders(int from, int tag, boolean afterFirst) {
-    if (WildcardLottery.ON && from == Mpi.ANY_SOURCE) {
-      WildcardLottery.gather(channel, tag, afterFirst);
+    if (RandomWildcards.ON && from == Mpi.ANY_SOURCE) {
+      if (afterFirst) {
+        channel.probeUntraced(Channel.ANY, tag, true, false);
+      }
+      RandomWildcards.pauseForSenders();
+      channel.endpoint().test(WaitCondition.NEVER);
     }
   }
 
@@ -212,7 +218,7 @@ final class Messenger implements Channel.Owner {
   /** The same for a receive, which may have wildcards. */
   boolean isPlainSource(int from, int tag) {
     return isPlain(
-        from == Mpi.ANY_SOURCE && !WildcardLottery.ON ? 0 : from, tag == Mpi.ANY_TAG ? 0 : tag);
+        from == Mpi.ANY_SOURCE && !RandomWildcards.ON ? 0 : from, tag == Mpi.ANY_TAG ? 0 : tag);
   }
 
   private Status exchangeChecked(Buf out, int to, int sendTag, Buf in, int from, int receiveTag) {
@@ -258,16 +264,17 @@ final class Messenger implements Channel.Owner {
     if (!checkSource(from, tag)) {
       return new Message(communicator, null);
     }
-    if (WildcardLottery.ON && channel.look(pattern(from), tag, wait, false) != null) {
+    if (RandomWildcards.ON && channel.probeUntraced(pattern(from), tag, wait, false) != null) {
       gatherSenders(from, tag, false);
     }
-    Arrival arrival = channel.probe(pattern(from), tag, wait, claim);
+    UnexpectedMessage arrival = channel.probe(pattern(from), tag, wait, claim);
     if (arrival != null) {
       return new Message(communicator, arrival);
     }
     Polls polls = session.polls();
     if (polls.countMiss()) {
-      polls.record(List.of(new Need(Whereabouts.Verb.SEND, channel, pattern(from), tag, "")));
+      polls.record(
+          List.of(new WaitDependency(Whereabouts.Verb.SEND, channel, pattern(from), tag, "")));
     }
     return null;
   }

@@ -4,7 +4,7 @@ import static dev.huddlempi.FileAccess.Positioning.EXPLICIT;
 import static dev.huddlempi.FileAccess.Positioning.INDIVIDUAL;
 import static dev.huddlempi.FileAccess.Positioning.SHARED;
 
-import dev.huddlempi.transport.Tracing;
+import dev.huddlempi.transport.protocol.Tracing;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -176,7 +176,7 @@ public final class MpiFile extends FileTransfers<Status> implements AutoCloseabl
 
   private static Status traced(Status status) {
     if (Tracing.ON) {
-      Tracing.tracer().transferred(status.bytes());
+      Tracing.tracer().accessedFile(status.bytes());
     }
     return status;
   }

@@ -1,12 +1,12 @@
 package dev.huddlempi;
 
 import dev.huddlempi.collectives.reduce.Reduction;
-import dev.huddlempi.transport.Operation;
-import dev.huddlempi.transport.Send;
-import dev.huddlempi.transport.Tracing;
 import dev.huddlempi.transport.memory.Layout;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
+import dev.huddlempi.transport.protocol.Operation;
+import dev.huddlempi.transport.protocol.Send;
+import dev.huddlempi.transport.protocol.Tracing;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -250,7 +250,7 @@ public abstract class OneSided {
       int action, Buf own, long bytes, Region operand, Region result, Target target) {
     int rank = target.rank;
     if (Tracing.ON) {
-      Tracing.tracer().accessed(comm.channel(), rank, bytes, operand.bytes() == 0);
+      Tracing.tracer().accessedWindow(comm.channel(), rank, bytes, operand.bytes() == 0);
     }
     Datatype type = target.type == null ? own.type() : target.type;
     Layout layout =

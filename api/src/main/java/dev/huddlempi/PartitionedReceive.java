@@ -2,11 +2,11 @@ package dev.huddlempi;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.huddlempi.transport.Goal;
-import dev.huddlempi.transport.Need;
-import dev.huddlempi.transport.Receive;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
+import dev.huddlempi.transport.protocol.Receive;
+import dev.huddlempi.transport.protocol.WaitCondition;
+import dev.huddlempi.transport.protocol.WaitDependency;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -31,14 +31,14 @@ public final class PartitionedReceive extends Plan {
     return !(operation() instanceof Round round) || poll(new Partition(round, partition));
   }
 
-  private record Partition(Round round, int index) implements Goal {
+  private record Partition(Round round, int index) implements WaitCondition {
     @Override
     public boolean isMet() {
       return round.covers(index);
     }
 
     @Override
-    public void explain(List<Need> needs) {
+    public void explain(List<WaitDependency> needs) {
       round.explain(needs);
     }
   }

@@ -1,8 +1,8 @@
 package dev.huddlempi;
 
-import dev.huddlempi.transport.Send;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
+import dev.huddlempi.transport.protocol.Send;
 import java.util.BitSet;
 
 /** A planned send that completes once each of its partitions has been made ready and has left. */

@@ -1,7 +1,7 @@
 package dev.huddlempi;
 
-import dev.huddlempi.transport.Channel;
-import dev.huddlempi.transport.Endpoint;
+import dev.huddlempi.transport.progress.Channel;
+import dev.huddlempi.transport.progress.Endpoint;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

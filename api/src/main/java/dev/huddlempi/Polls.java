@@ -1,8 +1,8 @@
 package dev.huddlempi;
 
-import dev.huddlempi.transport.Endpoint;
-import dev.huddlempi.transport.Goal;
-import dev.huddlempi.transport.Need;
+import dev.huddlempi.transport.progress.Endpoint;
+import dev.huddlempi.transport.protocol.WaitCondition;
+import dev.huddlempi.transport.protocol.WaitDependency;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -22,7 +22,7 @@ final class Polls {
   private static final int MOST_SITES = 8;
 
   private final Endpoint endpoint;
-  private final Map<String, Set<Need>> needsBySite = new LinkedHashMap<>();
+  private final Map<String, Set<WaitDependency>> needsBySite = new LinkedHashMap<>();
   private volatile int samplesWanted;
 
   /** Threads may lose each other's increments, which only makes the count a little low. */
@@ -39,9 +39,9 @@ final class Polls {
   }
 
   /** Passes on the result of a test of a goal, having counted it if it is a miss. */
-  boolean note(boolean met, Goal goal) {
+  boolean note(boolean met, WaitCondition goal) {
     if (!met && countMiss()) {
-      List<Need> needs = new ArrayList<>();
+      List<WaitDependency> needs = new ArrayList<>();
       endpoint.enter();
       try {
         goal.explain(needs);
@@ -53,13 +53,13 @@ final class Polls {
     return met;
   }
 
-  synchronized void record(List<Need> needs) {
+  synchronized void record(List<WaitDependency> needs) {
     samplesWanted = Math.max(0, samplesWanted - 1);
     String site = CallSite.of(new Throwable().getStackTrace());
     if (needsBySite.size() < MOST_SITES) {
       needsBySite.putIfAbsent(site, new LinkedHashSet<>());
     }
-    Set<Need> known = needsBySite.get(site);
+    Set<WaitDependency> known = needsBySite.get(site);
     if (known != null) {
       known.addAll(needs.subList(0, Math.min(needs.size(), Math.max(0, SAMPLES - known.size()))));
     }
@@ -79,8 +79,8 @@ final class Polls {
   }
 
   /** What the recorded polls needed, by their call and line. */
-  synchronized Map<String, List<Need>> recorded() {
-    Map<String, List<Need>> copy = new LinkedHashMap<>();
+  synchronized Map<String, List<WaitDependency>> recorded() {
+    Map<String, List<WaitDependency>> copy = new LinkedHashMap<>();
     needsBySite.forEach((site, needs) -> copy.put(site, List.copyOf(needs)));
     return copy;
   }

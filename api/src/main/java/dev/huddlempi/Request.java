@@ -2,13 +2,13 @@ package dev.huddlempi;
 
 import dev.huddlempi.collectives.Disagreement;
 import dev.huddlempi.collectives.Schedule;
-import dev.huddlempi.transport.Endpoint;
-import dev.huddlempi.transport.Goal;
-import dev.huddlempi.transport.Operation;
-import dev.huddlempi.transport.Receive;
-import dev.huddlempi.transport.Send;
-import dev.huddlempi.transport.Tracing;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.progress.Endpoint;
+import dev.huddlempi.transport.protocol.Operation;
+import dev.huddlempi.transport.protocol.Receive;
+import dev.huddlempi.transport.protocol.Send;
+import dev.huddlempi.transport.protocol.Tracing;
+import dev.huddlempi.transport.protocol.WaitCondition;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -92,8 +92,8 @@ public class Request implements AutoCloseable {
   }
 
   /** Tests a goal for the program, which may be calling this in a loop that never ends. */
-  final boolean poll(Goal goal) {
-    return communicator.session().polls().note(Tracing.test(endpoint(), goal), goal);
+  final boolean poll(WaitCondition goal) {
+    return communicator.session().polls().note(endpoint().testForProgram(goal), goal);
   }
 
   /** Asks to withdraw a send or receive. Complete the request to learn whether that was in time. */
@@ -145,7 +145,7 @@ public class Request implements AutoCloseable {
   private Status statusOf(Operation finished) {
     if (Checking.ON) {
       // The message of a cancelled or freed receive is delivered by progress, which may lag.
-      endpoint().test(Goal.NEVER);
+      endpoint().test(WaitCondition.NEVER);
       InFlight.complete(finished);
     }
     communicator.checkCopies();

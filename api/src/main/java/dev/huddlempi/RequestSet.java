@@ -1,11 +1,11 @@
 package dev.huddlempi;
 
-import dev.huddlempi.transport.Goal;
-import dev.huddlempi.transport.Need;
-import dev.huddlempi.transport.Operation;
-import dev.huddlempi.transport.Sleeper;
-import dev.huddlempi.transport.Tracer;
-import dev.huddlempi.transport.Tracing;
+import dev.huddlempi.transport.protocol.Operation;
+import dev.huddlempi.transport.protocol.Tracer;
+import dev.huddlempi.transport.protocol.Tracing;
+import dev.huddlempi.transport.protocol.WaitCondition;
+import dev.huddlempi.transport.protocol.WaitDependency;
+import dev.huddlempi.transport.protocol.Waiter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Waits for one, or for all, of several requests. Those that are not active are left out. */
-final class RequestSet implements Goal {
+final class RequestSet implements WaitCondition {
   private static final int NONE = Integer.MAX_VALUE;
 
   private final Request[] requests;
@@ -126,25 +126,25 @@ final class RequestSet implements Goal {
   private int traced(int found) {
     Tracer tracer = Tracing.tracer();
     int recorded = tracer.recordedChoice();
-    if (recorded != Tracer.FREE && recorded != NONE) {
+    if (recorded != Tracer.NOT_RECORDED && recorded != NONE) {
       Operation operation = recorded < requests.length ? requests[recorded].operation() : null;
       if (operation == null) {
-        tracer.depart("completed request " + recorded + " of the array, which is not active now");
+        tracer.diverge("completed request " + recorded + " of the array, which is not active now");
       } else {
         requests[recorded].endpoint().await(operation);
       }
     }
-    int index = recorded == Tracer.FREE ? found : recorded;
+    int index = recorded == Tracer.NOT_RECORDED ? found : recorded;
     tracer.chose(index);
     return index;
   }
 
   @Override
-  public boolean wakes(Sleeper sleeper) {
+  public boolean registerWaiter(Waiter waiter) {
     int end = needsAll ? knownDone + 1 : requests.length;
     for (int i = knownDone; i < end; i++) {
       Operation operation = requests[i].operation();
-      if (operation != null && !operation.wakes(sleeper)) {
+      if (operation != null && !operation.registerWaiter(waiter)) {
         return false;
       }
     }
@@ -152,7 +152,7 @@ final class RequestSet implements Goal {
   }
 
   @Override
-  public void explain(List<Need> needs) {
+  public void explain(List<WaitDependency> needs) {
     for (Request request : requests) {
       Operation operation = request.operation();
       if (operation != null) {

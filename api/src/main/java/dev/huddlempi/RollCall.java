@@ -2,11 +2,11 @@ package dev.huddlempi;
 
 import dev.huddlempi.collectives.Signature;
 import dev.huddlempi.collectives.Team;
-import dev.huddlempi.transport.Channel;
-import dev.huddlempi.transport.Goal;
-import dev.huddlempi.transport.Need;
-import dev.huddlempi.transport.Receive;
 import dev.huddlempi.transport.memory.Regions;
+import dev.huddlempi.transport.progress.Channel;
+import dev.huddlempi.transport.protocol.Receive;
+import dev.huddlempi.transport.protocol.WaitCondition;
+import dev.huddlempi.transport.protocol.WaitDependency;
 import dev.huddlempi.transport.segment.Whereabouts;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,7 +19,7 @@ import java.util.StringJoiner;
  * Under {@code --check}, comes before a blocking collective: every rank tells every other what it
  * has called and where, so none goes on before all have come.
  */
-final class RollCall implements Goal {
+final class RollCall implements WaitCondition {
   private final Channel channel;
   private final long signature;
   private final Receive[] answers;
@@ -97,10 +97,12 @@ final class RollCall implements Goal {
   }
 
   @Override
-  public void explain(List<Need> needs) {
+  public void explain(List<WaitDependency> needs) {
     for (int peer = heard; peer < answers.length; peer++) {
       if (!answers[peer].isMet()) {
-        needs.add(new Need(Whereabouts.Verb.JOIN, channel, peer, 0, Signature.describe(signature)));
+        needs.add(
+            new WaitDependency(
+                Whereabouts.Verb.JOIN, channel, peer, 0, Signature.describe(signature)));
       }
     }
   }

@@ -1,8 +1,8 @@
 package dev.huddlempi;
 
-import dev.huddlempi.transport.Operation;
 import dev.huddlempi.transport.memory.Layout;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.protocol.Operation;
 import org.jspecify.annotations.Nullable;
 
 /** How this rank reaches one rank's part of a window. */

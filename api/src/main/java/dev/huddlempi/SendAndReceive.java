@@ -2,9 +2,9 @@ package dev.huddlempi;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.huddlempi.transport.Endpoint;
-import dev.huddlempi.transport.Operation;
-import dev.huddlempi.transport.Receive;
+import dev.huddlempi.transport.progress.Endpoint;
+import dev.huddlempi.transport.protocol.Operation;
+import dev.huddlempi.transport.protocol.Receive;
 
 /** The two halves of a nonblocking sendrecv. */
 final class SendAndReceive extends Composite implements Request.Reporting {

@@ -1,6 +1,6 @@
 package dev.huddlempi;
 
-import dev.huddlempi.transport.Receive;
+import dev.huddlempi.transport.protocol.Receive;
 
 /** Where a message came from, and how large it is. */
 public final class Status {

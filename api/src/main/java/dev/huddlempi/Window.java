@@ -2,9 +2,9 @@ package dev.huddlempi;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.huddlempi.transport.Goal;
-import dev.huddlempi.transport.link.SharedHeap;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.protocol.WaitCondition;
+import dev.huddlempi.transport.spi.SharedHeap;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -265,7 +265,7 @@ public final class Window extends OneSided implements AutoCloseable {
   public void sync() {
     comm.checkOpen();
     if (exposure.server != null) {
-      comm.channel().endpoint().test(Goal.NEVER);
+      comm.channel().endpoint().test(WaitCondition.NEVER);
     }
     VarHandle.fullFence();
   }

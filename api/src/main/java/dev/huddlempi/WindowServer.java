@@ -2,11 +2,11 @@ package dev.huddlempi;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.huddlempi.transport.Channel;
-import dev.huddlempi.transport.Receive;
 import dev.huddlempi.transport.memory.Layout;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
+import dev.huddlempi.transport.progress.Channel;
+import dev.huddlempi.transport.protocol.Receive;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;

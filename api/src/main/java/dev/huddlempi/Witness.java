@@ -2,14 +2,15 @@ package dev.huddlempi;
 
 import dev.huddlempi.Communicator.Role;
 import dev.huddlempi.collectives.Signature;
-import dev.huddlempi.transport.Channel;
-import dev.huddlempi.transport.Inspection;
-import dev.huddlempi.transport.Need;
-import dev.huddlempi.transport.link.BoardEntry;
-import dev.huddlempi.transport.link.Fabric;
+import dev.huddlempi.transport.progress.Channel;
+import dev.huddlempi.transport.progress.EndpointSnapshot;
+import dev.huddlempi.transport.protocol.MatchingContext;
+import dev.huddlempi.transport.protocol.WaitDependency;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.Question;
 import dev.huddlempi.transport.segment.Whereabouts;
+import dev.huddlempi.transport.spi.BoardEntry;
+import dev.huddlempi.transport.spi.Fabric;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,9 +59,9 @@ final class Witness implements Runnable {
     long mark = Question.MOVING;
     if (wantsWhereabouts
         || polling
-        || session.endpoint().mayHaveSleepers()
+        || session.endpoint().mayHaveBlockedThreads()
         || isMainThreadBlocked()) {
-      Inspection inspection = session.endpoint().inspect(wantsWhereabouts);
+      EndpointSnapshot inspection = session.endpoint().snapshot(wantsWhereabouts);
       mark = mark(inspection, polling, clock);
       if (wantsWhereabouts) {
         tell(inspection, polling);
@@ -71,8 +72,8 @@ final class Witness implements Runnable {
     segment.answer(rank, question, mark);
   }
 
-  private long mark(Inspection inspection, boolean polling, IdleClock idle) {
-    boolean waiting = !inspection.sleepers().isEmpty();
+  private long mark(EndpointSnapshot inspection, boolean polling, IdleClock idle) {
+    boolean waiting = !inspection.waits().isEmpty();
     if (!waiting && !polling && !isMainThreadBlocked()) {
       idle.reset();
       return Question.MOVING;
@@ -81,7 +82,7 @@ final class Witness implements Runnable {
     long activity = inspection.activity() + boardRounds();
     boolean overdue = idle.isOverdue(activity, outside);
     if (waiting && !outside) {
-      long others = mayOthersCall() ? Bystanders.restingMark(inspection.sleepers()) : 0;
+      long others = mayOthersCall() ? Bystanders.restingMark(inspection.waits()) : 0;
       if (others != Bystanders.MAY_ACT) {
         return activity + others;
       }
@@ -120,9 +121,9 @@ final class Witness implements Runnable {
     return rounds;
   }
 
-  private void tell(Inspection inspection, boolean polling) {
+  private void tell(EndpointSnapshot inspection, boolean polling) {
     List<Whereabouts.Wait> waits = new ArrayList<>();
-    inspection.sleepers().stream()
+    inspection.waits().stream()
         .limit(WAITS_PER_RANK)
         .map(
             sleeper ->
@@ -132,7 +133,7 @@ final class Witness implements Runnable {
       session.polls().recorded().forEach((site, needs) -> waits.add(waitAt(site, true, needs)));
     }
     List<Whereabouts.Held> held =
-        inspection.held().stream()
+        inspection.unexpected().stream()
             .filter(message -> session.contexts().isProgramContext(message.context()))
             .map(
                 message ->
@@ -161,13 +162,13 @@ final class Witness implements Runnable {
         + (place.isEmpty() ? "" : " at " + place);
   }
 
-  private static Whereabouts.Wait waitAt(String site, boolean polls, List<Need> needs) {
+  private static Whereabouts.Wait waitAt(String site, boolean polls, List<WaitDependency> needs) {
     return new Whereabouts.Wait(
         site, polls, needs.stream().limit(WANTS_PER_WAIT).map(Witness::want).toList());
   }
 
-  private static Whereabouts.Want want(Need need) {
-    Channel channel = need.channel();
+  private static Whereabouts.Want want(WaitDependency need) {
+    MatchingContext channel = need.channel();
     int process =
         need.peer() == Channel.ANY ? Whereabouts.ANY : channel.link(need.peer()).processId();
     Whereabouts.Verb verb = need.verb();
@@ -180,7 +181,7 @@ final class Witness implements Runnable {
                 ? WindowProtocol.awaitedDeed(need.tag())
                 : "make the same call";
         verb = Whereabouts.Verb.ACT;
-      } else if (verb != Whereabouts.Verb.JOIN && !messenger.isProgramChannel(channel)) {
+      } else if (verb != Whereabouts.Verb.JOIN && !messenger.carriesProgramMessages(channel)) {
         // Only a partitioned transfer has a context of its own, with tags that are not the
         // program's.
         what = "do its part of a partitioned transfer";

@@ -4,10 +4,10 @@ import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.RankMain;
 import dev.huddlempi.launcher.Site;
 import dev.huddlempi.launcher.SiteCommand;
-import dev.huddlempi.transport.link.Bridges;
-import dev.huddlempi.transport.link.Fabric;
-import dev.huddlempi.transport.link.Link;
 import dev.huddlempi.transport.segment.RankState;
+import dev.huddlempi.transport.spi.Fabric;
+import dev.huddlempi.transport.spi.ForeignLinks;
+import dev.huddlempi.transport.spi.Link;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -64,7 +64,7 @@ public final class ClusterRank implements Site {
         new PollingDoorbell(exchange),
         new PollingDoorbell(exchange),
         heap,
-        Bridges.NONE,
+        ForeignLinks.NONE,
         () -> false,
         0);
   }

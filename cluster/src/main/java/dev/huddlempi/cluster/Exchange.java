@@ -1,9 +1,9 @@
 package dev.huddlempi.cluster;
 
-import dev.huddlempi.transport.link.Frame;
-import dev.huddlempi.transport.link.FrameWriter;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
+import dev.huddlempi.transport.spi.Frame;
+import dev.huddlempi.transport.spi.FrameWriter;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;

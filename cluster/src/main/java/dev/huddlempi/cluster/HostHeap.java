@@ -2,9 +2,9 @@ package dev.huddlempi.cluster;
 
 import dev.huddlempi.launcher.JobDirectory;
 import dev.huddlempi.launcher.LaunchException;
-import dev.huddlempi.transport.link.SharedHeap;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.shm.SlabHeap;
+import dev.huddlempi.transport.spi.SharedHeap;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

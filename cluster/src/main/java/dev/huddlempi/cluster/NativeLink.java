@@ -1,13 +1,13 @@
 package dev.huddlempi.cluster;
 
-import dev.huddlempi.transport.link.BoardEntry;
-import dev.huddlempi.transport.link.Frame;
-import dev.huddlempi.transport.link.FrameReader;
-import dev.huddlempi.transport.link.FrameWriter;
-import dev.huddlempi.transport.link.Link;
-import dev.huddlempi.transport.memory.RawCopy;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
+import dev.huddlempi.transport.spi.BoardEntry;
+import dev.huddlempi.transport.spi.Frame;
+import dev.huddlempi.transport.spi.FrameReader;
+import dev.huddlempi.transport.spi.FrameWriter;
+import dev.huddlempi.transport.spi.Link;
+import dev.huddlempi.transport.unsafe.RawCopy;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.huddlempi.cluster;
 
-import dev.huddlempi.transport.link.Fabric;
-import dev.huddlempi.transport.link.Network;
 import dev.huddlempi.transport.segment.RankState;
+import dev.huddlempi.transport.spi.Fabric;
+import dev.huddlempi.transport.spi.Network;
 
 /** The service through which Init finds the {@link ClusterRank} that has started the program. */
 public final class NativeNetwork implements Network {

@@ -1,8 +1,8 @@
 package dev.huddlempi.cluster;
 
-import dev.huddlempi.agrona.UnsafeApi;
-import dev.huddlempi.transport.link.Frame;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.spi.Frame;
+import dev.huddlempi.transport.unsafe.NativeMemory;
 
 /**
  * A frame as one native message of bytes, in the byte order that all hosts share.
@@ -35,31 +35,31 @@ final class PacketDescriptor {
   static void write(
       long packet, Frame frame, Region data, long position, int payloadBytes, int sender) {
     data.copyTo(position, packet + PAYLOAD_OFFSET, payloadBytes);
-    UnsafeApi.putInt(packet, frame.kind);
-    UnsafeApi.putInt(packet + ID_OFFSET, frame.id);
-    UnsafeApi.putInt(packet + SOURCE_OFFSET, frame.source);
-    UnsafeApi.putInt(packet + TAG_OFFSET, frame.tag);
-    UnsafeApi.putLong(packet + CONTEXT_OFFSET, frame.context);
-    UnsafeApi.putLong(packet + STAMP_OFFSET, frame.stamp);
-    UnsafeApi.putLong(packet + TOTAL_OFFSET, frame.total);
-    UnsafeApi.putInt(packet + BYTES_OFFSET, payloadBytes);
-    UnsafeApi.putInt(packet + SENDER_OFFSET, sender);
+    NativeMemory.putInt(packet, frame.kind);
+    NativeMemory.putInt(packet + ID_OFFSET, frame.id);
+    NativeMemory.putInt(packet + SOURCE_OFFSET, frame.source);
+    NativeMemory.putInt(packet + TAG_OFFSET, frame.tag);
+    NativeMemory.putLong(packet + CONTEXT_OFFSET, frame.context);
+    NativeMemory.putLong(packet + STAMP_OFFSET, frame.stamp);
+    NativeMemory.putLong(packet + TOTAL_OFFSET, frame.total);
+    NativeMemory.putInt(packet + BYTES_OFFSET, payloadBytes);
+    NativeMemory.putInt(packet + SENDER_OFFSET, sender);
   }
 
   static void read(long packet, Frame frame) {
-    frame.kind = UnsafeApi.getInt(packet);
-    frame.id = UnsafeApi.getInt(packet + ID_OFFSET);
-    frame.source = UnsafeApi.getInt(packet + SOURCE_OFFSET);
-    frame.tag = UnsafeApi.getInt(packet + TAG_OFFSET);
-    frame.context = UnsafeApi.getLong(packet + CONTEXT_OFFSET);
-    frame.stamp = UnsafeApi.getLong(packet + STAMP_OFFSET);
-    frame.total = UnsafeApi.getLong(packet + TOTAL_OFFSET);
+    frame.kind = NativeMemory.getInt(packet);
+    frame.id = NativeMemory.getInt(packet + ID_OFFSET);
+    frame.source = NativeMemory.getInt(packet + SOURCE_OFFSET);
+    frame.tag = NativeMemory.getInt(packet + TAG_OFFSET);
+    frame.context = NativeMemory.getLong(packet + CONTEXT_OFFSET);
+    frame.stamp = NativeMemory.getLong(packet + STAMP_OFFSET);
+    frame.total = NativeMemory.getLong(packet + TOTAL_OFFSET);
     frame.payloadBytes =
-        frame.kind == Frame.DIRECT ? (int) frame.total : UnsafeApi.getInt(packet + BYTES_OFFSET);
+        frame.kind == Frame.DIRECT ? (int) frame.total : NativeMemory.getInt(packet + BYTES_OFFSET);
     frame.payloadAddress = packet + PAYLOAD_OFFSET;
   }
 
   static int sender(long packet) {
-    return UnsafeApi.getInt(packet + SENDER_OFFSET);
+    return NativeMemory.getInt(packet + SENDER_OFFSET);
   }
 }

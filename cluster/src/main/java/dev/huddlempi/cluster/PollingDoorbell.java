@@ -1,6 +1,6 @@
 package dev.huddlempi.cluster;
 
-import dev.huddlempi.transport.link.Doorbell;
+import dev.huddlempi.transport.spi.Doorbell;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +12,10 @@ final class PollingDoorbell implements Doorbell {
   /** A send that a caller has left behind moves on only when the native MPI is called. */
   private static final long SENDING_NANOS = 2_000_000;
 
-  /** Nobody can urge the progress thread, so its tick does not slow down in a large job. */
+  /**
+   * Nobody can wakeProgressThread the progress thread, so its tick does not slow down in a large
+   * job.
+   */
   private static final long LONGEST_NANOS = 10_000_000;
 
   private final Exchange exchange;

@@ -1,8 +1,8 @@
 package dev.huddlempi.cluster;
 
-import dev.huddlempi.agrona.UnsafeApi;
-import dev.huddlempi.transport.link.Frame;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.spi.Frame;
+import dev.huddlempi.transport.unsafe.NativeMemory;
 
 /** Native buffers of one size, in which packets stay until the native MPI has sent them. */
 final class SendSlots {
@@ -46,7 +46,7 @@ final class SendSlots {
   void reclaim() {
     if (isBusy()) {
       for (int i = Wire.testSome(reach, requests, completed) - 1; i >= 0; i--) {
-        free[freeCount++] = UnsafeApi.getInt(completed + (long) i * Integer.BYTES);
+        free[freeCount++] = NativeMemory.getInt(completed + (long) i * Integer.BYTES);
       }
       reach = isBusy() ? reach : 0;
     }

@@ -3,7 +3,7 @@ package dev.huddlempi.cluster;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.huddlempi.agrona.UnsafeApi;
+import dev.huddlempi.transport.unsafe.NativeMemory;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
@@ -63,14 +63,14 @@ final class Wire {
 
   /** Memory for the life of the process, which the system backs only once it is touched. */
   static long allocate(long bytes) {
-    return UnsafeApi.allocateMemory(bytes);
+    return NativeMemory.allocate(bytes);
   }
 
   static void clear(long request) {
     if (REQUEST_BYTES == Integer.BYTES) {
-      UnsafeApi.putInt(request, (int) ABI.noRequest());
+      NativeMemory.putInt(request, (int) ABI.noRequest());
     } else {
-      UnsafeApi.putLong(request, ABI.noRequest());
+      NativeMemory.putLong(request, ABI.noRequest());
     }
   }
 
@@ -101,7 +101,7 @@ final class Wire {
       throw new IllegalStateException(thrown);
     }
     Library.check("MPI_Test", result);
-    return UnsafeApi.getInt(ANSWER) != 0;
+    return NativeMemory.getInt(ANSWER) != 0;
   }
 
   /** Returns how many requests have completed, and lists them at {@code indexes}. */
@@ -113,7 +113,7 @@ final class Wire {
       throw new IllegalStateException(thrown);
     }
     Library.check("MPI_Testsome", result);
-    return Math.max(0, UnsafeApi.getInt(ANSWER));
+    return Math.max(0, NativeMemory.getInt(ANSWER));
   }
 
   static void cancel(long request) {

@@ -2,12 +2,12 @@ package dev.huddlempi.collectives;
 
 import dev.huddlempi.collectives.reduce.Fold;
 import dev.huddlempi.collectives.reduce.Reduction;
-import dev.huddlempi.transport.Channel;
-import dev.huddlempi.transport.Goal;
-import dev.huddlempi.transport.Need;
-import dev.huddlempi.transport.link.BoardEntry;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.progress.Channel;
+import dev.huddlempi.transport.protocol.WaitCondition;
+import dev.huddlempi.transport.protocol.WaitDependency;
 import dev.huddlempi.transport.segment.Whereabouts;
+import dev.huddlempi.transport.spi.BoardEntry;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * and then reads theirs. A rank that has passed round r knows that all have finished reading round
  * r - 1, so two halves per entry are enough.
  */
-public final class Board implements Goal {
+public final class Board implements WaitCondition {
   /**
    * Up to here each member looks at every other's entry. A larger board counts its arrivals, so
    * that a meeting takes work in proportion to the members, and not to their square.
@@ -119,7 +119,7 @@ public final class Board implements Goal {
     } else if (entries.length > MOST_UNCOUNTED || !isMet()) {
       return false;
     }
-    channel.wakeSleepers();
+    channel.wakeBlockedPeers();
     return true;
   }
 
@@ -138,11 +138,11 @@ public final class Board implements Goal {
   }
 
   @Override
-  public void explain(List<Need> needs) {
+  public void explain(List<WaitDependency> needs) {
     for (int member = 0; member < entries.length; member++) {
       if (!entries[member].hasPosted(firstRounds[member] + round)) {
         needs.add(
-            new Need(
+            new WaitDependency(
                 Whereabouts.Verb.JOIN, channel, member, sequence, Signature.describe(signature)));
       }
     }

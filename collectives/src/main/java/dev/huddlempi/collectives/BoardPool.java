@@ -2,10 +2,10 @@ package dev.huddlempi.collectives;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.huddlempi.transport.Channel;
-import dev.huddlempi.transport.link.BoardEntry;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
+import dev.huddlempi.transport.progress.Channel;
+import dev.huddlempi.transport.spi.BoardEntry;
 import org.jspecify.annotations.Nullable;
 
 /** The board entries of one rank. Each rank hands out its own, so none is ever contended for. */

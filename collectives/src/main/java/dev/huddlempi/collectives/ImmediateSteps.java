@@ -2,13 +2,13 @@ package dev.huddlempi.collectives;
 
 import dev.huddlempi.collectives.reduce.Fold;
 import dev.huddlempi.collectives.reduce.Reduction;
-import dev.huddlempi.transport.Channel;
-import dev.huddlempi.transport.Goal;
-import dev.huddlempi.transport.Need;
-import dev.huddlempi.transport.Operation;
-import dev.huddlempi.transport.Receive;
-import dev.huddlempi.transport.Sleeper;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.progress.Channel;
+import dev.huddlempi.transport.protocol.Operation;
+import dev.huddlempi.transport.protocol.Receive;
+import dev.huddlempi.transport.protocol.WaitCondition;
+import dev.huddlempi.transport.protocol.WaitDependency;
+import dev.huddlempi.transport.protocol.Waiter;
 import java.util.List;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * deferred until the algorithm waits for it. If the direct path cannot complete one, all deferred
  * receives are posted before the rank blocks, because a sender may be waiting for any of them.
  */
-final class ImmediateSteps implements Steps, Goal, Receive.Outcome<Boolean> {
+final class ImmediateSteps implements Steps, WaitCondition, Receive.Outcome<Boolean> {
   /** Longer messages seldom travel as one frame. */
   private static final int SHORT_BYTES = 8 * 1024;
 
@@ -34,7 +34,7 @@ final class ImmediateSteps implements Steps, Goal, Receive.Outcome<Boolean> {
 
   private @Nullable Deferred first;
   private @Nullable Deferred last;
-  private Goal awaited = Goal.NEVER;
+  private WaitCondition awaited = WaitCondition.NEVER;
 
   /** A receive that is not posted yet, as a node of a linked list. */
   private static final class Deferred {
@@ -182,12 +182,12 @@ final class ImmediateSteps implements Steps, Goal, Receive.Outcome<Boolean> {
   }
 
   @Override
-  public boolean wakes(Sleeper sleeper) {
-    return awaited.wakes(sleeper);
+  public boolean registerWaiter(Waiter waiter) {
+    return awaited.registerWaiter(waiter);
   }
 
   @Override
-  public void explain(List<Need> needs) {
+  public void explain(List<WaitDependency> needs) {
     transfers().explain(needs);
   }
 }

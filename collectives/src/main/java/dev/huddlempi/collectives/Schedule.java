@@ -1,9 +1,9 @@
 package dev.huddlempi.collectives;
 
-import dev.huddlempi.transport.Endpoint;
-import dev.huddlempi.transport.Need;
-import dev.huddlempi.transport.Operation;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.progress.Endpoint;
+import dev.huddlempi.transport.protocol.Operation;
+import dev.huddlempi.transport.protocol.WaitDependency;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongFunction;
@@ -65,11 +65,11 @@ public final class Schedule implements Steps {
         failure = problem;
         transfers.abandon();
       }
-      complete(team.channel().endpoint());
+      complete(team.channel().endpoint().protocol());
     }
 
     @Override
-    public void explain(List<Need> needs) {
+    public void explain(List<WaitDependency> needs) {
       transfers.explain(needs);
     }
 

@@ -1,8 +1,8 @@
 package dev.huddlempi.collectives;
 
 import dev.huddlempi.collectives.reduce.Predefined;
-import dev.huddlempi.transport.Channel;
-import dev.huddlempi.transport.Tracing;
+import dev.huddlempi.transport.progress.Channel;
+import dev.huddlempi.transport.protocol.Tracing;
 import java.util.Locale;
 import java.util.StringJoiner;
 
@@ -59,7 +59,8 @@ public final class Signature {
   static void trace(Channel channel, long signature) {
     if (Tracing.ON) {
       Tracing.tracer()
-          .joined(channel, (int) rootOf(signature), field(signature, 0, REDUCTION_SHIFT));
+          .enteredCollective(
+              channel, (int) rootOf(signature), field(signature, 0, REDUCTION_SHIFT));
     }
   }
 

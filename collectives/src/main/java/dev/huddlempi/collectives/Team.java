@@ -1,8 +1,8 @@
 package dev.huddlempi.collectives;
 
 import dev.huddlempi.collectives.reduce.Reduction;
-import dev.huddlempi.transport.Channel;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.progress.Channel;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,11 +1,11 @@
 package dev.huddlempi.collectives;
 
-import dev.huddlempi.transport.Channel;
-import dev.huddlempi.transport.Need;
-import dev.huddlempi.transport.Operation;
-import dev.huddlempi.transport.Receive;
-import dev.huddlempi.transport.Send;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.progress.Channel;
+import dev.huddlempi.transport.protocol.Operation;
+import dev.huddlempi.transport.protocol.Receive;
+import dev.huddlempi.transport.protocol.Send;
+import dev.huddlempi.transport.protocol.WaitDependency;
 import dev.huddlempi.transport.segment.Whereabouts;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -82,13 +82,13 @@ final class Transfers {
   }
 
   /** Adds the peers that have yet to do their part. */
-  void explain(List<Need> needs) {
-    List<Need> transfers = new ArrayList<>();
+  void explain(List<WaitDependency> needs) {
+    List<WaitDependency> transfers = new ArrayList<>();
     receives.forEach(incoming -> incoming.receive.explain(transfers));
     sends.forEach(send -> send.explain(transfers));
-    for (Need transfer : transfers) {
+    for (WaitDependency transfer : transfers) {
       needs.add(
-          new Need(
+          new WaitDependency(
               Whereabouts.Verb.JOIN,
               channel,
               transfer.peer(),

@@ -30,8 +30,8 @@ public final class CompilerHints {
   private static final List<String> LOOPS_OVER_DATA =
       List.of(
           "dev.huddlempi.collectives.reduce.*::apply*",
-          "dev.huddlempi.transport.memory.RawCopy::copyRuns",
-          "dev.huddlempi.transport.memory.RawCopy::copyBulk",
+          "dev.huddlempi.transport.unsafe.RawCopy::copyRuns",
+          "dev.huddlempi.transport.unsafe.RawCopy::copyBulk",
           "dev.huddlempi.transport.memory.RepeatLayout::transfer",
           "dev.huddlempi.External32::*",
           "dev.huddlempi.Op::*");
@@ -65,11 +65,14 @@ public final class CompilerHints {
       """
       dontinline dev.huddlempi.Request::await*
       dontinline dev.huddlempi.Request::test*
-      dontinline dev.huddlempi.transport.Endpoint::await*
-      dontinline dev.huddlempi.transport.Backoff::yieldCore
+      dontinline dev.huddlempi.transport.progress.Endpoint::await*
+      dontinline dev.huddlempi.transport.progress.Backoff::yieldCore
       inline dev.huddlempi.agrona.UnsafeApi::*
       CompileThresholdScaling dev.huddlempi.agrona.UnsafeApi::* 50.0
-      CompileThresholdScaling dev.huddlempi.transport.memory.RawCopy::copyBulk 0.01
+      inline dev.huddlempi.transport.unsafe.NativeMemory::*
+      CompileThresholdScaling dev.huddlempi.transport.unsafe.NativeMemory::* 50.0
+      inline dev.huddlempi.transport.unsafe.RawCopy::*Long
+      CompileThresholdScaling dev.huddlempi.transport.unsafe.RawCopy::copyBulk 0.01
       """;
 
   private CompilerHints() {}

@@ -5,7 +5,7 @@ import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.Program;
 import dev.huddlempi.launcher.Verdict;
 import dev.huddlempi.trace.rank.Recorder;
-import dev.huddlempi.transport.Tracing;
+import dev.huddlempi.transport.protocol.Tracing;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.ObjectOutputStream;

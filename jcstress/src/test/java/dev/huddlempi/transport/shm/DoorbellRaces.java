@@ -1,9 +1,9 @@
 package dev.huddlempi.transport.shm;
 
-import dev.huddlempi.agrona.BufferUtil;
-import dev.huddlempi.transport.link.Doorbell;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.SegmentDescriptor;
+import dev.huddlempi.transport.spi.Doorbell;
+import dev.huddlempi.transport.unsafe.NativeMemory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -23,7 +23,7 @@ import org.openjdk.jcstress.infra.results.ZZ_Result;
 public final class DoorbellRaces {
   private static final int RING_BYTES = 4096 + 768;
   private static final JobSegment SEGMENT = segment();
-  private static final Outbox OUTBOX = new Outbox(SEGMENT, 0);
+  private static final ChunkPool OUTBOX = new ChunkPool(SEGMENT, 0);
 
   private DoorbellRaces() {}
 
@@ -44,7 +44,7 @@ public final class DoorbellRaces {
     final RingReader reader;
 
     Ring(DoorbellWords words, DoorbellRinger ringer) {
-      Rings rings = new Rings(ByteBuffer.allocateDirect(RING_BYTES), 0, 0, RING_BYTES);
+      RingPair rings = new RingPair(ByteBuffer.allocateDirect(RING_BYTES), 0, 0, RING_BYTES);
       writer = new RingWriter(rings, OUTBOX, ringer);
       reader = new RingReader(rings.inAddress(), RING_BYTES, 0, ringer, null);
       // The first frame of a link takes a slower path, which has fences of its own.
@@ -61,7 +61,7 @@ public final class DoorbellRaces {
   /** Doorbell words of their own, for which nobody listens. */
   private static final class Rank {
     final ByteBuffer memory = ByteBuffer.allocateDirect(64);
-    final DoorbellWords words = new DoorbellWords(BufferUtil.address(memory), SEGMENT, 0);
+    final DoorbellWords words = new DoorbellWords(NativeMemory.addressOf(memory), SEGMENT, 0);
     final Ring ring = new Ring(words, new DoorbellRinger(words, 0));
   }
 

@@ -1,5 +1,6 @@
 package dev.huddlempi.transport.memory;
 
+import dev.huddlempi.transport.unsafe.ArenaGuard;
 import org.jspecify.annotations.Nullable;
 
 /** Native memory of an {@code Arena}, which the program may close at any time. */

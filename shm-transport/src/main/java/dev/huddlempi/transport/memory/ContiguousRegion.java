@@ -1,6 +1,7 @@
 package dev.huddlempi.transport.memory;
 
-import dev.huddlempi.agrona.UnsafeApi;
+import dev.huddlempi.transport.unsafe.Addresses;
+import dev.huddlempi.transport.unsafe.RawCopy;
 import java.lang.ref.Reference;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
@@ -37,13 +38,13 @@ final class ContiguousRegion extends Region {
 
   @Override
   public long arrayOffset() {
-    return base == null ? 0 : address - Addresses.ofFirstElement(base.getClass());
+    return base == null ? 0 : address - Addresses.firstElementOf(base);
   }
 
   @Override
   public long getLong(long position) {
     try {
-      return UnsafeApi.getLongUnaligned(base, address + position);
+      return RawCopy.getLong(base, address + position);
     } finally {
       Reference.reachabilityFence(owner);
     }
@@ -52,7 +53,7 @@ final class ContiguousRegion extends Region {
   @Override
   public void putLong(long position, long value) {
     try {
-      UnsafeApi.putLongUnaligned(base, address + position, value);
+      RawCopy.putLong(base, address + position, value);
     } finally {
       Reference.reachabilityFence(owner);
     }
@@ -60,7 +61,7 @@ final class ContiguousRegion extends Region {
 
   @Override
   public Region slice(long position, long length) {
-    // Always a new one, so that the JIT can do without a region that is made only to be sliced.
+    // Returning `this` for the whole range would keep escape analysis from removing the region.
     return new ContiguousRegion(base, address + position, length, owner);
   }
 
@@ -79,7 +80,7 @@ final class ContiguousRegion extends Region {
     }
   }
 
-  /** Serves as the packed side of another region's transfer. */
+  /** Packs another region into this one, or unpacks this one into it. */
   void exchange(Direction direction, long position, Region other, long otherPosition, long length) {
     try {
       other.transfer(direction, otherPosition, length, base, address + position);

@@ -1,5 +1,6 @@
 package dev.huddlempi.transport.memory;
 
+import dev.huddlempi.transport.unsafe.RawCopy;
 import org.jspecify.annotations.Nullable;
 
 /** Which way bytes move between data as a program holds it and its packed form. */

@@ -1,6 +1,7 @@
 package dev.huddlempi.transport.memory;
 
-import dev.huddlempi.agrona.UnsafeApi;
+import dev.huddlempi.transport.unsafe.Addresses;
+import dev.huddlempi.transport.unsafe.RawCopy;
 import java.lang.ref.Reference;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class Region
     permits ContiguousRegion, StridedRegion, JoinedRegion, SelectedRegion, RowsRegion, ArenaRegion {
 
-  /** Fits the first-level cache, beside the data that passes through it. */
+  /** The buffer between two scattered regions. It fits the first-level cache beside their data. */
   private static final int RELAY_BYTES = 8 * 1024;
 
   /** Copies recurse once for each view of a view, and must stay well within the stack. */
   private static final int MOST_NESTING = 32;
 
-  /** The defect that a copy has met, until a call reports it. */
+  /** Why a copy was skipped, until an MPI call reports that. */
   private static volatile @Nullable String failedCopy;
 
   private final long bytes;
@@ -65,14 +66,15 @@ public abstract sealed class Region
   }
 
   /**
-   * Stands in for a copy that finds a defect. It must not throw, because it runs in the midst of
-   * progress and on any thread. A reader gets zeros, and not what an earlier message left behind.
+   * Skips a copy whose memory has a {@link #defect}, and records why. It cannot throw, because it
+   * runs within progress, on any thread. The packed side gets zeros, so that no earlier message
+   * shows through.
    */
   static void skipCopy(
       String defect, Direction direction, long length, @Nullable Object packedBase, long packed) {
     failedCopy = defect;
     if (direction == Direction.PACK) {
-      UnsafeApi.setMemory(packedBase, packed, length, (byte) 0);
+      RawCopy.zero(packedBase, packed, length);
     }
   }
 

@@ -1,17 +1,14 @@
 package dev.huddlempi.transport.memory;
 
-import static dev.huddlempi.transport.memory.Addresses.BOOLEANS;
-import static dev.huddlempi.transport.memory.Addresses.BYTES;
-import static dev.huddlempi.transport.memory.Addresses.CHARS;
-import static dev.huddlempi.transport.memory.Addresses.DOUBLES;
-import static dev.huddlempi.transport.memory.Addresses.FLOATS;
-import static dev.huddlempi.transport.memory.Addresses.INTS;
-import static dev.huddlempi.transport.memory.Addresses.LONGS;
-import static dev.huddlempi.transport.memory.Addresses.SHORTS;
+import static dev.huddlempi.transport.unsafe.Addresses.BYTES;
+import static dev.huddlempi.transport.unsafe.Addresses.INTS;
+import static dev.huddlempi.transport.unsafe.Addresses.LONGS;
+import static dev.huddlempi.transport.unsafe.Addresses.SHORTS;
 
-import dev.huddlempi.agrona.BufferUtil;
-import dev.huddlempi.agrona.UnsafeApi;
-import java.lang.reflect.Field;
+import dev.huddlempi.transport.unsafe.Addresses;
+import dev.huddlempi.transport.unsafe.ArenaGuard;
+import dev.huddlempi.transport.unsafe.NativeMemory;
+import dev.huddlempi.transport.unsafe.NioBuffers;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -31,7 +28,7 @@ public final class Regions {
   }
 
   public static Region of(boolean[] array) {
-    return new ContiguousRegion(array, BOOLEANS, array.length, null);
+    return new ContiguousRegion(array, BYTES, array.length, null);
   }
 
   public static Region of(short[] array) {
@@ -39,7 +36,7 @@ public final class Regions {
   }
 
   public static Region of(char[] array) {
-    return new ContiguousRegion(array, CHARS, (long) array.length * Character.BYTES, null);
+    return new ContiguousRegion(array, SHORTS, (long) array.length * Character.BYTES, null);
   }
 
   public static Region of(int[] array) {
@@ -47,7 +44,7 @@ public final class Regions {
   }
 
   public static Region of(float[] array) {
-    return new ContiguousRegion(array, FLOATS, (long) array.length * Float.BYTES, null);
+    return new ContiguousRegion(array, INTS, (long) array.length * Float.BYTES, null);
   }
 
   public static Region of(long[] array) {
@@ -55,42 +52,13 @@ public final class Regions {
   }
 
   public static Region of(double[] array) {
-    return new ContiguousRegion(array, DOUBLES, (long) array.length * Double.BYTES, null);
+    return new ContiguousRegion(array, LONGS, (long) array.length * Double.BYTES, null);
   }
 
-  /**
-   * An array of any primitive type. It is made in one place, so that the JIT can do without it if
-   * it is only sliced.
-   */
+  /** An array of any primitive type. */
   public static Region ofArray(Object array) {
-    long first;
-    long bytes;
-    if (array instanceof byte[] elements) {
-      first = BYTES;
-      bytes = elements.length;
-    } else if (array instanceof double[] elements) {
-      first = DOUBLES;
-      bytes = (long) elements.length * Double.BYTES;
-    } else if (array instanceof int[] elements) {
-      first = INTS;
-      bytes = (long) elements.length * Integer.BYTES;
-    } else if (array instanceof long[] elements) {
-      first = LONGS;
-      bytes = (long) elements.length * Long.BYTES;
-    } else if (array instanceof float[] elements) {
-      first = FLOATS;
-      bytes = (long) elements.length * Float.BYTES;
-    } else if (array instanceof char[] elements) {
-      first = CHARS;
-      bytes = (long) elements.length * Character.BYTES;
-    } else if (array instanceof short[] elements) {
-      first = SHORTS;
-      bytes = (long) elements.length * Short.BYTES;
-    } else {
-      first = BOOLEANS;
-      bytes = ((boolean[]) array).length;
-    }
-    return new ContiguousRegion(array, first, bytes, null);
+    return new ContiguousRegion(
+        array, Addresses.firstElementOf(array), Addresses.bytesOf(array), null);
   }
 
   /** The rows of a two-dimensional array of a primitive type, of which none is null. */
@@ -103,37 +71,24 @@ public final class Regions {
    * A buffer from index 0 to its capacity, or null if no array or native memory backs it, as when
    * it wraps a string, or if its arena is confined to another thread.
    */
-  public static @Nullable Region of(Buffer buffer, int elementBytes) {
-    long bytes = (long) buffer.capacity() * elementBytes;
+  public static @Nullable Region of(Buffer buffer) {
+    long bytes = (long) buffer.capacity() * Addresses.elementBytes(buffer);
     if (!Addresses.KNOWN) {
       return new ContiguousRegion(null, 0, bytes, null);
     }
-    long address = UnsafeApi.getLong(buffer, Addresses.BUFFER_FIELD);
+    long address = NioBuffers.addressOf(buffer);
     if (buffer.isDirect()) {
       Region memory = new ContiguousRegion(null, address, bytes, buffer);
-      Object segment = UnsafeApi.getReference(buffer, Addresses.SEGMENT_FIELD);
+      Object segment = NioBuffers.segmentOf(buffer);
       return segment == null || bytes == 0 ? memory : guarded(memory, segment);
     }
-    Object array = buffer.hasArray() ? buffer.array() : hiddenArray(buffer);
+    Object array = NioBuffers.arrayOf(buffer);
     return array == null ? null : new ContiguousRegion(array, address, bytes, null);
   }
 
   private static @Nullable Region guarded(Region memory, Object segment) {
     ArenaGuard guard = ArenaGuard.of(segment, memory.nativeAddress());
     return guard == null ? null : new ArenaRegion(memory, guard);
-  }
-
-  /** The array of a read-only buffer, or of the byte buffer under a typed view. */
-  private static @Nullable Object hiddenArray(Buffer buffer) {
-    for (Class<?> type = buffer.getClass(); type != Buffer.class; type = type.getSuperclass()) {
-      for (Field field : type.getDeclaredFields()) {
-        if (field.getName().equals("bb") || field.getName().equals("hb")) {
-          Object value = UnsafeApi.getReference(buffer, UnsafeApi.objectFieldOffset(field));
-          return value instanceof ByteBuffer viewed ? hiddenArray(viewed) : value;
-        }
-      }
-    }
-    return null;
   }
 
   /** Zeroed scratch memory of any size. */
@@ -153,6 +108,6 @@ public final class Regions {
 
   /** Part of a mapping. */
   public static Region mapped(ByteBuffer mapping, long offset, long bytes) {
-    return new ContiguousRegion(null, BufferUtil.address(mapping) + offset, bytes, mapping);
+    return new ContiguousRegion(null, NativeMemory.addressOf(mapping) + offset, bytes, mapping);
   }
 }

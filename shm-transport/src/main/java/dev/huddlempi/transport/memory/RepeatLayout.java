@@ -1,6 +1,7 @@
 package dev.huddlempi.transport.memory;
 
 import dev.huddlempi.agrona.collections.LongArrayList;
+import dev.huddlempi.transport.unsafe.RawCopy;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

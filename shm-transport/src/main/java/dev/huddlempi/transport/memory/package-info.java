@@ -1,6 +1,6 @@
 /**
- * Internal: where a message's bytes lie, and how they are copied. The only package that addresses
- * the Java heap as raw memory, by a base object and an offset.
+ * Where the bytes of a message lie in a program's memory, and how they are copied. A Layout
+ * describes a pattern of bytes, and a Region lays one over arrays or buffers.
  */
 @NullMarked
 package dev.huddlempi.transport.memory;

@@ -1,6 +1,6 @@
 package dev.huddlempi.transport.segment;
 
-/** How far a rank has come. The segment stores the ordinal. */
+/** How far a rank has got. The segment stores the ordinal. */
 public enum RankState {
   /** Has not called Init. */
   STARTING,

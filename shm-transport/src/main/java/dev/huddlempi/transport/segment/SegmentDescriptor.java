@@ -53,12 +53,12 @@ public final class SegmentDescriptor {
   private static final int SLOT_BYTES = 3 * PADDING;
   private static final int RING_TRAILER_BYTES = 768;
   private static final int ALL_RINGS_BUDGET = 24 * MIB;
-  private static final int ALL_OUTBOXES_BUDGET = 16 * MIB;
+  private static final int ALL_CHUNK_POOLS_BUDGET = 16 * MIB;
   private static final int ALL_BOARDS_BUDGET = 16 * MIB;
 
   private final int ranks;
   private final int ringBytes;
-  private final int outboxBytes;
+  private final int chunkPoolBytes;
   private final int boardPayloadBytes;
 
   /** Lays out a job of 1 to {@link #MAX_RANKS} ranks. */
@@ -68,7 +68,7 @@ public final class SegmentDescriptor {
     }
     this.ranks = ranks;
     ringBytes = share(ALL_RINGS_BUDGET, ranks * ranks, 4 * KIB, 128 * KIB) + RING_TRAILER_BYTES;
-    outboxBytes = share(ALL_OUTBOXES_BUDGET, ranks, 128 * KIB, MIB);
+    chunkPoolBytes = share(ALL_CHUNK_POOLS_BUDGET, ranks, 128 * KIB, MIB);
     boardPayloadBytes =
         share(ALL_BOARDS_BUDGET, ranks * BOARD_ENTRIES_PER_RANK * 2, 8 * KIB, 128 * KIB);
   }
@@ -117,7 +117,7 @@ public final class SegmentDescriptor {
   }
 
   /** The size of a ring to a rank of another job, which may be one of many such jobs. */
-  public int bridgeRingBytes(SegmentDescriptor other) {
+  public int foreignRingBytes(SegmentDescriptor other) {
     int both = ranks + other.ranks;
     return share(ALL_RINGS_BUDGET, both * both, 4 * KIB, 32 * KIB) + RING_TRAILER_BYTES;
   }
@@ -127,17 +127,17 @@ public final class SegmentDescriptor {
   }
 
   public int chunkBytes() {
-    return outboxBytes == MIB ? 64 * KIB : 32 * KIB;
+    return chunkPoolBytes == MIB ? 64 * KIB : 32 * KIB;
   }
 
   public int chunksPerRank() {
-    return outboxBytes / chunkBytes();
+    return chunkPoolBytes / chunkBytes();
   }
 
   /** One of the chunks that a rank starts with. */
   public int chunkOffset(int rank, int index) {
     return ((ringOffset(0, ranks) + PAGE_BYTES - 1) & -PAGE_BYTES)
-        + rank * outboxBytes
+        + rank * chunkPoolBytes
         + index * chunkBytes();
   }
 

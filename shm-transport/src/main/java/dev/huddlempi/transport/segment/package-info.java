@@ -1,6 +1,6 @@
 /**
- * Internal: the job segment's layout and its control words. Uses the JDK alone, because the
- * launcher also runs in JVMs that do not open their internals to Agrona.
+ * The layout of the shared-memory file that all ranks of a job map, and its control words. This
+ * package uses the JDK alone, because the launcher's JVM may not allow raw memory access.
  */
 @NullMarked
 package dev.huddlempi.transport.segment;

@@ -1,7 +1,7 @@
 package dev.huddlempi.transport.shm;
 
 import static dev.huddlempi.transport.shm.DoorbellWords.CALLER;
-import static dev.huddlempi.transport.shm.DoorbellWords.NEWS;
+import static dev.huddlempi.transport.shm.DoorbellWords.DATA;
 import static dev.huddlempi.transport.shm.DoorbellWords.PROGRESS;
 import static dev.huddlempi.transport.shm.DoorbellWords.ROOM;
 
@@ -15,8 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells one peer of what this rank has written to shared memory, and wakes it if it is blocked. */
 final class DoorbellRinger {
-  /** In place of the sender's rank: it is of another job, and so is polled in any case. */
-  static final int VISITOR = -1;
+  /**
+   * In place of the sender's rank, if it belongs to another job. Such a sender is always polled.
+   */
+  static final int FOREIGN = -1;
 
   private final DoorbellWords peer;
   private final int sender;
@@ -31,11 +33,11 @@ final class DoorbellRinger {
   /** After a frame has been published. */
   void signalFrame() {
     VarHandle.fullFence();
-    if (sender != VISITOR && !peer.hasSender(sender)) {
+    if (sender != FOREIGN && !peer.hasSender(sender)) {
       peer.addSender(sender);
     }
-    if ((peer.armed() & NEWS) != 0) {
-      ring(NEWS);
+    if ((peer.armed() & DATA) != 0) {
+      ring(DATA);
     }
   }
 
@@ -49,8 +51,8 @@ final class DoorbellRinger {
 
   /** After a volatile store that a blocked call may be waiting for. */
   void signalCaller() {
-    if ((peer.armed() & NEWS & CALLER) != 0) {
-      ring(NEWS & CALLER);
+    if ((peer.armed() & DATA & CALLER) != 0) {
+      ring(DATA & CALLER);
     }
   }
 

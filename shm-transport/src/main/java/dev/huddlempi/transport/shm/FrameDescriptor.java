@@ -1,9 +1,9 @@
 package dev.huddlempi.transport.shm;
 
 import dev.huddlempi.agrona.BitUtil;
-import dev.huddlempi.agrona.UnsafeApi;
 import dev.huddlempi.agrona.concurrent.ringbuffer.RecordDescriptor;
-import dev.huddlempi.transport.link.Frame;
+import dev.huddlempi.transport.spi.Frame;
+import dev.huddlempi.transport.unsafe.NativeMemory;
 
 /**
  * A frame as a ring record. The first two words are the ring's own header.
@@ -15,12 +15,12 @@ import dev.huddlempi.transport.link.Frame;
  * </pre>
  *
  * The writer stores {@code length} last, with release order. The type of a whole message is {@link
- * #WHOLE} plus its size, and that of any other frame is its kind. With the bit {@link #IN_OUTBOX},
- * two offsets in the sender's segment take the payload's place: the chunk's, and its {@link Outbox}
- * entry's. Records fill whole cache lines, so no line is shared by two.
+ * #WHOLE} plus its size, and that of any other frame is its kind. With the bit {@link #IN_CHUNK},
+ * two offsets in the sender's segment take the payload's place: the chunk's, and its {@link
+ * ChunkPool} entry's. Records fill whole cache lines, so no line is shared by two.
  */
 final class FrameDescriptor {
-  static final int IN_OUTBOX = 1 << 8;
+  static final int IN_CHUNK = 1 << 8;
   static final int WHOLE = 1 << 30;
 
   static final int TYPE_OFFSET = 4;
@@ -45,24 +45,24 @@ final class FrameDescriptor {
   }
 
   static void writeEnvelope(long record, long context, int source, int tag, long stamp) {
-    UnsafeApi.putLong(null, record + CONTEXT_OFFSET, context);
-    UnsafeApi.putLong(null, record + STAMP_OFFSET, stamp);
-    UnsafeApi.putInt(null, record + TAG_OFFSET, tag);
-    UnsafeApi.putInt(null, record + SOURCE_OFFSET, source);
+    NativeMemory.putLong(record + CONTEXT_OFFSET, context);
+    NativeMemory.putLong(record + STAMP_OFFSET, stamp);
+    NativeMemory.putInt(record + TAG_OFFSET, tag);
+    NativeMemory.putInt(record + SOURCE_OFFSET, source);
   }
 
   static void write(long record, Frame frame, int payloadBytes) {
     writeEnvelope(record, frame.context, frame.source, frame.tag, frame.stamp);
-    UnsafeApi.putLong(null, record + TOTAL_OFFSET, frame.total);
-    UnsafeApi.putInt(null, record + ID_OFFSET, frame.id);
-    UnsafeApi.putInt(null, record + BYTES_OFFSET, payloadBytes);
+    NativeMemory.putLong(record + TOTAL_OFFSET, frame.total);
+    NativeMemory.putInt(record + ID_OFFSET, frame.id);
+    NativeMemory.putInt(record + BYTES_OFFSET, payloadBytes);
   }
 
   static void read(long record, int type, long senderSegment, Frame frame) {
-    frame.context = UnsafeApi.getLong(null, record + CONTEXT_OFFSET);
-    frame.stamp = UnsafeApi.getLong(null, record + STAMP_OFFSET);
-    frame.tag = UnsafeApi.getInt(null, record + TAG_OFFSET);
-    frame.source = UnsafeApi.getInt(null, record + SOURCE_OFFSET);
+    frame.context = NativeMemory.getLong(record + CONTEXT_OFFSET);
+    frame.stamp = NativeMemory.getLong(record + STAMP_OFFSET);
+    frame.tag = NativeMemory.getInt(record + TAG_OFFSET);
+    frame.source = NativeMemory.getInt(record + SOURCE_OFFSET);
     if (type >= WHOLE) {
       frame.kind = Frame.EAGER;
       frame.total = (long) type - WHOLE;
@@ -70,13 +70,13 @@ final class FrameDescriptor {
       frame.payloadAddress = record + WHOLE_PAYLOAD_OFFSET;
       return;
     }
-    frame.kind = type & ~IN_OUTBOX;
-    frame.total = UnsafeApi.getLong(null, record + TOTAL_OFFSET);
-    frame.id = UnsafeApi.getInt(null, record + ID_OFFSET);
-    frame.payloadBytes = UnsafeApi.getInt(null, record + BYTES_OFFSET);
+    frame.kind = type & ~IN_CHUNK;
+    frame.total = NativeMemory.getLong(record + TOTAL_OFFSET);
+    frame.id = NativeMemory.getInt(record + ID_OFFSET);
+    frame.payloadBytes = NativeMemory.getInt(record + BYTES_OFFSET);
     frame.payloadAddress =
-        (type & IN_OUTBOX) == 0
+        (type & IN_CHUNK) == 0
             ? record + PAYLOAD_OFFSET
-            : senderSegment + UnsafeApi.getInt(null, record + CHUNK_OFFSET);
+            : senderSegment + NativeMemory.getInt(record + CHUNK_OFFSET);
   }
 }

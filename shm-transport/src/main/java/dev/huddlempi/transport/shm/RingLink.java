@@ -1,12 +1,12 @@
 package dev.huddlempi.transport.shm;
 
-import dev.huddlempi.agrona.BufferUtil;
-import dev.huddlempi.transport.link.BoardEntry;
-import dev.huddlempi.transport.link.FrameReader;
-import dev.huddlempi.transport.link.FrameWriter;
-import dev.huddlempi.transport.link.Link;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.SegmentDescriptor;
+import dev.huddlempi.transport.spi.BoardEntry;
+import dev.huddlempi.transport.spi.FrameReader;
+import dev.huddlempi.transport.spi.FrameWriter;
+import dev.huddlempi.transport.spi.Link;
+import dev.huddlempi.transport.unsafe.NativeMemory;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
@@ -16,34 +16,34 @@ import org.jspecify.annotations.Nullable;
 
 /** A link made of two rings, to a rank of this job or of another. */
 final class RingLink implements Link {
-  /** The peer's. */
+  /** The segment of the peer's job. */
   private final JobSegment segment;
 
   private final int peer;
-  private final Rings rings;
+  private final RingPair rings;
   private final DoorbellRinger ringer;
   private final RingWriter writer;
   private final RingReader reader;
   private final Map<Integer, WeakReference<ByteBuffer>> slabs = new HashMap<>();
 
-  /** {@code sender} is this rank, or {@link DoorbellRinger#VISITOR}. */
-  RingLink(Outbox outbox, JobSegment segment, int sender, int peer, Rings rings) {
+  /** {@code sender} is this rank, or {@link DoorbellRinger#FOREIGN}. */
+  RingLink(ChunkPool chunkPool, JobSegment segment, int sender, int peer, RingPair rings) {
     this.segment = segment;
     this.peer = peer;
     this.rings = rings;
     ringer = new DoorbellRinger(DoorbellWords.of(segment, peer), sender);
-    writer = new RingWriter(rings, outbox, ringer);
+    writer = new RingWriter(rings, chunkPool, ringer);
     boolean trades = rings.liesIn(segment) && rings.inOffset() != rings.outOffset();
     reader =
         new RingReader(
             rings.inAddress(),
             rings.bytes(),
-            BufferUtil.address(segment.memory()),
+            NativeMemory.addressOf(segment.memory()),
             ringer,
-            trades ? outbox : null);
+            trades ? chunkPool : null);
   }
 
-  void hangUp() {
+  void close() {
     ringer.close();
   }
 
@@ -68,12 +68,12 @@ final class RingLink implements Link {
   }
 
   @Override
-  public void wakeIfAsleep() {
+  public void wakeIfBlocked() {
     ringer.signalCaller();
   }
 
   @Override
-  public void urge() {
+  public void wakeProgressThread() {
     ringer.ringProgress();
   }
 

@@ -1,12 +1,12 @@
 package dev.huddlempi.transport.shm;
 
 import dev.huddlempi.agrona.BitUtil;
-import dev.huddlempi.agrona.UnsafeApi;
 import dev.huddlempi.agrona.concurrent.ringbuffer.RingBuffer;
 import dev.huddlempi.agrona.concurrent.ringbuffer.RingBufferDescriptor;
-import dev.huddlempi.transport.link.Frame;
-import dev.huddlempi.transport.link.FrameReader;
-import dev.huddlempi.transport.memory.RawCopy;
+import dev.huddlempi.transport.spi.Frame;
+import dev.huddlempi.transport.spi.FrameReader;
+import dev.huddlempi.transport.unsafe.NativeMemory;
+import dev.huddlempi.transport.unsafe.RawCopy;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 final class RingReader implements FrameReader {
   private static final int MOST_AHEAD_BYTES = 64 * BitUtil.CACHE_LINE_LENGTH;
 
-  /** A look at the tail holds up the writer, so it is not taken for every record. */
+  /**
+   * Reading the ring's tail takes its cache line from the writer, so the reader does so at most
+   * once in this many bytes.
+   */
   private static final int LEAST_AHEAD_BYTES = 8 * BitUtil.CACHE_LINE_LENGTH;
 
   private final long start;
@@ -28,21 +31,25 @@ final class RingReader implements FrameReader {
   private final DoorbellRinger ringer;
   private final Frame frame = new Frame();
 
-  /** This rank's, if it may trade chunks with the sender. */
-  private final @Nullable Outbox trader;
+  /** This rank's chunks, or null if it may not trade them with the sender. */
+  private final @Nullable ChunkPool ownChunks;
 
   private long head;
   private long nextReadAhead;
 
-  /** Lets an idle poll be a single load. */
+  /** The address of the next record, so that a poll is a single load. */
   private long record;
 
   RingReader(
-      long start, int bytes, long senderSegment, DoorbellRinger ringer, @Nullable Outbox trader) {
+      long start,
+      int bytes,
+      long senderSegment,
+      DoorbellRinger ringer,
+      @Nullable ChunkPool ownChunks) {
     this.start = start;
     this.senderSegment = senderSegment;
     this.ringer = ringer;
-    this.trader = trader;
+    this.ownChunks = ownChunks;
     int capacity = bytes - RingBufferDescriptor.TRAILER_LENGTH;
     mask = capacity - 1L;
     headAddress = start + capacity + RingBufferDescriptor.HEAD_POSITION_OFFSET;
@@ -52,7 +59,7 @@ final class RingReader implements FrameReader {
 
   @Override
   public boolean hasInput() {
-    return UnsafeApi.getIntVolatile(null, record) > 0;
+    return NativeMemory.getIntVolatile(record) > 0;
   }
 
   @Override
@@ -61,19 +68,19 @@ final class RingReader implements FrameReader {
     long at = record;
     // Negative for every other kind of record.
     long bytes =
-        UnsafeApi.getInt(null, at + FrameDescriptor.TYPE_OFFSET) - (long) FrameDescriptor.WHOLE;
-    int sentTag = UnsafeApi.getInt(null, at + FrameDescriptor.TAG_OFFSET);
+        NativeMemory.getInt(at + FrameDescriptor.TYPE_OFFSET) - (long) FrameDescriptor.WHOLE;
+    int sentTag = NativeMemory.getInt(at + FrameDescriptor.TAG_OFFSET);
     if (bytes < 0
         || bytes > roomBytes
-        || UnsafeApi.getLong(null, at + FrameDescriptor.CONTEXT_OFFSET) != context
+        || NativeMemory.getLong(at + FrameDescriptor.CONTEXT_OFFSET) != context
         || (sentTag != tag && tag != Frame.ANY_TAG)) {
       return null;
     }
     RawCopy.copy(null, at + FrameDescriptor.WHOLE_PAYLOAD_OFFSET, base, address, bytes);
-    frame.source = UnsafeApi.getInt(null, at + FrameDescriptor.SOURCE_OFFSET);
+    frame.source = NativeMemory.getInt(at + FrameDescriptor.SOURCE_OFFSET);
     frame.tag = sentTag;
     frame.total = bytes;
-    frame.stamp = UnsafeApi.getLong(null, at + FrameDescriptor.STAMP_OFFSET);
+    frame.stamp = NativeMemory.getLong(at + FrameDescriptor.STAMP_OFFSET);
     advance();
     return frame;
   }
@@ -81,7 +88,7 @@ final class RingReader implements FrameReader {
   @Override
   public @Nullable Frame peek() {
     while (hasInput()) {
-      int type = UnsafeApi.getInt(null, record + FrameDescriptor.TYPE_OFFSET);
+      int type = NativeMemory.getInt(record + FrameDescriptor.TYPE_OFFSET);
       if (type != RingBuffer.PADDING_MSG_TYPE_ID) {
         FrameDescriptor.read(record, type, senderSegment, frame);
         return frame;
@@ -98,9 +105,9 @@ final class RingReader implements FrameReader {
   @Override
   public void readAhead() {
     if (head >= nextReadAhead) {
-      long end = Math.min(UnsafeApi.getLongVolatile(null, tailAddress), head + MOST_AHEAD_BYTES);
+      long end = Math.min(NativeMemory.getLongVolatile(tailAddress), head + MOST_AHEAD_BYTES);
       for (long line = head; line < end; line += BitUtil.CACHE_LINE_LENGTH) {
-        UnsafeApi.getIntVolatile(null, start + (line & mask));
+        NativeMemory.getIntVolatile(start + (line & mask));
       }
       nextReadAhead = Math.max(end, head + LEAST_AHEAD_BYTES);
     }
@@ -108,8 +115,8 @@ final class RingReader implements FrameReader {
 
   @Override
   public void consume() {
-    int type = UnsafeApi.getInt(null, record + FrameDescriptor.TYPE_OFFSET);
-    if (type < FrameDescriptor.WHOLE && (type & FrameDescriptor.IN_OUTBOX) != 0) {
+    int type = NativeMemory.getInt(record + FrameDescriptor.TYPE_OFFSET);
+    if (type < FrameDescriptor.WHOLE && (type & FrameDescriptor.IN_CHUNK) != 0) {
       consumeChunk();
     } else {
       advance();
@@ -117,25 +124,29 @@ final class RingReader implements FrameReader {
   }
 
   private void consumeChunk() {
-    if (trader != null) {
-      trader.trade(
-          UnsafeApi.getInt(null, record + FrameDescriptor.CHUNK_OFFSET),
-          UnsafeApi.getInt(null, record + FrameDescriptor.CHUNK_ENTRY_OFFSET));
+    if (ownChunks != null) {
+      ownChunks.trade(
+          NativeMemory.getInt(record + FrameDescriptor.CHUNK_OFFSET),
+          NativeMemory.getInt(record + FrameDescriptor.CHUNK_ENTRY_OFFSET));
     }
     advance();
     ringer.signalRoom();
   }
 
-  /** It does not look at the next record: that would miss the cache while a receive waits. */
+  /**
+   * Moves past the current record. It does not read the next one, since that would miss the cache
+   * while a receive is waiting to return.
+   */
   private void advance() {
     long last = head;
-    long next = last + UnsafeApi.getInt(null, record);
+    long next = last + NativeMemory.getInt(record);
     head = next;
     record = start + (next & mask);
     VarHandle.releaseFence();
-    UnsafeApi.putLong(null, headAddress, next);
+    NativeMemory.putLong(headAddress, next);
     // A record is at most an eighth of the ring, so a writer lacks room only if far more than a
-    // quarter is unread. Telling it at each quarter spares the other records a fence.
+    // quarter is unread. The reader therefore signals once per quarter, which saves a fence per
+    // record.
     if ((last ^ next) > mask >>> 2) {
       ringer.signalRoom();
     }

@@ -3,34 +3,40 @@ package dev.huddlempi.transport.shm;
 import static dev.huddlempi.agrona.BitUtil.CACHE_LINE_LENGTH;
 
 import dev.huddlempi.agrona.BitUtil;
-import dev.huddlempi.agrona.UnsafeApi;
 import dev.huddlempi.agrona.concurrent.UnsafeBuffer;
 import dev.huddlempi.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
 import dev.huddlempi.agrona.concurrent.ringbuffer.RecordDescriptor;
 import dev.huddlempi.agrona.concurrent.ringbuffer.RingBufferDescriptor;
-import dev.huddlempi.transport.link.Frame;
-import dev.huddlempi.transport.link.FrameWriter;
-import dev.huddlempi.transport.memory.RawCopy;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.spi.Frame;
+import dev.huddlempi.transport.spi.FrameWriter;
+import dev.huddlempi.transport.unsafe.NativeMemory;
+import dev.huddlempi.transport.unsafe.RawCopy;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sending end of a ring. Agrona claims the room for a record, unless the record is a whole
- * message that fits the lines cleared in advance. That leaves a short message little code to run.
+ * The sending end of a ring. Agrona claims the room for a record, except for a whole message that
+ * fits the cache lines which this writer has cleared in advance. So a short message runs little
+ * code.
  */
 final class RingWriter implements FrameWriter {
   private static final int AHEAD_BYTES = 1024;
 
-  /** Small enough that the two copies overlap early. A long message gains more from fewer parts. */
+  /**
+   * The part of a payload that goes in one chunk, so that the receiver can start copying early. A
+   * message of {@link #LONG_BYTES} or more fills whole chunks instead.
+   */
   private static final int PART_BYTES = 32 * 1024;
 
   private static final int LONG_BYTES = 16 * PART_BYTES;
   private static final long NO_ROOM = 0;
 
-  /** Keeps the ring mapped: an outbox may ask {@link #hasRead} long after the link has gone. */
+  /**
+   * Keeps the ring mapped: the chunk pool may call {@link #hasRead} long after the link has gone.
+   */
   @SuppressWarnings({"UnusedVariable", "FieldCanBeLocal"})
-  private final Rings rings;
+  private final RingPair rings;
 
   private final OneToOneRingBuffer ring;
   private final long start;
@@ -38,19 +44,19 @@ final class RingWriter implements FrameWriter {
   private final int largestPayload;
   private final long tailAddress;
   private final long headCacheAddress;
-  private final Outbox outbox;
+  private final ChunkPool chunkPool;
   private final DoorbellRinger ringer;
   private long knownReadPosition;
   private long lastChunkPosition;
 
-  /** The lines from the tail up to and with the one at this position are free, and read as such. */
+  /** The cache lines from the tail to the one at this position are free, and have been cleared. */
   private long clearedPosition;
 
-  RingWriter(Rings rings, Outbox outbox, DoorbellRinger ringer) {
+  RingWriter(RingPair rings, ChunkPool chunkPool, DoorbellRinger ringer) {
     this.rings = rings;
     start = rings.outAddress();
 
-    this.outbox = outbox;
+    this.chunkPool = chunkPool;
     this.ringer = ringer;
     ring = new OneToOneRingBuffer(new UnsafeBuffer(start, rings.bytes()));
     largestPayload = ring.maxMsgLength() - FrameDescriptor.PAYLOAD_OFFSET;
@@ -68,7 +74,7 @@ final class RingWriter implements FrameWriter {
       @Nullable Object base,
       long address,
       long bytes) {
-    long tail = UnsafeApi.getLong(null, tailAddress);
+    long tail = NativeMemory.getLong(tailAddress);
     long length =
         (FrameDescriptor.WHOLE_PAYLOAD_OFFSET + bytes + CACHE_LINE_LENGTH - 1) & -CACHE_LINE_LENGTH;
     if (bytes > largestPayload
@@ -80,11 +86,10 @@ final class RingWriter implements FrameWriter {
     long record = start + (tail & mask);
     FrameDescriptor.writeEnvelope(record, context, source, tag, stamp);
     RawCopy.copy(base, address, null, record + FrameDescriptor.WHOLE_PAYLOAD_OFFSET, bytes);
-    UnsafeApi.putInt(
-        null, record + FrameDescriptor.TYPE_OFFSET, FrameDescriptor.WHOLE + (int) bytes);
+    NativeMemory.putInt(record + FrameDescriptor.TYPE_OFFSET, FrameDescriptor.WHOLE + (int) bytes);
     VarHandle.releaseFence();
-    UnsafeApi.putInt(null, record, (int) length);
-    UnsafeApi.putLong(null, tailAddress, tail + length);
+    NativeMemory.putInt(record, (int) length);
+    NativeMemory.putLong(tailAddress, tail + length);
     ringer.signalFrame();
     if (clearedPosition - tail < 2 * length + AHEAD_BYTES / 2) {
       clearLinesAhead((int) length + AHEAD_BYTES);
@@ -113,20 +118,21 @@ final class RingWriter implements FrameWriter {
   }
 
   /**
-   * Empties the lines that the next such frames will fill. The peer's cache still holds them from
-   * the last lap, and this way they come over together, while no message waits for them.
+   * Clears the cache lines that the next frames will fill. The peer's cache still holds them from
+   * the last lap. This way they all move to this core at once, while no message is waiting for
+   * them.
    */
   private void clearLinesAhead(int bytes) {
-    long tail = UnsafeApi.getLong(null, tailAddress);
+    long tail = NativeMemory.getLong(tailAddress);
     long last = tail + bytes;
     if (last > clearedPosition && hasRead(last + CACHE_LINE_LENGTH - (mask + 1))) {
       for (long line = Math.max(tail, clearedPosition); line < last; ) {
         line += CACHE_LINE_LENGTH;
-        UnsafeApi.putLong(null, start + (line & mask), 0);
+        NativeMemory.putLong(start + (line & mask), 0);
       }
       clearedPosition = last;
       // Agrona's arithmetic needs its copy of the head to stay within a lap of the tail.
-      UnsafeApi.putLong(null, headCacheAddress, knownReadPosition);
+      NativeMemory.putLong(headCacheAddress, knownReadPosition);
     }
   }
 
@@ -149,25 +155,26 @@ final class RingWriter implements FrameWriter {
   }
 
   private long sendInChunk(Frame frame, Region data, long position, long length) {
-    int entry = outbox.findFree();
-    if (entry == Outbox.NONE) {
-      // Wait only for chunks that this peer holds: another may sit on its own for long.
+    int entry = chunkPool.findFree();
+    if (entry == ChunkPool.NONE) {
+      // This link waits only for chunks that its own peer holds. Another peer may compute for long
+      // before it reads, so then the payload goes through the ring.
       return hasRead(lastChunkPosition) ? sendInRing(frame, data, position, largestPayload) : FULL;
     }
-    long record = claim(frame.kind | FrameDescriptor.IN_OUTBOX, CACHE_LINE_LENGTH);
+    long record = claim(frame.kind | FrameDescriptor.IN_CHUNK, CACHE_LINE_LENGTH);
     if (record == NO_ROOM) {
       return FULL;
     }
     int bytes =
-        (int) Math.min(length, data.bytes() < LONG_BYTES ? PART_BYTES : outbox.chunkBytes());
+        (int) Math.min(length, data.bytes() < LONG_BYTES ? PART_BYTES : chunkPool.chunkBytes());
 
-    int chunk = outbox.chunkOf(entry);
-    data.copyTo(position, outbox.addressOf(chunk), bytes);
+    int chunk = chunkPool.chunkOf(entry);
+    data.copyTo(position, chunkPool.addressOf(chunk), bytes);
     FrameDescriptor.write(record, frame, bytes);
-    UnsafeApi.putInt(null, record + FrameDescriptor.CHUNK_OFFSET, chunk);
-    UnsafeApi.putInt(null, record + FrameDescriptor.CHUNK_ENTRY_OFFSET, outbox.offsetOf(entry));
+    NativeMemory.putInt(record + FrameDescriptor.CHUNK_OFFSET, chunk);
+    NativeMemory.putInt(record + FrameDescriptor.CHUNK_ENTRY_OFFSET, chunkPool.offsetOf(entry));
     lastChunkPosition = ring.producerPosition();
-    outbox.lend(entry, this, lastChunkPosition);
+    chunkPool.lend(entry, this, lastChunkPosition);
     commit(record);
     return bytes;
   }

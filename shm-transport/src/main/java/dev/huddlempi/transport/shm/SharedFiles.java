@@ -15,7 +15,10 @@ final class SharedFiles {
 
   private SharedFiles() {}
 
-  /** A segment's pages are not all touched yet, and touching one without room is a crash. */
+  /**
+   * Whether a new file leaves room for the reserved bytes. The segment's pages get their memory
+   * when first touched, and touching one on a full file system crashes the JVM.
+   */
   static boolean hasRoom(Path directory, int bytes, long reservedBytes) {
     return directory.toFile().getUsableSpace() - bytes >= reservedBytes;
   }
@@ -48,7 +51,7 @@ final class SharedFiles {
             FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
           return file.map(FileChannel.MapMode.READ_WRITE, 0, file.size());
         } catch (ClosedByInterruptException cutShort) {
-          // The flag is set again, and the next turn puts it aside.
+          // The interrupt flag is set again, and the next iteration clears it.
         }
       }
     } finally {

@@ -3,9 +3,9 @@ package dev.huddlempi.transport.shm;
 import static java.util.Objects.requireNonNull;
 
 import dev.huddlempi.agrona.BitUtil;
-import dev.huddlempi.agrona.BufferUtil;
-import dev.huddlempi.transport.link.SharedHeap;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.spi.SharedHeap;
+import dev.huddlempi.transport.unsafe.NativeMemory;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ref.Cleaner;
@@ -27,10 +27,11 @@ public final class SlabHeap implements SharedHeap {
   private static final int SLAB_BYTES = 256 * 1024;
 
   /**
-   * Mappings do not prompt a garbage collection, as direct buffers do. So past this, buffers that
-   * need not be shared are ordinary ones, whose allocation gets dead slabs collected too.
+   * Mappings do not prompt a garbage collection, as direct buffers do. So past this size, a buffer
+   * that need not be shared is an ordinary direct one, and allocating those gets unused slabs
+   * collected.
    */
-  private static final long FAIR_SHARE_BYTES = 256L << 20;
+  private static final long SOFT_LIMIT_BYTES = 256L << 20;
 
   private final Path directory;
   private final long reservedBytes;
@@ -66,14 +67,14 @@ public final class SlabHeap implements SharedHeap {
     if (slab == null || slab.remaining() < bytes) {
       boolean alone = bytes > SLAB_BYTES / 4;
       slab =
-          mustBeShared || liveBytes < FAIR_SHARE_BYTES ? newSlab(alone ? bytes : SLAB_BYTES) : null;
+          mustBeShared || liveBytes < SOFT_LIMIT_BYTES ? newSlab(alone ? bytes : SLAB_BYTES) : null;
       if (slab == null) {
         return null;
       }
       open = alone ? open : slab;
     }
     int start = slab.position();
-    requireNonNull(slabsByAddress.get(BufferUtil.address(slab)))
+    requireNonNull(slabsByAddress.get(NativeMemory.addressOf(slab)))
         .starts
         .set(start / BitUtil.CACHE_LINE_LENGTH);
     // Buffers start on cache lines of their own, since different ranks may write to them.
@@ -106,10 +107,10 @@ public final class SlabHeap implements SharedHeap {
   }
 
   private void register(int number, ByteBuffer mapping, File file) {
-    long address = BufferUtil.address(mapping);
+    long address = NativeMemory.addressOf(mapping);
     int bytes = mapping.capacity();
     Slab slab = new Slab(number, new WeakReference<>(mapping), new BitSet());
-    // A dead slab whose cleaning is still to come may have lain here.
+    // An unmapped slab may have had this address, and its cleaner may not have run yet.
     slabsByAddress.subMap(address, address + bytes).clear();
     slabsByAddress.put(address, slab);
     liveBytes += bytes;

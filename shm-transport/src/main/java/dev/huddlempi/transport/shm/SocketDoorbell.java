@@ -1,7 +1,7 @@
 package dev.huddlempi.transport.shm;
 
-import dev.huddlempi.transport.link.Doorbell;
 import dev.huddlempi.transport.segment.SegmentDescriptor;
+import dev.huddlempi.transport.spi.Doorbell;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.nio.ByteBuffer;
@@ -24,7 +24,7 @@ final class SocketDoorbell implements Doorbell, Consumer<SelectionKey> {
   private static final long FIRST_SLEEP_NANOS = 20_000;
   private static final long LONGEST_SLEEP_NANOS = 2_000_000;
 
-  /** So many sleeps cost about as much as opening the socket. */
+  /** This many short sleeps cost about as much as opening the socket. */
   private static final int SLEEPS_BEFORE_SOCKET = 400;
 
   private final DoorbellWords words;
@@ -47,7 +47,7 @@ final class SocketDoorbell implements Doorbell, Consumer<SelectionKey> {
 
   @Override
   public void arm(boolean wantsRoom) {
-    words.arm(wantsRoom ? bits : bits & DoorbellWords.NEWS);
+    words.arm(wantsRoom ? bits : bits & DoorbellWords.DATA);
     armed = true;
   }
 
@@ -66,7 +66,9 @@ final class SocketDoorbell implements Doorbell, Consumer<SelectionKey> {
     }
   }
 
-  /** Once the doorbell is silent, the job's directory may be on its way out. */
+  /**
+   * Opens no socket after {@link #silence}, since the job's directory may be about to be deleted.
+   */
   private synchronized void open() {
     try {
       if (!socketless) {

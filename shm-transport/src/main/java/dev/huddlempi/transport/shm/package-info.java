@@ -1,4 +1,7 @@
-/** Internal: the link between ranks that map one segment. */
+/**
+ * The link between ranks on one host: Agrona rings, chunks for large payloads, doorbells and the
+ * shared heap. All of it lives in memory-mapped files of the job's directory.
+ */
 @NullMarked
 package dev.huddlempi.transport.shm;
 

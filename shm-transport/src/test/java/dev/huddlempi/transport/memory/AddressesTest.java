@@ -2,6 +2,8 @@ package dev.huddlempi.transport.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.huddlempi.transport.unsafe.Addresses;
+import dev.huddlempi.transport.unsafe.RawCopy;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;

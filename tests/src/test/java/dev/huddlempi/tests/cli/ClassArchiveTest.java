@@ -21,7 +21,7 @@ class ClassArchiveTest {
                 .run()
                 .assertSuccess()
                 .stdout())
-        .contains("dev.huddlempi.transport.Endpoint source: shared objects file")
+        .contains("dev.huddlempi.transport.progress.Endpoint source: shared objects file")
         .doesNotContain("huddle-api.jar")
         .doesNotContainPattern("Lambda.* source: dev.huddlempi");
   }

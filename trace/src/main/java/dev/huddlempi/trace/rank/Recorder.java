@@ -4,9 +4,9 @@ import dev.huddlempi.launcher.RankProcess;
 import dev.huddlempi.trace.Kind;
 import dev.huddlempi.trace.Scripts;
 import dev.huddlempi.trace.TraceRing;
-import dev.huddlempi.transport.Channel;
-import dev.huddlempi.transport.Tracer;
-import dev.huddlempi.transport.Tracing;
+import dev.huddlempi.transport.protocol.MatchingContext;
+import dev.huddlempi.transport.protocol.Tracer;
+import dev.huddlempi.transport.protocol.Tracing;
 import dev.huddlempi.transport.segment.JobSegment;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -34,7 +34,7 @@ public final class Recorder implements Tracer {
   private final @Nullable Scripts scripts;
   private final List<String> threadNames = new ArrayList<>();
   private final ThreadLocal<Strand> strands = ThreadLocal.withInitial(this::newStrand);
-  private final Map<Channel, String> titles = new WeakHashMap<>();
+  private final Map<MatchingContext, String> titles = new WeakHashMap<>();
   private final AtomicInteger seeks = new AtomicInteger();
 
   /** One thread that makes calls. */
@@ -105,7 +105,7 @@ public final class Recorder implements Tracer {
   }
 
   /** The channel's context, once the journal has its current name. */
-  private synchronized long named(Channel channel) {
+  private synchronized long named(MatchingContext channel) {
     String title = channel.title();
     if (!title.equals(titles.put(channel, title))) {
       events.write(Kind.COMMUNICATOR, new long[] {channel.context()}, title);
@@ -113,8 +113,8 @@ public final class Recorder implements Tracer {
     return channel.context();
   }
 
-  private int inJob(Channel channel, int peer) {
-    if (peer == Channel.ANY) {
+  private int inJob(MatchingContext channel, int peer) {
+    if (peer == MatchingContext.ANY) {
       return Kind.ANY;
     }
     int processId = channel.link(peer).processId();
@@ -122,14 +122,14 @@ public final class Recorder implements Tracer {
   }
 
   @Override
-  public void sent(Channel channel, int to, int tag, long bytes, int id) {
+  public void sent(MatchingContext channel, int to, int tag, long bytes, int id) {
     Strand strand = strands.get();
     events.write(Kind.SEND, strand.number, named(channel), to, inJob(channel, to), tag, bytes, id);
     strand.script.expect(Kind.SEND, to, tag);
   }
 
   @Override
-  public int sought(Channel channel, int from, int tag) {
+  public int receiveStarted(MatchingContext channel, int from, int tag) {
     Strand strand = strands.get();
     int number = seeks.getAndIncrement() & Integer.MAX_VALUE;
     events.write(Kind.SEEK, strand.number, named(channel), from, inJob(channel, from), tag, number);
@@ -143,12 +143,12 @@ public final class Recorder implements Tracer {
   }
 
   @Override
-  public void settled(int number, int source) {
+  public void matched(int number, int source) {
     events.write(Kind.SETTLE, number, source);
   }
 
   @Override
-  public void received(Channel channel, int from, int tag, long bytes, int id) {
+  public void received(MatchingContext channel, int from, int tag, long bytes, int id) {
     events.write(
         Kind.RECEIVE,
         strands.get().number,
@@ -161,14 +161,14 @@ public final class Recorder implements Tracer {
   }
 
   @Override
-  public void joined(Channel channel, int root, long bytes) {
+  public void enteredCollective(MatchingContext channel, int root, long bytes) {
     Strand strand = strands.get();
     events.write(Kind.COLLECTIVE, strand.number, named(channel), channel.size(), root, bytes);
     strand.script.expect(Kind.COLLECTIVE, root, 0);
   }
 
   @Override
-  public void accessed(Channel channel, int target, long bytes, boolean reads) {
+  public void accessedWindow(MatchingContext channel, int target, long bytes, boolean reads) {
     Strand strand = strands.get();
     Kind kind = reads ? Kind.GET : Kind.PUT;
     events.write(kind, strand.number, named(channel), target, inJob(channel, target), bytes);
@@ -176,7 +176,7 @@ public final class Recorder implements Tracer {
   }
 
   @Override
-  public void transferred(long bytes) {
+  public void accessedFile(long bytes) {
     events.write(Kind.FILE, strands.get().number, bytes);
   }
 
@@ -191,7 +191,7 @@ public final class Recorder implements Tracer {
   }
 
   @Override
-  public void depart(String recorded) {
-    strands.get().script.depart("", recorded);
+  public void diverge(String recorded) {
+    strands.get().script.diverge("", recorded);
   }
 }

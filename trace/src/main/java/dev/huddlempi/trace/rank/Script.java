@@ -4,7 +4,7 @@ import dev.huddlempi.launcher.RankProcess;
 import dev.huddlempi.trace.Kind;
 import dev.huddlempi.trace.Scripts;
 import dev.huddlempi.trace.Site;
-import dev.huddlempi.transport.Tracer;
+import dev.huddlempi.transport.protocol.Tracer;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.EOFException;
@@ -84,29 +84,29 @@ final class Script {
     site = entered;
     calls++;
     if (advance() && !(kind == Kind.ENTER && recordedSite().call().equals(entered.call()))) {
-      depart("", recordedStep());
+      diverge("", recordedStep());
     }
   }
 
   void expect(Kind done, int peer, int tag) {
     if (advance() && (kind != done || first != peer || second != tag)) {
-      depart(" has " + describe(done, peer, tag), recordedStep());
+      diverge(" has " + describe(done, peer, tag), recordedStep());
     }
   }
 
   /** Of the step just taken, which was a seek. */
   int found() {
     return scripts == null || third >= scripts.found().length
-        ? Tracer.FREE
+        ? Tracer.NOT_RECORDED
         : scripts.found()[third];
   }
 
   int choice() {
     if (!advance()) {
-      return Tracer.FREE;
+      return Tracer.NOT_RECORDED;
     }
     if (kind != Kind.CHOICE) {
-      depart(" has a request to test", recordedStep());
+      diverge(" has a request to test", recordedStep());
     }
     return first;
   }
@@ -138,7 +138,7 @@ final class Script {
   }
 
   /** Does not return. */
-  void depart(String now, String recorded) {
+  void diverge(String now, String recorded) {
     process.fail(
         1,
         "huddle: replay: rank %d departs from the record in call number %d of thread \"%s\": %s%s.%nIn the record it %s."

@@ -7,7 +7,7 @@ import dev.huddlempi.trace.Journal;
 import dev.huddlempi.trace.Kind;
 import dev.huddlempi.trace.Scripts;
 import dev.huddlempi.trace.Site;
-import dev.huddlempi.transport.Tracer;
+import dev.huddlempi.transport.protocol.Tracer;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.FileOutputStream;
@@ -71,7 +71,7 @@ final class Prompter {
       case CHOICE -> step(rank, numbers[0], kind, numbers[1], 0, 0);
       case SETTLE -> {
         while (part.found.size() <= numbers[0]) {
-          part.found.addInt(Tracer.FREE);
+          part.found.addInt(Tracer.NOT_RECORDED);
         }
         part.found.setInt((int) numbers[0], (int) numbers[1]);
       }

@@ -1,0 +1,182 @@
+package dev.huddlempi.transport.progress;
+
+import dev.huddlempi.transport.protocol.ProtocolState;
+import dev.huddlempi.transport.protocol.Receive;
+import dev.huddlempi.transport.protocol.WaitCondition;
+import dev.huddlempi.transport.protocol.WaitDependency;
+import dev.huddlempi.transport.spi.Frame;
+import dev.huddlempi.transport.spi.FrameReader;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes progress: reads the peers' frames in turn, and runs the protocol's deferred work. */
+final class ProgressEngine extends ProtocolState {
+  /** A peer's turn ends after this many frames, so that it cannot starve the others. */
+  private static final int FRAMES_PER_TURN = 64;
+
+  /** With this many receives posted, the program is taken to be receiving a burst of messages. */
+  private static final int BURST_RECEIVES = 8;
+
+  /** How long {@link #letSenderGetAhead} spins: about a microsecond. */
+  private static final int HEAD_START_SPINS = 32;
+
+  private final PolledPeers polled;
+  private final List<Peer> peers = new ArrayList<>();
+  private int passes;
+  private long moves;
+
+  ProgressEngine(PolledPeers polled) {
+    this.polled = polled;
+  }
+
+  void addRank(int rank, Peer peer) {
+    peers.add(peer);
+    polled.addRank(rank, peer);
+  }
+
+  void addForeign(Peer peer) {
+    peers.add(peer);
+    polled.add(peer);
+  }
+
+  void removeForeign(Peer peer) {
+    peers.remove(peer);
+    polled.remove(peer);
+  }
+
+  /** Changes whenever some thread looks for work. The progress thread reads it without the lock. */
+  int passes() {
+    return passes;
+  }
+
+  /** How many passes have found something to do. */
+  long moves() {
+    return moves;
+  }
+
+  /**
+   * Gives each peer a turn, or stops once the condition is met. Returns whether anything happened.
+   */
+  boolean progress(WaitCondition condition) {
+    passes++;
+    boolean moved = false;
+    int turns = 0;
+    for (Peer peer = polled.nextWithInput(); peer != null; peer = polled.nextWithInput()) {
+      moved = true;
+      if (read(peer, condition) || ++turns >= polled.size()) {
+        break;
+      }
+    }
+    if (moved) {
+      moves++;
+    }
+    return (deferredTasks > 0 && runDeferred()) || moved;
+  }
+
+  /**
+   * Whether a frame waits to be read, or deferred work could be done. That work is done at once.
+   */
+  boolean hasWork() {
+    return polled.nextWithInput() != null || (deferredTasks > 0 && runDeferred());
+  }
+
+  @Nullable Peer nextWithInput() {
+    return polled.nextWithInput();
+  }
+
+  /**
+   * Reads the first messages of a burst while the program is still posting its receives, so that
+   * the later receives can take theirs straight from the link. It runs no continuation, because its
+   * caller may be in the middle of a collective's schedule.
+   */
+  void readStartOfBurst(Peer peer, Receive latest) {
+    if (posted.size() == BURST_RECEIVES && peer.reader.hasInput()) {
+      read(peer, latest);
+      moves++;
+    }
+  }
+
+  /** Reads one peer's frames. Returns true if it has stopped because the condition is met. */
+  private boolean read(Peer peer, WaitCondition condition) {
+    FrameReader reader = peer.reader;
+    int frames = 0;
+    boolean expected = false;
+    for (Frame frame = reader.peek(); frame != null; frame = reader.peek()) {
+      int source = frame.source;
+      peer.receiveProtocol.onFrame(frame);
+      reader.consume();
+      expected = posted.startsWith(source);
+      // Polling for the next frame may miss the cache, so a call that is complete skips it, unless
+      // a posted receive expects that frame.
+      if (!expected && condition.isMet()) {
+        return true;
+      }
+      if (++frames == FRAMES_PER_TURN) {
+        return false;
+      }
+      if (expected && frames > 1) {
+        reader.readAhead();
+      }
+    }
+    if (expected && frames > 1 && posted.size() >= BURST_RECEIVES) {
+      letSenderGetAhead();
+    }
+    return false;
+  }
+
+  /**
+   * Pauses a reader that has caught up with a burst. Each poll would take from the sender the cache
+   * line that it is about to write, and so stall it.
+   */
+  private static void letSenderGetAhead() {
+    for (int spun = 0; spun < HEAD_START_SPINS; spun++) {
+      Thread.onSpinWait();
+    }
+  }
+
+  private boolean runDeferred() {
+    boolean moved = runDeferredTasks();
+    if (moved) {
+      moves++;
+    }
+    return moved;
+  }
+
+  /**
+   * Whether a receive may take its message straight from a link: no work is unfinished, and no
+   * posted receive could match first. The call counts as a pass, which keeps the progress thread
+   * away.
+   */
+  boolean mayBypassPosted(long context, int source, int tag) {
+    passes++;
+    return (deferredTasks | unfinishedTransfers) == 0
+        && (posted.isEmpty() || !posted.mayMatch(context, source, tag));
+  }
+
+  /** Whether every message has left, but for those to ranks that are gone. */
+  boolean hasSentAll() {
+    for (Peer peer : peers) {
+      if (!peer.sendProtocol.isIdle() && !peer.link.isGone()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  void explainUnsent(List<WaitDependency> needs) {
+    for (Peer peer : peers) {
+      peer.sendProtocol.explain(needs);
+    }
+  }
+
+  /** Wakes the progress threads of the peers that hold up this rank's transfers. */
+  void wakeStalledPeers() {
+    for (Peer peer : peers) {
+      if (peer.receiveProtocol.isFilling()
+          || (!peer.sendProtocol.isIdle() && peer.link.writer().hasUnread())) {
+        peer.link.wakeProgressThread();
+      }
+    }
+  }
+}

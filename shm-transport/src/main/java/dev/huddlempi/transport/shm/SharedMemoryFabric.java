@@ -1,0 +1,43 @@
+package dev.huddlempi.transport.shm;
+
+import dev.huddlempi.transport.segment.JobSegment;
+import dev.huddlempi.transport.segment.SegmentDescriptor;
+import dev.huddlempi.transport.spi.CpuLoad;
+import dev.huddlempi.transport.spi.Fabric;
+import dev.huddlempi.transport.spi.Link;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Connects a rank to the other ranks of its job through the job's segment. */
+public final class SharedMemoryFabric {
+  private SharedMemoryFabric() {}
+
+  private record JobLoad(JobSegment segment, boolean ranksOutnumberCores) implements CpuLoad {
+    @Override
+    public boolean jobFillsCores() {
+      return segment.fillsCores();
+    }
+  }
+
+  /** Without {@code fastPaths} everything travels as messages, as it would between hosts. */
+  public static Fabric connect(JobSegment segment, int rank, boolean fastPaths) {
+    SegmentDescriptor descriptor = segment.descriptor();
+    ChunkPool chunkPool = new ChunkPool(segment, rank);
+    List<Link> links = new ArrayList<>();
+    for (int peer = 0; peer < descriptor.ranks(); peer++) {
+      links.add(
+          new RingLink(chunkPool, segment, rank, peer, RingPair.inSegment(segment, rank, peer)));
+    }
+    DoorbellWords words = DoorbellWords.of(segment, rank);
+    return new Fabric(
+        rank,
+        links,
+        words,
+        new SocketDoorbell(words, DoorbellWords.CALLER),
+        new SocketDoorbell(words, DoorbellWords.PROGRESS),
+        new SlabHeap(segment.directory(), rank, descriptor.totalBytes()),
+        new ForeignRingLinks(segment, rank, chunkPool),
+        new JobLoad(segment, segment.ranksOutnumberCores()),
+        fastPaths ? SegmentDescriptor.BOARD_ENTRIES_PER_RANK : 0);
+  }
+}

@@ -1,0 +1,24 @@
+package dev.huddlempi.transport.spi;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rank's connection to its job.
+ *
+ * @param links one to each rank of the job, itself included
+ * @param activeSenders null if every link has to be polled
+ * @param callerDoorbell for a thread that is blocked in a call
+ * @param progressDoorbell for the progress thread
+ * @param boardEntries how many board entries this rank may hand out
+ */
+public record Fabric(
+    int rank,
+    List<Link> links,
+    @Nullable ActiveSenders activeSenders,
+    Doorbell callerDoorbell,
+    Doorbell progressDoorbell,
+    SharedHeap heap,
+    ForeignLinks foreignLinks,
+    CpuLoad load,
+    int boardEntries) {}

@@ -1,0 +1,28 @@
+package dev.huddlempi.transport.spi;
+
+import java.io.IOException;
+
+/** Makes links to the processes of other jobs. Only the thread that owns the endpoint calls it. */
+public interface ForeignLinks {
+  /** For a job that can reach no other. */
+  ForeignLinks NONE =
+      new ForeignLinks() {
+        @Override
+        public Link open(int processId, String address) throws IOException {
+          throw new IOException("this job cannot reach another");
+        }
+
+        @Override
+        public boolean closeIfEnded(Link link) {
+          return false;
+        }
+      };
+
+  /** Both ends call it, in any order, each with the other's {@link Link#address}. */
+  Link open(int processId, String address) throws IOException;
+
+  /**
+   * Closes a link if its peer's job has ended and left nothing to read, and returns whether it did.
+   */
+  boolean closeIfEnded(Link link);
+}

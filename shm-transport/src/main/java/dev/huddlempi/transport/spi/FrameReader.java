@@ -1,0 +1,31 @@
+package dev.huddlempi.transport.spi;
+
+import dev.huddlempi.transport.memory.Region;
+import org.jspecify.annotations.Nullable;
+
+/** The receiving end of a {@link Link}. Only the thread that holds the endpoint's lock calls it. */
+public interface FrameReader {
+  /** Whether {@link #peek} is worth calling. */
+  boolean hasInput();
+
+  /**
+   * Given that {@link #hasInput}: if the next frame is a whole message that matches and fits,
+   * copies it, drops it, and returns its source, tag, total and stamp. A link may always decline.
+   */
+  @Nullable Frame takeWhole(
+      long context, int tag, @Nullable Object base, long address, long roomBytes);
+
+  /** The next frame, if one has arrived. It and its payload are valid until {@link #consume}. */
+  @Nullable Frame peek();
+
+  /** A hint: the frames after the next are about to be read too. */
+  default void readAhead() {}
+
+  /** Takes the payload of the {@link Frame#DIRECT} that has been peeked, and keeps what fits. */
+  default void receiveDirectly(Region room, long position) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Drops the frame that {@link #peek} has returned. */
+  void consume();
+}
