@@ -1,6 +1,6 @@
 package dev.huddlempi;
 
-import dev.huddlempi.collectives.Signature;
+import dev.huddlempi.collectives.schedule.Signature;
 import dev.huddlempi.launcher.StrayCollectives;
 import dev.huddlempi.transport.progress.Endpoint;
 import dev.huddlempi.transport.protocol.UnexpectedMessage;

@@ -1,7 +1,7 @@
 package dev.huddlempi;
 
-import dev.huddlempi.collectives.Inbox;
-import dev.huddlempi.collectives.Outgoing;
+import dev.huddlempi.collectives.message.ReceiveBlocks;
+import dev.huddlempi.collectives.message.SendBlocks;
 import dev.huddlempi.transport.memory.Region;
 import java.util.Arrays;
 import java.util.function.IntFunction;
@@ -135,8 +135,8 @@ public final class Blocks {
     return blocks;
   }
 
-  Outgoing outgoing(Communicator communicator, int ranks) {
-    return Outgoing.of(regionsOf(cutFor(communicator, ranks)));
+  SendBlocks outgoing(Communicator communicator, int ranks) {
+    return SendBlocks.of(regionsOf(cutFor(communicator, ranks)));
   }
 
   static Region[] regionsOf(Buf[] blocks) {
@@ -160,9 +160,9 @@ public final class Blocks {
     return rooms;
   }
 
-  Inbox inbox(Communicator communicator, int ranks) {
+  ReceiveBlocks inbox(Communicator communicator, int ranks) {
     if (arriving == null) {
-      return Inbox.of(rooms(communicator, ranks));
+      return ReceiveBlocks.of(rooms(communicator, ranks));
     }
     communicator.writable(arriving.all);
     arriving.counts = new long[ranks];
@@ -183,7 +183,7 @@ public final class Blocks {
     }
   }
 
-  private static final class Arriving implements Inbox {
+  private static final class Arriving implements ReceiveBlocks {
     private final Buf all;
     private long[] counts = new long[0];
     private long position;
@@ -202,7 +202,7 @@ public final class Blocks {
     }
 
     @Override
-    public boolean fillsInOrder() {
+    public boolean isPacked() {
       return true;
     }
   }

@@ -1,6 +1,6 @@
 package dev.huddlempi;
 
-import dev.huddlempi.collectives.Neighborhood;
+import dev.huddlempi.collectives.message.Neighborhood;
 import java.util.Arrays;
 import java.util.OptionalInt;
 

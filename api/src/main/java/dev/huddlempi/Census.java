@@ -1,6 +1,6 @@
 package dev.huddlempi;
 
-import dev.huddlempi.collectives.Movements;
+import dev.huddlempi.collectives.AlgorithmSelector;
 import dev.huddlempi.collectives.Team;
 import dev.huddlempi.transport.memory.Regions;
 import java.util.Arrays;
@@ -31,7 +31,7 @@ final class Census {
     Form.blocking(
         communicator,
         team,
-        Movements.allgather(team, Regions.of(mine), Regions.of(answers)),
+        AlgorithmSelector.allgather(team, Regions.of(mine), Regions.of(answers)),
         BlockCheck.NONE);
   }
 

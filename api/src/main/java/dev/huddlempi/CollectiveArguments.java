@@ -1,11 +1,10 @@
 package dev.huddlempi;
 
 import dev.huddlempi.BlockCheck.Side;
-import dev.huddlempi.collectives.Inbox;
-import dev.huddlempi.collectives.Outgoing;
-import dev.huddlempi.collectives.Root;
-import dev.huddlempi.collectives.Slices;
 import dev.huddlempi.collectives.Team;
+import dev.huddlempi.collectives.message.ReceiveBlocks;
+import dev.huddlempi.collectives.message.SendBlocks;
+import dev.huddlempi.collectives.message.Slices;
 import dev.huddlempi.collectives.reduce.Reduction;
 import dev.huddlempi.transport.memory.Region;
 import org.jspecify.annotations.Nullable;
@@ -24,12 +23,12 @@ final class CollectiveArguments {
 
   static CollectiveArguments rootless(Communicator communicator, Team team) {
     communicator.checkOpen();
-    return new CollectiveArguments(communicator, team, Root.HERE);
+    return new CollectiveArguments(communicator, team, Team.ROOT);
   }
 
   static CollectiveArguments rooted(Communicator communicator, Team team, int root) {
     communicator.checkOpen();
-    boolean special = team.facesAnotherGroup() && (root == Mpi.ROOT || root == Mpi.PROC_NULL);
+    boolean special = team.isInter() && (root == Mpi.ROOT || root == Mpi.PROC_NULL);
     if (!special && (root < 0 || root >= team.size())) {
       throw communicator.error(ErrorClass.ROOT, Checks.outOfRange("root", root, team.size()));
     }
@@ -37,22 +36,22 @@ final class CollectiveArguments {
   }
 
   boolean isRoot() {
-    return Root.isHere(team, root);
+    return team.isRoot(root);
   }
 
   boolean takesPart() {
-    return root != Root.ELSEWHERE;
+    return root != Team.PROC_NULL;
   }
 
   CollectiveArguments withinOneGroup() {
-    if (team.facesAnotherGroup()) {
+    if (team.isInter()) {
       throw communicator.error(ErrorClass.COMM, "is not defined on an intercommunicator.");
     }
     return this;
   }
 
   boolean isInPlace(@Nullable Buf buf) {
-    return buf == Buf.IN_PLACE && isRoot() && !team.facesAnotherGroup();
+    return buf == Buf.IN_PLACE && isRoot() && !team.isInter();
   }
 
   private Buf present(@Nullable Buf buf) {
@@ -94,7 +93,7 @@ final class CollectiveArguments {
 
   /** This rank's block in a gather or scatter; null if it has none, or it is in place. */
   @Nullable Region ownBlock(@Nullable Buf buf, boolean written) {
-    if (isInPlace(buf) || !takesPart() || (isRoot() && team.facesAnotherGroup())) {
+    if (isInPlace(buf) || !takesPart() || (isRoot() && team.isInter())) {
       return null;
     }
     return written ? target(buf) : source(buf);
@@ -143,7 +142,8 @@ final class CollectiveArguments {
   }
 
   void checkDivides(@Nullable Buf all, int blocks) {
-    if (blocks > 0 && Slices.share(present(all).count(), blocks) * blocks != present(all).count()) {
+    if (blocks > 0
+        && Slices.divide(present(all).count(), blocks) * blocks != present(all).count()) {
       throw communicator.error(
           ErrorClass.COUNT,
           "cannot cut "
@@ -157,7 +157,7 @@ final class CollectiveArguments {
   /** The size of each peer's part of a buffer. */
   long blockBytes(@Nullable Buf all) {
     checkDivides(all, team.size());
-    return Slices.share(present(all).bytes(), team.size());
+    return Slices.divide(present(all).bytes(), team.size());
   }
 
   /** Checks this rank's own block against its room, and returns whether it fills it. */
@@ -185,13 +185,13 @@ final class CollectiveArguments {
     return Slices.equal(memory, team.size());
   }
 
-  Outgoing outgoing(@Nullable Blocks blocks) {
+  SendBlocks outgoing(@Nullable Blocks blocks) {
     return present(blocks).outgoing(communicator, team.size());
   }
 
-  Inbox inbox(@Nullable Blocks blocks, boolean inPlace) {
+  ReceiveBlocks inbox(@Nullable Blocks blocks, boolean inPlace) {
     return inPlace
-        ? Inbox.of(present(blocks).rooms(communicator, team.size()))
+        ? ReceiveBlocks.of(present(blocks).rooms(communicator, team.size()))
         : present(blocks).inbox(communicator, team.size());
   }
 
@@ -223,7 +223,7 @@ final class CollectiveArguments {
 
   /** On an intercommunicator, a rank may pass any buffer for one that it does not use. */
   private BlockCheck check(@Nullable Side sent, @Nullable Side received) {
-    return team.facesAnotherGroup()
+    return team.isInter()
         ? BlockCheck.NONE
         : new BlockCheck(sent, received).checkApart(team.size());
   }

@@ -1,12 +1,11 @@
 package dev.huddlempi;
 
+import dev.huddlempi.collectives.AlgorithmSelector;
 import dev.huddlempi.collectives.Collective;
-import dev.huddlempi.collectives.Inbox;
-import dev.huddlempi.collectives.Kind;
-import dev.huddlempi.collectives.Movements;
-import dev.huddlempi.collectives.Outgoing;
-import dev.huddlempi.collectives.Reductions;
 import dev.huddlempi.collectives.Team;
+import dev.huddlempi.collectives.message.ReceiveBlocks;
+import dev.huddlempi.collectives.message.SendBlocks;
+import dev.huddlempi.collectives.schedule.Kind;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +35,7 @@ public abstract class Collectives<R> {
   }
 
   public R barrier() {
-    return launch(Movements.barrier(team()));
+    return launch(AlgorithmSelector.barrier(team()));
   }
 
   public final R bcast(@Nullable Buf buf, int root) {
@@ -44,7 +43,8 @@ public abstract class Collectives<R> {
     Region data =
         !given.takesPart() ? Regions.EMPTY : given.isRoot() ? given.source(buf) : given.target(buf);
     return launch(
-        Movements.bcast(team(), data, root), Checking.ON ? given.checkBcast(buf) : BlockCheck.NONE);
+        AlgorithmSelector.bcast(team(), data, root),
+        Checking.ON ? given.checkBcast(buf) : BlockCheck.NONE);
   }
 
   public final R gather(@Nullable Buf mine, @Nullable Buf all, int root) {
@@ -52,7 +52,8 @@ public abstract class Collectives<R> {
     Region own = given.ownBlock(mine, false);
     if (!given.isRoot()) {
       return launch(
-          Movements.gather(team(), Kind.GATHER, own == null ? 0 : own.bytes(), own, null, root),
+          AlgorithmSelector.gather(
+              team(), Kind.GATHER, own == null ? 0 : own.bytes(), own, null, root),
           Checking.ON ? given.checkGather(mine, null) : BlockCheck.NONE);
     }
     Region[] rooms = given.equalBlocks(given.target(all), all);
@@ -60,12 +61,12 @@ public abstract class Collectives<R> {
       given.checkFit(own.bytes(), rooms[0].bytes(), all);
     }
     return launch(
-        Movements.gather(
+        AlgorithmSelector.gather(
             team(),
             Kind.GATHER,
             (own == null ? rooms[0] : own).bytes(),
             own,
-            Inbox.of(rooms),
+            ReceiveBlocks.of(rooms),
             root),
         Checking.ON ? given.checkGather(mine, Blocks.evenly(all)) : BlockCheck.NONE);
   }
@@ -78,9 +79,9 @@ public abstract class Collectives<R> {
   public final R gatherv(@Nullable Buf mine, @Nullable Blocks all, int root) {
     CollectiveArguments given = rooted(root);
     Region own = given.ownBlock(mine, false);
-    Inbox inbox = given.isRoot() ? given.inbox(all, mine == Buf.IN_PLACE) : null;
+    ReceiveBlocks inbox = given.isRoot() ? given.inbox(all, mine == Buf.IN_PLACE) : null;
     return launch(
-        Movements.gather(team(), Kind.GATHERV, 0, own, inbox, root),
+        AlgorithmSelector.gather(team(), Kind.GATHERV, 0, own, inbox, root),
         Checking.ON ? given.checkGather(mine, all) : BlockCheck.NONE);
   }
 
@@ -94,8 +95,8 @@ public abstract class Collectives<R> {
     }
     long blockBytes = (own == null ? blocks[0] : own).bytes();
     return launch(
-        Movements.scatter(
-            team(), Kind.SCATTER, blockBytes, Outgoing.of(blocks), inboxOf(own), root),
+        AlgorithmSelector.scatter(
+            team(), Kind.SCATTER, blockBytes, SendBlocks.of(blocks), inboxOf(own), root),
         Checking.ON
             ? given.checkScatter(given.isRoot() ? Blocks.evenly(all) : null, mine)
             : BlockCheck.NONE);
@@ -110,14 +111,14 @@ public abstract class Collectives<R> {
   public final R scatterv(@Nullable Blocks all, @Nullable Buf mine, int root) {
     CollectiveArguments given = rooted(root);
     Region own = given.ownBlock(mine, true);
-    Outgoing blocks = given.isRoot() ? given.outgoing(all) : Outgoing.NONE;
+    SendBlocks blocks = given.isRoot() ? given.outgoing(all) : SendBlocks.NONE;
     return launch(
-        Movements.scatter(team(), Kind.SCATTERV, 0, blocks, inboxOf(own), root),
+        AlgorithmSelector.scatter(team(), Kind.SCATTERV, 0, blocks, inboxOf(own), root),
         Checking.ON ? given.checkScatter(all, mine) : BlockCheck.NONE);
   }
 
-  private static @Nullable Inbox inboxOf(@Nullable Region room) {
-    return room == null ? null : Inbox.ofOne(room);
+  private static @Nullable ReceiveBlocks inboxOf(@Nullable Region room) {
+    return room == null ? null : ReceiveBlocks.ofOne(room);
   }
 
   public final R allgather(Buf mine, Buf all) {
@@ -127,10 +128,12 @@ public abstract class Collectives<R> {
     Region own =
         given.isInPlace(mine) ? room.slice(team().self() * block, block) : given.source(mine);
     return launch(
-        !team().facesAnotherGroup() && given.checkFit(own.bytes(), block, all)
-            ? Movements.allgather(team(), own, room)
-            : Movements.exchange(
-                Kind.ALLGATHER, Outgoing.toAll(own), Inbox.of(given.equalBlocks(room, all))),
+        !team().isInter() && given.checkFit(own.bytes(), block, all)
+            ? AlgorithmSelector.allgather(team(), own, room)
+            : AlgorithmSelector.exchange(
+                Kind.ALLGATHER,
+                SendBlocks.toAll(own),
+                ReceiveBlocks.of(given.equalBlocks(room, all))),
         Checking.ON ? given.checkAllgather(mine, Blocks.evenly(all)) : BlockCheck.NONE);
   }
 
@@ -142,12 +145,14 @@ public abstract class Collectives<R> {
   public final R allgatherv(Buf mine, Blocks all) {
     CollectiveArguments given = rootless();
     boolean inPlace = given.isInPlace(mine);
-    Inbox inbox = given.inbox(all, inPlace);
+    ReceiveBlocks inbox = given.inbox(all, inPlace);
     int self = team().self();
     Region own = inPlace ? inbox.room(self, 0) : given.source(mine);
     return launch(
-        Movements.exchange(
-            Kind.ALLGATHERV, inPlace ? Outgoing.toAllBut(self, own) : Outgoing.toAll(own), inbox),
+        AlgorithmSelector.exchange(
+            Kind.ALLGATHERV,
+            inPlace ? SendBlocks.toAllBut(self, own) : SendBlocks.toAll(own),
+            inbox),
         Checking.ON ? given.checkAllgather(mine, all) : BlockCheck.NONE);
   }
 
@@ -161,15 +166,15 @@ public abstract class Collectives<R> {
                 given.isInPlace(out) ? Blocks.IN_PLACE : Blocks.evenly(out), Blocks.evenly(in))
             : BlockCheck.NONE;
     if (given.isInPlace(out)) {
-      return launch(Movements.alltoall(team(), null, room), check);
+      return launch(AlgorithmSelector.alltoall(team(), null, room), check);
     }
-    if (!team().facesAnotherGroup() && given.checkFit(given.blockBytes(out), block, in)) {
-      return launch(Movements.alltoall(team(), given.source(out), room), check);
+    if (!team().isInter() && given.checkFit(given.blockBytes(out), block, in)) {
+      return launch(AlgorithmSelector.alltoall(team(), given.source(out), room), check);
     }
     Region[] blocks = given.equalBlocks(given.source(out), out);
     return launch(
-        Movements.exchange(
-            Kind.ALLTOALL, Outgoing.of(blocks), Inbox.of(given.equalBlocks(room, in))),
+        AlgorithmSelector.exchange(
+            Kind.ALLTOALL, SendBlocks.of(blocks), ReceiveBlocks.of(given.equalBlocks(room, in))),
         check);
   }
 
@@ -178,36 +183,38 @@ public abstract class Collectives<R> {
     CollectiveArguments given = rootless();
     return launch(
         out == Blocks.IN_PLACE && given.isInPlace(Buf.IN_PLACE)
-            ? Movements.exchangeInPlace(in.rooms(communicator(), team().size()))
-            : Movements.exchange(Kind.ALLTOALLV, given.outgoing(out), given.inbox(in, false)),
+            ? AlgorithmSelector.exchangeInPlace(in.rooms(communicator(), team().size()))
+            : AlgorithmSelector.exchange(
+                Kind.ALLTOALLV, given.outgoing(out), given.inbox(in, false)),
         Checking.ON ? given.checkAlltoall(out, in) : BlockCheck.NONE);
   }
 
   public final R reduce(@Nullable Buf in, @Nullable Buf out, Op op, int root) {
     CollectiveArguments given = rooted(root);
     if (!given.takesPart()) {
-      return launch(Movements.bcast(team(), Regions.EMPTY, root));
+      return launch(AlgorithmSelector.bcast(team(), Regions.EMPTY, root));
     }
     if (!given.isRoot()) {
       Region operand = given.source(in);
-      return launch(Reductions.reduce(team(), operand, Regions.EMPTY, given.bind(op, in), root));
+      return launch(
+          AlgorithmSelector.reduce(team(), operand, Regions.EMPTY, given.bind(op, in), root));
     }
     Region result = given.target(out);
-    Region operand = team().facesAnotherGroup() ? Regions.EMPTY : given.operand(in, out);
-    return launch(Reductions.reduce(team(), operand, result, given.bind(op, out), root));
+    Region operand = team().isInter() ? Regions.EMPTY : given.operand(in, out);
+    return launch(AlgorithmSelector.reduce(team(), operand, result, given.bind(op, out), root));
   }
 
   public R allreduce(Buf in, Buf out, Op op) {
     CollectiveArguments given = rootless();
     return launch(
-        Reductions.allreduce(
+        AlgorithmSelector.allreduce(
             team(), given.operand(in, out), given.target(out), given.bind(op, out)));
   }
 
   /** In place, {@code out} holds the whole input, and the result goes to its start. */
   public final R reduceScatterBlock(Buf in, Buf out, Op op) {
     Buf whole = in == Buf.IN_PLACE ? out : in;
-    rootless().checkDivides(whole, team().ownGroupSize());
+    rootless().checkDivides(whole, team().localSize());
     return reduceScatter(in, out, Blocks.evenly(whole), op);
   }
 
@@ -220,27 +227,30 @@ public abstract class Collectives<R> {
     CollectiveArguments given = rootless();
     given.checkSameElements(in, out);
     Buf whole = given.isInPlace(in) ? out : in;
-    Buf[] blocks = cut.cutFor(communicator(), team().ownGroupSize());
+    Buf[] blocks = cut.cutFor(communicator(), team().localSize());
     Region[] operands = Blocks.regionsOf(blocks);
-    Region result = given.start(out, operands[team().ownRank()].bytes());
-    return launch(Reductions.reduceScatter(team(), operands, result, given.bind(op, whole)));
+    Region result = given.start(out, operands[team().localRank()].bytes());
+    return launch(AlgorithmSelector.reduceScatter(team(), operands, result, given.bind(op, whole)));
   }
 
   /** Rank i gets the reduction over ranks 0 to i. */
   public final R scan(Buf in, Buf out, Op op) {
     CollectiveArguments given = rootless().withinOneGroup();
     return launch(
-        Reductions.scan(given.operand(in, out), given.target(out), given.bind(op, out), true));
+        AlgorithmSelector.scan(
+            given.operand(in, out), given.target(out), given.bind(op, out), true));
   }
 
   /** Rank i gets the reduction over ranks 0 to i - 1; rank 0 gets nothing. */
   public final R exscan(Buf in, @Nullable Buf out, Op op) {
     CollectiveArguments given = rootless().withinOneGroup();
     if (team().self() == 0 && in != Buf.IN_PLACE) {
-      return launch(Reductions.scan(given.source(in), Regions.EMPTY, given.bind(op, in), false));
+      return launch(
+          AlgorithmSelector.scan(given.source(in), Regions.EMPTY, given.bind(op, in), false));
     }
     return launch(
-        Reductions.scan(given.operand(in, out), given.target(out), given.bind(op, out), false));
+        AlgorithmSelector.scan(
+            given.operand(in, out), given.target(out), given.bind(op, out), false));
   }
 
   private CollectiveArguments rooted(int root) {

@@ -1,10 +1,10 @@
 package dev.huddlempi;
 
+import dev.huddlempi.collectives.AlgorithmSelector;
 import dev.huddlempi.collectives.Collective;
-import dev.huddlempi.collectives.Disagreement;
-import dev.huddlempi.collectives.Movements;
 import dev.huddlempi.collectives.Team;
 import dev.huddlempi.collectives.reduce.Reduction;
+import dev.huddlempi.collectives.schedule.MismatchException;
 import dev.huddlempi.launcher.RankProcess;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
@@ -61,8 +61,8 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
     Channel collective = channelIn(context + Contexts.COLLECTIVES);
     team =
         group.equals(peers)
-            ? Team.within(collective, session.boards())
-            : Team.facing(collective, group.size());
+            ? Team.intra(collective, session.boards())
+            : Team.inter(collective, group.size());
   }
 
   public final int rank() {
@@ -100,14 +100,14 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
   @Override
   public final Void barrier() {
     if (Checking.ON) {
-      return launch(Movements.barrier(team));
+      return launch(AlgorithmSelector.barrier(team));
     }
     checkOpen();
     try {
       team.barrier();
       return Form.nothing();
-    } catch (Disagreement disagreement) {
-      throw error(disagreement);
+    } catch (MismatchException mismatch) {
+      throw error(mismatch);
     }
   }
 
@@ -123,18 +123,15 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
         || in.type() != out.type()
         || in.bytes() != out.bytes()
         || out.bytes() == 0) {
-      return in == Buf.IN_PLACE
-              && predefined != null
-              && out.bytes() > 0
-              && !team.facesAnotherGroup()
+      return in == Buf.IN_PLACE && predefined != null && out.bytes() > 0 && !team.isInter()
           ? allreduce(out, out, op)
           : super.allreduce(in, out, op);
     }
     try {
       team.allreduce(in.region(), writable(out), predefined);
       return Form.nothing();
-    } catch (Disagreement disagreement) {
-      throw error(disagreement);
+    } catch (MismatchException mismatch) {
+      throw error(mismatch);
     }
   }
 
@@ -284,15 +281,15 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
     return report(new MpiException(errorClass, problem));
   }
 
-  final MpiException error(Disagreement disagreement) {
+  final MpiException error(MismatchException mismatch) {
     String problem =
         role == Role.COMMUNICATOR
-            ? String.valueOf(disagreement.getMessage())
+            ? String.valueOf(mismatch.getMessage())
             : "meets a different call of another rank on "
                 + this
                 + ". All its ranks must make the same collective calls in the same order.";
     RankProcess.current().ifPresent(process -> process.noteDisagreement(problem));
-    return error(disagreement.isTruncation() ? ErrorClass.TRUNCATE : ErrorClass.NOT_SAME, problem);
+    return error(mismatch.isTruncation() ? ErrorClass.TRUNCATE : ErrorClass.NOT_SAME, problem);
   }
 
   /** The team of all ranks, of both groups if there are two. */
@@ -302,7 +299,10 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
   final <C extends Communicator> C duplicate(LongFunction<C> maker) {
     long[] agreed = {session.contexts().next()};
     Form.blocking(
-        this, everyone(), Movements.bcast(everyone(), Regions.of(agreed), 0), BlockCheck.NONE);
+        this,
+        everyone(),
+        AlgorithmSelector.bcast(everyone(), Regions.of(agreed), 0),
+        BlockCheck.NONE);
     C duplicate = inherit(maker.apply(agreed[0]));
     attributes.copyTo(duplicate.attributes());
     return duplicate;
@@ -314,7 +314,10 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
     attributes.copyTo(atTheCall);
     Request request =
         Form.nonblocking(
-            this, everyone(), Movements.bcast(everyone(), Regions.of(agreed), 0), BlockCheck.NONE);
+            this,
+            everyone(),
+            AlgorithmSelector.bcast(everyone(), Regions.of(agreed), 0),
+            BlockCheck.NONE);
     return new Pending<>(
         request,
         status -> {

@@ -1,7 +1,7 @@
 package dev.huddlempi;
 
-import dev.huddlempi.collectives.AnnouncedBroadcast;
-import dev.huddlempi.collectives.Movements;
+import dev.huddlempi.collectives.AlgorithmSelector;
+import dev.huddlempi.collectives.message.UnknownSizeBroadcast;
 import dev.huddlempi.internal.DialectAccess;
 import dev.huddlempi.launcher.Convention;
 import dev.huddlempi.transport.memory.Region;
@@ -276,11 +276,11 @@ final class DialectBridge implements DialectAccess {
       comm.bcast(buf, root);
       return;
     }
-    AnnouncedBroadcast broadcast = new AnnouncedBroadcast(comm.writable(buf), root);
-    comm.launch(broadcast.first());
-    Region rest = broadcast.rest();
+    UnknownSizeBroadcast broadcast = new UnknownSizeBroadcast(comm.writable(buf), root);
+    comm.launch(AlgorithmSelector.bcastAtMost(broadcast));
+    Region rest = broadcast.remaining();
     if (rest != null) {
-      comm.launch(Movements.bcast(comm.team(), rest, root));
+      comm.launch(AlgorithmSelector.bcast(comm.team(), rest, root));
     }
   }
 

@@ -1,8 +1,8 @@
 package dev.huddlempi;
 
-import dev.huddlempi.collectives.Kind;
-import dev.huddlempi.collectives.Movements;
-import dev.huddlempi.collectives.Neighborhood;
+import dev.huddlempi.collectives.AlgorithmSelector;
+import dev.huddlempi.collectives.message.Neighborhood;
+import dev.huddlempi.collectives.schedule.Kind;
 import dev.huddlempi.transport.memory.Regions;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -66,7 +66,7 @@ public final class DistGraphComm extends TopologyComm {
     int[][] out = letters.stream().map(letter -> letter.build().toArray()).toArray(int[][]::new);
     int[][] in = new int[parent.size()][];
     parent.launch(
-        Movements.exchange(
+        AlgorithmSelector.exchange(
             Kind.ALLTOALLV,
             peer -> Regions.of(out[peer]),
             (peer, bytes) -> {

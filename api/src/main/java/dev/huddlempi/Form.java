@@ -1,9 +1,9 @@
 package dev.huddlempi;
 
 import dev.huddlempi.collectives.Collective;
-import dev.huddlempi.collectives.Disagreement;
-import dev.huddlempi.collectives.Schedule;
 import dev.huddlempi.collectives.Team;
+import dev.huddlempi.collectives.schedule.MismatchException;
+import dev.huddlempi.collectives.schedule.Schedule;
 import dev.huddlempi.transport.memory.Regions;
 
 /** One of the three ways to launch a collective. */
@@ -26,8 +26,8 @@ interface Form<R> {
       team.run(collective);
       communicator.checkCopies();
       return nothing();
-    } catch (Disagreement disagreement) {
-      throw communicator.error(disagreement);
+    } catch (MismatchException mismatch) {
+      throw communicator.error(mismatch);
     }
   }
 
@@ -41,7 +41,7 @@ interface Form<R> {
   static Plan persistent(
       Communicator communicator, Team team, Collective collective, BlockCheck check) {
     communicator.checkOpen();
-    Schedule schedule = team.plan(collective);
+    Schedule schedule = team.schedulePersistent(collective);
     return new Plan(
         communicator,
         () -> new Request(communicator, schedule.start(), null).watched(Regions.EMPTY, true));

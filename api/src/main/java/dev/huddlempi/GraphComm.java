@@ -1,6 +1,6 @@
 package dev.huddlempi;
 
-import dev.huddlempi.collectives.Neighborhood;
+import dev.huddlempi.collectives.message.Neighborhood;
 
 /** A communicator whose ranks form a graph that each of them knows whole. */
 public final class GraphComm extends TopologyComm {

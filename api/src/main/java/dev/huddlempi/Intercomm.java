@@ -21,7 +21,7 @@ public final class Intercomm extends Communicator {
     super(session, context, local, remote);
     union = inOrder(local, remote);
     everyone =
-        Team.within(
+        Team.intra(
             new Channel(
                 session.endpoint(),
                 context + Contexts.BOTH_GROUPS,

@@ -1,6 +1,6 @@
 package dev.huddlempi;
 
-import dev.huddlempi.collectives.Root;
+import dev.huddlempi.collectives.Team;
 import dev.huddlempi.launcher.Convention;
 import dev.huddlempi.launcher.RankProcess;
 import dev.huddlempi.transport.progress.Channel;
@@ -17,10 +17,10 @@ public final class Mpi {
   public static final int ANY_TAG = Channel.ANY;
 
   /** A peer that is nobody: sends to it and receives from it complete at once. */
-  public static final int PROC_NULL = Root.ELSEWHERE;
+  public static final int PROC_NULL = Team.PROC_NULL;
 
   /** What the root of a collective on an intercommunicator passes as the root. */
-  public static final int ROOT = Root.HERE;
+  public static final int ROOT = Team.ROOT;
 
   /** The body of a program, run by every rank. */
   @FunctionalInterface

@@ -1,8 +1,9 @@
 package dev.huddlempi;
 
-import dev.huddlempi.collectives.Kind;
-import dev.huddlempi.collectives.Neighborhood;
-import dev.huddlempi.collectives.Outgoing;
+import dev.huddlempi.collectives.AlgorithmSelector;
+import dev.huddlempi.collectives.message.Neighborhood;
+import dev.huddlempi.collectives.message.SendBlocks;
+import dev.huddlempi.collectives.schedule.Kind;
 import dev.huddlempi.transport.memory.Region;
 
 /**
@@ -63,11 +64,11 @@ public final class Neighbors<R> {
     return Blocks.evenly(all);
   }
 
-  private R exchange(Kind kind, Outgoing out, Blocks in) {
+  private R exchange(Kind kind, SendBlocks out, Blocks in) {
     return form.launch(
         comm,
         comm.team(),
-        neighborhood.exchange(kind, out, in.inbox(comm, inDegree())),
+        AlgorithmSelector.neighborExchange(neighborhood, kind, out, in.inbox(comm, inDegree())),
         BlockCheck.NONE);
   }
 }

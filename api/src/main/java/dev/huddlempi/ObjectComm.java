@@ -1,9 +1,9 @@
 package dev.huddlempi;
 
-import dev.huddlempi.collectives.Kind;
-import dev.huddlempi.collectives.Movements;
-import dev.huddlempi.collectives.Outgoing;
+import dev.huddlempi.collectives.AlgorithmSelector;
 import dev.huddlempi.collectives.Team;
+import dev.huddlempi.collectives.message.SendBlocks;
+import dev.huddlempi.collectives.schedule.Kind;
 import dev.huddlempi.transport.memory.Region;
 import java.util.Arrays;
 import java.util.Collections;
@@ -108,8 +108,8 @@ public final class ObjectComm {
 
   @SuppressWarnings("TypeParameterUnusedInFormals")
   private <T extends @Nullable Object> @Nullable T distribute(
-      Kind kind, Parcels parcels, Outgoing out, int root) {
-    comm.launch(Movements.scatter(team, kind, 0, out, parcels, root));
+      Kind kind, Parcels parcels, SendBlocks out, int root) {
+    comm.launch(AlgorithmSelector.scatter(team, kind, 0, out, parcels, root));
     List<T> mine = parcels.open();
     return mine.isEmpty() ? null : mine.get(0);
   }
@@ -123,7 +123,7 @@ public final class ObjectComm {
     Parcels parcels = parcels();
     boolean here = isRoot(root);
     Region own = root >= 0 ? parcels.wrap(() -> value).region() : null;
-    comm.launch(Movements.gather(team, Kind.GATHERV, 0, own, here ? parcels : null, root));
+    comm.launch(AlgorithmSelector.gather(team, Kind.GATHERV, 0, own, here ? parcels : null, root));
     return parcels;
   }
 
@@ -134,18 +134,18 @@ public final class ObjectComm {
   private Parcels share(@Nullable Object value) {
     Parcels parcels = parcels();
     Region own = parcels.wrap(() -> value).region();
-    comm.launch(Movements.exchange(Kind.ALLGATHERV, peer -> own, parcels));
+    comm.launch(AlgorithmSelector.exchange(Kind.ALLGATHERV, peer -> own, parcels));
     return parcels;
   }
 
   /** Sends value i to rank i, and returns what each rank sent to this one. */
   public <T extends @Nullable Object> List<T> alltoall(List<? extends T> values) {
     Parcels parcels = parcels();
-    comm.launch(Movements.exchange(Kind.ALLTOALLV, wrapEach(parcels, values), parcels));
+    comm.launch(AlgorithmSelector.exchange(Kind.ALLTOALLV, wrapEach(parcels, values), parcels));
     return parcels.open();
   }
 
-  private Outgoing wrapEach(Parcels parcels, @Nullable List<?> values) {
+  private SendBlocks wrapEach(Parcels parcels, @Nullable List<?> values) {
     Region[] blocks = new Region[team.size()];
     if (values == null || values.size() != blocks.length) {
       Arrays.fill(
@@ -174,7 +174,7 @@ public final class ObjectComm {
   }
 
   public <T extends @Nullable Object> @Nullable T allreduce(T value, BinaryOperator<T> op) {
-    if (team.facesAnotherGroup()) {
+    if (team.isInter()) {
       return fold(allgather(value), op).get();
     }
     Parcels gathered = collect(value, 0);

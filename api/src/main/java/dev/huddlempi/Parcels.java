@@ -1,6 +1,6 @@
 package dev.huddlempi;
 
-import dev.huddlempi.collectives.Inbox;
+import dev.huddlempi.collectives.message.ReceiveBlocks;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import java.io.ByteArrayInputStream;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * The encoded objects of one call. A rank that cannot encode its object still takes part, with a
  * parcel that says so, and throws afterwards: no other rank is left waiting.
  */
-final class Parcels implements Inbox {
+final class Parcels implements ReceiveBlocks {
   private static final byte VALUE = 0;
   private static final byte FAILURE = 1;
 

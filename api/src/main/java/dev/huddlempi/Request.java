@@ -1,7 +1,7 @@
 package dev.huddlempi;
 
-import dev.huddlempi.collectives.Disagreement;
-import dev.huddlempi.collectives.Schedule;
+import dev.huddlempi.collectives.schedule.MismatchException;
+import dev.huddlempi.collectives.schedule.Schedule;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.progress.Endpoint;
 import dev.huddlempi.transport.protocol.Operation;
@@ -98,7 +98,7 @@ public class Request implements AutoCloseable {
 
   /** Asks to withdraw a send or receive. Complete the request to learn whether that was in time. */
   public final void cancel() {
-    if (operation instanceof Schedule.Playing) {
+    if (operation instanceof Schedule.Execution) {
       throw communicator.error(ErrorClass.REQUEST, "cannot cancel a collective.");
     }
     if (operation != null) {
@@ -163,11 +163,11 @@ public class Request implements AutoCloseable {
     if (finished instanceof Reporting reporting) {
       return checked(reporting.status());
     }
-    if (finished instanceof Schedule.Playing playing) {
+    if (finished instanceof Schedule.Execution execution) {
       try {
-        playing.rethrow();
-      } catch (Disagreement disagreement) {
-        throw communicator.error(disagreement);
+        execution.rethrow();
+      } catch (MismatchException mismatch) {
+        throw communicator.error(mismatch);
       }
     }
     return fallback;

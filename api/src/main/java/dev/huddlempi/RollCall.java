@@ -1,7 +1,7 @@
 package dev.huddlempi;
 
-import dev.huddlempi.collectives.Signature;
 import dev.huddlempi.collectives.Team;
+import dev.huddlempi.collectives.schedule.Signature;
 import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.progress.Channel;
 import dev.huddlempi.transport.protocol.Receive;
@@ -34,7 +34,7 @@ final class RollCall implements WaitCondition {
   }
 
   static void hold(Communicator communicator, Team team, long signature, BlockCheck check) {
-    Channel members = (team.facesAnotherGroup() ? communicator.everyone() : team).channel();
+    Channel members = (team.isInter() ? communicator.everyone() : team).channel();
     // Another job may run without checks, and would never answer.
     if (communicator.isInternal() || !communicator.isWithinJob()) {
       return;

@@ -1,6 +1,6 @@
 package dev.huddlempi;
 
-import dev.huddlempi.collectives.BoardPool;
+import dev.huddlempi.collectives.shm.StagingPool;
 import dev.huddlempi.launcher.Contact;
 import dev.huddlempi.launcher.Convention;
 import dev.huddlempi.launcher.LaunchException;
@@ -28,7 +28,7 @@ final class Session {
   private final int rank;
   private final Endpoint endpoint;
   private final Contexts contexts;
-  private final BoardPool boards;
+  private final StagingPool boards;
   private final BufferedSends bufferedSends;
   private final Comm world;
   private final Comm self;
@@ -58,7 +58,7 @@ final class Session {
     endpoint = Endpoint.open(fabric);
     audit = new Audit(directory);
     // Even without entries it answers the offers of another job that has some.
-    boards = new BoardPool(fabric.boardEntries());
+    boards = new StagingPool(fabric.boardEntries());
     bufferedSends = new BufferedSends(endpoint);
     int[] everyone = new int[fabric.links().size()];
     for (int i = 0; i < everyone.length; i++) {
@@ -262,7 +262,7 @@ final class Session {
     return contexts;
   }
 
-  BoardPool boards() {
+  StagingPool boards() {
     return boards;
   }
 

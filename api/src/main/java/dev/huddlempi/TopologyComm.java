@@ -1,6 +1,6 @@
 package dev.huddlempi;
 
-import dev.huddlempi.collectives.Neighborhood;
+import dev.huddlempi.collectives.message.Neighborhood;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator in which each rank has neighbours. */

@@ -21,7 +21,7 @@ final class UserReduction implements Reduction {
   }
 
   @Override
-  public int grainBytes() {
+  public int splitUnitBytes() {
     return 0;
   }
 

@@ -1,9 +1,9 @@
 package dev.huddlempi;
 
-import dev.huddlempi.collectives.Inbox;
-import dev.huddlempi.collectives.Kind;
-import dev.huddlempi.collectives.Movements;
-import dev.huddlempi.collectives.Outgoing;
+import dev.huddlempi.collectives.AlgorithmSelector;
+import dev.huddlempi.collectives.message.ReceiveBlocks;
+import dev.huddlempi.collectives.message.SendBlocks;
+import dev.huddlempi.collectives.schedule.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -234,17 +234,17 @@ public abstract class ValueCollectives extends Communicator {
   private <A> A share(
       @Nullable A all, int root, Datatype type, IntFunction<A> allocate, Function<A, Buf> view) {
     CollectiveArguments given = CollectiveArguments.rooted(this, team(), root);
-    Outgoing blocks =
+    SendBlocks blocks =
         given.isRoot()
             ? given.outgoing(all == null ? null : Blocks.evenly(view.apply(all)))
             : peer -> null;
     List<A> mine = new ArrayList<>(1);
-    Inbox inbox =
+    ReceiveBlocks inbox =
         (block, bytes) -> {
           mine.add(allocate.apply((int) (bytes / type.size())));
           return view.apply(mine.get(0)).region();
         };
-    launch(Movements.scatter(team(), Kind.SCATTERV, 0, blocks, inbox, root));
+    launch(AlgorithmSelector.scatter(team(), Kind.SCATTERV, 0, blocks, inbox, root));
     return mine.get(0);
   }
 }

@@ -1,7 +1,7 @@
 package dev.huddlempi;
 
 import dev.huddlempi.Communicator.Role;
-import dev.huddlempi.collectives.Signature;
+import dev.huddlempi.collectives.schedule.Signature;
 import dev.huddlempi.transport.progress.Channel;
 import dev.huddlempi.transport.progress.EndpointSnapshot;
 import dev.huddlempi.transport.protocol.MatchingContext;

@@ -1,18 +1,21 @@
 package dev.huddlempi.collectives;
 
+import dev.huddlempi.collectives.schedule.Steps;
+import dev.huddlempi.collectives.shm.StagingArea;
+
 /**
- * One call of a collective, with its algorithm chosen. It is a class and not a pair of lambdas,
- * because the JIT's first tier makes each capturing lambda through a call into the JVM.
+ * One call of a collective, with its arguments and its choice of algorithms. It is a class and not
+ * a pair of lambdas, because C1 code creates each capturing lambda through a call into the JVM.
  */
 public abstract class Collective {
   private final long signature;
 
-  /** Whether a blocking call is faster on a board. All ranks agree on that. */
-  final boolean suitsBoard;
+  /** Whether a blocking call is faster through shared memory. It is the same on all ranks. */
+  final boolean prefersShm;
 
-  Collective(long signature, boolean suitsBoard) {
+  Collective(long signature, boolean prefersShm) {
     this.signature = signature;
-    this.suitsBoard = suitsBoard;
+    this.prefersShm = prefersShm;
   }
 
   public final long signature() {
@@ -21,8 +24,8 @@ public abstract class Collective {
 
   abstract void onMessages(Steps steps);
 
-  /** Called only if it {@link #suitsBoard}. */
-  void onBoard(Board board) {
+  /** Replaces {@link #onMessages} if {@link #prefersShm} is set and the team has a staging area. */
+  void onShm(StagingArea area) {
     throw new UnsupportedOperationException();
   }
 }

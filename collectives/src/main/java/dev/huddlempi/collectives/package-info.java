@@ -1,4 +1,8 @@
-/** Internal: collective algorithms over any ordered list of ranks. */
+/**
+ * Internal: the entry to the collectives, where {@link AlgorithmSelector} chooses the algorithm for
+ * a call and a {@link Team} of ranks runs it. The algorithms themselves are in {@code message} and
+ * {@code shm}.
+ */
 @NullMarked
 package dev.huddlempi.collectives;
 

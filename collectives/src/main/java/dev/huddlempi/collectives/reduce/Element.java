@@ -2,7 +2,7 @@ package dev.huddlempi.collectives.reduce;
 
 import org.jspecify.annotations.Nullable;
 
-/** What a predefined operation combines. Pairs are packed: the index follows the value at once. */
+/** The element types of predefined operations. A value-index pair has no padding. */
 public enum Element {
   INT8(1, Family.SIGNED),
   INT16(2, Family.SIGNED),
@@ -27,7 +27,7 @@ public enum Element {
   FLOAT_FLOAT(FLOAT, FLOAT),
   DOUBLE_DOUBLE(DOUBLE, DOUBLE);
 
-  /** Elements of a family take the same operations. */
+  /** The same operations apply to all elements of a family. */
   enum Family {
     SIGNED,
     UNSIGNED,

@@ -4,7 +4,7 @@ import dev.huddlempi.transport.memory.Region;
 
 /** The running result of a reduction over one piece of a vector. For one thread at a time. */
 public abstract class Fold {
-  /** The largest piece. */
+  /** The size in bytes of the largest piece that this fold can hold. */
   public abstract long capacity();
 
   /** Starts with the leftmost operand. */
@@ -15,7 +15,7 @@ public abstract class Fold {
 
   public abstract void store(Region target, long position, long bytes);
 
-  /** Combines two whole vectors. The result may take the place of either. */
+  /** Combines two whole vectors, piece by piece. The result may overwrite either. */
   public final void combine(Region left, Region right, Region result) {
     for (long at = 0; at < result.bytes(); at += capacity()) {
       long bytes = Math.min(capacity(), result.bytes() - at);

@@ -1,6 +1,6 @@
 package dev.huddlempi.collectives.reduce;
 
-/** The predefined operations. */
+/** MPI's predefined reduction operations. */
 public enum Operator {
   SUM,
   PROD,
@@ -15,15 +15,18 @@ public enum Operator {
   MAXLOC,
   MINLOC;
 
+  /** Whether this is a logical or bitwise operation. */
+  boolean isLogic() {
+    return ordinal() >= LAND.ordinal() && ordinal() <= BXOR.ordinal();
+  }
+
   boolean appliesTo(Element element) {
-    Element.Family family = element.family;
-    boolean integer = family == Element.Family.SIGNED || family == Element.Family.UNSIGNED;
-    return switch (this) {
-      case SUM, PROD ->
-          integer || family == Element.Family.FLOATING || family == Element.Family.COMPLEX;
-      case MAX, MIN -> integer || family == Element.Family.FLOATING;
-      case LAND, LOR, LXOR, BAND, BOR, BXOR -> integer || family == Element.Family.LOGICAL;
-      case MAXLOC, MINLOC -> family == Element.Family.PAIR;
+    return switch (element.family) {
+      case SIGNED, UNSIGNED -> this != MAXLOC && this != MINLOC;
+      case FLOATING -> this == SUM || this == PROD || this == MAX || this == MIN;
+      case COMPLEX -> this == SUM || this == PROD;
+      case LOGICAL -> isLogic();
+      case PAIR -> this == MAXLOC || this == MINLOC;
     };
   }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
 
-/** A predefined operation on an element that it applies to. */
+/** A predefined operation together with an element type that it applies to. */
 public final class Predefined implements Reduction {
   private static final Operator[] OPERATORS = Operator.values();
   private static final Element[] ELEMENTS = Element.values();
@@ -46,7 +46,7 @@ public final class Predefined implements Reduction {
             ELEMENTS[(code - FIRST_CODE) % ELEMENTS.length]));
   }
 
-  /** Words for a {@link #code}, such as "SUM of 300 INT32". */
+  /** The reduction with a {@link #code} in words, such as "SUM of 300 INT32". */
   public static String describe(int code, long bytes) {
     if (code == USER_CODE) {
       return "a user operation";
@@ -56,7 +56,7 @@ public final class Predefined implements Reduction {
   }
 
   @Override
-  public int grainBytes() {
+  public int splitUnitBytes() {
     return element.bytes();
   }
 
@@ -68,10 +68,6 @@ public final class Predefined implements Reduction {
   @Override
   public Fold newFold(long bytes) {
     int piece = Math.max(1, (int) Math.min(bytes, PIECE_BYTES) / element.bytes()) * element.bytes();
-    return switch (operator) {
-      case LAND, LOR, LXOR, BAND, BOR, BXOR -> new LogicKernel(operator, element, piece);
-      case MAXLOC, MINLOC -> new LocationKernel(operator, element, piece);
-      case SUM, PROD, MAX, MIN -> ArithmeticKernels.of(operator, element, piece);
-    };
+    return new Kernel(operator, element, piece);
   }
 }

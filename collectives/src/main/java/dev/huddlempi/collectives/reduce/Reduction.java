@@ -1,19 +1,19 @@
 package dev.huddlempi.collectives.reduce;
 
-/** An operation, bound to a type. Algorithms apply it in rank order, from the left. */
+/** A reduction operation for one datatype. Algorithms apply it from the left, in rank order. */
 public interface Reduction {
-  /** What {@link #code} gives for a program's own operation. */
+  /** The {@link #code} of every user-defined operation. */
   int USER_CODE = 1;
 
   /**
-   * The bytes of one element if vectors may be reduced in pieces, else 0. A program's own operation
-   * gets whole vectors, because many are written as if that were promised.
+   * The size of one element if a vector may be split between elements and reduced in pieces, else
+   * 0. User-defined operations get whole vectors, because many are written to rely on that.
    */
-  int grainBytes();
+  int splitUnitBytes();
 
-  /** Tells operations and types apart, in the same way on every rank; below 1024. */
+  /** A number below 1024 that identifies the operation and type, the same on every rank. */
   int code();
 
-  /** Working memory for vectors of a given size. */
+  /** Allocates the working memory to reduce vectors of the given size. */
   Fold newFold(long bytes);
 }

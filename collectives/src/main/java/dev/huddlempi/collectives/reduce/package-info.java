@@ -1,4 +1,7 @@
-/** Internal: reduction operations and their kernels. */
+/**
+ * Internal: reduction operations, and the loops that combine two vectors. Nothing here communicates
+ * with another rank.
+ */
 @NullMarked
 package dev.huddlempi.collectives.reduce;
 

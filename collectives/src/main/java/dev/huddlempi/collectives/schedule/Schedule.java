@@ -1,0 +1,135 @@
+package dev.huddlempi.collectives.schedule;
+
+import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.progress.Channel;
+import dev.huddlempi.transport.progress.Endpoint;
+import dev.huddlempi.transport.protocol.Operation;
+import dev.huddlempi.transport.protocol.WaitDependency;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The recorded steps of a nonblocking or persistent collective. It can be started any number of
+ * times, but only after the previous execution has completed.
+ */
+public final class Schedule implements Steps {
+  private final Channel channel;
+  private final int self;
+  private final long signature;
+  private final PendingTransfers transfers;
+  private final List<Step> steps = new ArrayList<>();
+
+  /** Performs the step and returns null, or returns the transfer that it must wait for first. */
+  private interface Step {
+    @Nullable Operation attempt();
+  }
+
+  public Schedule(Channel channel, int self, int sequence, long signature) {
+    this.channel = channel;
+    this.self = self;
+    this.signature = signature;
+    transfers = new PendingTransfers(channel, sequence, signature);
+  }
+
+  /** Executes the steps up to the first that must wait. Progress executes the rest. */
+  public Execution start() {
+    Signature.trace(channel, signature);
+    Execution execution = new Execution();
+    Endpoint endpoint = channel.endpoint();
+    endpoint.enter();
+    try {
+      execution.run();
+    } finally {
+      endpoint.leave();
+    }
+    return execution;
+  }
+
+  /** One execution of the schedule, which resumes whenever the awaited transfer completes. */
+  public final class Execution extends Operation implements Runnable {
+    private int next;
+    private @Nullable Throwable failure;
+
+    private Execution() {}
+
+    @Override
+    public void run() {
+      try {
+        for (; next < steps.size(); next++) {
+          Operation awaited = steps.get(next).attempt();
+          if (awaited != null) {
+            awaited.whenDone(this);
+            return;
+          }
+        }
+      } catch (RuntimeException | Error problem) {
+        // This may be the progress thread, so keep the failure for the thread that awaits the
+        // request.
+        failure = problem;
+        transfers.cancel();
+      }
+      complete(channel.endpoint().protocol());
+    }
+
+    @Override
+    public void explain(List<WaitDependency> dependencies) {
+      transfers.explain(dependencies);
+    }
+
+    /** Throws the failure of this completed execution, if there was one. */
+    public void rethrow() {
+      if (failure instanceof Error error) {
+        throw error;
+      }
+      if (failure != null) {
+        throw (RuntimeException) failure;
+      }
+    }
+  }
+
+  @Override
+  public int size() {
+    return channel.size();
+  }
+
+  @Override
+  public int self() {
+    return self;
+  }
+
+  @Override
+  public void send(Region data, int to) {
+    run(() -> transfers.send(data, to));
+  }
+
+  @Override
+  public void receive(LongFunction<Region> roomForSize, int from) {
+    run(() -> transfers.receive(roomForSize, from));
+  }
+
+  @Override
+  public void receive(Region room, int from) {
+    run(() -> transfers.receive(room, from));
+  }
+
+  @Override
+  public void run(Runnable work) {
+    steps.add(
+        () -> {
+          work.run();
+          return null;
+        });
+  }
+
+  @Override
+  public void awaitReceives() {
+    steps.add(() -> transfers.nextIncomplete(false));
+  }
+
+  @Override
+  public void awaitAll() {
+    steps.add(() -> transfers.nextIncomplete(true));
+  }
+}
