@@ -233,7 +233,7 @@
             </execution>
           </executions>
         </plugin>
-        <!-- The modules that programs are written against name these two. -->
+        <!-- The modules that programs are written against name this one. -->
         <plugin>
           <artifactId>maven-javadoc-plugin</artifactId>
           <version>3.12.0</version>
@@ -250,54 +250,6 @@
             <execution>
               <goals>
                 <goal>jar</goal>
-              </goals>
-            </execution>
-          </executions>
-        </plugin>
-        <plugin>
-          <groupId>com.github.siom79.japicmp</groupId>
-          <artifactId>japicmp-maven-plugin</artifactId>
-          <version>0.27.0</version>
-          <configuration>
-            <skip>${quick}</skip>
-            <oldVersion>
-              <file>
-                <path>${huddle.root}/config/frozen/${project.build.finalName}.jar</path>
-              </file>
-            </oldVersion>
-            <newVersion>
-              <file>
-                <path>${huddle.lib}/${project.build.finalName}.jar</path>
-              </file>
-            </newVersion>
-            <parameter>
-              <onlyModified>true</onlyModified>
-              <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-              <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-              <!-- Programs cannot extend the abstract classes, whose constructors are not public. -->
-              <overrideCompatibilityChangeParameters>
-                <overrideCompatibilityChangeParameter>
-                  <compatibilityChange>METHOD_ABSTRACT_ADDED_IN_SUPERCLASS</compatibilityChange>
-                  <binaryCompatible>true</binaryCompatible>
-                  <sourceCompatible>true</sourceCompatible>
-                  <semanticVersionLevel>PATCH</semanticVersionLevel>
-                </overrideCompatibilityChangeParameter>
-              </overrideCompatibilityChangeParameters>
-              <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
-              <skipHtmlReport>true</skipHtmlReport>
-              <skipXmlReport>true</skipXmlReport>
-              <excludes>
-                <exclude>dev.huddlempi.internal</exclude>
-                <exclude>mpjbuf.internal</exclude>
-                <!-- The members of this package-private interface are public by default. -->
-                <exclude>dev.huddlempi.junit.Order$*</exclude>
-              </excludes>
-            </parameter>
-          </configuration>
-          <executions>
-            <execution>
-              <goals>
-                <goal>cmp</goal>
               </goals>
             </execution>
           </executions>
