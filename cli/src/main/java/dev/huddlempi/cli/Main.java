@@ -1,15 +1,17 @@
 package dev.huddlempi.cli;
 
+import dev.huddlempi.cli.openmpi.MpijavacCommand;
+import dev.huddlempi.cli.openmpi.MpirunCommand;
+import dev.huddlempi.cli.options.Options;
 import dev.huddlempi.launcher.LaunchException;
 import java.util.List;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 
-/** The {@code huddle} command. Its model is built by hand, as annotations slow every start. */
+/** The {@code huddle} command: chooses a subcommand, and turns its errors into exit statuses. */
 public final class Main {
   private static final int CANNOT_START = 1;
   private static final int USAGE = 2;
@@ -17,7 +19,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) throws InterruptedException {
-    // Looking for the types that no option has would cost each start tens of milliseconds.
+    // No option has an SQL or time type, and picocli takes tens of milliseconds to load those.
     System.setProperty("picocli.converters.excludes", "java.(sql|time).*");
     System.exit(run(args));
   }
@@ -25,11 +27,11 @@ public final class Main {
   private static int run(String[] args) throws InterruptedException {
     List<String> rest = List.of(args).subList(Math.min(1, args.length), args.length);
     try {
-      // Open MPI's commands have a grammar of their own.
+      // Open MPI's commands have their own syntax, and so their own parsers.
       return switch (args.length == 0 ? "" : args[0]) {
         case "mpirun" -> MpirunCommand.execute(rest);
         case "mpijavac" -> MpijavacCommand.execute(rest);
-        default -> runOwn(args);
+        default -> runSubcommand(args);
       };
     } catch (ParameterException e) {
       System.err.println("huddle: " + e.getMessage());
@@ -42,8 +44,8 @@ public final class Main {
     }
   }
 
-  private static int runOwn(String[] args) throws LaunchException, InterruptedException {
-    CommandSpec huddle = CommandSpec.create().name("huddle").addOption(helpOption());
+  private static int runSubcommand(String[] args) throws LaunchException, InterruptedException {
+    CommandSpec huddle = Options.addHelp(CommandSpec.create().name("huddle"));
     huddle.usageMessage().description("MPI for one machine, in pure Java.");
     huddle.parser().expandAtFiles(false);
     huddle
@@ -56,18 +58,15 @@ public final class Main {
             "  huddle trace view run1",
             "  huddle bench",
             "  source <(huddle completion)");
-    addVersion(huddle);
-    RunCommand run = new RunCommand();
-    huddle.addSubcommand("run", run.spec().addOption(helpOption()));
-    MpjrunCommand mpjrun = new MpjrunCommand();
-    SiteRankCommand rank = new SiteRankCommand();
-    // Each command that is built adds to the time that a job takes to start.
+    Options.addVersion(huddle);
+    huddle.addSubcommand("run", Options.addHelp(RunCommand.spec()));
+    // Building a subcommand delays the start of a job, so huddle run does without the others.
     if (args.length == 0 || !args[0].equals("run")) {
-      huddle.addSubcommand("bench", BenchCommand.spec().addOption(helpOption()));
-      huddle.addSubcommand("mpjrun", mpjrun.spec().addOption(helpOption()));
-      huddle.addSubcommand("rank", rank.spec().addOption(helpOption()));
-      huddle.addSubcommand("trace", TraceCommand.spec().addOption(helpOption()));
-      CommandSpec completion = CommandSpec.create().addOption(helpOption());
+      huddle.addSubcommand("bench", Options.addHelp(BenchCommand.spec()));
+      huddle.addSubcommand("mpjrun", Options.addHelp(MpjrunCommand.spec()));
+      huddle.addSubcommand("rank", Options.addHelp(ClusterRankCommand.spec()));
+      huddle.addSubcommand("trace", Options.addHelp(TraceCommand.spec()));
+      CommandSpec completion = Options.addHelp(CommandSpec.create());
       completion.usageMessage().description("Print a completion script for bash and zsh.");
       huddle.addSubcommand("completion", completion);
     }
@@ -83,27 +82,14 @@ public final class Main {
     ParseResult command = parsed.subcommand();
     return switch (command.commandSpec().name()) {
       case "bench" -> run(BenchCommand.asRun(command));
-      case "mpjrun" -> run(mpjrun.asRun(command));
-      case "rank" -> rank.execute(command);
+      case "mpjrun" -> run(MpjrunCommand.asRun(command));
+      case "rank" -> ClusterRankCommand.execute(command);
       case "trace" -> TraceCommand.execute(command);
       case "completion" -> {
         System.out.print(AutoComplete.bash("huddle", commandLine));
         yield 0;
       }
-      default -> run.execute(command);
+      default -> RunCommand.execute(command);
     };
-  }
-
-  static void addVersion(CommandSpec spec) {
-    spec.addOption(
-        OptionSpec.builder("--version").versionHelp(true).description("Show the version.").build());
-    spec.version("huddle " + Main.class.getPackage().getImplementationVersion());
-  }
-
-  static OptionSpec helpOption() {
-    return OptionSpec.builder("-h", "--help")
-        .usageHelp(true)
-        .description("Show this help.")
-        .build();
   }
 }

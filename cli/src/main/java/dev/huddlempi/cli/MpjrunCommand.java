@@ -1,11 +1,10 @@
 package dev.huddlempi.cli;
 
+import dev.huddlempi.cli.options.Options;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.Model.PositionalParamSpec;
 import picocli.CommandLine.ParseResult;
 
 /** {@code huddle mpjrun}: rewrites MPJ Express's command line as one for {@code huddle run}. */
@@ -22,59 +21,39 @@ final class MpjrunCommand {
     NATIVE
   }
 
-  private final OptionSpec ranks =
-      OptionSpec.builder("-np")
-          .type(int.class)
-          .paramLabel("N")
-          .description("The number of ranks. Default: one per processor.")
-          .build();
-  private final OptionSpec classPath =
-      OptionSpec.builder("-cp", "-classpath")
-          .type(String[].class)
-          .paramLabel("PATH")
-          .description("Where to look for classes, besides the working directory.")
-          .build();
-  private final OptionSpec jar =
-      OptionSpec.builder("-jar").description("The program is a jar with a Main-Class.").build();
-  private final OptionSpec directory =
-      OptionSpec.builder("-wdir")
-          .type(String.class)
-          .paramLabel("DIR")
-          .description("The ranks' working directory.")
-          .build();
-  private final PositionalParamSpec words =
-      PositionalParamSpec.builder()
-          .type(String[].class)
-          .index("0..*")
-          .arity("1..*")
-          .required(true)
-          .paramLabel("PROGRAM")
-          .hidden(true)
-          .build();
+  private MpjrunCommand() {}
 
-  CommandSpec spec() {
+  static CommandSpec spec() {
     CommandSpec spec = CommandSpec.create();
-    spec.addOption(ranks).addOption(classPath).addOption(jar).addOption(directory);
-    spec.addOption(
-        OptionSpec.builder("-dev")
-            .type(Device.class)
-            .paramLabel("NAME")
-            .description("multicore, niodev, hybdev, mxdev or native: all the same here.")
-            .build());
+    Options.addOption(
+        spec, "-np", int.class, "N", "The number of ranks. Default: one per processor.");
+    Options.addOption(
+        spec,
+        "-cp -classpath",
+        String[].class,
+        "PATH",
+        "Where to look for classes, besides the working directory.");
+    Options.addFlag(spec, "-jar", "The program is a jar with a Main-Class.");
+    Options.addOption(spec, "-wdir", String.class, "DIR", "The ranks' working directory.");
+    Options.addOption(
+        spec,
+        "-dev",
+        Device.class,
+        "NAME",
+        "multicore, niodev, hybdev, mxdev or native: all the same here.");
     for (String name : CLUSTER_SETTINGS) {
-      spec.addOption(OptionSpec.builder(name).type(String.class).hidden(true).build());
+      Options.addHidden(spec, name, String.class);
     }
-    spec.addOption(OptionSpec.builder("-debug").type(int.class).hidden(true).build());
+    Options.addHidden(spec, "-debug", int.class);
     for (String name : List.of("-src", "-profile", "-yarn")) {
-      spec.addOption(OptionSpec.builder(name).hidden(true).build());
+      Options.addHidden(spec, name, boolean.class);
     }
-    spec.addPositional(words);
-    // The original finds its flags anywhere, and no word ends the search: none can hold a NUL.
+    Options.addProgram(spec);
+    // MPJ Express also takes its flags after the program's name, and after "--". No word can hold
+    // a NUL, so that delimiter never ends the options.
     spec.parser()
         .unmatchedOptionsArePositionalParams(true)
         .endOfOptionsDelimiter("\0")
-        .posixClusteredShortOptionsAllowed(false)
-        .overwrittenOptionsAllowed(true)
         .caseInsensitiveEnumValuesAllowed(true);
     spec.usageMessage()
         .customSynopsis(
@@ -84,43 +63,29 @@ final class MpjrunCommand {
     return spec;
   }
 
-  /** The words of the same job for {@code huddle}. */
-  String[] asRun(ParseResult parsed) {
+  /** The arguments of the {@code huddle} command that starts the same job. */
+  static String[] asRun(ParseResult parsed) {
     for (String name : UNSUPPORTED) {
       if (parsed.hasMatchedOption(name)) {
         System.err.println("huddle: " + name + " is not supported; running without it.");
       }
     }
-    String workingDirectory = parsed.hasMatchedOption(directory) ? last(directory) : ".";
-    List<String> run =
-        new ArrayList<>(
-            List.of(
-                "run",
-                "--dialect",
-                "mpj",
-                "-wdir",
-                workingDirectory,
-                "-cp",
-                searchPath(workingDirectory)));
-    if (parsed.hasMatchedOption(ranks)) {
-      run.addAll(List.of("-np", last(ranks)));
+    String directory = parsed.matchedOptionValue("-wdir", ".");
+    List<String> run = new ArrayList<>(List.of("run", "--dialect", "mpj", "-wdir", directory));
+    run.addAll(List.of("-cp", classPath(directory, Options.values(parsed, "-cp"))));
+    if (parsed.hasMatchedOption("-np")) {
+      run.addAll(List.of("-np", "" + parsed.matchedOptionValue("-np", 0)));
     }
-    if (parsed.hasMatchedOption(jar)) {
+    if (parsed.hasMatchedOption("-jar")) {
       run.add("-jar");
     }
-    run.addAll(words.originalStringValues());
+    run.addAll(Options.programWords(parsed));
     return run.toArray(new String[0]);
   }
 
-  private static String last(OptionSpec option) {
-    List<String> values = option.originalStringValues();
-    return values.get(values.size() - 1);
-  }
-
-  /** The working directory, then the given entries, which are relative to it. */
-  private String searchPath(String workingDirectory) {
+  /** MPJ Express searches the working directory, and then the given entries relative to it. */
+  private static String classPath(String workingDirectory, List<String> given) {
     List<String> entries = new ArrayList<>(List.of(workingDirectory));
-    List<String> given = classPath.originalStringValues();
     String joined =
         given.isEmpty()
             ? System.getenv().getOrDefault("CLASSPATH", "")

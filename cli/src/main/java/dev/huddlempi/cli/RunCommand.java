@@ -1,5 +1,8 @@
 package dev.huddlempi.cli;
 
+import dev.huddlempi.cli.options.JobOptions;
+import dev.huddlempi.cli.options.Options;
+import dev.huddlempi.cli.program.Application;
 import dev.huddlempi.launcher.Companion;
 import dev.huddlempi.launcher.JavaCommand;
 import dev.huddlempi.launcher.Job;
@@ -8,75 +11,28 @@ import dev.huddlempi.launcher.JobSpec;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.Program;
 import dev.huddlempi.launcher.ThreadedMain;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 
-/** {@code huddle run}: from a command line to a job. */
+/** {@code huddle run}: starts a program on several ranks, and waits for the job to end. */
 final class RunCommand {
-  static final String TAG_OUTPUT = "--tag-output";
-  private static final String TIMEOUT = "--timeout";
+  private RunCommand() {}
 
-  private final ProgramOptions named = new ProgramOptions();
-  private final OptionSpec ranks =
-      OptionSpec.builder("-np", "-n", "--np")
-          .type(int.class)
-          .paramLabel("N")
-          .description("The number of ranks. Default: one per processor.")
-          .build();
-  private final OptionSpec directory =
-      OptionSpec.builder("-wdir")
-          .type(Path.class)
-          .paramLabel("DIR")
-          .description("The ranks' working directory. Default: the current one.")
-          .build();
-
-  static OptionSpec tagOutputOption() {
-    return OptionSpec.builder(TAG_OUTPUT, "-tag-output")
-        .description("Mark each line of output with its rank.")
-        .build();
-  }
-
-  static OptionSpec timeoutOption() {
-    return OptionSpec.builder(TIMEOUT, "-timeout")
-        .type(int.class)
-        .paramLabel("SECONDS")
-        .description("End the job after this time, and show where every rank was.")
-        .build();
-  }
-
-  /** Zero for no limit. */
-  static Duration timeout(ParseResult parsed) {
-    int seconds = parsed.matchedOptionValue(TIMEOUT, 0);
-    if (seconds < 0) {
-      throw new ParameterException(
-          parsed.commandSpec().commandLine(),
-          TIMEOUT + " " + seconds + ": give a positive number of seconds, or 0 for no limit");
-    }
-    return Duration.ofSeconds(seconds);
-  }
-
-  /** The limit that the option or the property gives; zero for none. */
-  static Duration timeout(Duration option, JobProperties properties) throws LaunchException {
-    if (!option.isZero()) {
-      properties.agreeWith(JobProperties.TIMEOUT, option.toSeconds());
-    }
-    return properties.timeout();
-  }
-
-  CommandSpec spec() {
-    CommandSpec spec = named.spec();
-    spec.addOption(ranks)
-        .addOption(directory)
-        .addOption(tagOutputOption())
-        .addOption(timeoutOption());
-    CheckOptions.declare(spec);
+  static CommandSpec spec() {
+    CommandSpec spec = ProgramOptions.spec();
+    Options.addOption(
+        spec, "-np -n --np", int.class, "N", "The number of ranks. Default: one per processor.");
+    Options.addOption(
+        spec,
+        "-wdir",
+        Path.class,
+        "DIR",
+        "The ranks' working directory. Default: the current one.");
+    JobOptions.declare(spec);
     DebugOptions.declare(spec);
     TraceOptions.declare(spec);
     spec.usageMessage()
@@ -94,45 +50,33 @@ final class RunCommand {
     return spec;
   }
 
-  int execute(ParseResult parsed) throws LaunchException, InterruptedException {
+  static int execute(ParseResult parsed) throws LaunchException, InterruptedException {
     TraceOptions trace = new TraceOptions(parsed);
-    JavaCommand command = named.command(parsed);
+    JavaCommand command = ProgramOptions.command(parsed);
     JobProperties properties = JobProperties.of(command.jvmOptions());
     int size =
-        parsed.hasMatchedOption(ranks) ? ranks.getValue() : properties.ranks(trace.usualRanks());
-    checkRanks(size, parsed);
-    CheckOptions.addTo(properties.agreeWith(JobProperties.RANKS, size), List.of(parsed));
+        parsed.hasMatchedOption("-np")
+            ? parsed.matchedOptionValue("-np", 0)
+            : properties.ranks(trace.defaultRanks());
+    JobOptions.checkRanks(size, parsed);
+    JobOptions.addTo(properties.agreeWith(JobProperties.RANKS, size), List.of(parsed));
     DebugOptions debug = DebugOptions.of(parsed, size, properties);
-    Path workingDirectory = existingDirectory(parsed.matchedOptionValue("-wdir", Path.of("")));
-    Application application = named.locate(command);
+    Path workingDirectory = JobOptions.workingDirectory(parsed);
+    Application application = ProgramOptions.locate(parsed, command);
     Program program =
         properties.applyTo(application.program(command, size, size, Map.of(), workingDirectory));
     Companion companion = trace.companion(command, size, properties.check(), debug.asThreads());
-    Duration timeout = timeout(timeout(parsed), properties);
+    Duration timeout = properties.timeout();
     if (debug.asThreads()) {
       program =
           ThreadedMain.hosting(
               program, application.dialect().convention(), command.arguments(), timeout);
       timeout = Duration.ZERO;
     }
-    debug.announce();
-    JobSpec.Streams streams = JobSpec.Streams.inherited(parsed.hasMatchedOption(TAG_OUTPUT));
+    debug.printHowToAttach();
+    JobSpec.Streams streams =
+        JobSpec.Streams.inherited(parsed.hasMatchedOption(JobOptions.TAG_OUTPUT));
     return properties.conclude(
         Job.run(new JobSpec(List.of(program), streams, timeout, debug.debugging(), companion)));
-  }
-
-  static void checkRanks(int ranks, ParseResult parsed) {
-    try {
-      Job.checkRanks(ranks);
-    } catch (LaunchException e) {
-      throw new ParameterException(parsed.commandSpec().commandLine(), "-np: " + e.getMessage());
-    }
-  }
-
-  static Path existingDirectory(Path directory) throws LaunchException {
-    if (!Files.isDirectory(directory)) {
-      throw new LaunchException("-wdir: there is no directory " + directory);
-    }
-    return directory;
   }
 }

@@ -1,14 +1,14 @@
 package dev.huddlempi.cli;
 
+import dev.huddlempi.cli.options.Options;
+import dev.huddlempi.cli.program.Dialect;
 import dev.huddlempi.launcher.LaunchException;
-import dev.huddlempi.trace.Journal;
 import dev.huddlempi.trace.ToolJvm;
+import dev.huddlempi.trace.format.Journal;
 import java.io.IOException;
 import java.nio.file.Path;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 
 /** {@code huddle trace}: the commands that read a journal. */
@@ -26,19 +26,17 @@ final class TraceCommand {
             "  huddle run -np 4 --trace run1 examples/Ring.java",
             "  huddle trace summary run1",
             "  huddle trace view run1 -o ring.html");
-    spec.addSubcommand(
-        "summary", task("Print where the time went, and who sent how much to whom."));
-    spec.addSubcommand(
-        "view", task("Write a timeline as one HTML page.").addOption(output(Journal.PAGE_FILE)));
-    spec.addSubcommand(
-        "export",
-        task("Write Chrome trace-event JSON, for Perfetto.")
-            .addOption(output(Journal.EXPORT_FILE)));
+    addTask(spec, "summary", "Print where the time went, and who sent how much to whom.");
+    addOutput(addTask(spec, "view", "Write a timeline as one HTML page."), Journal.PAGE_FILE);
+    addOutput(
+        addTask(spec, "export", "Write Chrome trace-event JSON, for Perfetto."),
+        Journal.EXPORT_FILE);
     return spec;
   }
 
-  private static CommandSpec task(String description) {
-    CommandSpec spec = CommandSpec.create().addOption(Main.helpOption());
+  private static CommandSpec addTask(CommandSpec trace, String name, String description) {
+    CommandSpec spec = Options.addHelp(CommandSpec.create());
+    trace.addSubcommand(name, spec);
     spec.usageMessage().description(description);
     return spec.addPositional(
         PositionalParamSpec.builder()
@@ -51,18 +49,14 @@ final class TraceCommand {
             .build());
   }
 
-  private static OptionSpec output(String usual) {
-    return OptionSpec.builder("-o", OUTPUT)
-        .type(Path.class)
-        .paramLabel("FILE")
-        .description("The file, or - for standard output. Default: " + usual + " in DIR.")
-        .build();
+  private static void addOutput(CommandSpec task, String defaultFile) {
+    String description = "The file, or - for standard output. Default: " + defaultFile + " in DIR.";
+    Options.addOption(task, "-o " + OUTPUT, Path.class, "FILE", description);
   }
 
   static int execute(ParseResult parsed) throws LaunchException, InterruptedException {
     if (!parsed.hasSubcommand()) {
-      throw new ParameterException(
-          parsed.commandSpec().commandLine(), "trace needs one of summary, view and export");
+      throw Options.usageError(parsed, "trace needs one of summary, view and export");
     }
     ParseResult task = parsed.subcommand();
     String name = task.commandSpec().name();

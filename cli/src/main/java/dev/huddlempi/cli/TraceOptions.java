@@ -1,14 +1,15 @@
 package dev.huddlempi.cli;
 
+import dev.huddlempi.cli.options.Options;
+import dev.huddlempi.cli.program.ClassFileFinder;
+import dev.huddlempi.cli.program.Dialect;
 import dev.huddlempi.launcher.Companion;
 import dev.huddlempi.launcher.JavaCommand;
 import dev.huddlempi.launcher.LaunchException;
-import dev.huddlempi.trace.Journal;
 import dev.huddlempi.trace.TracedJob;
+import dev.huddlempi.trace.format.Journal;
 import java.nio.file.Path;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 
 /** {@code --trace}, {@code --overwrite} and {@code --replay}. */
@@ -18,28 +19,18 @@ record TraceOptions(ParseResult parsed) {
   private static final String REPLAY = "--replay";
 
   static void declare(CommandSpec spec) {
-    spec.addOption(directoryOption(TRACE, "Journal every MPI call in a new directory."));
-    spec.addOption(
-        OptionSpec.builder(OVERWRITE)
-            .description("With --trace: replace a journal that is there.")
-            .build());
-    spec.addOption(directoryOption(REPLAY, "Make every race go as it did in this journal."));
-  }
-
-  private static OptionSpec directoryOption(String name, String description) {
-    return OptionSpec.builder(name)
-        .type(Path.class)
-        .paramLabel("DIR")
-        .description(description)
-        .build();
+    Options.addOption(spec, TRACE, Path.class, "DIR", "Journal every MPI call in a new directory.");
+    Options.addFlag(spec, OVERWRITE, "With --trace: replace a journal that is there.");
+    Options.addOption(
+        spec, REPLAY, Path.class, "DIR", "Make every race go as it did in this journal.");
   }
 
   private Path directory(String option) {
     return parsed.matchedOptionValue(option, Path.of(""));
   }
 
-  /** For a command line without {@code -np}. */
-  int usualRanks() throws LaunchException {
+  /** The number of ranks if {@code -np} is not given: a replay has those of its journal. */
+  int defaultRanks() throws LaunchException {
     return parsed.hasMatchedOption(REPLAY)
         ? Journal.open(directory(REPLAY)).ranks()
         : Runtime.getRuntime().availableProcessors();
@@ -70,7 +61,7 @@ record TraceOptions(ParseResult parsed) {
               + (checked ? "without" : "with")
               + " --check; replay it so too");
       refuseIf(
-          records && ClassPath.isSameFile(directory(TRACE), directory(REPLAY)),
+          records && ClassFileFinder.isSameFile(directory(TRACE), directory(REPLAY)),
           TRACE + " and " + REPLAY + " need two directories");
       job.replay(journal);
     }
@@ -89,7 +80,7 @@ record TraceOptions(ParseResult parsed) {
 
   private void refuseIf(boolean wrong, String problem) {
     if (wrong) {
-      throw new ParameterException(parsed.commandSpec().commandLine(), problem);
+      throw Options.usageError(parsed, problem);
     }
   }
 }

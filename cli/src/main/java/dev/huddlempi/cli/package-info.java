@@ -1,4 +1,7 @@
-/** Internal: the {@code huddle} command. Its command line is public; these classes are not. */
+/**
+ * The {@code huddle} command, with one class for each subcommand. Its command line is public, but
+ * these classes are not.
+ */
 @NullMarked
 package dev.huddlempi.cli;
 

@@ -17,22 +17,22 @@ import org.jspecify.annotations.Nullable;
 
 /** The main class of {@code huddle rank}. It joins the native job before the program starts. */
 public final class ClusterRank implements Site {
-  /** For the site's launcher to take the report, which it may drop once it ends the job. */
-  private static final long REPORT_NANOS = 200_000_000;
+  /** Time for the cluster's launcher to forward an error report, which MPI_Abort may cut off. */
+  private static final long ABORT_DELAY_NANOS = 200_000_000;
 
-  private static final long PATIENCE_SECONDS = 5;
+  private static final long WARNING_DELAY_SECONDS = 5;
 
   private static volatile @Nullable ClusterRank current;
 
   private final NativeJob job;
-  private final Exchange exchange;
+  private final PacketExchange exchange;
   private final HostHeap heap;
   private volatile RankState state = RankState.STARTING;
   private volatile boolean leaving;
 
   private ClusterRank(NativeJob job) {
     this.job = job;
-    exchange = new Exchange(job.self().rank(), job.members().size());
+    exchange = new PacketExchange(job.self().rank(), job.members().size());
     heap = new HostHeap(job.self());
     Runtime.getRuntime().addShutdownHook(new Thread(heap::close, "huddle-heap"));
   }
@@ -40,7 +40,7 @@ public final class ClusterRank implements Site {
   public static void main(String[] args) {
     SiteCommand.Start start = SiteCommand.read(args);
     try {
-      NativeJob job = NativeJob.join(Library.load(start.library()));
+      NativeJob job = NativeJob.join(MpiLibrary.load(start.library()));
       ClusterRank site = new ClusterRank(job);
       current = site;
       RankMain.runAtSite(site, start.words(site.rank(), job.members().size()));
@@ -88,9 +88,9 @@ public final class ClusterRank implements Site {
     try {
       heap.close();
       Thread.interrupted();
-      LockSupport.parkNanos(REPORT_NANOS);
-      // The library takes one call at a time, unless the rank is leaving: then its exit ends the
-      // job.
+      LockSupport.parkNanos(ABORT_DELAY_NANOS);
+      // The lock keeps native calls serialized. A rank that is leaving may hold it for good, so it
+      // just exits, which also ends the job.
       if (!leaving) {
         synchronized (exchange) {
           job.abort(status);
@@ -105,14 +105,14 @@ public final class ClusterRank implements Site {
   public void leave() {
     leaving = true;
     if (!isFinalized()) {
-      CompletableFuture.delayedExecutor(PATIENCE_SECONDS, TimeUnit.SECONDS)
-          .execute(this::explainWait);
+      CompletableFuture.delayedExecutor(WARNING_DELAY_SECONDS, TimeUnit.SECONDS)
+          .execute(this::warnOfMissingFinalize);
     }
     exchange.close();
     job.finish();
   }
 
-  private void explainWait() {
+  private void warnOfMissingFinalize() {
     System.err.println(
         "huddle: rank "
             + rank()

@@ -12,8 +12,8 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Memory for the windows that a host's ranks share. Its directory is made on first need, since no
- * launcher of Huddle's is there to delete it if the rank is killed.
+ * Memory for the windows that a host's ranks share. Its directory is made only when needed, since
+ * on a cluster no launcher of Huddle's deletes it after the rank is killed.
  */
 final class HostHeap implements SharedHeap {
   private final NativeJob.Member self;

@@ -8,32 +8,32 @@ import dev.huddlempi.launcher.JobDirectory;
 import dev.huddlempi.launcher.LaunchException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** This process in the native MPI's world, from that one's Init to its Finalize. */
+/** This process as a rank of the native MPI, from its MPI_Init to its MPI_Finalize. */
 final class NativeJob {
   private static final int THREAD_SERIALIZED = 2;
 
-  /** What the launchers of Open MPI, MPICH and Slurm say of the number of ranks. */
+  /** The variables in which the launchers of Open MPI, MPICH and Slurm give the job's size. */
   private static final List<String> SIZE_VARIABLES =
       List.of("OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS");
 
-  /** A rank's card is its host's number, and then the name of its directory. */
-  private static final int CARD_BYTES = 64;
+  /** Each rank sends all others an entry: its host's number, then the name of its directory. */
+  private static final int ENTRY_BYTES = 64;
 
   private static volatile @Nullable NativeJob current;
 
-  private final Library library;
+  private final MpiLibrary library;
   private final Number world;
 
-  /** MPI wants Finalize from the thread of Init, and by then the main thread has ended. */
-  private final ExecutorService keeper =
+  /** MPI needs Init and Finalize on one thread, and the main thread has ended by Finalize. */
+  private final ExecutorService initThread =
       Executors.newSingleThreadExecutor(
           task -> {
             ThreadGroup system = Thread.currentThread().getThreadGroup().getParent();
@@ -52,20 +52,20 @@ final class NativeJob {
    */
   record Member(int rank, int host, String directoryName) {}
 
-  private NativeJob(Library library) throws LaunchException {
+  private NativeJob(MpiLibrary library) throws LaunchException {
     this.library = library;
     world = library.handle(library.abi().world());
-    if (CompletableFuture.supplyAsync(this::init, keeper).join() < THREAD_SERIALIZED) {
+    if (CompletableFuture.supplyAsync(this::init, initThread).join() < THREAD_SERIALIZED) {
       throw new LaunchException(
           library.name() + " does not offer MPI_THREAD_SERIALIZED, which Huddle needs");
     }
-    rank = ask("MPI_Comm_rank", world);
-    int size = ask("MPI_Comm_size", world);
+    rank = queryInt("MPI_Comm_rank", world);
+    int size = queryInt("MPI_Comm_size", world);
     checkNotAlone(size);
-    members = introduce(size);
+    members = gatherMembers(size);
   }
 
-  static NativeJob join(Library library) throws LaunchException {
+  static NativeJob join(MpiLibrary library) throws LaunchException {
     NativeJob job = new NativeJob(library);
     current = job;
     return job;
@@ -76,17 +76,17 @@ final class NativeJob {
   }
 
   private int init() {
-    return ask("MPI_Init_thread", MemorySegment.NULL, MemorySegment.NULL, THREAD_SERIALIZED);
+    return queryInt("MPI_Init_thread", MemorySegment.NULL, MemorySegment.NULL, THREAD_SERIALIZED);
   }
 
-  /** Calls a function whose last parameter takes its answer. */
-  private int ask(String function, Object... arguments) {
+  /** Calls a function whose last parameter is an output of type int, and returns that. */
+  private int queryInt(String function, Object... arguments) {
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment answer = arena.allocate(JAVA_INT);
+      MemorySegment result = arena.allocate(JAVA_INT);
       Object[] all = Arrays.copyOf(arguments, arguments.length + 1);
-      all[arguments.length] = answer;
+      all[arguments.length] = result;
       library.call(function, all);
-      return answer.get(JAVA_INT, 0);
+      return result.get(JAVA_INT, 0);
     }
   }
 
@@ -101,40 +101,35 @@ final class NativeJob {
     }
   }
 
-  private List<Member> introduce(int size) {
-    Abi abi = library.abi();
+  private List<Member> gatherMembers(int size) {
+    MpiAbi abi = library.abi();
     Number bytes = library.handle(abi.byteType());
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment made = arena.allocate(JAVA_LONG);
-      library.call(
-          "MPI_Comm_split_type",
-          world,
-          abi.splitShared(),
-          rank,
-          library.handle(abi.noInfo()),
-          made);
+      MemorySegment hostHandle = arena.allocate(JAVA_LONG);
+      Number noInfo = library.handle(abi.noInfo());
+      library.call("MPI_Comm_split_type", world, abi.splitShared(), rank, noInfo, hostHandle);
       Number host =
           library.handle(
-              abi.handle().carrier() == int.class ? made.get(JAVA_INT, 0) : made.get(JAVA_LONG, 0));
-      MemorySegment card = arena.allocate(CARD_BYTES, Long.BYTES);
-      card.set(JAVA_INT, 0, rank);
-      library.call("MPI_Bcast", card, Integer.BYTES, bytes, 0, host);
-      library.call("MPI_Comm_free", made);
-      card.setString(Integer.BYTES, JobDirectory.freshName());
-      MemorySegment cards = arena.allocate((long) size * CARD_BYTES, Long.BYTES);
-      library.call("MPI_Allgather", card, CARD_BYTES, bytes, cards, CARD_BYTES, bytes, world);
-      return IntStream.range(0, size)
-          .mapToObj(
-              peer ->
-                  new Member(
-                      peer,
-                      cards.get(JAVA_INT, (long) peer * CARD_BYTES),
-                      cards.getString((long) peer * CARD_BYTES + Integer.BYTES)))
-          .toList();
+              abi.handle().carrier() == int.class
+                  ? hostHandle.get(JAVA_INT, 0)
+                  : hostHandle.get(JAVA_LONG, 0));
+      MemorySegment entry = arena.allocate(ENTRY_BYTES, Long.BYTES);
+      entry.set(JAVA_INT, 0, rank);
+      library.call("MPI_Bcast", entry, Integer.BYTES, bytes, 0, host);
+      library.call("MPI_Comm_free", hostHandle);
+      entry.setString(Integer.BYTES, JobDirectory.freshName());
+      MemorySegment entries = arena.allocate((long) size * ENTRY_BYTES, Long.BYTES);
+      library.call("MPI_Allgather", entry, ENTRY_BYTES, bytes, entries, ENTRY_BYTES, bytes, world);
+      List<Member> all = new ArrayList<>();
+      for (int peer = 0; peer < size; peer++) {
+        MemorySegment its = entries.asSlice((long) peer * ENTRY_BYTES);
+        all.add(new Member(peer, its.get(JAVA_INT, 0), its.getString(Integer.BYTES)));
+      }
+      return all;
     }
   }
 
-  Library library() {
+  MpiLibrary library() {
     return library;
   }
 
@@ -151,6 +146,6 @@ final class NativeJob {
   }
 
   void finish() {
-    CompletableFuture.runAsync(() -> library.call("MPI_Finalize"), keeper).join();
+    CompletableFuture.runAsync(() -> library.call("MPI_Finalize"), initThread).join();
   }
 }

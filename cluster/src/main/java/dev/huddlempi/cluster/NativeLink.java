@@ -13,22 +13,23 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One peer's share of the {@link Exchange}. It offers no fast path but the slabs of its own host.
+ * The link to one peer, over the rank's {@link PacketExchange}. Within a host it can also map the
+ * peer's window memory.
  */
 final class NativeLink implements Link, FrameWriter, FrameReader {
-  private final Exchange exchange;
-  private final Exchange.Inbox inbox;
+  private final PacketExchange exchange;
+  private final PacketExchange.Inbox inbox;
   private final NativeJob.Member peer;
   private final Frame whole = new Frame();
 
-  NativeLink(Exchange exchange, NativeJob.Member peer) {
+  NativeLink(PacketExchange exchange, NativeJob.Member peer) {
     this.exchange = exchange;
     this.peer = peer;
     inbox = exchange.inbox(peer.rank());
     whole.kind = Frame.EAGER;
   }
 
-  /** From 1, since a context holds its maker's id, and those with 0 are taken. */
+  /** Process ids start at 1: a context id holds its maker's id, and those with 0 are reserved. */
   @Override
   public int processId() {
     return peer.rank() + 1;
@@ -73,7 +74,7 @@ final class NativeLink implements Link, FrameWriter, FrameReader {
   public boolean sendsDirectly(Region data, long position) {
     return !exchange.isSelf(peer.rank())
         && data.bytes() - position > Link.EAGER_BYTES
-        && DirectWire.reaches(data);
+        && DirectTransfer.supports(data);
   }
 
   @Override
@@ -110,7 +111,7 @@ final class NativeLink implements Link, FrameWriter, FrameReader {
 
   @Override
   public @Nullable Frame peek() {
-    Exchange.Packet packet = inbox.packets.peek();
+    PacketExchange.Packet packet = inbox.packets.peek();
     return packet == null ? null : packet.frame;
   }
 

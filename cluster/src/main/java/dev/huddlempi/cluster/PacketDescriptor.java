@@ -12,14 +12,14 @@ import dev.huddlempi.transport.unsafe.NativeMemory;
  *  | kind | id | source | tag | context | stamp | total | bytes | sender | payload ...
  * </pre>
  *
- * {@code sender} is a rank of the job. It spares the receiver a status, whose layout is the
- * library's own.
+ * {@code sender} is a rank of the job. With it the receiver needs no MPI_Status, whose layout is
+ * each library's own.
  */
 final class PacketDescriptor {
   static final int PAYLOAD_OFFSET = 48;
 
-  /** The kind of a rank's last packet to each peer. */
-  static final int GONE = -1;
+  /** The kind of the last packet that a rank sends to each peer. */
+  static final int GOODBYE = -1;
 
   private static final int ID_OFFSET = 4;
   private static final int SOURCE_OFFSET = 8;

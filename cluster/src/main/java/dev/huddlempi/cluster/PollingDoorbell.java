@@ -5,24 +5,21 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** A native MPI cannot wake a thread, so while this bell is armed it rings at short intervals. */
+/** A native MPI cannot wake a thread, so a thread that waits here returns often to poll. */
 final class PollingDoorbell implements Doorbell {
   private static final long ARMED_NANOS = 200_000;
 
-  /** A send that a caller has left behind moves on only when the native MPI is called. */
+  /** The polling interval while a send is pending, which advances only within native calls. */
   private static final long SENDING_NANOS = 2_000_000;
 
-  /**
-   * Nobody can wakeProgressThread the progress thread, so its tick does not slow down in a large
-   * job.
-   */
+  /** The longest interval. No peer can wake the progress thread, so it must keep polling. */
   private static final long LONGEST_NANOS = 10_000_000;
 
-  private final Exchange exchange;
+  private final PacketExchange exchange;
   private volatile boolean armed;
   private volatile @Nullable Thread waiter;
 
-  PollingDoorbell(Exchange exchange) {
+  PollingDoorbell(PacketExchange exchange) {
     this.exchange = exchange;
   }
 

@@ -13,29 +13,30 @@ final class SendSlots {
   private final long requests;
   private final long completed;
 
-  /** The one that came free last is on top, and still in the cache. */
+  /** A stack of free slots. The one freed last is reused first, while it is still in the cache. */
   private final int[] free;
 
   private int freeCount;
 
-  /** No busy slot is at or past this one. A test takes time even for the idle requests. */
-  private int reach;
+  /** All busy slots lie below this index. MPI_Testsome takes time even for null requests. */
+  private int busyLimit;
 
   SendSlots(int count, int payloadBytes, int sender) {
     this.payloadBytes = payloadBytes;
     this.sender = sender;
-    packets = Wire.allocate((long) count * (PacketDescriptor.PAYLOAD_OFFSET + payloadBytes));
-    requests = Wire.allocate((long) count * Wire.REQUEST_BYTES);
-    completed = Wire.allocate((long) count * Integer.BYTES);
+    packets =
+        NonblockingCalls.allocate((long) count * (PacketDescriptor.PAYLOAD_OFFSET + payloadBytes));
+    requests = NonblockingCalls.allocate((long) count * NonblockingCalls.REQUEST_BYTES);
+    completed = NonblockingCalls.allocate((long) count * Integer.BYTES);
     free = new int[count];
     for (int slot = count - 1; slot >= 0; slot--) {
-      Wire.clear(request(slot));
+      NonblockingCalls.setNullRequest(request(slot));
       free[freeCount++] = slot;
     }
   }
 
   private long request(int slot) {
-    return requests + (long) slot * Wire.REQUEST_BYTES;
+    return requests + (long) slot * NonblockingCalls.REQUEST_BYTES;
   }
 
   boolean isBusy() {
@@ -45,10 +46,10 @@ final class SendSlots {
   /** Frees the slots whose packets have left. */
   void reclaim() {
     if (isBusy()) {
-      for (int i = Wire.testSome(reach, requests, completed) - 1; i >= 0; i--) {
+      for (int i = NonblockingCalls.testSome(busyLimit, requests, completed) - 1; i >= 0; i--) {
         free[freeCount++] = NativeMemory.getInt(completed + (long) i * Integer.BYTES);
       }
-      reach = isBusy() ? reach : 0;
+      busyLimit = isBusy() ? busyLimit : 0;
     }
   }
 
@@ -61,10 +62,10 @@ final class SendSlots {
       }
     }
     int slot = free[--freeCount];
-    reach = Math.max(reach, slot + 1);
+    busyLimit = Math.max(busyLimit, slot + 1);
     long packet = packets + (long) slot * (PacketDescriptor.PAYLOAD_OFFSET + payloadBytes);
     PacketDescriptor.write(packet, frame, data, position, bytes, sender);
-    Wire.startSend(packet, PacketDescriptor.PAYLOAD_OFFSET + bytes, to, request(slot));
+    NonblockingCalls.startSend(packet, PacketDescriptor.PAYLOAD_OFFSET + bytes, to, request(slot));
     return true;
   }
 }

@@ -1,4 +1,7 @@
-/** Carries Huddle's frames over a site's native MPI. Internal. */
+/**
+ * Carries Huddle's frames between hosts over a cluster's native MPI library. It calls that library
+ * through the foreign function API of Java 22.
+ */
 @NullMarked
 package dev.huddlempi.cluster;
 

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
 @Retention(RetentionPolicy.RUNTIME)
 @TestTemplate
-@ExtendWith(Sizes.class)
+@ExtendWith(MpiTestExtension.class)
 public @interface MpiTest {
   /** The numbers of ranks, 1 to 512. Each gives one test in the report. */
   int[] ranks() default 2;

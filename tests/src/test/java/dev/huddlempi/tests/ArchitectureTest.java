@@ -39,11 +39,13 @@ class ArchitectureTest {
           launcher,      dev.huddlempi.launcher..,        dev.huddlempi.transport.segment
           api,           dev.huddlempi dev.huddlempi.internal, dev.huddlempi.transport.. \
             dev.huddlempi.collectives.. dev.huddlempi.launcher dev.huddlempi.agrona..
-          junit,         dev.huddlempi.junit,             dev.huddlempi dev.huddlempi.internal \
-            dev.huddlempi.launcher org.junit.. org.opentest4j org.apiguardian..
-          trace,         dev.huddlempi.trace dev.huddlempi.trace.rank, dev.huddlempi.launcher \
-            dev.huddlempi.transport.. dev.huddlempi.agrona.. org.objectweb.asm
-          cli,           dev.huddlempi.cli,               dev.huddlempi.launcher dev.huddlempi.trace picocli \
+          junit,         dev.huddlempi.junit..,           dev.huddlempi dev.huddlempi.internal \
+            dev.huddlempi.launcher.. org.junit.. org.opentest4j org.apiguardian..
+          trace,         dev.huddlempi.trace dev.huddlempi.trace.format dev.huddlempi.trace.rank, \
+            dev.huddlempi.launcher.. dev.huddlempi.transport.. dev.huddlempi.agrona.. org.objectweb.asm
+          cli,           dev.huddlempi.cli dev.huddlempi.cli.archive dev.huddlempi.cli.openmpi \
+            dev.huddlempi.cli.options dev.huddlempi.cli.program, \
+            dev.huddlempi.launcher.. dev.huddlempi.trace dev.huddlempi.trace.format picocli \
             org.objectweb.asm com.sun.source.. dev.huddlempi.cli.bench
           cli,           dev.huddlempi.cli.bench,         dev.huddlempi
           """)

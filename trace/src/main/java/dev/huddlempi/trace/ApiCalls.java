@@ -2,10 +2,10 @@ package dev.huddlempi.trace;
 
 import java.util.Set;
 
-/** Says which methods of the three APIs are calls that a journal shows. */
+/** Says which methods of the three APIs are MPI calls that a journal records. */
 final class ApiCalls {
   static final String RECORDER = "dev/huddlempi/trace/rank/Recorder";
-  static final String TAKES_STRING = "(Ljava/lang/String;)V";
+  static final String STRING_TO_VOID = "(Ljava/lang/String;)V";
 
   private static final Set<String> PACKAGES = Set.of("dev/huddlempi/", "mpi/");
 
@@ -40,15 +40,15 @@ final class ApiCalls {
     return Set.of(text.strip().split("\\s+"));
   }
 
-  /** Classes go by their names in class files. */
-  static boolean areIn(String owner) {
+  /** Whether a class, given by its internal name, has traced methods. */
+  static boolean declaresCalls(String owner) {
     int cut = owner.lastIndexOf('/') + 1;
     return PACKAGES.contains(owner.substring(0, cut)) && CLASSES.contains(owner.substring(cut));
   }
 
-  static boolean include(String owner, String method) {
-    // Three names mean something else on a window or a file.
-    return areIn(owner)
+  static boolean isTraced(String owner, String method) {
+    // These names are local queries, except on a file or a window, where they do real work.
+    return declaresCalls(owner)
         && switch (method) {
           case "size", "getSize" -> owner.endsWith("File");
           case "allocate" -> owner.endsWith("Window");

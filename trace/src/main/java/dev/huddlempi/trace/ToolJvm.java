@@ -6,9 +6,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The JVM that Chronicle Queue runs in, since no other has the options that it needs. */
+/** Starts the JVM in which Chronicle Queue runs. It needs options that a launcher may lack. */
 public final class ToolJvm {
-  private static final List<String> OPENED =
+  private static final List<String> OPENED_PACKAGES =
       List.of(
           "java.lang",
           "java.lang.reflect",
@@ -26,22 +26,22 @@ public final class ToolJvm {
           "huddle-agrona.jar",
           "trace" + File.separator + "*");
 
-  /** From this release on, the JDK warns of what Chronicle does. */
+  /** From this release on, the JDK warns about Chronicle's use of {@code sun.misc.Unsafe}. */
   private static final int WARNS_OF_UNSAFE = 24;
 
   private ToolJvm() {}
 
-  /** Standard error is the caller's. The words are those of {@code Tool.main}. */
-  public static ProcessBuilder command(Path lib, String... words) {
+  /** The command for {@code ToolMain} with these arguments. It inherits standard error. */
+  public static ProcessBuilder command(Path lib, String... arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    for (String name : OPENED) {
+    for (String name : OPENED_PACKAGES) {
       command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED");
     }
     if (Runtime.version().feature() >= WARNS_OF_UNSAFE) {
       command.add("--sun-misc-unsafe-memory-access=allow");
     }
-    // Beside a job it must take as little of the cores as it can.
+    // This JVM runs beside a job, so it must use as little processor time as it can.
     command.addAll(
         List.of("-Xmx256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
     command.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"));
@@ -50,10 +50,10 @@ public final class ToolJvm {
     command.add(
         String.join(
             File.pathSeparator, JARS.stream().map(jar -> lib + File.separator + jar).toList()));
-    command.add("dev.huddlempi.trace.tool.Tool");
-    command.addAll(List.of(words));
+    command.add("dev.huddlempi.trace.tool.ToolMain");
+    command.addAll(List.of(arguments));
     ProcessBuilder builder = new ProcessBuilder(command).redirectError(Redirect.INHERIT);
-    // They are meant for the user's program.
+    // The JVM options in these variables are meant for the user's program.
     builder
         .environment()
         .keySet()

@@ -4,7 +4,9 @@ import dev.huddlempi.launcher.Companion;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.Program;
 import dev.huddlempi.launcher.Verdict;
-import dev.huddlempi.trace.rank.Recorder;
+import dev.huddlempi.trace.format.Journal;
+import dev.huddlempi.trace.format.ReplayPlan;
+import dev.huddlempi.trace.format.TraceRing;
 import dev.huddlempi.transport.protocol.Tracing;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -17,8 +19,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has a job recorded, or replayed, or both. Each takes a {@link ToolJvm}, which prints a line when
- * it is ready, and ends its work when its input does: so also if the launcher is killed.
+ * Records a job, replays it, or both. Each of the two needs a {@link ToolJvm}, which prints a line
+ * when it is ready. It finishes when its input closes, and so also when the launcher is killed.
  */
 public final class TracedJob implements Companion {
   private static final String UNWRITTEN = "the journal could not be written to its end";
@@ -27,8 +29,8 @@ public final class TracedJob implements Companion {
   private @Nullable Journal recorded;
   private @Nullable Journal replayed;
   private Path sources = Path.of("");
-  private @Nullable Process scribe;
-  private @Nullable Process prompter;
+  private @Nullable Process journalWriter;
+  private @Nullable Process planWriter;
 
   /** {@code lib} holds Huddle's jars. */
   public TracedJob(Path lib) {
@@ -38,7 +40,7 @@ public final class TracedJob implements Companion {
   /** {@code sourceDirectory} is where the text of the program's lines is looked for first. */
   public void record(Journal journal, boolean overwrite, Path sourceDirectory)
       throws LaunchException {
-    journal.checkFree(overwrite);
+    journal.checkWritable(overwrite);
     recorded = journal;
     sources = sourceDirectory;
   }
@@ -52,18 +54,18 @@ public final class TracedJob implements Companion {
       throws IOException, LaunchException {
     List<String> options = new ArrayList<>(List.of("-D" + Tracing.PROPERTY + "=true"));
     if (replayed != null) {
-      prompter = ToolJvm.command(lib, "prompt", replayed.directory().toString()).start();
-      options.add("-D" + Recorder.SCRIPTS_PROPERTY + "=" + awaitReady(prompter, "replayed"));
+      planWriter = ToolJvm.command(lib, "replay", replayed.directory().toString()).start();
+      options.add("-D" + ReplayPlan.DIRECTORY_PROPERTY + "=" + awaitReady(planWriter, "replayed"));
     }
     if (recorded != null) {
       String origin = Long.toString(System.nanoTime());
-      options.add("-D" + Recorder.ORIGIN_PROPERTY + "=" + origin);
+      options.add("-D" + TraceRing.ORIGIN_PROPERTY + "=" + origin);
       try {
         recorded.create();
       } catch (IOException e) {
         throw new LaunchException("--trace: cannot begin a journal in " + recorded.directory(), e);
       }
-      scribe =
+      journalWriter =
           ToolJvm.command(
                   lib,
                   "record",
@@ -75,11 +77,13 @@ public final class TracedJob implements Companion {
     }
     Program program = programs.get(0);
     List<Path> path =
-        Weaver.weave(program.code().classPath(), lib, directory.resolve("traced.jar"));
+        ApiInstrumenter.instrument(
+            program.code().classPath(), lib, directory.resolve("traced.jar"));
     Program.Code code =
-        new Program.Code(program.code().mainClass(), path, LineMarker.mark(program.code()));
-    if (scribe != null) {
-      awaitReady(scribe, "traced");
+        new Program.Code(
+            program.code().mainClass(), path, CallSiteInstrumenter.instrument(program.code()));
+    if (journalWriter != null) {
+      awaitReady(journalWriter, "traced");
     }
     return List.of(program.withCode(code).withJvmOptions(options));
   }
@@ -94,32 +98,34 @@ public final class TracedJob implements Companion {
     return line;
   }
 
-  /** The ranks would wait for good once their rings are full. */
+  /** Ends the job if the journal's writer has died: the ranks would block on their full rings. */
   @Override
   public synchronized Optional<String> trouble() {
-    return scribe == null || scribe.isAlive() ? Optional.empty() : Optional.of(UNWRITTEN);
+    return journalWriter == null || journalWriter.isAlive()
+        ? Optional.empty()
+        : Optional.of(UNWRITTEN);
   }
 
   @Override
   public synchronized Verdict hear(Verdict verdict) {
-    if (scribe == null) {
+    if (journalWriter == null) {
       return verdict;
     }
-    try (ObjectOutputStream input = new ObjectOutputStream(scribe.getOutputStream())) {
+    try (ObjectOutputStream input = new ObjectOutputStream(journalWriter.getOutputStream())) {
       input.writeInt(verdict.status());
       input.writeObject(verdict.message());
       input.writeObject(verdict.cycle().stream().mapToInt(Integer::intValue).toArray());
     } catch (IOException ended) {
-      // Its status tells.
+      // The writer has already exited, and its status is checked below.
     }
-    return finish(scribe) == 0 || verdict.status() != 0
+    return finish(journalWriter) == 0 || verdict.status() != 0
         ? verdict
         : new Verdict(1, "huddle: " + UNWRITTEN);
   }
 
   @Override
   public synchronized void close() {
-    for (Process tool : new Process[] {scribe, prompter}) {
+    for (Process tool : new Process[] {journalWriter, planWriter}) {
       if (tool != null) {
         finish(tool);
       }
@@ -130,7 +136,7 @@ public final class TracedJob implements Companion {
     try {
       tool.getOutputStream().close();
     } catch (IOException ended) {
-      // It needs no telling then.
+      // The tool has already exited.
     }
     return tool.onExit().join().exitValue();
   }

@@ -1,4 +1,7 @@
-/** What the launcher does to trace or replay a job. Internal. */
+/**
+ * The launcher's part in tracing or replaying a job. It instruments the job's classes, and starts
+ * the JVMs that write and read the journal.
+ */
 @NullMarked
 package dev.huddlempi.trace;
 

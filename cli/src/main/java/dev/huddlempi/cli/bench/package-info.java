@@ -1,4 +1,7 @@
-/** Internal: the program that the ranks of {@code huddle bench} run. */
+/**
+ * The program that the ranks of {@code huddle bench} run. It is the only part of this module that
+ * uses Huddle's API.
+ */
 @NullMarked
 package dev.huddlempi.cli.bench;
 

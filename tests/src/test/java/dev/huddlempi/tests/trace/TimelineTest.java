@@ -112,7 +112,7 @@ class TimelineTest {
       browser.find("#forward").click();
       browser.find("#forward").click();
       browser.await(() -> ends(browser, "line").equals(List.of("0>1")));
-      assertThat(browser.text("#story"))
+      assertThat(browser.text("#step-calls"))
           .contains("rank 0 calls send", "sends 10 B to rank 1, tag 5");
     }
   }

@@ -1,9 +1,9 @@
 package dev.huddlempi.trace.rank;
 
 import dev.huddlempi.launcher.RankProcess;
-import dev.huddlempi.trace.Kind;
-import dev.huddlempi.trace.Scripts;
-import dev.huddlempi.trace.TraceRing;
+import dev.huddlempi.trace.format.EventKind;
+import dev.huddlempi.trace.format.ReplayPlan;
+import dev.huddlempi.trace.format.TraceRing;
 import dev.huddlempi.transport.protocol.MatchingContext;
 import dev.huddlempi.transport.protocol.Tracer;
 import dev.huddlempi.transport.protocol.Tracing;
@@ -18,143 +18,154 @@ import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** Turns what a rank does into events, and in a replay holds each thread to its script. */
+/** Writes what a rank does as events, and in a replay checks each thread against the record. */
 public final class Recorder implements Tracer {
-  /** Set if the job is recorded: the {@link System#nanoTime} from which all ranks count. */
-  public static final String ORIGIN_PROPERTY = "huddle.traceOrigin";
-
-  /** Set if the job is replayed: the directory of its {@link Scripts}. */
-  public static final String SCRIPTS_PROPERTY = "huddle.scripts";
 
   private final RankProcess process = RankProcess.current().orElseThrow();
   private final int job = JobSegment.jobOf(process.segment().processId(0));
-  private final long origin = Long.getLong(ORIGIN_PROPERTY, 0);
-  private final Events events;
-  private final Callers callers;
-  private final @Nullable Scripts scripts;
+  private final long origin = Long.getLong(TraceRing.ORIGIN_PROPERTY, 0);
+  private final EventWriter events;
+  private final CallSiteTable sites;
+  private final @Nullable ReplayPlan plan;
   private final List<String> threadNames = new ArrayList<>();
-  private final ThreadLocal<Strand> strands = ThreadLocal.withInitial(this::newStrand);
-  private final Map<MatchingContext, String> titles = new WeakHashMap<>();
-  private final AtomicInteger seeks = new AtomicInteger();
+  private final ThreadLocal<ThreadState> threads = ThreadLocal.withInitial(this::registerThread);
+  private final Map<MatchingContext, String> names = new WeakHashMap<>();
+  private final AtomicInteger postedReceives = new AtomicInteger();
 
   /** One thread that makes calls. */
-  private static final class Strand {
+  private static final class ThreadState {
     final int number;
-    final Script script;
+    final ReplayCursor replay;
     int depth;
-    @Nullable String marked;
+    @Nullable String announcedSite;
 
-    Strand(int number, Script script) {
+    ThreadState(int number, ReplayCursor replay) {
       this.number = number;
-      this.script = script;
+      this.replay = replay;
     }
   }
 
   public Recorder() throws IOException {
-    boolean records = System.getProperty(ORIGIN_PROPERTY) != null;
+    boolean records = System.getProperty(TraceRing.ORIGIN_PROPERTY) != null;
     events =
-        new Events(
+        new EventWriter(
             records ? TraceRing.map(process.directory().orElseThrow(), process.rank()) : null);
-    callers = new Callers(events);
-    String directory = System.getProperty(SCRIPTS_PROPERTY);
-    scripts = directory == null ? null : Scripts.read(Path.of(directory), process.rank());
+    sites = new CallSiteTable(events);
+    String directory = System.getProperty(ReplayPlan.DIRECTORY_PROPERTY);
+    plan = directory == null ? null : ReplayPlan.read(Path.of(directory), process.rank());
   }
 
-  private synchronized Strand newStrand() {
+  private synchronized ThreadState registerThread() {
     String name = Thread.currentThread().getName();
     int number = threadNames.size();
-    int namesakes = Collections.frequency(threadNames, name);
+    int sameNameCount = Collections.frequency(threadNames, name);
     threadNames.add(name);
-    events.write(Kind.THREAD, new long[] {number}, name);
-    return new Strand(number, new Script(process, scripts, name, namesakes));
+    events.write(EventKind.THREAD, new long[] {number}, name);
+    return new ThreadState(number, new ReplayCursor(process, plan, name, sameNameCount));
   }
 
   /**
-   * Woven into the start of every call. Spawned jobs have those classes too, and are not traced.
+   * Every instrumented MPI call begins with this. Only the outermost of nested calls is recorded.
+   * Spawned jobs run the instrumented classes too, but with tracing off.
    */
   public static void enter(String call) {
     if (Tracing.ON) {
       Recorder recorder = (Recorder) Tracing.tracer();
-      Strand strand = recorder.strands.get();
-      if (strand.depth++ == 0) {
-        Callers.Numbered site = recorder.callers.of(call, strand.marked);
+      ThreadState thread = recorder.threads.get();
+      if (thread.depth++ == 0) {
+        CallSiteTable.Numbered site = recorder.sites.of(call, thread.announcedSite);
         recorder.events.write(
-            Kind.ENTER, strand.number, System.nanoTime() - recorder.origin, site.number());
-        strand.script.enter(site.site());
+            EventKind.ENTER, thread.number, System.nanoTime() - recorder.origin, site.number());
+        thread.replay.enter(site.site());
       }
-      strand.marked = null;
+      thread.announcedSite = null;
     }
   }
 
-  /** Woven in before a call of the program's, with its {@link dev.huddlempi.trace.Site#key}. */
-  public static void at(String site) {
+  /** An instrumented program calls this before an MPI call, with the key of the call's site. */
+  public static void nextCallAt(String site) {
     if (Tracing.ON) {
-      ((Recorder) Tracing.tracer()).strands.get().marked = site;
+      ((Recorder) Tracing.tracer()).threads.get().announcedSite = site;
     }
   }
 
-  /** Woven into every way out of a call. */
+  /** Every instrumented MPI call ends with this, also if it throws. */
   public static void leave() {
     if (Tracing.ON) {
       Recorder recorder = (Recorder) Tracing.tracer();
-      Strand strand = recorder.strands.get();
-      if (--strand.depth == 0) {
-        recorder.events.write(Kind.LEAVE, strand.number, System.nanoTime() - recorder.origin);
+      ThreadState thread = recorder.threads.get();
+      if (--thread.depth == 0) {
+        recorder.events.write(EventKind.LEAVE, thread.number, System.nanoTime() - recorder.origin);
       }
     }
   }
 
-  /** The channel's context, once the journal has its current name. */
-  private synchronized long named(MatchingContext channel) {
+  /** Returns a channel's context id, and first records its name if that is new or has changed. */
+  private synchronized long contextOf(MatchingContext channel) {
     String title = channel.title();
-    if (!title.equals(titles.put(channel, title))) {
-      events.write(Kind.COMMUNICATOR, new long[] {channel.context()}, title);
+    if (!title.equals(names.put(channel, title))) {
+      events.write(EventKind.COMMUNICATOR, new long[] {channel.context()}, title);
     }
     return channel.context();
   }
 
-  private int inJob(MatchingContext channel, int peer) {
+  private int jobRank(MatchingContext channel, int peer) {
     if (peer == MatchingContext.ANY) {
-      return Kind.ANY;
+      return EventKind.ANY;
     }
     int processId = channel.link(peer).processId();
-    return JobSegment.jobOf(processId) == job ? JobSegment.rankOf(processId) : Kind.OUTSIDER;
+    return JobSegment.jobOf(processId) == job ? JobSegment.rankOf(processId) : EventKind.OTHER_JOB;
   }
 
   @Override
   public void sent(MatchingContext channel, int to, int tag, long bytes, int id) {
-    Strand strand = strands.get();
-    events.write(Kind.SEND, strand.number, named(channel), to, inJob(channel, to), tag, bytes, id);
-    strand.script.expect(Kind.SEND, to, tag);
+    ThreadState thread = threads.get();
+    events.write(
+        EventKind.SEND,
+        thread.number,
+        contextOf(channel),
+        to,
+        jobRank(channel, to),
+        tag,
+        bytes,
+        id);
+    thread.replay.expect(EventKind.SEND, to, tag);
   }
 
   @Override
   public int receiveStarted(MatchingContext channel, int from, int tag) {
-    Strand strand = strands.get();
-    int number = seeks.getAndIncrement() & Integer.MAX_VALUE;
-    events.write(Kind.SEEK, strand.number, named(channel), from, inJob(channel, from), tag, number);
-    strand.script.expect(Kind.SEEK, from, tag);
+    ThreadState thread = threads.get();
+    int number = postedReceives.getAndIncrement() & Integer.MAX_VALUE;
+    events.write(
+        EventKind.POST,
+        thread.number,
+        contextOf(channel),
+        from,
+        jobRank(channel, from),
+        tag,
+        number);
+    thread.replay.expect(EventKind.POST, from, tag);
     return number;
   }
 
   @Override
   public int recordedSource() {
-    return strands.get().script.found();
+    return threads.get().replay.matchedSource();
   }
 
   @Override
   public void matched(int number, int source) {
-    events.write(Kind.SETTLE, number, source);
+    events.write(EventKind.MATCH, number, source);
   }
 
   @Override
   public void received(MatchingContext channel, int from, int tag, long bytes, int id) {
     events.write(
-        Kind.RECEIVE,
-        strands.get().number,
-        named(channel),
+        EventKind.RECEIVE,
+        threads.get().number,
+        contextOf(channel),
         from,
-        inJob(channel, from),
+        jobRank(channel, from),
         tag,
         bytes,
         id);
@@ -162,36 +173,37 @@ public final class Recorder implements Tracer {
 
   @Override
   public void enteredCollective(MatchingContext channel, int root, long bytes) {
-    Strand strand = strands.get();
-    events.write(Kind.COLLECTIVE, strand.number, named(channel), channel.size(), root, bytes);
-    strand.script.expect(Kind.COLLECTIVE, root, 0);
+    ThreadState thread = threads.get();
+    events.write(
+        EventKind.COLLECTIVE, thread.number, contextOf(channel), channel.size(), root, bytes);
+    thread.replay.expect(EventKind.COLLECTIVE, root, 0);
   }
 
   @Override
   public void accessedWindow(MatchingContext channel, int target, long bytes, boolean reads) {
-    Strand strand = strands.get();
-    Kind kind = reads ? Kind.GET : Kind.PUT;
-    events.write(kind, strand.number, named(channel), target, inJob(channel, target), bytes);
-    strand.script.expect(kind, target, 0);
+    ThreadState thread = threads.get();
+    EventKind kind = reads ? EventKind.GET : EventKind.PUT;
+    events.write(kind, thread.number, contextOf(channel), target, jobRank(channel, target), bytes);
+    thread.replay.expect(kind, target, 0);
   }
 
   @Override
   public void accessedFile(long bytes) {
-    events.write(Kind.FILE, strands.get().number, bytes);
+    events.write(EventKind.FILE, threads.get().number, bytes);
   }
 
   @Override
   public int recordedChoice() {
-    return strands.get().script.choice();
+    return threads.get().replay.choice();
   }
 
   @Override
   public void chose(int value) {
-    events.write(Kind.CHOICE, strands.get().number, value);
+    events.write(EventKind.CHOICE, threads.get().number, value);
   }
 
   @Override
   public void diverge(String recorded) {
-    strands.get().script.diverge("", recorded);
+    threads.get().replay.diverge("", recorded);
   }
 }

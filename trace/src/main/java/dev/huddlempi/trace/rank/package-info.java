@@ -1,4 +1,7 @@
-/** What a traced rank runs. It never loads Chronicle Queue. Internal. */
+/**
+ * Records the events of a traced rank, and checks a replayed rank against its record. It runs in
+ * the ranks, and never loads Chronicle Queue.
+ */
 @NullMarked
 package dev.huddlempi.trace.rank;
 

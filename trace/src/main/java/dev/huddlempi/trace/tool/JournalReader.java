@@ -2,8 +2,8 @@ package dev.huddlempi.trace.tool;
 
 import dev.huddlempi.agrona.IoUtil;
 import dev.huddlempi.launcher.LaunchException;
-import dev.huddlempi.trace.Journal;
-import dev.huddlempi.trace.Kind;
+import dev.huddlempi.trace.format.EventKind;
+import dev.huddlempi.trace.format.Journal;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -15,11 +15,11 @@ import java.util.Optional;
 import net.openhft.chronicle.queue.ChronicleQueue;
 import net.openhft.chronicle.queue.ExcerptTailer;
 
-/** Reads a journal's events as far as they go, and changes none of its files. */
+/** Reads a journal's events up to its end or its first damage, and changes none of its files. */
 final class JournalReader {
-  private final Batch.Listener listener;
+  private final EventBatch.Listener listener;
   private final List<Integer> cycle = new ArrayList<>();
-  private Optional<Ending> ending = Optional.empty();
+  private Optional<JobEnd> ending = Optional.empty();
   private long events;
 
   /**
@@ -27,33 +27,30 @@ final class JournalReader {
    *
    * @param cycle in a deadlock, ranks that each wait for the next
    */
-  record Ending(long nanos, int status, String report, List<Integer> cycle) {}
+  record JobEnd(long nanos, int status, String report, List<Integer> cycle) {}
 
-  private JournalReader(Batch.Listener listener) {
+  private JournalReader(EventBatch.Listener listener) {
     this.listener = listener;
   }
 
   static void checkQueue(Journal journal) throws LaunchException {
     if (!Files.isRegularFile(journal.directory().resolve(Journal.QUEUE_FILE))) {
       throw new LaunchException(
-          "the journal in "
-              + journal.directory()
-              + " has no events: "
-              + Journal.QUEUE_FILE
-              + " is missing");
+          "the journal in %s has no events: %s is missing"
+              .formatted(journal.directory(), Journal.QUEUE_FILE));
     }
   }
 
-  /** Tells the ranks' events. A journal without an ending is noted on standard error. */
-  static Optional<Ending> read(Journal journal, Batch.Listener listener)
+  /** Passes the ranks' events to the listener, and warns if the journal has no end. */
+  static Optional<JobEnd> read(Journal journal, EventBatch.Listener listener)
       throws IOException, LaunchException {
     checkQueue(journal);
     JournalReader reader = new JournalReader(listener);
     Path queue = journal.directory().resolve(Journal.QUEUE_FILE);
-    if (Files.size(queue) % Queues.BLOCK_BYTES == Queues.BLOCK_BYTES / 4) {
+    if (Files.size(queue) % JournalQueue.BLOCK_BYTES == JournalQueue.BLOCK_BYTES / 4) {
       reader.read(journal.directory());
     } else {
-      reader.readCut(queue);
+      reader.readTruncated(queue);
     }
     if (reader.events == 0) {
       throw new LaunchException(
@@ -63,24 +60,23 @@ final class JournalReader {
     }
     if (reader.ending.isEmpty()) {
       System.err.println(
-          "huddle: the journal in "
-              + journal.directory()
-              + " has no end: its job still runs or was stopped, or the file"
-              + " is cut off. It was read up to there, "
-              + reader.events
-              + " events.");
+          "huddle: the journal in %s has no end: its job still runs or was stopped, or the file is cut off. It was read up to there, %s events."
+              .formatted(journal.directory(), reader.events));
     }
     return reader.ending;
   }
 
-  /** Chronicle maps whole blocks with a quarter more, so it gets a copy that is padded to that. */
-  private void readCut(Path queue) throws IOException {
+  /**
+   * Reads a padded copy of a truncated file. Chronicle maps whole blocks plus a quarter, and
+   * reading past the end of a mapped file would crash.
+   */
+  private void readTruncated(Path queue) throws IOException {
     Path scratch = Files.createTempDirectory("huddle-journal-");
     try {
       File copy = Files.copy(queue, scratch.resolve(Journal.QUEUE_FILE)).toFile();
       copy.setWritable(true);
       try (RandomAccessFile file = new RandomAccessFile(copy, "rw")) {
-        file.setLength((file.length() / Queues.BLOCK_BYTES + 2) * Queues.BLOCK_BYTES);
+        file.setLength((file.length() / JournalQueue.BLOCK_BYTES + 2) * JournalQueue.BLOCK_BYTES);
       }
       read(scratch);
     } finally {
@@ -89,22 +85,22 @@ final class JournalReader {
   }
 
   private void read(Path directory) throws IOException {
-    Batch batch = new Batch();
+    EventBatch batch = new EventBatch();
     ExcerptTailer tailer;
     try {
-      tailer = Queues.open(directory, true).createTailer();
+      tailer = JournalQueue.open(directory, true).createTailer();
     } catch (Exception damaged) {
       // Chronicle also throws checked exceptions that it does not declare.
       return;
     }
     try (ChronicleQueue queue = tailer.queue()) {
-      while (readsNext(batch, tailer)) {
-        batch.tell(this::on);
+      while (tryRead(batch, tailer)) {
+        batch.forEach(this::on);
       }
     }
   }
 
-  private static boolean readsNext(Batch batch, ExcerptTailer tailer) {
+  private static boolean tryRead(EventBatch batch, ExcerptTailer tailer) {
     try {
       return batch.readFrom(tailer);
     } catch (Exception damaged) {
@@ -112,11 +108,11 @@ final class JournalReader {
     }
   }
 
-  private void on(int rank, Kind kind, long[] numbers, String[] texts) throws IOException {
+  private void on(int rank, EventKind kind, long[] numbers, String[] texts) throws IOException {
     events++;
     switch (kind) {
       case CYCLE -> cycle.add((int) numbers[0]);
-      case END -> ending = Optional.of(new Ending(numbers[0], (int) numbers[1], texts[0], cycle));
+      case END -> ending = Optional.of(new JobEnd(numbers[0], (int) numbers[1], texts[0], cycle));
       default -> listener.on(rank, kind, numbers, texts);
     }
   }

@@ -1,9 +1,9 @@
 package dev.huddlempi.trace.tool;
 
 import dev.huddlempi.launcher.LaunchException;
-import dev.huddlempi.trace.Journal;
-import dev.huddlempi.trace.Kind;
-import dev.huddlempi.trace.Site;
+import dev.huddlempi.trace.format.CallSite;
+import dev.huddlempi.trace.format.EventKind;
+import dev.huddlempi.trace.format.Journal;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
@@ -25,10 +25,12 @@ final class Summary {
   private static final Set<String> FINALIZE = Set.of("finish", "Finalize");
 
   private final int size;
-  private final List<Timesheet> ranks;
+  private final List<RankTime> ranks;
 
-  /** By identity, since each rank has its own and hashing one is slow. */
-  private final IdentityHashMap<Site, Tally> sites = new IdentityHashMap<>();
+  /**
+   * Keyed by identity, which is quicker than hashing a site. The ranks' copies are merged later.
+   */
+  private final IdentityHashMap<CallSite, Tally> sites = new IdentityHashMap<>();
 
   private final Map<Integer, Tally> pairs = new TreeMap<>();
 
@@ -46,21 +48,21 @@ final class Summary {
    * A rank's time from the end of its first call, which is Init, to the end of its Finalize or of
    * the journal.
    */
-  private static final class Timesheet {
+  private static final class RankTime {
     long calls;
     long begin;
     long end;
     long waiting;
     boolean finalized;
 
-    /** Returns whether the call counts. */
-    boolean add(Call call) {
+    /** Returns false for the rank's first call, whose time is not counted. */
+    boolean add(TracedCall call) {
       if (calls++ == 0) {
         begin = call.end();
         end = begin;
         return false;
       }
-      waiting += call.share();
+      waiting += call.exclusiveNanos();
       finalized = FINALIZE.contains(call.site().call());
       end = Math.max(end, call.end());
       return true;
@@ -69,42 +71,47 @@ final class Summary {
 
   private Summary(int size) {
     this.size = size;
-    ranks = Stream.generate(Timesheet::new).limit(size).toList();
+    ranks = Stream.generate(RankTime::new).limit(size).toList();
   }
 
   static void write(Journal journal, OutputStream stream) throws IOException, LaunchException {
     Summary summary = new Summary(journal.ranks());
-    Optional<JournalReader.Ending> ending = Calls.read(journal, summary::add);
+    Optional<JournalReader.JobEnd> ending = CallAssembler.read(journal, summary::add);
     PrintWriter out = new PrintWriter(stream, false, Charset.defaultCharset());
     out.printf(
         "%s on %d rank%s: %d calls, %s%n",
-        plain(journal.program()),
+        withoutControlCharacters(journal.program()),
         journal.ranks(),
         journal.ranks() == 1 ? "" : "s",
         summary.ranks.stream().mapToLong(rank -> rank.calls).sum(),
         ending.map(end -> "exit status " + end.status()).orElse("no end"));
-    ending.stream().flatMap(end -> end.report().lines()).map(Summary::plain).forEach(out::println);
-    summary.printRanks(out, ending.map(JournalReader.Ending::nanos).orElse(0L));
+    ending.stream()
+        .flatMap(end -> end.report().lines())
+        .map(Summary::withoutControlCharacters)
+        .forEach(out::println);
+    summary.printRanks(out, ending.map(JournalReader.JobEnd::nanos).orElse(0L));
     summary.printLines(out);
     summary.printPairs(out);
     out.flush();
   }
 
-  /** A terminal would obey control characters. */
-  private static String plain(String text) {
+  /** A journal may come from anywhere, and a terminal would obey control characters in it. */
+  private static String withoutControlCharacters(String text) {
     return text.replaceAll("\\p{Cc}", " ");
   }
 
-  private void add(Call call) {
-    int rank = call.lane().rank();
+  private void add(TracedCall call) {
+    int rank = call.thread().rank();
     if (ranks.get(rank).add(call)) {
       sites.computeIfAbsent(call.site(), site -> new Tally()).add(1, call.end() - call.start());
     }
-    for (Call.Deed deed : call.deeds()) {
-      Kind kind = deed.kind();
-      if (deed.peer() >= 0 && (kind == Kind.SEND || kind == Kind.PUT || kind == Kind.GET)) {
-        int pair = kind == Kind.GET ? deed.peer() * size + rank : rank * size + deed.peer();
-        pairs.computeIfAbsent(pair, key -> new Tally()).add(1, deed.bytes());
+    for (TracedCall.Operation operation : call.operations()) {
+      EventKind kind = operation.kind();
+      if (operation.peer() >= 0
+          && (kind == EventKind.SEND || kind == EventKind.PUT || kind == EventKind.GET)) {
+        int pair =
+            kind == EventKind.GET ? operation.peer() * size + rank : rank * size + operation.peer();
+        pairs.computeIfAbsent(pair, key -> new Tally()).add(1, operation.bytes());
       }
     }
   }
@@ -115,7 +122,7 @@ final class Summary {
         "%nTime of each rank after Init, in seconds%n%6s %11s %11s %8s %11s%n",
         "rank", "computing", "waiting", "share", "calls");
     for (int number = 0; number < size; number++) {
-      Timesheet rank = ranks.get(number);
+      RankTime rank = ranks.get(number);
       long all = rank.calls == 0 ? 0 : (rank.finalized ? rank.end : end) - rank.begin;
       out.printf(
           Locale.ROOT,
@@ -129,7 +136,7 @@ final class Summary {
   }
 
   private void printLines(PrintWriter out) {
-    Map<Site, Tally> merged = new HashMap<>();
+    Map<CallSite, Tally> merged = new HashMap<>();
     sites.forEach(
         (site, tally) ->
             merged.computeIfAbsent(site, key -> new Tally()).add(tally.count, tally.sum));
@@ -144,7 +151,7 @@ final class Summary {
                     "%11.6f %11d  %s%n",
                     line.getValue().sum / 1e9,
                     line.getValue().count,
-                    plain(line.getKey().toString())));
+                    withoutControlCharacters(line.getKey().toString())));
   }
 
   private void printPairs(PrintWriter out) {

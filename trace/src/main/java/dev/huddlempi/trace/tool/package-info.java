@@ -1,4 +1,7 @@
-/** What runs in a JVM of its own, with Chronicle Queue: it writes and reads journals. Internal. */
+/**
+ * Writes journals, and turns them into reports and replay plans. It runs in a JVM of its own, which
+ * has the options that Chronicle Queue needs.
+ */
 @NullMarked
 package dev.huddlempi.trace.tool;
 

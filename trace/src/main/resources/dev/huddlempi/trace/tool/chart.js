@@ -6,15 +6,15 @@ const RIGHT = 36;
 const TOP = 24;
 const LANE = Math.max(16, Math.min(64, Math.floor(520 / rows.length)));
 const BAR = Math.min(20, LANE - 6);
-const MOST_ARROWS = 1000;
-const MOST_BANDS = 500;
+const MAX_ARROWS = 1000;
+const MAX_BANDS = 500;
 
 const chart = document.getElementById('chart');
 const canvas = chart.querySelector('canvas');
-const pen = canvas.getContext('2d');
+const graphics = canvas.getContext('2d');
 
-// Only what begins before the horizon is shown.
-const view = { clock: realClock(), from: 0, to: 1, horizon: Infinity };
+// Only what begins before the cutoff is shown.
+const view = { clock: realClock(), from: 0, to: 1, cutoff: Infinity };
 
 const plotWidth = () => canvas.width / devicePixelRatio - LEFT - RIGHT;
 const xOf = time => LEFT + (time - view.from) / (view.to - view.from) * plotWidth();
@@ -35,17 +35,17 @@ function firstEndingFrom(lane, time) {
 function callAt(x, y) {
   const lane = rows[Math.floor((y - TOP) / LANE)];
   const call = lane?.calls[firstEndingFrom(lane, timeAt(x - 1))];
-  const shown = x >= LEFT && call !== undefined && view.clock.start[call] <= Math.min(timeAt(x + 1), view.horizon);
+  const shown = x >= LEFT && call !== undefined && view.clock.start[call] <= Math.min(timeAt(x + 1), view.cutoff);
   return shown ? call : undefined;
 }
 
 function colorOf(call) {
   if (!calls.returned[call]) return COLORS.stuck;
   let color = COLORS.other;
-  for (const deed of deedsOf(call)) {
-    const kind = deeds.kind[deed];
+  for (const op of operationsOf(call)) {
+    const kind = operations.kind[op];
     if (kind === KIND.COLLECTIVE) return COLORS.collective;
-    if (kind === KIND.RECEIVE || kind === KIND.SEEK || kind === KIND.GET) return COLORS.receive;
+    if (kind === KIND.RECEIVE || kind === KIND.POST || kind === KIND.GET) return COLORS.receive;
     if (kind === KIND.SEND || kind === KIND.PUT) color = COLORS.send;
   }
   return color;
@@ -56,10 +56,10 @@ function drawAxis(height) {
   const power = 10 ** Math.floor(Math.log10(rough));
   const gap = Math.max(1, power * [1, 2, 5, 10].find(factor => factor * power >= rough));
   for (let time = Math.ceil(view.from / gap) * gap; time <= view.to; time += gap) {
-    pen.fillStyle = '#e9ebf0';
-    pen.fillRect(xOf(time), TOP, 1, height);
-    pen.fillStyle = '#5a6375';
-    pen.fillText(view.clock.label(time, gap), xOf(time) + 2, TOP / 2);
+    graphics.fillStyle = '#e9ebf0';
+    graphics.fillRect(xOf(time), TOP, 1, height);
+    graphics.fillStyle = '#5a6375';
+    graphics.fillText(view.clock.label(time, gap), xOf(time) + 2, TOP / 2);
   }
 }
 
@@ -73,37 +73,37 @@ const clipped = x => Math.max(LEFT - 1, Math.min(LEFT + plotWidth() + 1, x));
 
 function drawBands() {
   const { start, end } = view.clock;
-  const last = Math.min(view.to, view.horizon);
+  const last = Math.min(view.to, view.cutoff);
   const visible = bands.filter(band => band.some(call => end[call] >= view.from && start[call] <= last));
-  pen.fillStyle = `${COLORS.collective}30`;
-  for (const band of sample(visible, MOST_BANDS)) {
-    const members = band.filter(call => start[call] <= view.horizon).sort((a, b) => yOf(a) - yOf(b));
-    pen.beginPath();
+  graphics.fillStyle = `${COLORS.collective}30`;
+  for (const band of sample(visible, MAX_BANDS)) {
+    const members = band.filter(call => start[call] <= view.cutoff).sort((a, b) => yOf(a) - yOf(b));
+    graphics.beginPath();
     for (const call of members) {
-      for (const side of [-1, 1]) pen.lineTo(clipped(xOf(start[call])), yOf(call) + side * BAR / 2);
+      for (const side of [-1, 1]) graphics.lineTo(clipped(xOf(start[call])), yOf(call) + side * BAR / 2);
     }
     for (const call of members.reverse()) {
-      for (const side of [1, -1]) pen.lineTo(clipped(xOf(Math.min(end[call], view.horizon))), yOf(call) + side * BAR / 2);
+      for (const side of [1, -1]) graphics.lineTo(clipped(xOf(Math.min(end[call], view.cutoff))), yOf(call) + side * BAR / 2);
     }
-    pen.fill();
+    graphics.fill();
   }
 }
 
 function drawLane(lane) {
   const { start, end } = view.clock;
   const y = middleOf(lane);
-  pen.fillStyle = '#c9ced9';
-  pen.fillRect(LEFT, y, plotWidth(), 1);
+  graphics.fillStyle = '#c9ced9';
+  graphics.fillRect(LEFT, y, plotWidth(), 1);
   for (let place = firstEndingFrom(lane, view.from); place < lane.calls.length;) {
     const call = lane.calls[place];
-    if (start[call] > Math.min(view.to, view.horizon)) break;
+    if (start[call] > Math.min(view.to, view.cutoff)) break;
     const left = clipped(xOf(start[call]));
-    const width = Math.max(1, clipped(xOf(Math.min(end[call], view.horizon))) - left);
-    pen.fillStyle = colorOf(call);
-    pen.fillRect(left, y - BAR / 2, width, BAR);
-    if (width > 20 && pen.measureText(siteOf(call).call).width < width - 6) {
-      pen.fillStyle = '#fff';
-      pen.fillText(siteOf(call).call, left + 3, y);
+    const width = Math.max(1, clipped(xOf(Math.min(end[call], view.cutoff))) - left);
+    graphics.fillStyle = colorOf(call);
+    graphics.fillRect(left, y - BAR / 2, width, BAR);
+    if (width > 20 && graphics.measureText(siteOf(call).call).width < width - 6) {
+      graphics.fillStyle = '#fff';
+      graphics.fillText(siteOf(call).call, left + 3, y);
     }
     // Skips the calls that would be drawn on the same pixel.
     place = Math.max(place + 1, firstEndingFrom(lane, timeAt(left + width)));
@@ -111,10 +111,10 @@ function drawLane(lane) {
 }
 
 function drawLabels(height) {
-  pen.clearRect(0, 0, LEFT, height);
+  graphics.clearRect(0, 0, LEFT, height);
   for (const lane of rows) {
-    pen.fillStyle = cycle.includes(lane.rank) ? COLORS.stuck : '#1d2330';
-    pen.fillText(lane.thread === 0 ? `rank ${lane.rank}` : `  ${lane.name}`, 10, middleOf(lane), LEFT - 14);
+    graphics.fillStyle = cycle.includes(lane.rank) ? COLORS.stuck : '#1d2330';
+    graphics.fillText(lane.thread === 0 ? `rank ${lane.rank}` : `  ${lane.name}`, 10, middleOf(lane), LEFT - 14);
   }
 }
 
@@ -126,16 +126,16 @@ function svg(name, attributes) {
 
 /** From the start of the sending call to the end of the receiving one, cut at the view's edges. */
 function arrow(send) {
-  const from = deeds.call[send];
-  const to = deeds.call[deeds.partner[send]];
+  const from = operations.call[send];
+  const to = operations.call[operations.partner[send]];
   const [x1, x2] = [xOf(view.clock.start[from]), xOf(view.clock.end[to])];
   const edge = Math.sign(yOf(to) - yOf(from)) * BAR / 2;
   const [y1, y2] = [yOf(from) + edge, yOf(to) - edge];
   const yAt = x => (x1 === x2 ? y1 : y1 + (y2 - y1) * (x - x1) / (x2 - x1));
-  const [left, right] = [clipped(x1), clipped(Math.min(x2, xOf(view.horizon)))];
+  const [left, right] = [clipped(x1), clipped(Math.min(x2, xOf(view.cutoff)))];
   return svg('line', {
     x1: left, y1: yAt(left), x2: right, y2: right === x2 ? y2 : yAt(right),
-    'data-from': rankOf(from), 'data-to': rankOf(to), 'data-tag': deeds.tag[send],
+    'data-from': rankOf(from), 'data-to': rankOf(to), 'data-tag': operations.tag[send],
   });
 }
 
@@ -157,24 +157,24 @@ function draw() {
   const height = TOP + rows.length * LANE;
   canvas.width = chart.clientWidth * devicePixelRatio;
   canvas.height = height * devicePixelRatio;
-  pen.scale(devicePixelRatio, devicePixelRatio);
-  pen.font = '12px system-ui, sans-serif';
-  pen.textBaseline = 'middle';
+  graphics.scale(devicePixelRatio, devicePixelRatio);
+  graphics.font = '12px system-ui, sans-serif';
+  graphics.textBaseline = 'middle';
   drawAxis(height);
   drawBands();
   rows.forEach(drawLane);
   drawLabels(height);
 
   const { start, end } = view.clock;
-  const last = Math.min(view.to, view.horizon);
+  const last = Math.min(view.to, view.cutoff);
   const visible = messages.filter(
-    send => start[deeds.call[send]] <= last && end[deeds.call[deeds.partner[send]]] >= view.from);
-  const shown = sample(visible, MOST_ARROWS);
+    send => start[operations.call[send]] <= last && end[operations.call[operations.partner[send]]] >= view.from);
+  const shown = sample(visible, MAX_ARROWS);
   document.querySelector('#arrows g').replaceChildren(...shown.map(arrow), ...cycleArrows());
 
   const span = view.to - view.from;
   const range = document.getElementById('range');
   range.dataset.span = span;
-  range.textContent = `${view.horizon === Infinity ? duration(span) : counted(Math.round(span), 'step')} in view, with `
+  range.textContent = `${view.cutoff === Infinity ? duration(span) : counted(Math.round(span), 'step')} in view, with `
     + (shown.length < visible.length ? `${shown.length} of ` : '') + `${counted(visible.length, 'message')}.`;
 }

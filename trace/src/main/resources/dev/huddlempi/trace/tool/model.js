@@ -16,12 +16,12 @@ async function inflateRows() {
   return new DataView(await new Response(inflated).arrayBuffer());
 }
 
-// The deeds of call i are those from firstDeed[i] up to firstDeed[i + 1].
+// The operations of call i are those from firstOperation[i] up to firstOperation[i + 1].
 const calls = columns(tables.calls + 1, {
   lane: Int32Array, site: Int32Array, start: Float64Array, end: Float64Array,
-  returned: Uint8Array, firstDeed: Int32Array, band: Int32Array,
+  returned: Uint8Array, firstOperation: Int32Array, band: Int32Array,
 });
-const deeds = columns(tables.deeds, {
+const operations = columns(tables.operations, {
   call: Int32Array, kind: Uint8Array, communicator: Int32Array, context: Int32Array, peer: Int32Array,
   tag: Int32Array, id: Int32Array, bytes: Float64Array, partner: Int32Array,
 });
@@ -39,7 +39,7 @@ function readRows(data) {
   const byte = () => data.getUint8(at++);
   const int = () => data.getInt32((at += 4) - 4);
   const double = () => data.getFloat64((at += 8) - 8);
-  let deed = 0;
+  let op = 0;
   for (let call = 0; call < tables.calls; call++) {
     calls.lane[call] = int();
     calls.site[call] = int();
@@ -47,46 +47,46 @@ function readRows(data) {
     calls.end[call] = double();
     calls.returned[call] = byte();
     lanes[calls.lane[call]].calls.push(call);
-    for (let left = int(); left > 0; left--, deed++) {
-      deeds.call[deed] = call;
-      deeds.kind[deed] = byte();
-      deeds.communicator[deed] = int();
-      deeds.context[deed] = int();
-      deeds.peer[deed] = int();
-      deeds.tag[deed] = int();
-      deeds.id[deed] = int();
-      deeds.bytes[deed] = double();
+    for (let left = int(); left > 0; left--, op++) {
+      operations.call[op] = call;
+      operations.kind[op] = byte();
+      operations.communicator[op] = int();
+      operations.context[op] = int();
+      operations.peer[op] = int();
+      operations.tag[op] = int();
+      operations.id[op] = int();
+      operations.bytes[op] = double();
     }
-    calls.firstDeed[call + 1] = deed;
+    calls.firstOperation[call + 1] = op;
   }
 }
 
 const rankOf = call => lanes[calls.lane[call]].rank;
 const pairOf = (from, to) => from * tables.ranks + to;
 
-function* deedsOf(call) {
-  for (let deed = calls.firstDeed[call]; deed < calls.firstDeed[call + 1]; deed++) yield deed;
+function* operationsOf(call) {
+  for (let op = calls.firstOperation[call]; op < calls.firstOperation[call + 1]; op++) yield op;
 }
 
 /** Gives each send and receive its partner, or -1, and returns the sends that have one. */
 function pairMessages() {
   const waiting = new Map();
   const sends = [];
-  deeds.partner.fill(-1);
-  for (let deed = 0; deed < tables.deeds; deed++) {
-    const sending = deeds.kind[deed] === KIND.SEND;
-    if ((!sending && deeds.kind[deed] !== KIND.RECEIVE) || deeds.peer[deed] < 0) continue;
-    const own = rankOf(deeds.call[deed]);
-    const pair = sending ? pairOf(own, deeds.peer[deed]) : pairOf(deeds.peer[deed], own);
-    const key = (deeds.id[deed] >>> 0) * tables.ranks ** 2 + pair;
+  operations.partner.fill(-1);
+  for (let op = 0; op < tables.operations; op++) {
+    const sending = operations.kind[op] === KIND.SEND;
+    if ((!sending && operations.kind[op] !== KIND.RECEIVE) || operations.peer[op] < 0) continue;
+    const own = rankOf(operations.call[op]);
+    const pair = sending ? pairOf(own, operations.peer[op]) : pairOf(operations.peer[op], own);
+    const key = (operations.id[op] >>> 0) * tables.ranks ** 2 + pair;
     const other = waiting.get(key);
     if (other === undefined) {
-      waiting.set(key, deed);
+      waiting.set(key, op);
     } else {
       waiting.delete(key);
-      deeds.partner[deed] = other;
-      deeds.partner[other] = deed;
-      sends.push(sending ? deed : other);
+      operations.partner[op] = other;
+      operations.partner[other] = op;
+      sends.push(sending ? op : other);
     }
   }
   return sends;
@@ -97,10 +97,10 @@ function gatherBands() {
   const known = new Map();
   const bands = [];
   calls.band.fill(-1);
-  for (let deed = 0; deed < tables.deeds; deed++) {
-    const call = deeds.call[deed];
-    if (deeds.kind[deed] !== KIND.COLLECTIVE || deeds.context[deed] === 0 || calls.band[call] >= 0) continue;
-    const key = deeds.context[deed] * 2 ** 31 + deeds.id[deed];
+  for (let op = 0; op < tables.operations; op++) {
+    const call = operations.call[op];
+    if (operations.kind[op] !== KIND.COLLECTIVE || operations.context[op] === 0 || calls.band[call] >= 0) continue;
+    const key = operations.context[op] * 2 ** 31 + operations.id[op];
     if (!known.has(key)) known.set(key, bands.push([]) - 1);
     calls.band[call] = known.get(key);
     bands[calls.band[call]].push(call);
@@ -110,14 +110,14 @@ function gatherBands() {
 
 function countTraffic() {
   const traffic = columns(tables.ranks ** 2, { count: Float64Array, bytes: Float64Array });
-  for (let deed = 0; deed < tables.deeds; deed++) {
-    const kind = deeds.kind[deed];
-    const peer = deeds.peer[deed];
+  for (let op = 0; op < tables.operations; op++) {
+    const kind = operations.kind[op];
+    const peer = operations.peer[op];
     if (peer < 0 || (kind !== KIND.SEND && kind !== KIND.PUT && kind !== KIND.GET)) continue;
-    const own = rankOf(deeds.call[deed]);
+    const own = rankOf(operations.call[op]);
     const pair = kind === KIND.GET ? pairOf(peer, own) : pairOf(own, peer);
     traffic.count[pair]++;
-    traffic.bytes[pair] += deeds.bytes[deed];
+    traffic.bytes[pair] += operations.bytes[op];
   }
   return traffic;
 }

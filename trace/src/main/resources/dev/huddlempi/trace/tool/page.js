@@ -1,6 +1,6 @@
 // The page around the chart, and what the mouse and the keys do.
 
-const MOST_MATRIX_RANKS = 64;
+const MAX_MATRIX_RANKS = 64;
 const STEPS_IN_VIEW = 12;
 const byId = id => document.getElementById(id);
 
@@ -30,7 +30,7 @@ function showHeading() {
 /** In a large job, a cell stands for several ranks. */
 function showMatrix() {
   const traffic = countTraffic();
-  const group = Math.ceil(tables.ranks / MOST_MATRIX_RANKS);
+  const group = Math.ceil(tables.ranks / MAX_MATRIX_RANKS);
   const side = Math.ceil(tables.ranks / group);
   const cells = columns(side * side, { count: Float64Array, bytes: Float64Array });
   traffic.count.forEach((count, pair) => {
@@ -73,39 +73,39 @@ function zoom(factor, around = (view.from + view.to) / 2) {
 }
 
 const showAll = () => show(view.clock.from, Infinity);
-const isStepping = () => view.horizon !== Infinity;
+const isStepping = () => view.cutoff !== Infinity;
 
-function tellStep(step) {
-  byId('story').replaceChildren();
+function describeStep(step) {
+  byId('step-calls').replaceChildren();
   for (const lane of rows) {
     const call = lane.calls[firstEndingFrom(lane, step)];
     if (call === undefined || view.clock.start[call] > step) continue;
     const ends = calls.returned[call] && view.clock.end[call] < step + 1;
     const verb = view.clock.start[call] === step ? 'calls' : ends ? 'finishes' : 'still waits in';
-    const details = ends || verb === 'calls' ? tellDeeds(call) : [];
-    element('li', [`rank ${lane.rank} ${verb} ${callAndPlace(call)}`, ...details].join('\n    '), byId('story'));
+    const details = ends || verb === 'calls' ? describeOperations(call) : [];
+    element('li', [`rank ${lane.rank} ${verb} ${callAndPlace(call)}`, ...details].join('\n    '), byId('step-calls'));
   }
 }
 
 function goToStep(wanted) {
   const step = Math.max(0, Math.min(wanted, view.clock.to - 1));
-  view.horizon = step + STEP_WIDTH;
+  view.cutoff = step + STEP_WIDTH;
   byId('step').textContent = `step ${step + 1} of ${view.clock.to}`;
-  tellStep(step);
+  describeStep(step);
   const span = view.to - view.from;
   show(Math.min(step, Math.max(view.from, step + 2 - span)), span);
 }
 
-const stepBy = change => goToStep(Math.floor(view.horizon) + change);
+const stepBy = change => goToStep(Math.floor(view.cutoff) + change);
 const clocks = { real: view.clock };
 
 function switchMode() {
   const stepping = !isStepping();
   byId('mode').setAttribute('aria-pressed', stepping);
   byId('mode').textContent = stepping ? 'Real time' : 'Step by step';
-  byId('stepper').hidden = byId('telling').hidden = !stepping;
+  byId('stepper').hidden = byId('step-details').hidden = !stepping;
   view.clock = stepping ? (clocks.logical ??= logicalClock()) : clocks.real;
-  view.horizon = Infinity;
+  view.cutoff = Infinity;
   show(view.clock.from, stepping ? STEPS_IN_VIEW : Infinity);
   if (stepping) goToStep(0);
 }
@@ -116,7 +116,7 @@ function pointAt(event) {
   const tip = byId('tip');
   tip.hidden = call === undefined;
   if (call === undefined) return;
-  tip.textContent = tellCall(call);
+  tip.textContent = describeCall(call);
   tip.style.left = '0';
   tip.style.left = `${Math.max(0, Math.min(event.clientX + 12, innerWidth - tip.offsetWidth - 20))}px`;
   tip.style.top = `${Math.min(event.clientY + 16, innerHeight - tip.offsetHeight)}px`;

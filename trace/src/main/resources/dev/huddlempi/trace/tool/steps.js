@@ -24,9 +24,9 @@ function logicalClock() {
       continue;
     }
     let last = Math.max(start[call], band >= 0 ? bandEntered[band] : 0);
-    for (let deed = calls.firstDeed[call]; deed < calls.firstDeed[call + 1]; deed++) {
-      if (deeds.kind[deed] === KIND.RECEIVE && deeds.partner[deed] >= 0) {
-        last = Math.max(last, start[deeds.call[deeds.partner[deed]]] + 1);
+    for (let op = calls.firstOperation[call]; op < calls.firstOperation[call + 1]; op++) {
+      if (operations.kind[op] === KIND.RECEIVE && operations.partner[op] >= 0) {
+        last = Math.max(last, start[operations.call[operations.partner[op]]] + 1);
       }
     }
     end[call] = last + STEP_WIDTH;

@@ -1,0 +1,120 @@
+package dev.huddlempi.junit;
+
+import dev.huddlempi.junit.job.JobConfig;
+import dev.huddlempi.junit.job.TestJob;
+import dev.huddlempi.launcher.Job;
+import dev.huddlempi.launcher.JobProperties;
+import dev.huddlempi.launcher.LaunchException;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.TestTemplate;
+import org.junit.jupiter.api.extension.Extension;
+import org.junit.jupiter.api.extension.ExtensionConfigurationException;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
+import org.junit.jupiter.api.extension.TestTemplateInvocationContextProvider;
+import org.junit.platform.commons.annotation.Testable;
+import org.junit.platform.commons.support.AnnotationSupport;
+
+/** The extension behind {@link MpiTest}: it makes one test for each number of ranks. */
+final class MpiTestExtension implements TestTemplateInvocationContextProvider {
+  private record SizedTest(JobConfig config) implements TestTemplateInvocationContext {
+    @Override
+    public String getDisplayName(int invocationIndex) {
+      return config.ranks() + (config.ranks() == 1 ? " rank" : " ranks");
+    }
+
+    @Override
+    public List<Extension> getAdditionalExtensions() {
+      return List.of(new RemoteTestInterceptor(config));
+    }
+  }
+
+  @Override
+  public boolean supportsTestTemplate(ExtensionContext context) {
+    return AnnotationSupport.isAnnotated(context.getTestMethod(), MpiTest.class);
+  }
+
+  @Override
+  public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(
+      ExtensionContext context) {
+    MpiTest test =
+        AnnotationSupport.findAnnotation(context.getTestMethod(), MpiTest.class).orElseThrow();
+    String subject = "@MpiTest of " + context.getRequiredTestMethod().getName();
+    if (test.ranks().length == 0) {
+      throw new ExtensionConfigurationException(subject + " lists no number of ranks");
+    }
+    refuseOtherTestAnnotations(context.getRequiredTestMethod(), subject);
+    try {
+      for (int ranks : test.ranks()) {
+        Job.checkRanks(ranks);
+      }
+    } catch (LaunchException e) {
+      throw new ExtensionConfigurationException(subject + " " + e.getMessage());
+    }
+    JobProperties properties = propertiesOf(test);
+    boolean assertions = enablesAssertions(context.getRequiredTestClass().getClassLoader());
+    return Arrays.stream(sizesOf(test, properties, subject))
+        .mapToObj(ranks -> new SizedTest(new JobConfig(ranks, assertions, properties)));
+  }
+
+  /** With {@code @Test} or the like, JUnit would run the method a second time, without ranks. */
+  private static void refuseOtherTestAnnotations(Method method, String subject) {
+    for (Annotation annotation : method.getAnnotations()) {
+      Class<?> type = annotation.annotationType();
+      boolean isOurs = type == MpiTest.class || AnnotationSupport.isAnnotated(type, MpiTest.class);
+      if (!isOurs
+          && type != TestTemplate.class
+          && AnnotationSupport.isAnnotated(type, Testable.class)) {
+        throw new ExtensionConfigurationException(
+            subject
+                + " is also a @"
+                + type.getSimpleName()
+                + ", which runs without ranks. Remove that; a @ParameterizedClass can supply values");
+      }
+    }
+  }
+
+  private static JobProperties propertiesOf(MpiTest test) {
+    try {
+      return test.check() ? TestJob.properties().checked() : TestJob.properties();
+    } catch (LaunchException e) {
+      throw new ExtensionConfigurationException("huddle: " + e.getMessage());
+    }
+  }
+
+  private static int[] sizesOf(MpiTest test, JobProperties properties, String subject) {
+    if (!properties.has(JobProperties.RANKS)) {
+      return test.ranks();
+    }
+    int chosen = properties.ranks(0);
+    if (Arrays.stream(test.ranks()).anyMatch(ranks -> ranks == chosen)) {
+      return new int[] {chosen};
+    }
+    String mismatch =
+        "huddle: -D%s=%s: %s has ranks = %s"
+            .formatted(JobProperties.RANKS, chosen, subject, Arrays.toString(test.ranks()));
+    if (!properties.asThreads()) {
+      throw new ExtensionConfigurationException(
+          mismatch + ". Give one of those, or leave the property out");
+    }
+    // This is only a warning, because an IDE uses the same debug options for programs and tests.
+    System.err.println(mismatch + ", and is debugged at those sizes.");
+    return test.ranks();
+  }
+
+  /**
+   * Surefire enables assertions in the class loader, which no JVM option shows. A proxy is a class
+   * of that loader in a package that no option names, so it has the loader's default.
+   */
+  private static boolean enablesAssertions(ClassLoader loader) {
+    return Proxy.newProxyInstance(
+            loader, new Class<?>[] {Runnable.class}, (self, method, args) -> null)
+        .getClass()
+        .desiredAssertionStatus();
+  }
+}

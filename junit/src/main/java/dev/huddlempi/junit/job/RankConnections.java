@@ -1,0 +1,109 @@
+package dev.huddlempi.junit.job;
+
+import dev.huddlempi.junit.protocol.ObjectChannel;
+import dev.huddlempi.junit.protocol.RankEvent;
+import dev.huddlempi.junit.protocol.TestCommand;
+import dev.huddlempi.launcher.Companion;
+import dev.huddlempi.launcher.Program;
+import dev.huddlempi.launcher.Verdict;
+import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** The connections of the build's JVM to a job's ranks, with a listening thread for each. */
+final class RankConnections implements Companion {
+  private final Consumer<RankEvent> events;
+  private final Consumer<Verdict> verdicts;
+  private final ExtensionContext root;
+  private volatile Supplier<Optional<String>> timeout = Optional::empty;
+  private final List<ObjectChannel> channels = new CopyOnWriteArrayList<>();
+  private volatile @Nullable ServerSocketChannel server;
+
+  RankConnections(Consumer<RankEvent> events, Consumer<Verdict> verdicts, ExtensionContext root) {
+    this.root = root;
+    this.events = events;
+    this.verdicts = verdicts;
+  }
+
+  @Override
+  public List<Program> prepare(Path directory, List<Program> programs) throws IOException {
+    int ranks = programs.get(0).ranks();
+    ServerSocketChannel listening = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
+    server = listening;
+    listening.bind(ObjectChannel.addressIn(directory), ranks);
+    for (int rank = 0; rank < ranks; rank++) {
+      Thread listener = new Thread(() -> listen(listening), "huddle-test-listener");
+      listener.setDaemon(true);
+      listener.start();
+    }
+    return programs;
+  }
+
+  private void listen(ServerSocketChannel listening) {
+    try (ObjectChannel channel = new ObjectChannel(listening.accept())) {
+      channels.add(channel);
+      // Connecting counts as a rank's first command, so that TestJob can wait for it like any
+      // other.
+      events.accept(new RankEvent.Done(true));
+      while (true) {
+        RankEvent event = channel.receive(RankEvent.class);
+        if (event instanceof RankEvent.ConfigurationQuery query) {
+          String value = root.getConfigurationParameter(query.key()).orElse(null);
+          channel.send(ObjectChannel.serialize(value));
+        } else {
+          events.accept(event);
+        }
+      }
+    } catch (IOException closed) {
+      events.accept(new RankEvent.Disconnected());
+    }
+  }
+
+  /** The launcher ends the job once {@code expired} gives a reason. */
+  void setTimeout(Supplier<Optional<String>> expired) {
+    timeout = expired;
+  }
+
+  @Override
+  public Optional<String> timeout() {
+    return timeout.get();
+  }
+
+  @Override
+  public Verdict hear(Verdict verdict) {
+    verdicts.accept(verdict);
+    return new Verdict(verdict.status(), "");
+  }
+
+  void send(TestCommand command) throws IOException {
+    byte[] serialized = ObjectChannel.serialize(command);
+    for (ObjectChannel channel : channels) {
+      try {
+        channel.send(serialized);
+      } catch (IOException gone) {
+        // The channel's listening thread reports the disconnection.
+      }
+    }
+  }
+
+  /** Closes the connections, which tells idle ranks to exit. */
+  @Override
+  public void close() {
+    channels.forEach(ObjectChannel::close);
+    try {
+      if (server != null) {
+        server.close();
+      }
+    } catch (IOException broken) {
+      // No rank will connect any more, so the socket does not matter.
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package dev.huddlempi.junit.protocol;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.util.Arrays;
+import org.opentest4j.TestAbortedException;
+
+/**
+ * An exception that a test threw on one rank, in a form that always reaches the build's JVM.
+ *
+ * @param isAborted whether it is a failed assumption, which skips the test
+ * @param serialized the exception itself, or empty if it cannot be serialized
+ */
+@SuppressWarnings("ArrayRecordComponent") // Failures are never compared.
+public record RankFailure(
+    int rank, boolean isAborted, String text, StackTraceElement[] stack, byte[] serialized)
+    implements RankEvent {
+
+  public static RankFailure of(int rank, Throwable thrown) {
+    StackTraceElement[] stack = withoutFrameworkFrames(thrown.getStackTrace());
+    byte[] serialized = serializeWithPrefix(thrown, prefix(rank));
+    return new RankFailure(rank, isFailedAssumption(thrown), thrown.toString(), stack, serialized);
+  }
+
+  /** JUnit 5 also accepts the exception of a JUnit 4 assumption. */
+  public static boolean isFailedAssumption(Throwable thrown) {
+    return thrown instanceof TestAbortedException
+        || thrown.getClass().getName().matches("org\\.junit\\.(internal\\.)?AssumptionViolated.*");
+  }
+
+  private static StackTraceElement[] withoutFrameworkFrames(StackTraceElement[] frames) {
+    int end = frames.length;
+    while (end > 0
+        && frames[end - 1]
+            .getClassName()
+            .matches("(java|jdk|org\\.junit\\.platform|dev\\.huddlempi\\.(junit|launcher))\\..*")) {
+      end--;
+    }
+    return end == 0 ? frames : Arrays.copyOf(frames, end);
+  }
+
+  private static String prefix(int rank) {
+    return "rank " + rank + ": ";
+  }
+
+  /** An exception's message has no setter, so the prefix is added while it is serialized. */
+  private static byte[] serializeWithPrefix(Throwable thrown, String prefix) {
+    String message = thrown.getMessage();
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out =
+        new ObjectOutputStream(bytes) {
+          {
+            enableReplaceObject(message != null && !message.contains(prefix));
+          }
+
+          @Override
+          @SuppressWarnings("ReferenceEquality") // An equal string may be an expected value.
+          protected Object replaceObject(Object part) {
+            return part == message ? prefix + message : part;
+          }
+        }) {
+      out.writeObject(thrown);
+    } catch (IOException notSerializable) {
+      return new byte[0];
+    }
+    return bytes.toByteArray();
+  }
+
+  /** Rebuilds the exception in the build's JVM, with the rank in its message or in a note. */
+  public Throwable toThrowable() {
+    String prefix = prefix(rank);
+    Throwable copy;
+    try {
+      copy = (Throwable) ObjectChannel.deserialize(serialized);
+    } catch (IOException unreadable) {
+      copy =
+          isAborted ? new TestAbortedException(prefix + text) : new AssertionError(prefix + text);
+    }
+    copy.setStackTrace(stack);
+    if (!String.valueOf(copy.getMessage()).contains(prefix)) {
+      addNote(copy, prefix + text);
+    }
+    return copy;
+  }
+
+  /** Attaches text as a suppressed exception, which reports print after the stack trace. */
+  public static void addNote(Throwable thrown, String text) {
+    Throwable note = new Throwable(text);
+    note.setStackTrace(new StackTraceElement[0]);
+    thrown.addSuppressed(note);
+  }
+}

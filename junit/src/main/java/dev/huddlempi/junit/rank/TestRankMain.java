@@ -1,0 +1,146 @@
+package dev.huddlempi.junit.rank;
+
+import dev.huddlempi.Mpi;
+import dev.huddlempi.internal.TestAccess;
+import dev.huddlempi.junit.protocol.ObjectChannel;
+import dev.huddlempi.junit.protocol.RankEvent;
+import dev.huddlempi.junit.protocol.RankFailure;
+import dev.huddlempi.junit.protocol.TestCommand;
+import dev.huddlempi.launcher.RankProcess;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.SocketChannel;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** The main class of a test's ranks: it executes commands until the connection closes. */
+final class TestRankMain implements BuildJvm {
+  private static final boolean HAS_DIALECT =
+      TestRankMain.class.getResource("/mpi/MPI.class") != null;
+
+  private final int rank;
+  private final ObjectChannel channel;
+  private final TestLifecycle lifecycle = new TestLifecycle(this, this::reportFailure);
+  private final Map<String, Optional<String>> configuration = new HashMap<>();
+  private volatile boolean disconnected;
+
+  private TestRankMain(int rank, ObjectChannel channel) {
+    this.rank = rank;
+    this.channel = channel;
+  }
+
+  public static void main(String[] args) throws IOException, ReflectiveOperationException {
+    RankProcess process = RankProcess.current().orElseThrow();
+    try (ObjectChannel channel =
+        new ObjectChannel(
+            SocketChannel.open(ObjectChannel.addressIn(process.directory().orElseThrow())))) {
+      new TestRankMain(process.rank(), channel).serve();
+    }
+    // An explicit exit, since a test may have left threads that would keep the JVM alive.
+    process.exit();
+  }
+
+  private void serve() throws IOException, ReflectiveOperationException {
+    try {
+      while (true) {
+        send(new RankEvent.Done(execute(channel.receive(TestCommand.class))));
+      }
+    } catch (EOFException noMoreCommands) {
+      disconnected = true;
+      if (lifecycle.hasPendingCleanups()) {
+        initMpi();
+        lifecycle.endAll();
+        TestAccess.INSTANCE.endTest();
+      }
+    }
+  }
+
+  /** Returns whether this rank can be reused afterwards. */
+  private boolean execute(TestCommand command) throws ReflectiveOperationException {
+    if (command instanceof TestCommand.Configure configure) {
+      configure.changes().apply();
+      TestRankMain.class.getClassLoader().setDefaultAssertionStatus(configure.assertions());
+      initMpi();
+    } else if (command instanceof TestCommand.RunTest test) {
+      initMpi();
+      lifecycle.run(test);
+    } else if (command instanceof TestCommand.EndScope end) {
+      initMpi();
+      lifecycle.endScope(end.scope());
+    }
+    return TestAccess.INSTANCE.endTest() && !System.out.checkError() && !System.err.checkError();
+  }
+
+  /** Calls a dialect's Init by reflection: both spell it alike, and this module needs neither. */
+  private static void initMpi() throws ReflectiveOperationException {
+    if (HAS_DIALECT) {
+      Class.forName("mpi.MPI")
+          .getMethod("Init", String[].class)
+          .invoke(null, (Object) new String[0]);
+    } else {
+      Mpi.init();
+    }
+    TestAccess.INSTANCE.beginTest();
+  }
+
+  private void reportFailure(Throwable thrown) {
+    if (disconnected) {
+      RankProcess.current()
+          .orElseThrow()
+          .fail(1, "rank " + rank + ": the end of a test class or of the run threw " + thrown);
+    } else {
+      send(RankFailure.of(rank, thrown));
+    }
+  }
+
+  @Override
+  public synchronized Optional<String> configuration(String key) {
+    return configuration.computeIfAbsent(key, this::queryConfiguration);
+  }
+
+  private Optional<String> queryConfiguration(String key) {
+    if (disconnected) {
+      return Optional.ofNullable(System.getProperty(key));
+    }
+    boolean interrupted = Thread.interrupted();
+    try {
+      send(new RankEvent.ConfigurationQuery(key));
+      return Optional.ofNullable(channel.receive(String.class));
+    } catch (IOException e) {
+      throw new UncheckedIOException("the JVM that runs the tests has gone", e);
+    } finally {
+      restoreInterrupt(interrupted);
+    }
+  }
+
+  @Override
+  public void publish(Map<String, String> entry) {
+    Map<String, String> values = new LinkedHashMap<>(entry);
+    values.putIfAbsent("rank", Integer.toString(rank));
+    if (!disconnected) {
+      boolean interrupted = Thread.interrupted();
+      send(new RankEvent.ReportEntry(values));
+      restoreInterrupt(interrupted);
+    }
+  }
+
+  private static void restoreInterrupt(boolean interrupted) {
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void send(RankEvent event) {
+    // A test may have left the interrupt flag set, and a write would then close the channel.
+    Thread.interrupted();
+    System.out.flush();
+    try {
+      channel.send(ObjectChannel.serialize(event));
+    } catch (IOException e) {
+      throw new UncheckedIOException("the JVM that runs the tests has gone", e);
+    }
+  }
+}

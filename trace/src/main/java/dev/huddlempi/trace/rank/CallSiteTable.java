@@ -1,0 +1,93 @@
+package dev.huddlempi.trace.rank;
+
+import dev.huddlempi.trace.format.CallSite;
+import dev.huddlempi.trace.format.EventKind;
+import java.lang.StackWalker.StackFrame;
+import java.security.CodeSource;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the line of the program that makes a call, and numbers those lines. */
+final class CallSiteTable {
+  /**
+   * The frames that a walk usually needs: this class's, the recorder, the MPI call and its caller.
+   */
+  private static final int USUAL_DEPTH = 6;
+
+  private static final StackWalker WALKER =
+      StackWalker.getInstance(Set.of(StackWalker.Option.RETAIN_CLASS_REFERENCE), USUAL_DEPTH);
+
+  private static final ClassValue<Boolean> IS_PROGRAM_CLASS =
+      new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          CodeSource source = type.getProtectionDomain().getCodeSource();
+          String location = source == null ? "jrt:" : String.valueOf(source.getLocation());
+          return !location.startsWith("jrt:")
+              && !location.endsWith("/traced.jar")
+              && !location.endsWith("/huddle-trace.jar");
+        }
+      };
+
+  private final Map<String, Numbered> known = new ConcurrentHashMap<>();
+  private final EventWriter events;
+
+  record Numbered(int number, CallSite site) {}
+
+  CallSiteTable(EventWriter events) {
+    this.events = events;
+  }
+
+  /** The site of a call. {@code announced} is the key from an instrumented caller, if any. */
+  Numbered of(String call, @Nullable String announced) {
+    Numbered numbered = announced == null ? null : withKey(announced);
+    return numbered != null && numbered.site().call().equals(call)
+        ? numbered
+        : withKey(onStack(call).key());
+  }
+
+  private static CallSite onStack(String call) {
+    // The stack has no frame of the program's if a JDK thread calls a method reference.
+    StackFrame caller =
+        WALKER
+            .walk(
+                frames ->
+                    frames
+                        .filter(frame -> IS_PROGRAM_CLASS.get(frame.getDeclaringClass()))
+                        .findFirst())
+            .orElse(null);
+    return caller == null
+        ? new CallSite(call, Thread.class.getName(), "", 0, "")
+        : new CallSite(
+            call,
+            caller.getClassName(),
+            Objects.requireNonNullElse(caller.getFileName(), ""),
+            Math.max(0, caller.getLineNumber()),
+            "");
+  }
+
+  private Numbered withKey(String key) {
+    Numbered numbered = known.get(key);
+    return numbered != null ? numbered : add(key);
+  }
+
+  private synchronized Numbered add(String key) {
+    Numbered numbered = known.get(key);
+    if (numbered == null) {
+      CallSite site = CallSite.ofKey(key);
+      numbered = new Numbered(known.size(), site);
+      events.write(
+          EventKind.SITE,
+          new long[] {numbered.number(), site.line()},
+          site.call(),
+          site.className(),
+          site.file(),
+          "");
+      known.put(key, numbered);
+    }
+    return numbered;
+  }
+}

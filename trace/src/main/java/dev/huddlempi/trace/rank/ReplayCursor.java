@@ -1,0 +1,150 @@
+package dev.huddlempi.trace.rank;
+
+import dev.huddlempi.launcher.RankProcess;
+import dev.huddlempi.trace.format.CallSite;
+import dev.huddlempi.trace.format.EventKind;
+import dev.huddlempi.trace.format.ReplayPlan;
+import dev.huddlempi.transport.protocol.Tracer;
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
+import java.io.EOFException;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread's position in its recorded steps. It ends the job if the thread does something else.
+ * Calls are compared by name and not by line, so a program may be edited before its replay.
+ */
+final class ReplayCursor {
+  private final RankProcess process;
+  private final DataInputStream steps;
+
+  /** Null if the job is no replay, or has run past the end of an incomplete record. */
+  private @Nullable ReplayPlan plan;
+
+  private long calls;
+  private @Nullable CallSite site;
+  // The current step. ReplayPlan says what its three fields mean for each kind.
+  private EventKind kind = EventKind.END;
+  private int first;
+  private int second;
+  private int third;
+
+  /** Threads are matched by name, and those of one name by the order of their first calls. */
+  ReplayCursor(RankProcess process, @Nullable ReplayPlan plan, String thread, int sameNameCount) {
+    this.process = process;
+    this.plan = plan;
+    steps =
+        new DataInputStream(
+            plan == null ? InputStream.nullInputStream() : open(plan, thread, sameNameCount));
+  }
+
+  private InputStream open(ReplayPlan all, String thread, int sameNameCount) {
+    String name = EventWriter.truncate(thread);
+    int[] recorded =
+        IntStream.range(0, all.threads().size())
+            .filter(i -> all.threads().get(i).equals(name))
+            .toArray();
+    Path directory = Path.of(System.getProperty(ReplayPlan.DIRECTORY_PROPERTY));
+    try {
+      return sameNameCount < recorded.length
+          ? new BufferedInputStream(
+              new FileInputStream(
+                  ReplayPlan.stepsFile(directory, process.rank(), recorded[sameNameCount])))
+          : InputStream.nullInputStream();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Reads the next step, and returns whether there is still a record to follow. */
+  private boolean advance() {
+    if (plan == null) {
+      return false;
+    }
+    try {
+      kind = EventKind.of(steps.readInt());
+      first = steps.readInt();
+      second = steps.readInt();
+      third = steps.readInt();
+    } catch (EOFException end) {
+      kind = EventKind.END;
+      plan = plan.isComplete() ? plan : null;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return plan != null;
+  }
+
+  void enter(CallSite entered) {
+    site = entered;
+    calls++;
+    if (advance() && !(kind == EventKind.ENTER && recordedSite().call().equals(entered.call()))) {
+      diverge("", recordedStep());
+    }
+  }
+
+  void expect(EventKind done, int peer, int tag) {
+    if (advance() && (kind != done || first != peer || second != tag)) {
+      diverge(" has " + describe(done, peer, tag), recordedStep());
+    }
+  }
+
+  /** The source that the receive or probe of the current step matched in the record. */
+  int matchedSource() {
+    return plan == null || third >= plan.matchedSources().length
+        ? Tracer.NOT_RECORDED
+        : plan.matchedSources()[third];
+  }
+
+  int choice() {
+    if (!advance()) {
+      return Tracer.NOT_RECORDED;
+    }
+    if (kind != EventKind.CHOICE) {
+      diverge(" has a request to test", recordedStep());
+    }
+    return first;
+  }
+
+  private CallSite recordedSite() {
+    return Objects.requireNonNull(plan).sites().get(first);
+  }
+
+  private String recordedStep() {
+    return switch (kind) {
+      case ENTER -> "called " + recordedSite();
+      case SEND, POST, COLLECTIVE, PUT, GET -> "had " + describe(kind, first, second);
+      case CHOICE -> "had a request to test";
+      default -> "made no further call on this thread";
+    };
+  }
+
+  private static String describe(EventKind step, int peer, int tag) {
+    String rank = peer == EventKind.ANY ? "any rank" : "rank " + peer;
+    String envelope = rank + (tag == EventKind.ANY ? " with any tag" : " with tag " + tag);
+    return switch (step) {
+      case SEND -> "a message to " + envelope;
+      case POST -> "a receive or probe from " + envelope;
+      case COLLECTIVE ->
+          peer < 0 ? "a collective without a root" : "a collective with root " + peer;
+      case PUT -> "a write to the window of " + rank;
+      default -> "a read from the window of " + rank;
+    };
+  }
+
+  /** Ends the job with a report of where it differs from the record. Does not return. */
+  void diverge(String now, String recorded) {
+    process.fail(
+        1,
+        "huddle: replay: rank %d departs from the record in call number %d of thread \"%s\": %s%s.%nIn the record it %s."
+            .formatted(
+                process.rank(), calls, Thread.currentThread().getName(), site, now, recorded));
+  }
+}

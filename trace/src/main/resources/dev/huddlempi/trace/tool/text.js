@@ -1,0 +1,64 @@
+// What the page says of calls. It is all shown as text, never as markup.
+
+const MAX_OPERATIONS_SHOWN = 8;
+
+function scaled(value, base, units) {
+  let unit = 0;
+  for (; value >= base && unit < units.length - 1; unit++) value /= base;
+  return `${Number(value.toPrecision(4))} ${units[unit]}`;
+}
+
+const duration = nanos => scaled(nanos, 1000, ['ns', 'µs', 'ms', 's']);
+const size = bytes => scaled(bytes, 1024, ['B', 'KiB', 'MiB', 'GiB', 'TiB']);
+const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+/** With as many digits as tell apart two times that lie this many nanoseconds from each other. */
+function seconds(nanos, apart) {
+  return `${(nanos / 1e9).toFixed(Math.min(9, Math.max(0, 9 - Math.floor(Math.log10(apart)))))} s`;
+}
+
+const siteOf = call => tables.sites[calls.site[call]];
+const callAndPlace = call => `${siteOf(call).call} at ${siteOf(call).place}`;
+
+function describeOperation(op) {
+  const peer = operations.peer[op];
+  const who = peer === ANY ? 'any rank' : peer < 0 ? 'another job' : `rank ${peer}`;
+  const tag = operations.tag[op] === ANY ? 'any tag' : `tag ${operations.tag[op]}`;
+  const bytes = size(operations.bytes[op]);
+  const on = `on ${tables.communicators[operations.communicator[op]]}`;
+  const partner = operations.partner[op] < 0 ? '' : callAndPlace(operations.call[operations.partner[op]]);
+  switch (operations.kind[op]) {
+    case KIND.SEND:
+      return `sends ${bytes} to ${who}, ${tag}, ${on}${partner ? `; received by ${partner}` : '; no receive recorded'}`;
+    case KIND.RECEIVE:
+      return `receives ${bytes} from ${who}, ${tag}, ${on}${partner && `; sent by ${partner}`}`;
+    case KIND.POST:
+      return `asks for a message from ${who}, ${tag}, ${on}`;
+    case KIND.COLLECTIVE:
+      return `collective ${on}${peer < 0 ? '' : `, root ${peer}`}${operations.bytes[op] ? `, ${bytes}` : ''}`;
+    case KIND.PUT:
+      return `writes ${bytes} to ${who}, ${on}`;
+    case KIND.GET:
+      return `reads ${bytes} from ${who}, ${on}`;
+    default:
+      return `moves ${bytes} of a file`;
+  }
+}
+
+function describeOperations(call) {
+  const all = [...operationsOf(call)];
+  const received = all.some(op => operations.kind[op] === KIND.RECEIVE);
+  const listed = all.filter(op => !(received && operations.kind[op] === KIND.POST));
+  const more = listed.length > MAX_OPERATIONS_SHOWN ? [`and ${listed.length - MAX_OPERATIONS_SHOWN} more`] : [];
+  return [...listed.slice(0, MAX_OPERATIONS_SHOWN).map(describeOperation), ...more];
+}
+
+function describeCall(call) {
+  const took = duration(calls.end[call] - calls.start[call]);
+  return [
+    `rank ${rankOf(call)}: ${callAndPlace(call)}`,
+    siteOf(call).text,
+    ...describeOperations(call),
+    calls.returned[call] ? `took ${took}` : `had not returned after ${took}`,
+  ].filter(Boolean).join('\n');
+}
