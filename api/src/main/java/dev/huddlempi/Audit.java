@@ -1,7 +1,7 @@
 package dev.huddlempi;
 
 import dev.huddlempi.collectives.schedule.Signature;
-import dev.huddlempi.launcher.StrayCollectives;
+import dev.huddlempi.launcher.protocol.UnmatchedCollectives;
 import dev.huddlempi.transport.progress.Endpoint;
 import dev.huddlempi.transport.protocol.UnexpectedMessage;
 import java.io.IOException;
@@ -14,12 +14,12 @@ final class Audit {
   private static final int MAX_RECORDED = 64;
 
   /** Null where no launcher would read them. */
-  private final @Nullable StrayCollectives strays;
+  private final @Nullable UnmatchedCollectives strays;
 
   private volatile boolean waived;
 
   Audit(Optional<Path> jobDirectory) {
-    strays = jobDirectory.isPresent() ? new StrayCollectives(jobDirectory.get()) : null;
+    strays = jobDirectory.isPresent() ? new UnmatchedCollectives(jobDirectory.get()) : null;
   }
 
   /** After the farewell, behind which no message of this job is still under way. */
@@ -33,7 +33,7 @@ final class Audit {
           && recorded++ < MAX_RECORDED) {
         try {
           strays.add(
-              new StrayCollectives.Stray(
+              new UnmatchedCollectives.Message(
                   held.context(),
                   held.tag(),
                   held.context() == Contexts.WORLD + Contexts.COLLECTIVES,
@@ -56,7 +56,7 @@ final class Audit {
     if (!waived && strays != null) {
       waived = true;
       try {
-        strays.excuse();
+        strays.suppressReport();
       } catch (IOException unwritable) {
         // Then no rank can record a finding either.
       }

@@ -1,6 +1,6 @@
 package dev.huddlempi;
 
-import dev.huddlempi.launcher.RankProcess;
+import dev.huddlempi.launcher.rank.RankProcess;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.RankState;
 import dev.huddlempi.transport.shm.SharedMemoryFabric;

@@ -1,6 +1,6 @@
 package dev.huddlempi;
 
-import dev.huddlempi.launcher.RankProcess;
+import dev.huddlempi.launcher.rank.RankProcess;
 import dev.huddlempi.transport.progress.EndpointSnapshot;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
@@ -86,7 +86,7 @@ final class Bystanders {
   private static boolean mayServeRank(Thread thread) {
     ThreadGroup group = thread.getThreadGroup();
     return group != null
-        && (RankProcess.current().orElseThrow().mayUse(thread)
+        && (RankProcess.current().orElseThrow().mayRunOn(thread)
             || group.getParent() == null
             || group.getName().startsWith("Innocuous"));
   }

@@ -5,7 +5,7 @@ import dev.huddlempi.collectives.Collective;
 import dev.huddlempi.collectives.Team;
 import dev.huddlempi.collectives.reduce.Reduction;
 import dev.huddlempi.collectives.schedule.MismatchException;
-import dev.huddlempi.launcher.RankProcess;
+import dev.huddlempi.launcher.rank.RankProcess;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.progress.Channel;
@@ -288,7 +288,7 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
             : "meets a different call of another rank on "
                 + this
                 + ". All its ranks must make the same collective calls in the same order.";
-    RankProcess.current().ifPresent(process -> process.noteDisagreement(problem));
+    RankProcess.current().ifPresent(process -> process.noteCollectiveMismatch(problem));
     return error(mismatch.isTruncation() ? ErrorClass.TRUNCATE : ErrorClass.NOT_SAME, problem);
   }
 

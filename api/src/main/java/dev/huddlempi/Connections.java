@@ -2,8 +2,8 @@ package dev.huddlempi;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.huddlempi.launcher.Contact;
-import dev.huddlempi.launcher.OtherJobs;
+import dev.huddlempi.launcher.spawn.LeaderAddress;
+import dev.huddlempi.launcher.spawn.OtherJobs;
 import dev.huddlempi.transport.spi.Link;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -37,11 +37,11 @@ final class Connections {
   }
 
   /** This rank, as the one that asks for a connection. */
-  Contact freshContact() {
-    return new Contact(session.processId(), session.contexts().next(), job.toString());
+  LeaderAddress freshContact() {
+    return new LeaderAddress(session.processId(), session.contexts().next(), job.toString());
   }
 
-  void meet(Contact leader) throws IOException {
+  void meet(LeaderAddress leader) throws IOException {
     meet(Map.of(leader.processId(), leader.address()));
   }
 

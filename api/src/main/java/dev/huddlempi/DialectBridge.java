@@ -3,7 +3,7 @@ package dev.huddlempi;
 import dev.huddlempi.collectives.AlgorithmSelector;
 import dev.huddlempi.collectives.message.UnknownSizeBroadcast;
 import dev.huddlempi.internal.DialectAccess;
-import dev.huddlempi.launcher.Convention;
+import dev.huddlempi.launcher.jvm.Convention;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.protocol.Tracing;

@@ -7,7 +7,7 @@ import dev.huddlempi.transport.protocol.Operation;
 import dev.huddlempi.transport.protocol.Send;
 import dev.huddlempi.transport.protocol.WaitCondition;
 import dev.huddlempi.transport.protocol.WaitDependency;
-import dev.huddlempi.transport.segment.Whereabouts;
+import dev.huddlempi.transport.segment.AwaitedAction;
 import dev.huddlempi.transport.spi.WindowLock;
 import java.lang.invoke.VarHandle;
 import java.util.List;
@@ -111,7 +111,7 @@ final class DirectRoute implements Route {
 
     @Override
     public void explain(List<WaitDependency> needs) {
-      needs.add(new WaitDependency(Whereabouts.Verb.UNLOCK, channel, target, 0, ""));
+      needs.add(new WaitDependency(AwaitedAction.UNLOCK, channel, target, 0, ""));
     }
   }
 }

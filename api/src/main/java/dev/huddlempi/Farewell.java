@@ -5,7 +5,7 @@ import dev.huddlempi.transport.progress.Channel;
 import dev.huddlempi.transport.protocol.Operation;
 import dev.huddlempi.transport.protocol.WaitCondition;
 import dev.huddlempi.transport.protocol.WaitDependency;
-import dev.huddlempi.transport.segment.Whereabouts;
+import dev.huddlempi.transport.segment.AwaitedAction;
 import dev.huddlempi.transport.spi.Link;
 import java.util.List;
 
@@ -57,7 +57,7 @@ final class Farewell implements WaitCondition {
   public void explain(List<WaitDependency> needs) {
     for (int peer = heard; peer < received.length; peer++) {
       if (!received[peer].isMet() && !channel.link(peer).isGone()) {
-        needs.add(new WaitDependency(Whereabouts.Verb.JOIN, channel, peer, 0, call));
+        needs.add(new WaitDependency(AwaitedAction.JOIN, channel, peer, 0, call));
       }
     }
   }

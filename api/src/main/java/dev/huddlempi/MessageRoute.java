@@ -9,7 +9,7 @@ import dev.huddlempi.transport.protocol.Receive;
 import dev.huddlempi.transport.protocol.Send;
 import dev.huddlempi.transport.protocol.WaitCondition;
 import dev.huddlempi.transport.protocol.WaitDependency;
-import dev.huddlempi.transport.segment.Whereabouts;
+import dev.huddlempi.transport.segment.AwaitedAction;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -152,7 +152,7 @@ final class MessageRoute implements Route {
 
               @Override
               public void explain(List<WaitDependency> needs) {
-                needs.add(new WaitDependency(Whereabouts.Verb.UNLOCK, channel, target, 0, ""));
+                needs.add(new WaitDependency(AwaitedAction.UNLOCK, channel, target, 0, ""));
               }
             });
   }

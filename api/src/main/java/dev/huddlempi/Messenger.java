@@ -9,7 +9,7 @@ import dev.huddlempi.transport.protocol.Send;
 import dev.huddlempi.transport.protocol.UnexpectedMessage;
 import dev.huddlempi.transport.protocol.WaitCondition;
 import dev.huddlempi.transport.protocol.WaitDependency;
-import dev.huddlempi.transport.segment.Whereabouts;
+import dev.huddlempi.transport.segment.AwaitedAction;
 import java.util.List;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -274,7 +274,7 @@ final class Messenger implements MatchingContext.Owner {
     Polls polls = session.polls();
     if (polls.countMiss()) {
       polls.record(
-          List.of(new WaitDependency(Whereabouts.Verb.SEND, channel, pattern(from), tag, "")));
+          List.of(new WaitDependency(AwaitedAction.SEND, channel, pattern(from), tag, "")));
     }
     return null;
   }

@@ -1,8 +1,8 @@
 package dev.huddlempi;
 
 import dev.huddlempi.collectives.Team;
-import dev.huddlempi.launcher.Convention;
-import dev.huddlempi.launcher.RankProcess;
+import dev.huddlempi.launcher.jvm.Convention;
+import dev.huddlempi.launcher.rank.RankProcess;
 import dev.huddlempi.transport.progress.Channel;
 import dev.huddlempi.transport.progress.WaitAbandonedException;
 import java.net.InetAddress;
@@ -128,7 +128,7 @@ public final class Mpi {
 
   /** MPI_APPNUM: which of the job's programs this rank runs, from 0. */
   public static int appNumber() {
-    return RankProcess.current().map(RankProcess::program).orElse(0);
+    return RankProcess.current().map(RankProcess::appNumber).orElse(0);
   }
 
   /**

@@ -1,8 +1,8 @@
 package dev.huddlempi;
 
 import dev.huddlempi.launcher.LaunchException;
-import dev.huddlempi.launcher.PortFile;
-import dev.huddlempi.launcher.ServiceName;
+import dev.huddlempi.launcher.spawn.PortFile;
+import dev.huddlempi.launcher.spawn.ServiceName;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;

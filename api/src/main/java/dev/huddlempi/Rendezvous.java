@@ -1,9 +1,9 @@
 package dev.huddlempi;
 
-import dev.huddlempi.launcher.Contact;
 import dev.huddlempi.launcher.LaunchException;
-import dev.huddlempi.launcher.PortFile;
-import dev.huddlempi.launcher.SpawnOrder;
+import dev.huddlempi.launcher.spawn.LeaderAddress;
+import dev.huddlempi.launcher.spawn.PortFile;
+import dev.huddlempi.launcher.spawn.SpawnRequest;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
@@ -19,7 +19,7 @@ final class Rendezvous {
 
   /** What the root alone does. */
   private interface Search {
-    Contact find(Connections connections) throws LaunchException, IOException;
+    LeaderAddress find(Connections connections) throws LaunchException, IOException;
   }
 
   /** What the other ranks learn of the root's error. */
@@ -32,16 +32,16 @@ final class Rendezvous {
         ErrorClass.SPAWN,
         "cannot start the job",
         connections -> {
-          SpawnOrder order = new SpawnOrder(connections.freshContact());
+          SpawnRequest order = new SpawnRequest(connections.freshContact());
           for (Command command : commands.get()) {
             Checks.notNegative(ErrorClass.ARG, "a number of ranks", command.ranks());
             order.add(command.ranks(), command.line(), command.workingDirectory());
           }
-          return order.place();
+          return order.submit();
         });
   }
 
-  static Intercomm withParent(Comm world, Contact parent) {
+  static Intercomm withParent(Comm world, LeaderAddress parent) {
     Intercomm parents =
         join(world, 0, ErrorClass.SPAWN, "cannot reach the parent job", connections -> parent);
     parents.setName("MPI_COMM_PARENT");
@@ -56,7 +56,7 @@ final class Rendezvous {
         "cannot use the port",
         connections ->
             find(port, connections)
-                .answer(comm.session().processId(), connections.job(), connections::meet));
+                .accept(comm.session().processId(), connections.job(), connections::meet));
   }
 
   static Intercomm connect(Comm comm, @Nullable Port port, int root) {
@@ -65,7 +65,7 @@ final class Rendezvous {
         root,
         ErrorClass.PORT,
         "cannot use the port",
-        connections -> find(port, connections).call(connections.freshContact()));
+        connections -> find(port, connections).connect(connections.freshContact()));
   }
 
   private static PortFile find(@Nullable Port port, Connections connections) {
@@ -110,7 +110,7 @@ final class Rendezvous {
   private static Intercomm reachLeader(
       Session session, ErrorClass errorClass, String failure, Search search) {
     try {
-      Contact leader = search.find(session.connections());
+      LeaderAddress leader = search.find(session.connections());
       session.connections().meet(leader);
       return new Intercomm(
           session,

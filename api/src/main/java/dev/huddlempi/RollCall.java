@@ -7,7 +7,7 @@ import dev.huddlempi.transport.progress.Channel;
 import dev.huddlempi.transport.protocol.Receive;
 import dev.huddlempi.transport.protocol.WaitCondition;
 import dev.huddlempi.transport.protocol.WaitDependency;
-import dev.huddlempi.transport.segment.Whereabouts;
+import dev.huddlempi.transport.segment.AwaitedAction;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -102,7 +102,7 @@ final class RollCall implements WaitCondition {
       if (!answers[peer].isMet()) {
         needs.add(
             new WaitDependency(
-                Whereabouts.Verb.JOIN, channel, peer, 0, Signature.describe(signature)));
+                AwaitedAction.JOIN, channel, peer, 0, Signature.describe(signature)));
       }
     }
   }

@@ -1,15 +1,15 @@
 package dev.huddlempi;
 
 import dev.huddlempi.collectives.shm.StagingPool;
-import dev.huddlempi.launcher.Contact;
-import dev.huddlempi.launcher.Convention;
 import dev.huddlempi.launcher.LaunchException;
-import dev.huddlempi.launcher.RankProcess;
-import dev.huddlempi.launcher.SelfLaunch;
+import dev.huddlempi.launcher.job.SelfLaunch;
+import dev.huddlempi.launcher.jvm.Convention;
+import dev.huddlempi.launcher.protocol.WaitReport;
+import dev.huddlempi.launcher.rank.RankProcess;
+import dev.huddlempi.launcher.spawn.LeaderAddress;
 import dev.huddlempi.transport.progress.Channel;
 import dev.huddlempi.transport.progress.Endpoint;
 import dev.huddlempi.transport.segment.RankState;
-import dev.huddlempi.transport.segment.Whereabouts;
 import dev.huddlempi.transport.spi.Fabric;
 import dev.huddlempi.transport.spi.SharedHeap;
 import java.nio.file.Path;
@@ -71,7 +71,7 @@ final class Session {
     farewell =
         new Farewell(
             new Channel(endpoint, Contexts.FAREWELL, everyone, rank, world.messenger()),
-            Whereabouts.FINALIZE);
+            WaitReport.FINALIZE);
     berth.attend(this);
   }
 
@@ -94,7 +94,7 @@ final class Session {
     session.mainThread = Thread.currentThread();
     session.running = true;
     session.berth.setState(RankState.RUNNING);
-    Optional<Contact> spawner =
+    Optional<LeaderAddress> spawner =
         first ? RankProcess.current().orElseThrow().parent() : Optional.empty();
     if (spawner.isPresent()) {
       session.parent = Rendezvous.withParent(session.world, spawner.get());

@@ -1,6 +1,6 @@
 package dev.huddlempi;
 
-import dev.huddlempi.launcher.RankProcess;
+import dev.huddlempi.launcher.rank.RankProcess;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;

@@ -2,13 +2,14 @@ package dev.huddlempi;
 
 import dev.huddlempi.Communicator.Role;
 import dev.huddlempi.collectives.schedule.Signature;
+import dev.huddlempi.launcher.protocol.DeadlockQuery;
+import dev.huddlempi.launcher.protocol.WaitReport;
 import dev.huddlempi.transport.progress.Channel;
 import dev.huddlempi.transport.progress.EndpointSnapshot;
 import dev.huddlempi.transport.protocol.MatchingContext;
 import dev.huddlempi.transport.protocol.WaitDependency;
+import dev.huddlempi.transport.segment.AwaitedAction;
 import dev.huddlempi.transport.segment.JobSegment;
-import dev.huddlempi.transport.segment.Question;
-import dev.huddlempi.transport.segment.Whereabouts;
 import dev.huddlempi.transport.spi.BoardEntry;
 import dev.huddlempi.transport.spi.Fabric;
 import java.io.IOException;
@@ -40,23 +41,24 @@ final class Witness implements Runnable {
 
   @Override
   public void run() {
-    Question question = segment.question();
+    DeadlockQuery question = DeadlockQuery.latest(segment);
     if (question.number() == answered
-        || (question.addressee() != Question.EVERY_RANK && question.addressee() != rank)) {
+        || (question.addressee() != DeadlockQuery.EVERY_RANK && question.addressee() != rank)) {
       return;
     }
     answered = question.number();
-    if (question.topic() == Question.Topic.GIVE_UP) {
+    if (question.topic() == DeadlockQuery.Topic.ABANDON_CLOSING_CALLS) {
       boolean moves = session.closingCalls().abandon(session.endpoint());
-      segment.answer(rank, question, moves ? Question.MOVING : Question.uncertain(0));
+      question.answer(
+          segment, rank, moves ? DeadlockQuery.PROGRESSING : DeadlockQuery.uncertain(0));
       return;
     }
-    boolean wantsWhereabouts = question.topic() == Question.Topic.WHEREABOUTS;
+    boolean wantsWhereabouts = question.topic() == DeadlockQuery.Topic.WAIT_REPORT;
     if (clock == null) {
       clock = new IdleClock(session.polls());
     }
     boolean polling = clock.updatePolling();
-    long mark = Question.MOVING;
+    long mark = DeadlockQuery.PROGRESSING;
     if (wantsWhereabouts
         || polling
         || session.endpoint().mayHaveBlockedThreads()
@@ -69,14 +71,14 @@ final class Witness implements Runnable {
     } else {
       clock.reset();
     }
-    segment.answer(rank, question, mark);
+    question.answer(segment, rank, mark);
   }
 
   private long mark(EndpointSnapshot inspection, boolean polling, IdleClock idle) {
     boolean waiting = !inspection.waits().isEmpty();
     if (!waiting && !polling && !isMainThreadBlocked()) {
       idle.reset();
-      return Question.MOVING;
+      return DeadlockQuery.PROGRESSING;
     }
     boolean outside = session.mayHearFromOutside();
     long activity = inspection.activity() + boardRounds();
@@ -90,8 +92,8 @@ final class Witness implements Runnable {
     // A main thread that waits for threads which are still at work is no sign of a hang.
     return overdue
             && (waiting || polling || Bystanders.restingMark(List.of()) != Bystanders.MAY_ACT)
-        ? Question.uncertain(activity)
-        : Question.MOVING;
+        ? DeadlockQuery.uncertain(activity)
+        : DeadlockQuery.PROGRESSING;
   }
 
   /**
@@ -122,7 +124,7 @@ final class Witness implements Runnable {
   }
 
   private void tell(EndpointSnapshot inspection, boolean polling) {
-    List<Whereabouts.Wait> waits = new ArrayList<>();
+    List<WaitReport.Wait> waits = new ArrayList<>();
     inspection.waits().stream()
         .limit(WAITS_PER_RANK)
         .map(
@@ -132,12 +134,12 @@ final class Witness implements Runnable {
     if (polling) {
       session.polls().recorded().forEach((site, needs) -> waits.add(waitAt(site, true, needs)));
     }
-    List<Whereabouts.Held> held =
+    List<WaitReport.UnexpectedMessage> held =
         inspection.unexpected().stream()
             .filter(message -> session.contexts().isProgramContext(message.context()))
             .map(
                 message ->
-                    new Whereabouts.Held(
+                    new WaitReport.UnexpectedMessage(
                         message.context(),
                         message.processId(),
                         message.tag(),
@@ -146,7 +148,7 @@ final class Witness implements Runnable {
                             : ""))
             .toList();
     try {
-      new Whereabouts(waits, held, describeMainThread()).write(segment.directory(), rank);
+      new WaitReport(waits, held, describeMainThread()).write(segment.directory(), rank);
     } catch (IOException unwritable) {
       // The launcher reports this rank as one that gave no answer.
     }
@@ -162,33 +164,33 @@ final class Witness implements Runnable {
         + (place.isEmpty() ? "" : " at " + place);
   }
 
-  private static Whereabouts.Wait waitAt(String site, boolean polls, List<WaitDependency> needs) {
-    return new Whereabouts.Wait(
+  private static WaitReport.Wait waitAt(String site, boolean polls, List<WaitDependency> needs) {
+    return new WaitReport.Wait(
         site, polls, needs.stream().limit(WANTS_PER_WAIT).map(Witness::want).toList());
   }
 
-  private static Whereabouts.Want want(WaitDependency need) {
+  private static WaitReport.Dependency want(WaitDependency need) {
     MatchingContext channel = need.channel();
     int process =
-        need.peer() == Channel.ANY ? Whereabouts.ANY : channel.link(need.peer()).processId();
-    Whereabouts.Verb verb = need.verb();
+        need.peer() == Channel.ANY ? WaitReport.ANY : channel.link(need.peer()).processId();
+    AwaitedAction verb = need.verb();
     String what = need.collective();
-    if (verb != Whereabouts.Verb.UNLOCK && channel.owner() instanceof Messenger messenger) {
+    if (verb != AwaitedAction.UNLOCK && channel.owner() instanceof Messenger messenger) {
       Role role = messenger.communicator().role();
       if (role != Role.COMMUNICATOR) {
         what =
-            role == Role.WINDOW && verb != Whereabouts.Verb.JOIN
+            role == Role.WINDOW && verb != AwaitedAction.JOIN
                 ? WindowProtocol.awaitedDeed(need.tag())
                 : "make the same call";
-        verb = Whereabouts.Verb.ACT;
-      } else if (verb != Whereabouts.Verb.JOIN && !messenger.carriesProgramMessages(channel)) {
+        verb = AwaitedAction.ACT;
+      } else if (verb != AwaitedAction.JOIN && !messenger.carriesProgramMessages(channel)) {
         // Only a partitioned transfer has a context of its own, with tags that are not the
         // program's.
         what = "do its part of a partitioned transfer";
-        verb = Whereabouts.Verb.ACT;
+        verb = AwaitedAction.ACT;
       }
     }
-    return new Whereabouts.Want(
+    return new WaitReport.Dependency(
         verb, channel.context(), channel.title(), need.peer(), process, need.tag(), what);
   }
 }

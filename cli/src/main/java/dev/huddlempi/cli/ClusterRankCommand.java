@@ -3,11 +3,11 @@ package dev.huddlempi.cli;
 import dev.huddlempi.cli.options.Options;
 import dev.huddlempi.cli.program.Application;
 import dev.huddlempi.cli.program.Dialect;
-import dev.huddlempi.launcher.JavaCommand;
-import dev.huddlempi.launcher.JobProperties;
 import dev.huddlempi.launcher.LaunchException;
-import dev.huddlempi.launcher.Program;
-import dev.huddlempi.launcher.SiteCommand;
+import dev.huddlempi.launcher.jvm.ExternalRankCommand;
+import dev.huddlempi.launcher.jvm.JavaCommand;
+import dev.huddlempi.launcher.jvm.JobProperties;
+import dev.huddlempi.launcher.jvm.Program;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -74,22 +74,23 @@ final class ClusterRankCommand {
           }
         });
     JavaCommand command = ProgramOptions.command(parsed);
-    JobProperties.of(command.jvmOptions()).refuseAtSite();
+    JobProperties.of(command.jvmOptions()).refuseUnderExternalLauncher();
     Path clusterJar = Dialect.LIB.resolve("huddle-cluster.jar");
     checkCanRun(clusterJar);
     Application application = ProgramOptions.locate(parsed, command);
     Program program = application.program(command, 1, 1, Map.of(), Path.of(""));
     String library =
         parsed.matchedOptionValue(LIBRARY, System.getenv().getOrDefault(LIBRARY_VARIABLE, ""));
-    SiteCommand.Start start =
-        new SiteCommand.Start(
+    ExternalRankCommand.Start start =
+        new ExternalRankCommand.Start(
             library,
             application.dialect().convention(),
             program.code().mainClass(),
             command.arguments());
     try {
       List<String> words =
-          SiteCommand.write(program, start, clusterJar, "dev.huddlempi.cluster.ClusterRank");
+          ExternalRankCommand.write(
+              program, start, clusterJar, "dev.huddlempi.cluster.ClusterRank");
       String line =
           words.stream()
               .map(ClusterRankCommand::shellQuoted)

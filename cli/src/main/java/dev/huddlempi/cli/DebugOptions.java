@@ -2,9 +2,9 @@ package dev.huddlempi.cli;
 
 import dev.huddlempi.cli.options.JobOptions;
 import dev.huddlempi.cli.options.Options;
-import dev.huddlempi.launcher.Debugging;
-import dev.huddlempi.launcher.JobProperties;
 import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.jvm.Debugging;
+import dev.huddlempi.launcher.jvm.JobProperties;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParseResult;
 
@@ -32,12 +32,12 @@ record DebugOptions(boolean asThreads, int rank, int port) {
   static DebugOptions of(ParseResult parsed, int size, JobProperties properties)
       throws LaunchException {
     if (parsed.hasMatchedOption(THREADS)) {
-      properties.agreeWith(JobProperties.THREADS, true);
+      properties.setFromOption(JobProperties.THREADS, true);
     }
     DebugOptions options =
         new DebugOptions(
             properties.asThreads(),
-            parsed.matchedOptionValue(DEBUG, Debugging.NOBODY),
+            parsed.matchedOptionValue(DEBUG, Debugging.NO_RANK),
             parsed.matchedOptionValue(PORT, DEFAULT_PORT));
     String problem = "";
     if (parsed.hasMatchedOption(DEBUG) && (options.rank < 0 || options.rank >= size)) {
@@ -61,7 +61,7 @@ record DebugOptions(boolean asThreads, int rank, int port) {
   }
 
   void printHowToAttach() {
-    if (rank != Debugging.NOBODY) {
+    if (rank != Debugging.NO_RANK) {
       System.err.println(
           "huddle: "
               + (asThreads ? "the ranks wait" : "rank " + rank + " waits")

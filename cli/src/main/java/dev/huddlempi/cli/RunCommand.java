@@ -3,14 +3,15 @@ package dev.huddlempi.cli;
 import dev.huddlempi.cli.options.JobOptions;
 import dev.huddlempi.cli.options.Options;
 import dev.huddlempi.cli.program.Application;
-import dev.huddlempi.launcher.Companion;
-import dev.huddlempi.launcher.JavaCommand;
-import dev.huddlempi.launcher.Job;
-import dev.huddlempi.launcher.JobProperties;
-import dev.huddlempi.launcher.JobSpec;
 import dev.huddlempi.launcher.LaunchException;
-import dev.huddlempi.launcher.Program;
-import dev.huddlempi.launcher.ThreadedMain;
+import dev.huddlempi.launcher.job.Job;
+import dev.huddlempi.launcher.job.JobExtension;
+import dev.huddlempi.launcher.job.JobSpec;
+import dev.huddlempi.launcher.job.ThreadedMain;
+import dev.huddlempi.launcher.jvm.JavaCommand;
+import dev.huddlempi.launcher.jvm.JobProperties;
+import dev.huddlempi.launcher.jvm.Program;
+import dev.huddlempi.launcher.output.JobStreams;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -59,13 +60,13 @@ final class RunCommand {
             ? parsed.matchedOptionValue("-np", 0)
             : properties.ranks(trace.defaultRanks());
     JobOptions.checkRanks(size, parsed);
-    JobOptions.addTo(properties.agreeWith(JobProperties.RANKS, size), List.of(parsed));
+    JobOptions.addTo(properties.setFromOption(JobProperties.RANKS, size), List.of(parsed));
     DebugOptions debug = DebugOptions.of(parsed, size, properties);
     Path workingDirectory = JobOptions.workingDirectory(parsed);
     Application application = ProgramOptions.locate(parsed, command);
     Program program =
         properties.applyTo(application.program(command, size, size, Map.of(), workingDirectory));
-    Companion companion = trace.companion(command, size, properties.check(), debug.asThreads());
+    JobExtension companion = trace.companion(command, size, properties.check(), debug.asThreads());
     Duration timeout = properties.timeout();
     if (debug.asThreads()) {
       program =
@@ -74,9 +75,8 @@ final class RunCommand {
       timeout = Duration.ZERO;
     }
     debug.printHowToAttach();
-    JobSpec.Streams streams =
-        JobSpec.Streams.inherited(parsed.hasMatchedOption(JobOptions.TAG_OUTPUT));
-    return properties.conclude(
+    JobStreams streams = JobStreams.inherited(parsed.hasMatchedOption(JobOptions.TAG_OUTPUT));
+    return properties.printCheckFooterIfFailed(
         Job.run(new JobSpec(List.of(program), streams, timeout, debug.debugging(), companion)));
   }
 }

@@ -3,9 +3,9 @@ package dev.huddlempi.cli;
 import dev.huddlempi.cli.options.Options;
 import dev.huddlempi.cli.program.ClassFileFinder;
 import dev.huddlempi.cli.program.Dialect;
-import dev.huddlempi.launcher.Companion;
-import dev.huddlempi.launcher.JavaCommand;
 import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.job.JobExtension;
+import dev.huddlempi.launcher.jvm.JavaCommand;
 import dev.huddlempi.trace.TracedJob;
 import dev.huddlempi.trace.format.Journal;
 import java.nio.file.Path;
@@ -36,14 +36,14 @@ record TraceOptions(ParseResult parsed) {
         : Runtime.getRuntime().availableProcessors();
   }
 
-  Companion companion(JavaCommand command, int size, boolean checked, boolean asThreads)
+  JobExtension companion(JavaCommand command, int size, boolean checked, boolean asThreads)
       throws LaunchException {
     boolean records = parsed.hasMatchedOption(TRACE);
     boolean replays = parsed.hasMatchedOption(REPLAY);
     refuseIf(
         parsed.hasMatchedOption(OVERWRITE) && !records, OVERWRITE + " works only with " + TRACE);
     if (!records && !replays) {
-      return Companion.NONE;
+      return JobExtension.NONE;
     }
     refuseIf(
         asThreads,

@@ -1,9 +1,9 @@
 package dev.huddlempi.cluster;
 
 import dev.huddlempi.launcher.LaunchException;
-import dev.huddlempi.launcher.RankMain;
-import dev.huddlempi.launcher.Site;
-import dev.huddlempi.launcher.SiteCommand;
+import dev.huddlempi.launcher.jvm.ExternalRankCommand;
+import dev.huddlempi.launcher.rank.ExternalJob;
+import dev.huddlempi.launcher.rank.RankMain;
 import dev.huddlempi.transport.segment.RankState;
 import dev.huddlempi.transport.spi.Fabric;
 import dev.huddlempi.transport.spi.ForeignLinks;
@@ -16,7 +16,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The main class of {@code huddle rank}. It joins the native job before the program starts. */
-public final class ClusterRank implements Site {
+public final class ClusterRank implements ExternalJob {
   /** Time for the cluster's launcher to forward an error report, which MPI_Abort may cut off. */
   private static final long ABORT_DELAY_NANOS = 200_000_000;
 
@@ -38,12 +38,12 @@ public final class ClusterRank implements Site {
   }
 
   public static void main(String[] args) {
-    SiteCommand.Start start = SiteCommand.read(args);
+    ExternalRankCommand.Start start = ExternalRankCommand.read(args);
     try {
       NativeJob job = NativeJob.join(MpiLibrary.load(start.library()));
       ClusterRank site = new ClusterRank(job);
       current = site;
-      RankMain.runAtSite(site, start.words(site.rank(), job.members().size()));
+      RankMain.runInExternalJob(site, start.words(site.rank(), job.members().size()));
     } catch (LaunchException e) {
       System.err.println("huddle: " + e.getMessage());
       Runtime.getRuntime().halt(1);

@@ -1,7 +1,7 @@
 package dev.huddlempi.cluster;
 
-import dev.huddlempi.launcher.JobDirectory;
 import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.platform.JobDirectory;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.shm.SlabHeap;
 import dev.huddlempi.transport.spi.SharedHeap;

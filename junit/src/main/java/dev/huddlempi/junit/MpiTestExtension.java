@@ -2,9 +2,9 @@ package dev.huddlempi.junit;
 
 import dev.huddlempi.junit.job.JobConfig;
 import dev.huddlempi.junit.job.TestJob;
-import dev.huddlempi.launcher.Job;
-import dev.huddlempi.launcher.JobProperties;
 import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.job.Job;
+import dev.huddlempi.launcher.jvm.JobProperties;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;

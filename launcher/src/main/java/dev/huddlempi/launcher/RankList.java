@@ -5,11 +5,11 @@ import java.util.StringJoiner;
 import java.util.stream.IntStream;
 
 /** Names several ranks in few words. */
-final class RankList {
+public final class RankList {
   private RankList() {}
 
   /** For ranks in ascending order: "rank 2", or "ranks 0-3, 5". */
-  static String describe(List<Integer> ranks) {
+  public static String describe(List<Integer> ranks) {
     StringJoiner text = new StringJoiner(", ", ranks.size() == 1 ? "rank " : "ranks ", "");
     int first = 0;
     while (first < ranks.size()) {
@@ -23,7 +23,7 @@ final class RankList {
     return text.toString();
   }
 
-  static String range(int first, int count) {
+  public static String range(int first, int count) {
     return describe(IntStream.range(first, first + count).boxed().toList());
   }
 }

@@ -38,7 +38,7 @@ class ArchitectureTest {
           collectives,   dev.huddlempi.collectives..,     dev.huddlempi.transport.. dev.huddlempi.agrona..
           launcher,      dev.huddlempi.launcher..,        dev.huddlempi.transport.segment
           api,           dev.huddlempi dev.huddlempi.internal, dev.huddlempi.transport.. \
-            dev.huddlempi.collectives.. dev.huddlempi.launcher dev.huddlempi.agrona..
+            dev.huddlempi.collectives.. dev.huddlempi.launcher.. dev.huddlempi.agrona..
           junit,         dev.huddlempi.junit..,           dev.huddlempi dev.huddlempi.internal \
             dev.huddlempi.launcher.. org.junit.. org.opentest4j org.apiguardian..
           trace,         dev.huddlempi.trace dev.huddlempi.trace.format dev.huddlempi.trace.rank, \

@@ -3,7 +3,7 @@ package dev.huddlempi.trace;
 import static org.objectweb.asm.Opcodes.ASM9;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 
-import dev.huddlempi.launcher.Program;
+import dev.huddlempi.launcher.jvm.Program;
 import dev.huddlempi.trace.format.CallSite;
 import java.io.File;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package dev.huddlempi.trace;
 
-import dev.huddlempi.launcher.Companion;
+import dev.huddlempi.launcher.JobResult;
 import dev.huddlempi.launcher.LaunchException;
-import dev.huddlempi.launcher.Program;
-import dev.huddlempi.launcher.Verdict;
+import dev.huddlempi.launcher.job.JobExtension;
+import dev.huddlempi.launcher.jvm.Program;
 import dev.huddlempi.trace.format.Journal;
 import dev.huddlempi.trace.format.ReplayPlan;
 import dev.huddlempi.trace.format.TraceRing;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Records a job, replays it, or both. Each of the two needs a {@link ToolJvm}, which prints a line
  * when it is ready. It finishes when its input closes, and so also when the launcher is killed.
  */
-public final class TracedJob implements Companion {
+public final class TracedJob implements JobExtension {
   private static final String UNWRITTEN = "the journal could not be written to its end";
 
   private final Path lib;
@@ -100,14 +100,14 @@ public final class TracedJob implements Companion {
 
   /** Ends the job if the journal's writer has died: the ranks would block on their full rings. */
   @Override
-  public synchronized Optional<String> trouble() {
+  public synchronized Optional<String> failure() {
     return journalWriter == null || journalWriter.isAlive()
         ? Optional.empty()
         : Optional.of(UNWRITTEN);
   }
 
   @Override
-  public synchronized Verdict hear(Verdict verdict) {
+  public synchronized JobResult afterEnd(JobResult verdict) {
     if (journalWriter == null) {
       return verdict;
     }
@@ -120,7 +120,7 @@ public final class TracedJob implements Companion {
     }
     return finish(journalWriter) == 0 || verdict.status() != 0
         ? verdict
-        : new Verdict(1, "huddle: " + UNWRITTEN);
+        : new JobResult(1, "huddle: " + UNWRITTEN);
   }
 
   @Override

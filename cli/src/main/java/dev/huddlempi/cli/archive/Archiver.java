@@ -2,7 +2,7 @@ package dev.huddlempi.cli.archive;
 
 import dev.huddlempi.cli.Main;
 import dev.huddlempi.cli.program.Dialect;
-import dev.huddlempi.launcher.ClassArchive;
+import dev.huddlempi.launcher.jvm.ClassArchive;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;

@@ -1,8 +1,8 @@
 package dev.huddlempi.cli.openmpi;
 
 import dev.huddlempi.cli.program.Dialect;
-import dev.huddlempi.launcher.JavaCommand;
 import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.jvm.JavaCommand;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -3,13 +3,13 @@ package dev.huddlempi.cli.openmpi;
 import dev.huddlempi.cli.options.JobOptions;
 import dev.huddlempi.cli.program.Application;
 import dev.huddlempi.cli.program.Dialect;
-import dev.huddlempi.launcher.Convention;
-import dev.huddlempi.launcher.JavaCommand;
-import dev.huddlempi.launcher.Job;
-import dev.huddlempi.launcher.JobProperties;
-import dev.huddlempi.launcher.JobSpec;
 import dev.huddlempi.launcher.LaunchException;
-import dev.huddlempi.launcher.Program;
+import dev.huddlempi.launcher.job.Job;
+import dev.huddlempi.launcher.job.JobSpec;
+import dev.huddlempi.launcher.jvm.Convention;
+import dev.huddlempi.launcher.jvm.JavaCommand;
+import dev.huddlempi.launcher.jvm.JobProperties;
+import dev.huddlempi.launcher.jvm.Program;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,14 +78,14 @@ public final class MpirunCommand {
       programs.add(program(parts.get(i), ranks[i], size));
     }
     JobProperties properties =
-        JobProperties.ofPrograms(programs).agreeWith(JobProperties.RANKS, size);
+        JobProperties.ofPrograms(programs).setFromOption(JobProperties.RANKS, size);
     properties.refuse(JobProperties.THREADS, "mpirun starts processes. Use huddle run --threads");
     JobOptions.addTo(properties, flags);
 
     for (int i = 0; i < ranks.length; i++) {
       programs.set(i, properties.applyTo(programs.get(i)));
     }
-    return properties.conclude(
+    return properties.printCheckFooterIfFailed(
         Job.run(new JobSpec(programs, MpirunStreams.of(parts, size), properties.timeout())));
   }
 

@@ -1,8 +1,8 @@
 package dev.huddlempi.cli.openmpi;
 
 import dev.huddlempi.cli.options.JobOptions;
-import dev.huddlempi.launcher.JobSpec.Streams;
-import dev.huddlempi.launcher.OutputFormat;
+import dev.huddlempi.launcher.output.JobStreams;
+import dev.huddlempi.launcher.output.OutputFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -19,12 +19,12 @@ final class MpirunStreams {
 
   private MpirunStreams() {}
 
-  static Streams of(List<MpirunOptions> parts, int size) {
+  static JobStreams of(List<MpirunOptions> parts, int size) {
     MpirunStreams streams = new MpirunStreams();
     for (MpirunOptions part : parts) {
       streams.add(part, size);
     }
-    return Streams.inherited(
+    return JobStreams.inherited(
         streams.stdinRank,
         new OutputFormat(
             streams.tagged ? OutputFormat.TAGGED.tag() : "",
@@ -85,10 +85,10 @@ final class MpirunStreams {
 
   private static int stdinRank(String value, int size, MpirunOptions part) {
     if (value.equalsIgnoreCase("all")) {
-      return Streams.EVERY_RANK;
+      return JobStreams.EVERY_RANK;
     }
     if (value.equalsIgnoreCase("none")) {
-      return Streams.NO_RANK;
+      return JobStreams.NO_RANK;
     }
     if (!value.matches("\\d{1,9}") || Integer.parseInt(value) >= size) {
       throw part.usageError(

@@ -2,8 +2,8 @@ package dev.huddlempi.cli.openmpi;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.huddlempi.launcher.JavaCommand;
 import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.jvm.JavaCommand;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.huddlempi.cli.options;
 
-import dev.huddlempi.launcher.Job;
-import dev.huddlempi.launcher.JobProperties;
 import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.job.Job;
+import dev.huddlempi.launcher.jvm.JobProperties;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,7 +42,7 @@ public final class JobOptions {
     int seconds = 0;
     for (ParseResult part : parts) {
       if (part.hasMatchedOption("--check")) {
-        properties.agreeWith(JobProperties.CHECK, true);
+        properties.setFromOption(JobProperties.CHECK, true);
       }
       seed = part.matchedOptionValue("--seed", seed);
       seconds = seconds == 0 ? part.matchedOptionValue("--timeout", 0) : seconds;
@@ -56,10 +56,10 @@ public final class JobOptions {
       if (!properties.check()) {
         throw Options.usageError(parts.get(0), "--seed works only with --check");
       }
-      properties.agreeWith(JobProperties.SEED, seed);
+      properties.setFromOption(JobProperties.SEED, seed);
     }
     if (seconds > 0) {
-      properties.agreeWith(JobProperties.TIMEOUT, seconds);
+      properties.setFromOption(JobProperties.TIMEOUT, seconds);
     }
   }
 

@@ -1,10 +1,10 @@
 package dev.huddlempi.cli.program;
 
-import dev.huddlempi.launcher.JavaCommand;
 import dev.huddlempi.launcher.LaunchException;
-import dev.huddlempi.launcher.Program;
-import dev.huddlempi.launcher.Program.Code;
-import dev.huddlempi.launcher.RunnableJar;
+import dev.huddlempi.launcher.jvm.JavaCommand;
+import dev.huddlempi.launcher.jvm.Program;
+import dev.huddlempi.launcher.jvm.Program.Code;
+import dev.huddlempi.launcher.jvm.RunnableJar;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

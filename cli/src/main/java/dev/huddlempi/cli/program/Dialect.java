@@ -1,6 +1,6 @@
 package dev.huddlempi.cli.program;
 
-import dev.huddlempi.launcher.Convention;
+import dev.huddlempi.launcher.jvm.Convention;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.ArrayList;

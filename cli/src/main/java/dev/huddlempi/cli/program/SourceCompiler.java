@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.source.util.JavacTask;
 import com.sun.source.util.Trees;
 import dev.huddlempi.launcher.LaunchException;
-import dev.huddlempi.launcher.Program.Code;
+import dev.huddlempi.launcher.jvm.Program.Code;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import dev.huddlempi.collectives.reduce.Predefined;
 import dev.huddlempi.transport.progress.Channel;
 import dev.huddlempi.transport.protocol.Tracing;
 import dev.huddlempi.transport.protocol.WaitDependency;
-import dev.huddlempi.transport.segment.Whereabouts;
+import dev.huddlempi.transport.segment.AwaitedAction;
 import java.util.Locale;
 import java.util.StringJoiner;
 
@@ -70,7 +70,7 @@ public final class Signature {
 
   /** For a deadlock report: this rank waits for a peer to join a collective. */
   public static WaitDependency waitingFor(Channel channel, int peer, int sequence, long signature) {
-    return new WaitDependency(Whereabouts.Verb.JOIN, channel, peer, sequence, describe(signature));
+    return new WaitDependency(AwaitedAction.JOIN, channel, peer, sequence, describe(signature));
   }
 
   private static long rootOf(long signature) {

@@ -1,6 +1,6 @@
 package dev.huddlempi.junit.job;
 
-import dev.huddlempi.launcher.JobProperties;
+import dev.huddlempi.launcher.jvm.JobProperties;
 
 /**
  * The settings of a job. Tests with equal ones share its ranks.

@@ -3,9 +3,9 @@ package dev.huddlempi.junit.job;
 import dev.huddlempi.junit.protocol.ObjectChannel;
 import dev.huddlempi.junit.protocol.RankEvent;
 import dev.huddlempi.junit.protocol.TestCommand;
-import dev.huddlempi.launcher.Companion;
-import dev.huddlempi.launcher.Program;
-import dev.huddlempi.launcher.Verdict;
+import dev.huddlempi.launcher.JobResult;
+import dev.huddlempi.launcher.job.JobExtension;
+import dev.huddlempi.launcher.jvm.Program;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.nio.channels.ServerSocketChannel;
@@ -19,15 +19,15 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** The connections of the build's JVM to a job's ranks, with a listening thread for each. */
-final class RankConnections implements Companion {
+final class RankConnections implements JobExtension {
   private final Consumer<RankEvent> events;
-  private final Consumer<Verdict> verdicts;
+  private final Consumer<JobResult> verdicts;
   private final ExtensionContext root;
   private volatile Supplier<Optional<String>> timeout = Optional::empty;
   private final List<ObjectChannel> channels = new CopyOnWriteArrayList<>();
   private volatile @Nullable ServerSocketChannel server;
 
-  RankConnections(Consumer<RankEvent> events, Consumer<Verdict> verdicts, ExtensionContext root) {
+  RankConnections(Consumer<RankEvent> events, Consumer<JobResult> verdicts, ExtensionContext root) {
     this.root = root;
     this.events = events;
     this.verdicts = verdicts;
@@ -78,9 +78,9 @@ final class RankConnections implements Companion {
   }
 
   @Override
-  public Verdict hear(Verdict verdict) {
+  public JobResult afterEnd(JobResult verdict) {
     verdicts.accept(verdict);
-    return new Verdict(verdict.status(), "");
+    return new JobResult(verdict.status(), "");
   }
 
   void send(TestCommand command) throws IOException {

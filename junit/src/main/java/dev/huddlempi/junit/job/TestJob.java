@@ -4,15 +4,16 @@ import dev.huddlempi.junit.protocol.JvmDefaults;
 import dev.huddlempi.junit.protocol.RankEvent;
 import dev.huddlempi.junit.protocol.RankFailure;
 import dev.huddlempi.junit.protocol.TestCommand;
-import dev.huddlempi.launcher.Convention;
-import dev.huddlempi.launcher.Debugging;
-import dev.huddlempi.launcher.Job;
-import dev.huddlempi.launcher.JobProperties;
-import dev.huddlempi.launcher.JobSpec;
+import dev.huddlempi.launcher.JobResult;
 import dev.huddlempi.launcher.LaunchException;
-import dev.huddlempi.launcher.OwnJvm;
-import dev.huddlempi.launcher.Program;
-import dev.huddlempi.launcher.Verdict;
+import dev.huddlempi.launcher.job.Job;
+import dev.huddlempi.launcher.job.JobSpec;
+import dev.huddlempi.launcher.jvm.Convention;
+import dev.huddlempi.launcher.jvm.CurrentJvm;
+import dev.huddlempi.launcher.jvm.Debugging;
+import dev.huddlempi.launcher.jvm.JobProperties;
+import dev.huddlempi.launcher.jvm.Program;
+import dev.huddlempi.launcher.output.JobStreams;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -70,11 +71,11 @@ public final class TestJob {
 
   private TestJob(JobConfig config, Debugging debugging, ExtensionContext root) {
     this.config = config;
-    Program own = OwnJvm.program(config.ranks(), RANK_MAIN, Convention.STANDARD, List.of());
+    Program own = CurrentJvm.program(config.ranks(), RANK_MAIN, Convention.STANDARD, List.of());
     Program program = config.properties().applyTo(own);
     defaults = new JvmDefaults(program.jvmOptions());
     connections = new RankConnections(events::add, this::onVerdict, root);
-    JobSpec.Streams streams = new JobSpec.Streams(new OutputRelay(() -> System.out), stderr);
+    JobStreams streams = new JobStreams(new OutputRelay(() -> System.out), stderr);
     JobSpec spec = new JobSpec(List.of(program), streams, Duration.ZERO, debugging, connections);
     launcher = new Thread(() -> launch(spec), "huddle-launcher");
     launcher.setDaemon(true);
@@ -88,7 +89,7 @@ public final class TestJob {
   static TestJob start(JobConfig config, ExtensionContext root) throws InterruptedException {
     TestJob job;
     try {
-      job = new TestJob(config, OwnJvm.debugging(config.properties()), root);
+      job = new TestJob(config, CurrentJvm.debugging(config.properties()), root);
     } catch (LaunchException e) {
       throw new ExtensionConfigurationException("huddle: " + e.getMessage());
     }
@@ -155,7 +156,7 @@ public final class TestJob {
     }
   }
 
-  private void onVerdict(Verdict verdict) {
+  private void onVerdict(JobResult verdict) {
     stderr.keep(verdict.message());
     blockedOnFinishedRank = verdict.deadlock() && verdict.cycle().isEmpty();
   }

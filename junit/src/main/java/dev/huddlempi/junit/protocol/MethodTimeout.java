@@ -1,6 +1,6 @@
 package dev.huddlempi.junit.protocol;
 
-import dev.huddlempi.launcher.OwnJvm;
+import dev.huddlempi.launcher.jvm.CurrentJvm;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -46,7 +46,7 @@ public final class MethodTimeout extends Thread {
 
   private static boolean isDisabled(ExtensionContext context) {
     String mode = context.getConfigurationParameter(KEY_PREFIX + "mode").orElse("");
-    return mode.equals("disabled") || (mode.equals("disabled_on_debug") && OwnJvm.isDebugged());
+    return mode.equals("disabled") || (mode.equals("disabled_on_debug") && CurrentJvm.isDebugged());
   }
 
   private static Optional<Duration> configured(String key, ExtensionContext context) {

@@ -6,7 +6,7 @@ import dev.huddlempi.junit.protocol.ObjectChannel;
 import dev.huddlempi.junit.protocol.RankEvent;
 import dev.huddlempi.junit.protocol.RankFailure;
 import dev.huddlempi.junit.protocol.TestCommand;
-import dev.huddlempi.launcher.RankProcess;
+import dev.huddlempi.launcher.rank.RankProcess;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;

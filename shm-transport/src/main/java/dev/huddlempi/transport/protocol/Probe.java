@@ -1,6 +1,6 @@
 package dev.huddlempi.transport.protocol;
 
-import dev.huddlempi.transport.segment.Whereabouts;
+import dev.huddlempi.transport.segment.AwaitedAction;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -76,6 +76,6 @@ public final class Probe implements WaitCondition {
 
   @Override
   public void explain(List<WaitDependency> needs) {
-    needs.add(new WaitDependency(Whereabouts.Verb.SEND, channel, source, tag, ""));
+    needs.add(new WaitDependency(AwaitedAction.SEND, channel, source, tag, ""));
   }
 }

@@ -2,7 +2,7 @@ package dev.huddlempi.transport.protocol;
 
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
-import dev.huddlempi.transport.segment.Whereabouts;
+import dev.huddlempi.transport.segment.AwaitedAction;
 import dev.huddlempi.transport.spi.FrameReader;
 import java.util.List;
 import java.util.function.LongFunction;
@@ -157,7 +157,7 @@ public final class Receive extends Operation implements PayloadSink {
   @Override
   public void explain(List<WaitDependency> needs) {
     if (!isMet() && channel != null) {
-      needs.add(new WaitDependency(Whereabouts.Verb.SEND, channel, entry.source, entry.tag, ""));
+      needs.add(new WaitDependency(AwaitedAction.SEND, channel, entry.source, entry.tag, ""));
     }
   }
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
-import dev.huddlempi.transport.segment.Whereabouts;
+import dev.huddlempi.transport.segment.AwaitedAction;
 import dev.huddlempi.transport.spi.Frame;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +59,7 @@ public final class Send extends Operation {
     if (!isMet()) {
       needs.add(
           new WaitDependency(
-              Whereabouts.Verb.RECEIVE, requireNonNull(channel), destination, envelope.tag, ""));
+              AwaitedAction.RECEIVE, requireNonNull(channel), destination, envelope.tag, ""));
     }
   }
 }

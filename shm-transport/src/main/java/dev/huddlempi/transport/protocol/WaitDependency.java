@@ -1,6 +1,6 @@
 package dev.huddlempi.transport.protocol;
 
-import dev.huddlempi.transport.segment.Whereabouts;
+import dev.huddlempi.transport.segment.AwaitedAction;
 
 /**
  * What a waiting rank needs one peer to do. Deadlock reports are made from these.
@@ -10,4 +10,4 @@ import dev.huddlempi.transport.segment.Whereabouts;
  * @param collective the collective with its arguments, or empty
  */
 public record WaitDependency(
-    Whereabouts.Verb verb, MatchingContext channel, int peer, int tag, String collective) {}
+    AwaitedAction verb, MatchingContext channel, int peer, int tag, String collective) {}

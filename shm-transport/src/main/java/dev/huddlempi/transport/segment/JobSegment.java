@@ -145,10 +145,6 @@ public final class JobSegment {
         : Optional.of(new Failure((int) (word >>> Integer.SIZE) - 1, (int) word));
   }
 
-  public void ask(Question question) {
-    write(SegmentDescriptor.QUESTION_OFFSET, question.encode());
-  }
-
   public void setFillsCores(boolean fills) {
     write(SegmentDescriptor.FILLS_CORES_OFFSET, fills ? 1 : 0);
   }
@@ -158,19 +154,24 @@ public final class JobSegment {
     return read(SegmentDescriptor.FILLS_CORES_OFFSET) != 0;
   }
 
-  /** The latest question; number 0 before the first. */
-  public Question question() {
-    return Question.decode(read(SegmentDescriptor.QUESTION_OFFSET));
+  /** The launcher's latest deadlock query, in an encoding of its own; 0 before the first. */
+  public long query() {
+    return read(SegmentDescriptor.QUESTION_OFFSET);
   }
 
-  public void answer(int rank, Question question, long mark) {
-    write(descriptor.markOffset(rank), mark);
-    write(descriptor.answeredOffset(rank), question.number());
+  public void setQuery(long word) {
+    write(SegmentDescriptor.QUESTION_OFFSET, word);
   }
 
-  /** The rank's mark, once it has answered the latest question. */
-  public OptionalLong answerOf(int rank) {
-    return read(descriptor.answeredOffset(rank)) == question().number()
+  /** Stores the query's number last, so that whoever sees the number also sees the answer. */
+  public void setAnswer(int rank, long queryNumber, long answer) {
+    write(descriptor.markOffset(rank), answer);
+    write(descriptor.answeredOffset(rank), queryNumber);
+  }
+
+  /** Empty unless the query with this number is the last that the rank has answered. */
+  public OptionalLong answer(int rank, long queryNumber) {
+    return read(descriptor.answeredOffset(rank)) == queryNumber
         ? OptionalLong.of(read(descriptor.markOffset(rank)))
         : OptionalLong.empty();
   }

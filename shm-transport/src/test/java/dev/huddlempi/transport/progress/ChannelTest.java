@@ -9,7 +9,7 @@ import dev.huddlempi.transport.protocol.Receive;
 import dev.huddlempi.transport.protocol.Send;
 import dev.huddlempi.transport.protocol.WaitCondition;
 import dev.huddlempi.transport.protocol.WaitDependency;
-import dev.huddlempi.transport.segment.Whereabouts;
+import dev.huddlempi.transport.segment.AwaitedAction;
 import dev.huddlempi.transport.spi.Link;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -237,7 +237,7 @@ class ChannelTest {
       }
       thread.interrupt();
       assertThat(endpoint.snapshot(true).waits().get(0).needs())
-          .containsExactly(new WaitDependency(Whereabouts.Verb.SEND, job.rank(1), 0, 3, ""));
+          .containsExactly(new WaitDependency(AwaitedAction.SEND, job.rank(1), 0, 3, ""));
       job.rank(0).send(Regions.of(new int[] {42}), 1, 3, 0, false);
       assertThat(receiving.get()).isTrue();
       assertThat(received).containsExactly(42);

@@ -3,7 +3,7 @@ package dev.huddlempi.tests.launcher;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import dev.huddlempi.launcher.CompilerHints;
+import dev.huddlempi.launcher.jvm.CompilerHints;
 import dev.huddlempi.tests.harness.Launch;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package dev.huddlempi.trace.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.huddlempi.launcher.Job;
 import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.job.Job;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Reader;

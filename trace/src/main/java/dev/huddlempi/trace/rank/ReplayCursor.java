@@ -1,6 +1,6 @@
 package dev.huddlempi.trace.rank;
 
-import dev.huddlempi.launcher.RankProcess;
+import dev.huddlempi.launcher.rank.RankProcess;
 import dev.huddlempi.trace.format.CallSite;
 import dev.huddlempi.trace.format.EventKind;
 import dev.huddlempi.trace.format.ReplayPlan;

@@ -1,0 +1,118 @@
+package dev.huddlempi.launcher.job;
+
+import dev.huddlempi.launcher.JobResult;
+import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.output.JobOutput;
+import dev.huddlempi.launcher.platform.ExitStatus;
+import dev.huddlempi.launcher.platform.JobDirectory;
+import dev.huddlempi.transport.segment.SegmentDescriptor;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * One run of a job, with the jobs that it spawns. However it ends, none of their processes or files
+ * remains.
+ */
+public final class Job {
+
+  /** For the last output of a stopped job, whose reader may have stopped too. */
+  private static final long LAST_OUTPUT_MILLIS = 500;
+
+  private final JobSpec spec;
+  private final JobOutput output;
+  private final JobManager crews;
+  private final CountDownLatch drained = new CountDownLatch(1);
+
+  private volatile boolean stopped;
+
+  private Job(JobSpec spec, List<Path> directories) {
+    this.spec = spec;
+    output = new JobOutput(spec.streams());
+    crews = new JobManager(spec, output, directories);
+  }
+
+  /** Runs the job, and returns its exit status. An interrupt, or the JVM's shutdown, ends it. */
+  public static int run(JobSpec spec) throws LaunchException, InterruptedException {
+    List<Path> directories = new ArrayList<>();
+    try {
+      return runGuarded(new Job(spec, directories));
+    } finally {
+      for (Path directory : directories) {
+        JobDirectory.deleteOnceUnmapped(directory);
+      }
+    }
+  }
+
+  private static int runGuarded(Job job) throws LaunchException, InterruptedException {
+
+    Thread hook =
+        new Thread("huddle-stop") {
+          @Override
+          public void run() {
+            job.stop();
+          }
+        };
+    try {
+      Runtime.getRuntime().addShutdownHook(hook);
+    } catch (IllegalStateException shuttingDown) {
+      return ExitStatus.FAILURE;
+    }
+    try {
+      return job.runToEnd();
+    } catch (IOException e) {
+      if (job.stopped) {
+        return ExitStatus.FAILURE;
+      }
+      throw new LaunchException("cannot run the job", e);
+    } finally {
+      job.crews.close();
+      job.output.close();
+      job.spec.extension().close();
+      job.drained.countDown();
+      try {
+        Runtime.getRuntime().removeShutdownHook(hook);
+      } catch (IllegalStateException shuttingDown) {
+        // The hook is running, and has nothing left to do.
+      }
+    }
+  }
+
+  /** Refuses a number of ranks that no job can have. */
+  public static void checkRanks(long ranks) throws LaunchException {
+    if (ranks < 1 || ranks > SegmentDescriptor.MAX_RANKS) {
+      throw new LaunchException(
+          "cannot start " + ranks + " ranks: a job has 1 to " + SegmentDescriptor.MAX_RANKS);
+    }
+  }
+
+  private int runToEnd() throws LaunchException, IOException, InterruptedException {
+    JobResult verdict =
+        new JobMonitor(crews, crews.start(spec.programs())).await(spec.timeout(), spec.extension());
+    crews.close();
+    output.drain();
+    output.close();
+    verdict = output.review(verdict);
+    verdict = spec.extension().afterEnd(stopped ? new JobResult(ExitStatus.FAILURE, "") : verdict);
+
+    // Ctrl-C reaches the ranks too, and their deaths are then no news.
+    if (!stopped && !verdict.message().isEmpty()) {
+      output.report(verdict.message());
+    }
+    return stopped ? ExitStatus.FAILURE : verdict.status();
+  }
+
+  private void stop() {
+    stopped = true;
+    crews.close();
+    spec.extension().close();
+    try {
+      drained.await(LAST_OUTPUT_MILLIS, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

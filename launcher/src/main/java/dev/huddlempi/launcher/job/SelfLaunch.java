@@ -1,0 +1,91 @@
+package dev.huddlempi.launcher.job;
+
+import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.jvm.Convention;
+import dev.huddlempi.launcher.jvm.CurrentCommandLine;
+import dev.huddlempi.launcher.jvm.CurrentJvm;
+import dev.huddlempi.launcher.jvm.Debugging;
+import dev.huddlempi.launcher.jvm.JavaCommand;
+import dev.huddlempi.launcher.jvm.JobProperties;
+import dev.huddlempi.launcher.jvm.Program;
+import dev.huddlempi.launcher.jvm.RunnableJar;
+import dev.huddlempi.launcher.output.JobStreams;
+import dev.huddlempi.launcher.platform.ExitStatus;
+import dev.huddlempi.launcher.rank.EarlyInputGuard;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Makes a program that was started with plain {@code java} the launcher of its own job. */
+public final class SelfLaunch {
+  /** Their {@code main} is not the program, and must not be run again. */
+  private static final List<String> OTHER_MAINS =
+      List.of("org.junit.", "junit.", "org.testng.", "net.jqwik.", "jdk.jshell.");
+
+  private SelfLaunch() {}
+
+  /**
+   * Runs this JVM's program on ranks, and exits with the job's status.
+   *
+   * @param passed the arguments that the program gave to Init
+   * @throws LaunchException if this JVM runs no program that could be started again
+   */
+  public static void run(Convention convention, List<String> passed) throws LaunchException {
+    checkRunsProgram();
+    CurrentCommandLine command = CurrentCommandLine.read(passed);
+    System.out.flush();
+    int status = ExitStatus.FAILURE;
+    try {
+      status = launch(command, convention);
+    } catch (LaunchException e) {
+      System.err.println("huddle: " + e.getMessage());
+    } catch (InterruptedException e) {
+      System.err.println("huddle: the job was ended by an interrupt of the thread that started it");
+    }
+    // The ranks have run the program's shutdown hooks, which here could call MPI or wait for Init.
+    Runtime.getRuntime().halt(status);
+  }
+
+  private static void checkRunsProgram() throws LaunchException {
+    for (StackTraceElement[] stack : Thread.getAllStackTraces().values()) {
+      for (StackTraceElement frame : stack) {
+        if (OTHER_MAINS.stream().anyMatch(frame.getClassName()::startsWith)) {
+          throw new LaunchException(
+              "this JVM runs tests or a shell. In JUnit, use MPI within an @MpiTest and its"
+                  + " @BeforeEach and @AfterEach methods, where it is initialized already");
+        }
+      }
+    }
+    if (!ClassLoader.getSystemClassLoader().equals(SelfLaunch.class.getClassLoader())) {
+      throw new LaunchException(
+          "Huddle is not on this JVM's own class path. Start the program with java or huddle run");
+    }
+  }
+
+  private static int launch(CurrentCommandLine command, Convention convention)
+      throws LaunchException, InterruptedException {
+    JobProperties properties = JobProperties.ofThisJvm();
+    Debugging debugging = CurrentJvm.debugging(properties);
+    if (debugging.asThreads() && command.form() == JavaCommand.Form.SOURCE) {
+      throw new LaunchException(
+          "ranks that are threads need class files. Compile the program, or use: huddle run --threads");
+    }
+    RunnableJar named =
+        command.form() == JavaCommand.Form.JAR
+            ? RunnableJar.read(Path.of(command.program()))
+            : new RunnableJar(command.program(), List.of());
+    Program program =
+        CurrentJvm.program(properties.ranks(1), named.mainClass(), convention, command.arguments())
+            .withJvmOptions(named.jvmOptions())
+            .withEnvironment(EarlyInputGuard.environment());
+    // An interrupt that was meant for the program comes again in each rank.
+    Thread.interrupted();
+    return properties.printCheckFooterIfFailed(
+        Job.run(
+            new JobSpec(
+                List.of(properties.applyTo(program)),
+                JobStreams.inherited(false),
+                properties.timeout(),
+                debugging,
+                JobExtension.NONE)));
+  }
+}

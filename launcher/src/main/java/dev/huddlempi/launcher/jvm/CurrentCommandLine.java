@@ -1,0 +1,120 @@
+package dev.huddlempi.launcher.jvm;
+
+import dev.huddlempi.launcher.LaunchException;
+import java.io.IOException;
+import java.io.StreamTokenizer;
+import java.io.StringReader;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The program that this JVM was started with, and its arguments. The JVM keeps them only joined by
+ * spaces, so the cuts are taken from a list that gives the same text.
+ *
+ * @param program a main class, a jar or a source file
+ */
+public record CurrentCommandLine(JavaCommand.Form form, String program, List<String> arguments) {
+  static final String SOURCE_LAUNCHER_PACKAGE = "jdk.compiler/com.sun.tools.javac.launcher";
+
+  /** In a JVM that runs a source file, the main class. JDKs differ in its name. */
+  static String sourceLauncherClass() {
+    String command = System.getProperty("sun.java.command");
+    return command.substring(command.indexOf('/') + 1, command.indexOf(' '));
+  }
+
+  /** {@code passed} is what the program gave to Init, which need not be what it got. */
+  public static CurrentCommandLine read(List<String> passed) throws LaunchException {
+    String command = System.getProperty("sun.java.command", "");
+    if (command.isEmpty()) {
+      throw new LaunchException("this JVM was not started by the java command");
+    }
+    if (command.startsWith(SOURCE_LAUNCHER_PACKAGE)) {
+      List<String> words = cut(command.substring(command.indexOf(' ')), List.of());
+      return new CurrentCommandLine(
+          JavaCommand.Form.SOURCE, words.get(0), words.subList(1, words.size()));
+    }
+    String path = System.getProperty("java.class.path", "");
+    if ((command + " ").startsWith(path + " ") && Files.isRegularFile(Path.of(path))) {
+      return new CurrentCommandLine(
+          JavaCommand.Form.JAR, path, cut(command.substring(path.length()), passed));
+    }
+    String name = command.split(" ", 2)[0];
+    return new CurrentCommandLine(
+        JavaCommand.Form.CLASS,
+        System.getProperty("jdk.module.main.class", name.replace('/', '.')),
+        cut(command.substring(name.length()), passed));
+  }
+
+  /** The words of a text in which each comes after a space. */
+  private static List<String> cut(String text, List<String> passed) {
+    Optional<List<String>> known =
+        endOf(passed, text)
+            .or(() -> endOf(systemWords(), text))
+            .or(() -> endOf(withFilesRead(systemWords()), text));
+    if (known.isPresent()) {
+      return known.get();
+    }
+    List<String> words = List.of(text.substring(1).split(" ", -1));
+    if (words.size() > 1) {
+      System.err.println(
+          "huddle: warning: the program's arguments cannot be read from the command line, so they are"
+              + " cut at every space. huddle run keeps them whole.");
+    }
+    return words;
+  }
+
+  private static Optional<List<String>> endOf(List<String> words, String text) {
+    int first = words.size();
+    int end = text.length();
+    while (end > 0 && first > 0) {
+      String word = " " + words.get(--first);
+      end -= word.length();
+      if (!text.startsWith(word, end)) {
+        return Optional.empty();
+      }
+    }
+    return end == 0 ? Optional.of(words.subList(first, words.size())) : Optional.empty();
+  }
+
+  /** Replaces each {@code @file} with the words that it holds. */
+  private static List<String> withFilesRead(List<String> words) {
+    List<String> all = new ArrayList<>();
+    for (String word : words) {
+      if (!word.startsWith("@")) {
+        all.add(word);
+        continue;
+      }
+      try {
+        StreamTokenizer file =
+            new StreamTokenizer(new StringReader(Files.readString(Path.of(word.substring(1)))));
+        file.resetSyntax();
+        file.wordChars('!', Character.MAX_VALUE);
+        file.whitespaceChars(0, ' ');
+        file.commentChar('#');
+        file.quoteChar('"');
+        file.quoteChar('\'');
+        while (file.nextToken() != StreamTokenizer.TT_EOF) {
+          all.add(file.sval);
+        }
+      } catch (IOException noFile) {
+        all.add(word);
+      }
+    }
+    return all;
+  }
+
+  /** Linux's own list comes first, since the JDK drops it past one page, and at an empty word. */
+  private static List<String> systemWords() {
+    try {
+      Charset charset = Charset.forName(System.getProperty("native.encoding"));
+      String words = new String(Files.readAllBytes(Path.of("/proc/self/cmdline")), charset);
+      return List.of(words.substring(0, words.length() - 1).split("\0", -1));
+    } catch (IOException notLinux) {
+      return List.of(ProcessHandle.current().info().arguments().orElse(new String[0]));
+    }
+  }
+}

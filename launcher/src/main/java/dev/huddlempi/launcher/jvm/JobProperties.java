@@ -1,0 +1,306 @@
+package dev.huddlempi.launcher.jvm;
+
+import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.platform.ExitStatus;
+import dev.huddlempi.launcher.rank.RankProcess;
+import dev.huddlempi.transport.segment.SegmentDescriptor;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringTokenizer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@code -Dhuddle.*} properties of a job. Every way of starting reads them here, and either
+ * honours or refuses each one, so that none is ignored.
+ */
+public final class JobProperties {
+  public static final String RANKS = "huddle.np";
+  public static final String THREADS = "huddle.threads";
+  public static final String TIMEOUT = "huddle.timeout";
+  public static final String CHECK = "huddle.check";
+  public static final String SEED = "huddle.seed";
+  private static final String MESSAGES_ONLY = "huddle.messagesOnly";
+
+  private static final String PREFIX = "huddle.";
+
+  /** The launcher acts on these. */
+  private static final List<String> FOR_LAUNCHER = List.of(RANKS, THREADS, TIMEOUT);
+
+  /** Each rank reads these from its own system properties. */
+  private static final List<String> FOR_RANKS = List.of(CHECK, SEED, MESSAGES_ONLY);
+
+  /** A JVM that reads its own properties may have these, which are no settings of a job. */
+  private static final List<String> TOLERATED =
+      List.of(
+          // The script bin/huddle sets these two.
+          ClassArchive.DIRECTORY_PROPERTY,
+          "huddle.script",
+          // Maven passes this to tests when a user picks the version in a pom like the example's.
+          "huddle.version");
+
+  /** A JVM inherits these from the environment if a rank that is a script starts it. */
+  private static final List<String> OF_RANK =
+      List.of(RankProcess.DIRECTORY_PROPERTY, RankProcess.RANK_PROPERTY);
+
+  /** Options of {@code huddle run} that a user may expect to be properties too. */
+  private static final List<String> OPTIONS_ONLY =
+      List.of("trace", "replay", "overwrite", "debug", "debug-port", "dialect", "tag-output");
+
+  /** Each value is valid, and in the form that {@link #canonical} gives. */
+  private final Map<String, String> values = new HashMap<>();
+
+  private JobProperties() {}
+
+  /** Those among this JVM's system properties. */
+  public static JobProperties ofThisJvm() throws LaunchException {
+    JobProperties properties = new JobProperties();
+    Set<String> names = System.getProperties().stringPropertyNames();
+    boolean isRank = names.containsAll(OF_RANK);
+    for (String name : names) {
+      if (!TOLERATED.contains(name) && !(isRank && OF_RANK.contains(name))) {
+        properties.put(name, System.getProperty(name, ""));
+      }
+    }
+    return properties;
+  }
+
+  /** Those of this JVM, and those among the options that a user has given for the ranks' JVMs. */
+  public static JobProperties of(List<String> jvmOptions) throws LaunchException {
+    JobProperties properties = ofThisJvm();
+    properties.putAll(jvmOptions);
+    return properties;
+  }
+
+  /** Those of this JVM and of all programs. One program's hold for the whole job. */
+  public static JobProperties ofPrograms(List<Program> programs) throws LaunchException {
+    JobProperties properties = ofThisJvm();
+    for (Program program : programs) {
+      StringTokenizer words =
+          new StringTokenizer(RankCommand.optionsIn(program.environment()), " \t\r\n\"'");
+      while (words.hasMoreTokens()) {
+        properties.putOption(words.nextToken(), true);
+      }
+      properties.putAll(program.jvmOptions());
+    }
+    return properties;
+  }
+
+  /** Checks the JVM options of a program that is about to be spawned. */
+  public static void checkSpawned(List<String> jvmOptions) throws LaunchException {
+    JobProperties properties = new JobProperties();
+    properties.putAll(jvmOptions);
+    for (String name : FOR_LAUNCHER) {
+      properties.refuse(name, "it has no effect on a spawned job");
+    }
+  }
+
+  /** The options that a spawned program takes over from its parent's, and then its own. */
+  public static List<String> forSpawned(Program parent, List<String> own) {
+    List<String> options = new ArrayList<>();
+    for (String option : parent.jvmOptions()) {
+      for (String name : FOR_RANKS) {
+        if (option.startsWith("-D" + name + "=")) {
+          options.add(option);
+        }
+      }
+    }
+    options.addAll(own);
+    return options;
+  }
+
+  /** Checks this JVM, a rank that a script has started with options that no launcher has seen. */
+  public static void checkStartedByScript(RankProcess rank, int ranks) {
+    try {
+      JobProperties properties = ofThisJvm().setFromOption(RANKS, ranks);
+      String inherited = RankCommand.optionsIn(Map.of());
+      for (String name : List.of(THREADS, TIMEOUT)) {
+        if (!inherited.contains("-D" + name)) {
+          properties.refuse(
+              name, "the launcher cannot see the options that a script gives to java");
+        }
+      }
+    } catch (LaunchException e) {
+      rank.fail(ExitStatus.FAILURE, "huddle: " + e.getMessage());
+    }
+  }
+
+  private void putAll(List<String> jvmOptions) throws LaunchException {
+    for (String option : jvmOptions) {
+      putOption(option, false);
+    }
+  }
+
+  private void putOption(String option, boolean inherited) throws LaunchException {
+    if (option.startsWith("-D")) {
+      int equals = option.indexOf('=');
+      String name = option.substring(2, equals < 0 ? option.length() : equals);
+      if (!(inherited && (TOLERATED.contains(name) || OF_RANK.contains(name)))) {
+        put(name, equals < 0 ? "" : option.substring(equals + 1));
+      }
+    }
+  }
+
+  private void put(String name, String value) throws LaunchException {
+    if (name.regionMatches(true, 0, PREFIX, 0, PREFIX.length())) {
+      values.put(name, canonical(name, value));
+    }
+  }
+
+  /** Ranks read the text that the user gave, so it may be only what the JDK's getters accept. */
+  private static String canonical(String name, String value) throws LaunchException {
+    return switch (name) {
+      case RANKS ->
+          number(
+              name,
+              value,
+              1,
+              SegmentDescriptor.MAX_RANKS,
+              "a number of ranks, 1 to " + SegmentDescriptor.MAX_RANKS);
+      case TIMEOUT ->
+          number(
+              name, value, 0, Integer.MAX_VALUE, "a positive number of seconds, or 0 for no limit");
+      case THREADS -> flag(name, value.isBlank() ? "true" : value.strip());
+      case CHECK, MESSAGES_ONLY -> flag(name, value);
+      case SEED -> seed(value);
+      default -> throw refusal(name, value, adviceOnUnknown(name));
+    };
+  }
+
+  private static String number(String name, String value, int least, int most, String wanted)
+      throws LaunchException {
+    try {
+      int number = Integer.parseInt(value.strip());
+      if (number >= least && number <= most) {
+        return Integer.toString(number);
+      }
+    } catch (NumberFormatException notNumber) {
+      // It is refused like a number that is out of range.
+    }
+    throw refusal(name, value, "give " + wanted);
+  }
+
+  private static String flag(String name, String value) throws LaunchException {
+    if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
+      throw refusal(name, value, "give true or false");
+    }
+    return Boolean.toString(Boolean.parseBoolean(value));
+  }
+
+  private static String seed(String value) throws LaunchException {
+    try {
+      return Long.decode(value).toString();
+    } catch (NumberFormatException e) {
+      throw refusal(SEED, value, "give a whole number of at most 64 bits");
+    }
+  }
+
+  private static String adviceOnUnknown(String name) {
+    String word = name.substring(PREFIX.length());
+    if (OPTIONS_ONLY.contains(word)) {
+      return "there is no such property. Start the program with huddle run --" + word;
+    }
+    return (OF_RANK.contains(name) ? "only Huddle sets this property" : "there is no such property")
+        + ". You can set "
+        + String.join(", ", FOR_LAUNCHER)
+        + ", "
+        + String.join(", ", FOR_RANKS);
+  }
+
+  private static LaunchException refusal(String name, String value, String reason) {
+    return new LaunchException("-D" + name + "=" + value + ": " + reason);
+  }
+
+  /** Adds what a command's own option says, and refuses a property that says otherwise. */
+  public JobProperties setFromOption(String name, Object option) throws LaunchException {
+    String given = values.put(name, option.toString());
+    if (given != null && !given.equals(option.toString())) {
+      throw refusal(name, given, "the command that starts the job makes it " + option);
+    }
+    return this;
+  }
+
+  /** Refuses a property that this way of starting cannot honour, unless it asks for nothing. */
+  public void refuse(String name, String reason) throws LaunchException {
+    String value = values.get(name);
+    if (value != null && !value.equals("false") && !(name.equals(TIMEOUT) && value.equals("0"))) {
+      throw refusal(name, value, reason);
+    }
+  }
+
+  /** Refuses what only Huddle's own launcher can do. */
+  public void refuseUnderExternalLauncher() throws LaunchException {
+    for (String name : List.of(RANKS, THREADS, TIMEOUT, CHECK, SEED)) {
+      refuse(name, "it needs all ranks on one host, under huddle run");
+    }
+  }
+
+  public boolean has(String name) {
+    return values.containsKey(name);
+  }
+
+  public int ranks(int usual) {
+    String ranks = values.get(RANKS);
+    return ranks == null ? usual : Integer.parseInt(ranks);
+  }
+
+  public boolean asThreads() {
+    return Boolean.parseBoolean(values.get(THREADS));
+  }
+
+  /** Zero for no limit. */
+  public Duration timeout() {
+    return Duration.ofSeconds(Long.parseLong(values.getOrDefault(TIMEOUT, "0")));
+  }
+
+  public boolean check() {
+    return Boolean.parseBoolean(values.get(CHECK));
+  }
+
+  /** The same under {@code --check}. */
+  public JobProperties checked() {
+    JobProperties checked = new JobProperties();
+    checked.values.putAll(values);
+    checked.values.put(CHECK, "true");
+    return checked;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof JobProperties properties && values.equals(properties.values);
+  }
+
+  @Override
+  public int hashCode() {
+    return values.hashCode();
+  }
+
+  /** The same program, whose ranks get the properties that they read. */
+  public Program applyTo(Program program) {
+    List<String> options = new ArrayList<>();
+    for (String name : FOR_RANKS) {
+      if (has(name)) {
+        options.add("-D" + name + "=" + values.get(name));
+      }
+    }
+    return program.withJvmOptions(options);
+  }
+
+  /** Returns the job's status, after saying of a failure under {@code --check} how it ran. */
+  public int printCheckFooterIfFailed(int status) {
+    if (check() && status != 0) {
+      System.err.println(checkFooter());
+    }
+    return status;
+  }
+
+  /** The last line of a failure under {@code --check}, which tells how to repeat it. */
+  public String checkFooter() {
+    return "huddle: this job ran with --check"
+        + (has(SEED) ? " --seed " + values.get(SEED) : "")
+        + ", where a send waits for its receive, and a collective for all ranks.";
+  }
+}

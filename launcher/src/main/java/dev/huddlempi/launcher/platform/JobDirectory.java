@@ -1,0 +1,233 @@
+package dev.huddlempi.launcher.platform;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.transport.segment.JobSegment;
+import java.io.Closeable;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * The private directory, {@code huddle-<launcher's pid>-<random>}, of all of a job's files. A
+ * spawned job's has the name of the launcher's first, and a number.
+ */
+public final class JobDirectory implements Closeable {
+  private static final String PREFIX = "huddle-";
+  private static final String OWN_PREFIX = PREFIX + ProcessHandle.current().pid() + "-";
+
+  /** Ranks bind Unix-domain sockets in the directory, and their paths have about 100 bytes. */
+  private static final int MAX_PARENT_BYTES = 60;
+
+  /** No living launcher takes this long from making its directory to making its segment. */
+  private static final long SET_UP_MILLIS = 60_000;
+
+  /** A rank that has not yet seen the job's end may add a file while the others are deleted. */
+  private static final int DELETE_ATTEMPTS = 3;
+
+  /** For the thread that unmaps what has been collected. */
+  private static final long UNMAP_NANOS = 50_000_000;
+
+  private final Path path;
+  private final RankStatusFile roster;
+
+  private JobDirectory(Path path) throws IOException {
+    this.path = Files.createDirectory(path, permissions(path, "rwx------"));
+    try {
+      createFile(RankStatusFile.FILE_NAME);
+      roster = new RankStatusFile(path);
+      roster.lock();
+    } catch (IOException e) {
+      delete(path);
+      throw e;
+    }
+  }
+
+  /** Where a job's directory may be, best first. */
+  public static List<Path> usualParents() {
+    List<Path> parents = new ArrayList<>();
+    String[] names = {"/dev/shm", System.getenv("TMPDIR"), System.getProperty("java.io.tmpdir")};
+    for (String name : names) {
+      if (name != null && new File(name).isDirectory()) {
+        parents.add(Path.of(name).toAbsolutePath());
+      }
+    }
+    return parents;
+  }
+
+  public static String freshName() {
+    return OWN_PREFIX
+        + Integer.toString(ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE), 36);
+  }
+
+  public String spawnedName(int number) {
+    return path.getFileName() + "." + number;
+  }
+
+  /** The name of the first job of the launcher that runs this one. */
+  public static String firstName(Path job) {
+    return job.toFile().getName().split("\\.", 2)[0];
+  }
+
+  public static boolean isJobName(String name) {
+    return name.matches(PREFIX + "\\d+-[0-9a-z]+(\\.\\d+)?");
+  }
+
+  public static boolean isOfSameUser(Path other, Path own) throws IOException {
+    return Files.isDirectory(other, NOFOLLOW_LINKS)
+        && Files.getOwner(other, NOFOLLOW_LINKS).equals(Files.getOwner(own));
+  }
+
+  /** Makes a directory in the first parent with room, and sweeps all parents of dead jobs. */
+  public static JobDirectory create(String name, List<Path> parents, long bytes)
+      throws LaunchException {
+    StringBuilder refusals = new StringBuilder();
+    for (Path parent : parents) {
+      try {
+        return createIn(parent, name, parents, bytes);
+      } catch (IOException e) {
+        refusals.append("\n  ").append(parent).append(": ");
+        refusals.append(e.getClass() == IOException.class ? e.getMessage() : e);
+      }
+    }
+    throw new LaunchException(
+        "found no place for the job's "
+            + Math.max(1, bytes >> 20)
+            + " MiB of shared memory. Make room, use fewer ranks, or set TMPDIR."
+            + refusals);
+  }
+
+  private static JobDirectory createIn(Path parent, String name, List<Path> swept, long bytes)
+      throws IOException {
+    if (parent.toString().getBytes(UTF_8).length > MAX_PARENT_BYTES) {
+      throw new IOException("the path is longer than " + MAX_PARENT_BYTES + " bytes");
+    }
+    JobDirectory directory = new JobDirectory(parent.resolve(name));
+
+    for (Path other : swept) {
+      directory.sweep(other);
+    }
+    long room = parent.toFile().getUsableSpace();
+    if (room < bytes) {
+      directory.close();
+      throw new IOException("only " + (room >> 20) + " MiB are free");
+    }
+    return directory;
+  }
+
+  static boolean isPosix(Path path) {
+    return path.getFileSystem().supportedFileAttributeViews().contains("posix");
+  }
+
+  private static FileAttribute<?>[] permissions(Path path, String mode) {
+    return isPosix(path)
+        ? new FileAttribute<?>[] {
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))
+        }
+        : new FileAttribute<?>[0];
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  public RankStatusFile roster() {
+    return roster;
+  }
+
+  public Path createFile(String name) throws IOException {
+    return createPrivateFile(path.resolve(name));
+  }
+
+  public static Path createPrivateFile(Path file) throws IOException {
+    return Files.createFile(file, permissions(file, "rw-------"));
+  }
+
+  /** Deletes what this user's jobs left when all their processes were killed at once. */
+  private void sweep(Path parent) {
+    for (String name : names(parent)) {
+      // Looking at a roster of this JVM's would unlock it.
+      if (name.startsWith(PREFIX) && !name.startsWith(OWN_PREFIX)) {
+        Path other = parent.resolve(name);
+        if (isAbandoned(other)) {
+          delete(other);
+        }
+      }
+    }
+  }
+
+  private boolean isAbandoned(Path other) {
+    try {
+      if (!isOfSameUser(other, path)) {
+        return false;
+      }
+      long age = System.currentTimeMillis() - other.toFile().lastModified();
+      if (age < SET_UP_MILLIS && !Files.exists(other.resolve(JobSegment.FILE_NAME))) {
+        return false;
+      }
+      try (RankStatusFile theirs = new RankStatusFile(other)) {
+        return !theirs.isLocked() && isJobName(other.toFile().getName());
+      }
+    } catch (IOException notOfAJob) {
+      return false;
+    }
+  }
+
+  /** Deletes as much as it can. The roster goes last, so that a sweep can finish the work. */
+  public static void delete(Path directory) {
+    for (int attempt = 0; attempt < DELETE_ATTEMPTS && directory.toFile().exists(); attempt++) {
+      boolean emptied = true;
+      for (String name : names(directory)) {
+        emptied &= name.equals(RankStatusFile.FILE_NAME) || deleteTree(directory.resolve(name));
+      }
+      if (emptied) {
+        deleteTree(directory);
+      }
+    }
+  }
+
+  /**
+   * For a system that keeps a file while it is mapped: only a garbage collection ends the mappings
+   * of a job that is no longer reachable.
+   */
+  public static void deleteOnceUnmapped(Path directory) {
+    for (int attempt = 0; attempt < DELETE_ATTEMPTS && directory.toFile().exists(); attempt++) {
+      System.gc();
+      LockSupport.parkNanos(UNMAP_NANOS);
+      delete(directory);
+    }
+  }
+
+  private static boolean deleteTree(Path root) {
+    if (root.toFile().isDirectory() && !Files.isSymbolicLink(root)) {
+      for (String name : names(root)) {
+        deleteTree(root.resolve(name));
+      }
+    }
+    return root.toFile().delete() || !root.toFile().exists();
+  }
+
+  public static String[] names(Path directory) {
+    String[] names = directory.toFile().list();
+    return names == null ? new String[0] : names;
+  }
+
+  @Override
+  public void close() {
+    try {
+      roster.close();
+    } catch (IOException e) {
+      // Nothing in the file is needed any more.
+    }
+    delete(path);
+  }
+}

@@ -1,0 +1,88 @@
+package dev.huddlempi.launcher.rank;
+
+import dev.huddlempi.launcher.protocol.WriteOrderLog;
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+
+/** A rank's standard output or error, which announces each write in the {@link WriteOrderLog}. */
+public final class LoggedStream extends OutputStream {
+  /** The numbers of the rank's two pipes and the path of the log, with spaces between them. */
+  public static final String VARIABLE = "HUDDLE_OUTPUT";
+
+  private final FileOutputStream target;
+  private final WriteOrderLog log;
+  private final int pipe;
+
+  private LoggedStream(FileDescriptor descriptor, WriteOrderLog log, int pipe) {
+    target = new FileOutputStream(descriptor);
+    this.log = log;
+    this.pipe = pipe;
+  }
+
+  public static String describe(int stdoutPipe, int stderrPipe, Path log) {
+    return stdoutPipe + " " + stderrPipe + " " + log;
+  }
+
+  /** Replaces {@code System.out} and {@code System.err}, unless an agent has done so already. */
+  static void install() {
+    String description = System.getenv(VARIABLE);
+    if (description == null
+        || System.out.getClass() != PrintStream.class
+        || System.err.getClass() != PrintStream.class) {
+      return;
+    }
+    String[] parts = description.split(" ", 3);
+    try {
+      WriteOrderLog log = new WriteOrderLog(Path.of(parts[2]));
+      System.setOut(printer(FileDescriptor.out, "stdout", log, Integer.parseInt(parts[0])));
+      System.setErr(printer(FileDescriptor.err, "stderr", log, Integer.parseInt(parts[1])));
+    } catch (IOException jobHasEnded) {
+      // The rank is about to be ended too, and its own streams serve until then.
+    }
+  }
+
+  /** Buffers and encodes as the JVM's own stream does, whose property has a prefix in Java 17. */
+  private static PrintStream printer(
+      FileDescriptor descriptor, String name, WriteOrderLog log, int pipe) {
+    String property = name + ".encoding";
+    String encoding =
+        System.getProperty(Runtime.version().feature() < 19 ? "sun." + property : property);
+    Charset charset;
+    try {
+      charset = Charset.forName(encoding);
+    } catch (IllegalArgumentException unsetOrUnknown) {
+      charset = Charset.defaultCharset();
+    }
+    return new PrintStream(
+        new BufferedOutputStream(new LoggedStream(descriptor, log, pipe)), true, charset);
+  }
+
+  @Override
+  public void write(int value) throws IOException {
+    write(new byte[] {(byte) value}, 0, 1);
+  }
+
+  @Override
+  public void write(byte[] bytes, int offset, int length) throws IOException {
+    if (log.isLost(pipe) || !target.getFD().valid()) {
+      throw new IOException("the job's output cannot be written");
+    }
+    for (int done = 0; done < length; ) {
+      int part = Math.min(length - done, WriteOrderLog.FIELD_MAX);
+      log.append(pipe, part);
+      target.write(bytes, offset + done, part);
+      done += part;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    target.close();
+  }
+}

@@ -1,0 +1,166 @@
+package dev.huddlempi.launcher.rank;
+
+import dev.huddlempi.launcher.platform.ChildProcesses;
+import dev.huddlempi.launcher.platform.JobDirectory;
+import dev.huddlempi.launcher.platform.RankStatusFile;
+import dev.huddlempi.launcher.platform.RankStatusFile.Notice;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rank's tie to its launcher. If the launcher dies, the rank deletes the job's files and ends.
+ *
+ * <p>It polls, since a thread blocked in native code would delay the JVM's exit by 300 ms.
+ */
+final class ProcessLifecycle implements RankLifecycle {
+  private static final long POLL_NANOS = 250_000_000;
+
+  private final Path directory;
+  private final int rank;
+  private @Nullable RankStatusFile roster;
+  private boolean started;
+  private volatile boolean exitsForHuddle;
+
+  ProcessLifecycle(Path directory, int rank) {
+    this.directory = directory;
+    this.rank = rank;
+  }
+
+  @Override
+  public synchronized void start() {
+    if (started) {
+      return;
+    }
+    started = true;
+    announce(Notice.STARTED);
+    // Outside the program's thread group, whose threads it may count, join or interrupt.
+    Thread watcher =
+        new Thread(rootGroup(), "huddle-lifeline") {
+          @Override
+          public void run() {
+            watch();
+          }
+        };
+    watcher.setDaemon(true);
+    watcher.start();
+    atExit(
+        new Thread("huddle-departure") {
+          @Override
+          public void run() {
+            if (!isSignalled()) {
+              announce(!exitsForHuddle && isExitCalled() ? Notice.EXIT_CALLED : Notice.EXITING);
+            }
+            endIfOrphaned();
+          }
+        });
+  }
+
+  @Override
+  public void watch() {
+    while (true) {
+      Thread.interrupted();
+      LockSupport.parkNanos(POLL_NANOS);
+      try {
+        endIfOrphaned();
+      } catch (OutOfMemoryError e) {
+        // The program may yet recover, and must still be watched then.
+      }
+    }
+  }
+
+  @Override
+  public void atExit(Thread hook) {
+    Runtime.getRuntime().addShutdownHook(hook);
+  }
+
+  @Override
+  public void exit() {
+    exitsForHuddle = true;
+    RankLifecycle.super.exit();
+  }
+
+  @Override
+  public void halt(int status) {
+    Runtime.getRuntime().halt(status);
+  }
+
+  @Override
+  public void announce(Notice notice) {
+    try {
+      roster().announce(rank, notice);
+    } catch (IOException e) {
+      endIfOrphaned();
+    }
+  }
+
+  @Override
+  public void endIfOrphaned() {
+    if (launcherLives()) {
+      return;
+    }
+    try {
+      JobDirectory.delete(directory);
+      ChildProcesses.killDescendants(ProcessHandle.current());
+      ChildProcesses.killMarked(ChildProcesses.mark(directory, rank), 0);
+    } finally {
+      Runtime.getRuntime().halt(1);
+    }
+  }
+
+  private boolean launcherLives() {
+    try {
+      return roster().isLocked();
+    } catch (IOException e) {
+      // Either another rank has cleaned up already, or this one is out of file descriptors.
+      return directory.resolve(RankStatusFile.FILE_NAME).toFile().exists();
+    }
+  }
+
+  private synchronized RankStatusFile roster() throws IOException {
+    if (roster == null) {
+      roster = new RankStatusFile(directory);
+    }
+    return roster;
+  }
+
+  /** The JVM shuts down for a signal on a thread that it names after the signal. */
+  private static boolean isSignalled() {
+    for (Thread thread : threads(false)) {
+      if (thread.getName().startsWith("SIG") && thread.getName().endsWith(" handler")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** A thread that has called {@code System.exit} stays in that call while the hooks run. */
+  private static boolean isExitCalled() {
+    for (Thread thread : threads(true)) {
+      if (thread.getThreadGroup() != rootGroup() && thread != Thread.currentThread()) {
+        for (StackTraceElement frame : thread.getStackTrace()) {
+          if (frame.getMethodName().equals("exit")
+              && frame.getClassName().equals(Runtime.class.getName())) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+
+  private static Thread[] threads(boolean inAllGroups) {
+    Thread[] threads = new Thread[2 * rootGroup().activeCount()];
+    return Arrays.copyOf(threads, rootGroup().enumerate(threads, inAllGroups));
+  }
+
+  private static ThreadGroup rootGroup() {
+    ThreadGroup group = Thread.currentThread().getThreadGroup();
+    while (group.getParent() != null) {
+      group = group.getParent();
+    }
+    return group;
+  }
+}

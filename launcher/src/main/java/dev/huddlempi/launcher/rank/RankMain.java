@@ -1,0 +1,73 @@
+package dev.huddlempi.launcher.rank;
+
+import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.platform.ExitStatus;
+import dev.huddlempi.launcher.platform.RankStatusFile;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.lang.reflect.InvocationTargetException;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.IntConsumer;
+
+/** Where every rank starts. The arguments are the program's main class, then the program's own. */
+public final class RankMain {
+  private RankMain() {}
+
+  public static void main(String[] args) {
+    // It comes first, because the rank keeps the standard error that it finds for its reports.
+    LoggedStream.install();
+    RankProcess process = RankProcess.current().orElseThrow();
+    try {
+      process.host().start();
+    } catch (IllegalStateException shuttingDown) {
+      // The job ended while this rank was starting, and the JVM is about to halt.
+      process.host().watch();
+    }
+    EarlyInputGuard.guard(process);
+    runInOwnJvm(process, args);
+  }
+
+  /** Where a rank starts under a site's launcher, once it has joined the site's job. */
+  public static void runInExternalJob(ExternalJob site, String[] args) {
+    runInOwnJvm(
+        RankProcess.become(Optional.empty(), site.rank(), new ExternalLifecycle(site), System.err),
+        args);
+  }
+
+  private static void runInOwnJvm(RankProcess process, String[] args) {
+    UncaughtExceptions uncaught = new UncaughtExceptions(process);
+    Thread.setDefaultUncaughtExceptionHandler(uncaught);
+    runProgram(process, uncaught, args);
+  }
+
+  /** What a {@link ThreadRank} calls, in its class loader. */
+  public static void runAsThread(
+      Path directory, int rank, IntConsumer exit, OutputStream report, String[] args)
+      throws IOException, InterruptedException {
+    ThreadLifecycle host = new ThreadLifecycle(rank, new RankStatusFile(directory), exit);
+    RankProcess process =
+        RankProcess.become(
+            Optional.of(directory),
+            rank,
+            host,
+            new PrintStream(report, true, Charset.defaultCharset()));
+    host.run(() -> runProgram(process, new UncaughtExceptions(process), args));
+  }
+
+  private static void runProgram(RankProcess process, UncaughtExceptions uncaught, String[] args) {
+    try {
+      MainMethod.find(args[0]).invoke(Arrays.copyOfRange(args, 1, args.length));
+    } catch (LaunchException e) {
+      process.fail(ExitStatus.FAILURE, "huddle: " + e.getMessage());
+    } catch (InvocationTargetException e) {
+      uncaught.mainThrew(e.getTargetException());
+    } catch (Error e) {
+      // A static initialiser's failure is not wrapped.
+      uncaught.mainThrew(e);
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package dev.huddlempi.launcher.spawn;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.huddlempi.launcher.platform.JobDirectory;
+import dev.huddlempi.launcher.platform.RankStatusFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** What a rank can find out about the user's other jobs, each known by its directory. */
+public final class OtherJobs {
+  private OtherJobs() {}
+
+  /** Whether one launcher runs both, and so includes both in its search for a deadlock. */
+  public static boolean shareLauncher(Path job, Path ownJob) {
+    return JobDirectory.firstName(job).equals(JobDirectory.firstName(ownJob));
+  }
+
+  /**
+   * Whether a directory is that of a job of this user whose launcher lives. Only one thread of a
+   * JVM may try a file's lock at a time, and the own roster is the lifeline's.
+   */
+  public static synchronized boolean isRunning(Path job, Path ownJob) {
+    try {
+      if (!JobDirectory.isOfSameUser(job, ownJob)) {
+        return false;
+      }
+      if (Files.isSameFile(job, ownJob)) {
+        return true;
+      }
+      try (RankStatusFile roster = new RankStatusFile(job)) {
+        return roster.isLocked();
+      }
+    } catch (IOException ended) {
+      return false;
+    }
+  }
+
+  /** The user's running jobs that have a file of this name. */
+  static List<Path> having(String fileName, Path ownJob) {
+    Set<Path> parents = new LinkedHashSet<>(JobDirectory.usualParents());
+    parents.add(requireNonNull(ownJob.getParent()));
+    Map<String, Path> jobs = new TreeMap<>();
+    for (Path parent : parents) {
+      for (String name : JobDirectory.names(parent)) {
+        if (JobDirectory.isJobName(name)
+            && Files.exists(parent.resolve(name).resolve(fileName))
+            && isRunning(parent.resolve(name), ownJob)) {
+          // By name, since two parents may be one directory.
+          jobs.put(name, parent.resolve(name));
+        }
+      }
+    }
+    return List.copyOf(jobs.values());
+  }
+}

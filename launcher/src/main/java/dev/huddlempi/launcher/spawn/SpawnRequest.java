@@ -1,0 +1,152 @@
+package dev.huddlempi.launcher.spawn;
+
+import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.jvm.JavaCommand;
+import dev.huddlempi.launcher.jvm.JobProperties;
+import dev.huddlempi.launcher.jvm.Program;
+import dev.huddlempi.launcher.jvm.RunnableJar;
+import dev.huddlempi.launcher.rank.RankProcess;
+import java.io.File;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What a rank asks its launcher to start. */
+public final class SpawnRequest implements Serializable {
+  private static final long serialVersionUID = 1;
+  private static final String DESK_NAME = "spawns";
+
+  private final LeaderAddress parent;
+  private final ArrayList<Part> parts = new ArrayList<>();
+
+  /** Either {@code executable} or {@code mainClass} is empty. */
+  private record Part(
+      int ranks,
+      String executable,
+      String mainClass,
+      List<String> classPath,
+      List<String> jvmOptions,
+      List<String> arguments,
+      String directory)
+      implements Serializable {}
+
+  public SpawnRequest(LeaderAddress parent) {
+    this.parent = parent;
+  }
+
+  public static RequestDirectory deskOf(Path jobDirectory) {
+    return new RequestDirectory(jobDirectory.resolve(DESK_NAME));
+  }
+
+  /** Adds ranks that run a command line. They get this JVM's class path too. */
+  public void add(int ranks, List<String> line, Path workingDirectory) throws LaunchException {
+
+    Path directory = workingDirectory.toAbsolutePath();
+    if (!Files.isDirectory(directory)) {
+      throw new LaunchException("the working directory " + directory + " does not exist");
+    }
+    if (line.isEmpty()) {
+      throw new LaunchException("the command is empty");
+    }
+    List<String> words = List.copyOf(line.subList(1, line.size()));
+    parts.add(
+        JavaCommand.isJava(line.get(0))
+            ? javaPart(ranks, JavaCommand.parse(words), directory)
+            : new Part(
+                ranks,
+                locate(line.get(0), directory),
+                "",
+                ownClassPath(),
+                List.of(),
+                words,
+                directory.toString()));
+  }
+
+  /** Looks in the working directory, and for a bare name also along the PATH. */
+  private static String locate(String executable, Path directory) throws LaunchException {
+    String path = executable.contains("/") ? "" : System.getenv().getOrDefault("PATH", "");
+    for (String place : (path + File.pathSeparator).split(File.pathSeparator, -1)) {
+      File file = new File(executable);
+      file = file.isAbsolute() ? file : new File(directory.resolve(place).toFile(), executable);
+      if (file.isFile() && file.canExecute()) {
+        return file.getPath();
+      }
+    }
+    throw new LaunchException("there is no executable file \"" + executable + "\"");
+  }
+
+  private static List<String> ownClassPath() {
+    return List.of(System.getProperty("java.class.path").split(File.pathSeparator, -1));
+  }
+
+  private static Part javaPart(int ranks, JavaCommand command, Path directory)
+      throws LaunchException {
+    List<String> classPath = new ArrayList<>();
+    JobProperties.checkSpawned(command.jvmOptions());
+    List<String> options = new ArrayList<>(command.jvmOptions());
+    String mainClass = command.program();
+    if (command.form() == JavaCommand.Form.SOURCE) {
+      throw new LaunchException(mainClass + " is a source file. Compile it, and name its class");
+    }
+    if (command.form() == JavaCommand.Form.JAR) {
+      Path jar = directory.resolve(command.program());
+      RunnableJar runnable = RunnableJar.read(jar);
+      mainClass = runnable.mainClass();
+      options.addAll(runnable.jvmOptions());
+      classPath.add(jar.toString());
+    }
+    // A default must not hide the parent's classes, which may have been compiled in memory.
+    List<String> named =
+        command.classPath(directory, System.getenv()).stream().map(Path::toString).toList();
+    List<String> inherited = ownClassPath();
+
+    boolean given = command.givenClassPath().isPresent();
+    classPath.addAll(given ? named : inherited);
+    classPath.addAll(given ? inherited : named);
+    return new Part(
+        ranks,
+        "",
+        mainClass,
+        classPath.stream().distinct().toList(),
+        options,
+        command.arguments(),
+        directory.toString());
+  }
+
+  /** Returns rank 0 of the new job, once all its ranks have called Init. */
+  public LeaderAddress submit() throws LaunchException, IOException {
+    // A rank does not outlive its launcher.
+    return deskOf(Path.of(parent.address())).ask(this, () -> true).orElseThrow();
+  }
+
+  public LeaderAddress parent() {
+    return parent;
+  }
+
+  /** The programs, with the environment of the one that spawns them. */
+  public List<Program> programs(Program spawner) {
+    Map<String, String> environment = new HashMap<>(spawner.environment());
+    environment.put(RankProcess.PARENT_VARIABLE, parent.format());
+    List<Program> programs = new ArrayList<>();
+    for (Part part : parts) {
+      Program program =
+          new Program(
+              part.ranks,
+              new Program.Code(
+                  part.mainClass, part.classPath.stream().map(Path::of).toList(), Map.of()),
+              JobProperties.forSpawned(spawner, part.jvmOptions),
+              rank -> part.arguments,
+              environment,
+              Path.of(part.directory),
+              spawner.convention());
+      programs.add(
+          part.executable.isEmpty() ? program : program.startedBy(Path.of(part.executable)));
+    }
+    return programs;
+  }
+}

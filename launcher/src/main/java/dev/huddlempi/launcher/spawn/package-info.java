@@ -1,0 +1,8 @@
+/**
+ * Internal: how a rank reaches another job for spawn, accept, connect and the name service.
+ * Requests and replies are files in the jobs' directories.
+ */
+@NullMarked
+package dev.huddlempi.launcher.spawn;
+
+import org.jspecify.annotations.NullMarked;
