@@ -1,4 +1,4 @@
-// Draws what lies in view. Its work depends on the pixels, and little on the number of calls.
+// Draws the visible part of the timeline. The work grows with the pixels, not with the number of calls.
 
 const COLORS = { send: '#2f7fd1', receive: '#e08a1e', collective: '#2e9e6b', other: '#8a93a6', stuck: '#c62828' };
 const LEFT = 84;
@@ -13,7 +13,7 @@ const chart = document.getElementById('chart');
 const canvas = chart.querySelector('canvas');
 const graphics = canvas.getContext('2d');
 
-// Only what begins before the cutoff is shown.
+// The visible range of time. In step-by-step mode, calls that begin after the cutoff are hidden.
 const view = { clock: realClock(), from: 0, to: 1, cutoff: Infinity };
 
 const plotWidth = () => canvas.width / devicePixelRatio - LEFT - RIGHT;
@@ -22,7 +22,7 @@ const timeAt = x => view.from + (x - LEFT) / plotWidth() * (view.to - view.from)
 const middleOf = lane => TOP + (lane.row + 0.5) * LANE;
 const yOf = call => middleOf(lanes[calls.lane[call]]);
 
-/** The place in a lane of its first call that ends at a time or later. */
+/** The index, in a lane's calls, of the first that ends at or after a time. */
 function firstEndingFrom(lane, time) {
   let low = 0;
   for (let high = lane.calls.length; low < high;) {
@@ -63,9 +63,9 @@ function drawAxis(height) {
   }
 }
 
-/** At most so many, evenly chosen. */
-function sample(items, most) {
-  const stride = Math.ceil(items.length / most);
+/** At most `limit` of the items, evenly spaced. */
+function sample(items, limit) {
+  const stride = Math.ceil(items.length / limit);
   return stride <= 1 ? items : items.filter((item, i) => i % stride === 0);
 }
 
@@ -94,8 +94,8 @@ function drawLane(lane) {
   const y = middleOf(lane);
   graphics.fillStyle = '#c9ced9';
   graphics.fillRect(LEFT, y, plotWidth(), 1);
-  for (let place = firstEndingFrom(lane, view.from); place < lane.calls.length;) {
-    const call = lane.calls[place];
+  for (let index = firstEndingFrom(lane, view.from); index < lane.calls.length;) {
+    const call = lane.calls[index];
     if (start[call] > Math.min(view.to, view.cutoff)) break;
     const left = clipped(xOf(start[call]));
     const width = Math.max(1, clipped(xOf(Math.min(end[call], view.cutoff))) - left);
@@ -106,7 +106,7 @@ function drawLane(lane) {
       graphics.fillText(siteOf(call).call, left + 3, y);
     }
     // Skips the calls that would be drawn on the same pixel.
-    place = Math.max(place + 1, firstEndingFrom(lane, timeAt(left + width)));
+    index = Math.max(index + 1, firstEndingFrom(lane, timeAt(left + width)));
   }
 }
 
@@ -114,7 +114,7 @@ function drawLabels(height) {
   graphics.clearRect(0, 0, LEFT, height);
   for (const lane of rows) {
     graphics.fillStyle = cycle.includes(lane.rank) ? COLORS.stuck : '#1d2330';
-    graphics.fillText(lane.thread === 0 ? `rank ${lane.rank}` : `  ${lane.name}`, 10, middleOf(lane), LEFT - 14);
+    graphics.fillText(lane.number === 0 ? `rank ${lane.rank}` : `  ${lane.name}`, 10, middleOf(lane), LEFT - 14);
   }
 }
 
@@ -124,7 +124,7 @@ function svg(name, attributes) {
   return element;
 }
 
-/** From the start of the sending call to the end of the receiving one, cut at the view's edges. */
+/** A message's arrow, from the start of the sending call to the end of the receiving one, clipped to the view. */
 function arrow(send) {
   const from = operations.call[send];
   const to = operations.call[operations.partner[send]];
@@ -139,7 +139,7 @@ function arrow(send) {
   });
 }
 
-/** In the right margin, from each rank of a deadlock's cycle to the one that it waits for. */
+/** The arrows in the right margin, from each rank of a deadlock's cycle to the rank that it waits for. */
 function cycleArrows() {
   const x = LEFT + plotWidth() + 2;
   const laneOf = rank => rows.find(lane => lane.rank === rank);

@@ -1,4 +1,4 @@
-// The run as columns of typed arrays, which keeps a million calls small and quick to search.
+// Loads the journal into columns of typed arrays, which keep a million calls small and quick to search.
 
 const ANY = -(2 ** 31);
 const tables = JSON.parse(document.getElementById('tables').textContent);
@@ -26,12 +26,12 @@ const operations = columns(tables.operations, {
   tag: Int32Array, id: Int32Array, bytes: Float64Array, partner: Int32Array,
 });
 
-// Every rank has a lane, even one that made no call. A lane lists its calls in order.
+// A lane is one thread's row in the chart, and lists its calls in order. Even a rank without calls has one.
 const lanes = tables.lanes.map(lane => ({ ...lane, calls: [] }));
 for (let rank = 0; rank < tables.ranks; rank++) {
-  if (!lanes.some(lane => lane.rank === rank)) lanes.push({ rank, thread: 0, name: '', calls: [] });
+  if (!lanes.some(lane => lane.rank === rank)) lanes.push({ rank, number: 0, name: '', calls: [] });
 }
-const rows = [...lanes].sort((a, b) => a.rank - b.rank || a.thread - b.thread);
+const rows = [...lanes].sort((a, b) => a.rank - b.rank || a.number - b.number);
 rows.forEach((lane, row) => { lane.row = row; });
 
 function readRows(data) {
@@ -92,7 +92,7 @@ function pairMessages() {
   return sends;
 }
 
-/** A band is the calls of one collective. A call that holds several is in that of its first. */
+/** Groups the ranks' calls of each collective, which are drawn as one band. Only a call's first collective counts. */
 function gatherBands() {
   const known = new Map();
   const bands = [];

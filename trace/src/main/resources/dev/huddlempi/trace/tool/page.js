@@ -1,4 +1,4 @@
-// The page around the chart, and what the mouse and the keys do.
+// Fills in the page around the chart, and handles the mouse and the keys.
 
 const MAX_MATRIX_RANKS = 64;
 const STEPS_IN_VIEW = 12;
@@ -27,7 +27,7 @@ function showHeading() {
   }
 }
 
-/** In a large job, a cell stands for several ranks. */
+/** Shows the traffic between ranks. In a large job, a cell stands for several ranks. */
 function showMatrix() {
   const traffic = countTraffic();
   const group = Math.ceil(tables.ranks / MAX_MATRIX_RANKS);

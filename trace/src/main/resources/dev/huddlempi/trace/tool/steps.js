@@ -1,4 +1,4 @@
-// Logical time: a call takes one step, and ends no sooner than a step after the start of the sends
+// The two time axes. In logical time a call takes one step, and ends no sooner than a step after the start of the sends
 // that it receives, nor before the other ranks have entered its collective.
 
 const STEP_WIDTH = 0.7;
@@ -9,7 +9,7 @@ function logicalClock() {
   const next = new Float64Array(lanes.length);
   const bandEntered = new Float64Array(bands.length);
 
-  // In real time every cause comes before its effect. Edge 2i is call i's start, and 2i + 1 its end.
+  // Edge 2i is the start of call i, and 2i + 1 its end. Sorting by real time puts causes before effects.
   const timeOf = edge => (edge & 1 ? calls.end : calls.start)[edge >> 1];
   const edges = lanes.flatMap(lane => lane.calls.flatMap(call => [2 * call, 2 * call + 1]));
   edges.sort((a, b) => timeOf(a) - timeOf(b));
@@ -42,7 +42,7 @@ function logicalClock() {
 
 function realClock() {
   const busy = lanes.filter(lane => lane.calls.length > 0);
-  // Ranks take their time to start, so the picture begins when the first has passed Init.
+  // Start-up would fill most of the chart, so the axis begins when the first rank has left Init.
   const from = busy.reduce((least, lane) => Math.min(least, calls.end[lane.calls[0]]), busy.length ? Infinity : 0);
   const to = busy.reduce((most, lane) => Math.max(most, calls.end[lane.calls.at(-1)]), from + 1000);
   return { start: calls.start, end: calls.end, from, to, label: seconds, finest: 100 };

@@ -1,4 +1,4 @@
-// What the page says of calls. It is all shown as text, never as markup.
+// Describes calls in words. The page shows these strings as text, never as markup.
 
 const MAX_OPERATIONS_SHOWN = 8;
 
@@ -12,7 +12,7 @@ const duration = nanos => scaled(nanos, 1000, ['ns', 'µs', 'ms', 's']);
 const size = bytes => scaled(bytes, 1024, ['B', 'KiB', 'MiB', 'GiB', 'TiB']);
 const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
-/** With as many digits as tell apart two times that lie this many nanoseconds from each other. */
+/** Formats a time with enough digits to distinguish times that are `apart` nanoseconds apart. */
 function seconds(nanos, apart) {
   return `${(nanos / 1e9).toFixed(Math.min(9, Math.max(0, 9 - Math.floor(Math.log10(apart)))))} s`;
 }
