@@ -1,15 +1,19 @@
 package dev.huddlempi.launcher;
 
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 
-/** Names several ranks in few words. */
+/** Formats sets of ranks for messages. */
 public final class RankList {
   private RankList() {}
 
-  /** For ranks in ascending order: "rank 2", or "ranks 0-3, 5". */
-  public static String describe(List<Integer> ranks) {
+  /** Such as "rank 2", or "ranks 0-3, 5". */
+  public static String describe(Collection<Integer> unsorted) {
+    List<Integer> ranks = List.copyOf(new TreeSet<>(unsorted));
     StringJoiner text = new StringJoiner(", ", ranks.size() == 1 ? "rank " : "ranks ", "");
     int first = 0;
     while (first < ranks.size()) {
@@ -25,5 +29,12 @@ public final class RankList {
 
   public static String range(int first, int count) {
     return describe(IntStream.range(first, first + count).boxed().toList());
+  }
+
+  /** Such as "ranks 0-2 called barrier, but rank 3 called bcast". */
+  public static String describeCalls(Map<String, List<Integer>> ranksByCall) {
+    StringJoiner text = new StringJoiner(", but ");
+    ranksByCall.forEach((call, ranks) -> text.add(describe(ranks) + " called " + call));
+    return text.toString();
   }
 }

@@ -1,234 +1,169 @@
 package dev.huddlempi.launcher.deadlock;
 
-import dev.huddlempi.launcher.RankList;
-import dev.huddlempi.launcher.job.JobManager;
+import static dev.huddlempi.launcher.protocol.DeadlockQuery.EVERY_RANK;
+import static dev.huddlempi.launcher.protocol.DeadlockQuery.PROGRESSING;
+
 import dev.huddlempi.launcher.process.RunningJob;
 import dev.huddlempi.launcher.process.RunningRank;
 import dev.huddlempi.launcher.protocol.DeadlockQuery;
 import dev.huddlempi.launcher.protocol.DeadlockQuery.Topic;
-import dev.huddlempi.launcher.protocol.WaitReport;
-import dev.huddlempi.transport.segment.JobSegment;
-import dev.huddlempi.transport.segment.JobSegment.Failure;
-import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Questions the ranks of all a launcher's jobs: whether they are all stuck, and where they are. */
+/**
+ * Decides whether the ranks of a launcher's jobs are deadlocked. Five times a second it posts a
+ * {@link DeadlockQuery}, and each rank answers whether it is blocked, with a counter of its
+ * activity. If every living rank is blocked, and no answer changes for three rounds, none can ever
+ * go on. If some of those ranks are uncertain, the job is only likely to hang.
+ */
 public final class DeadlockDetector {
   /**
-   * Two equal rounds of answers prove that no frame is under way. A third allows for threads that
+   * Two equal rounds of answers prove that no message is in flight. A third allows for threads that
    * have been woken and have yet to run.
    */
   private static final int EQUAL_ROUNDS = 3;
 
   private static final long ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
-  /** A rank that is stopped, or has not called Init, never answers. */
-  private static final long WHEREABOUTS_NANOS = TimeUnit.SECONDS.toNanos(2);
+  /** A report waits no longer for a rank: one that is stopped, or before Init, never answers. */
+  private static final long ANSWER_TIMEOUT_NANOS = TimeUnit.SECONDS.toNanos(2);
 
+  /** Stands in for the answer of a rank that has ended. Uncertain answers are smaller. */
   private static final long ENDED = -1;
 
-  private final JobManager crews;
-  private List<RunningJob> asked = List.of();
-  private DeadlockQuery query = new DeadlockQuery(0, Topic.PROGRESS, DeadlockQuery.EVERY_RANK);
-  private long askedAt = System.nanoTime();
-  private long[] marks = new long[0];
+  private DeadlockQuery query = new DeadlockQuery(0, Topic.PROGRESS, EVERY_RANK);
+  private List<RunningJob> queriedJobs = List.of();
+  private long queriedAt = System.nanoTime();
+  private long[] lastAnswers = new long[0];
   private int equalRounds;
-
-  /** The rank of the first job to which the latest question went; null if it went to all. */
-  private @Nullable RunningRank addressee;
 
   /** What the ranks' answers say about the job. */
   public enum Finding {
     NOTHING,
-    /** Every rank has long been waiting, but some might go on by themselves. */
+    /** Every rank has been waiting for long, but some might go on by themselves. */
     LIKELY_HANG,
     DEADLOCK
   }
 
-  public DeadlockDetector(JobManager crews) {
-    this.crews = crews;
-  }
-
-  /** Takes the inquiry one step on. */
-  public Finding advance() {
-    if (System.nanoTime() - askedAt < ROUND_NANOS) {
+  /** Reads the answers to the last query, if they are due, and posts the next. It never blocks. */
+  public Finding poll(List<RunningJob> jobs) {
+    if (System.nanoTime() - queriedAt < ROUND_NANOS) {
       return Finding.NOTHING;
     }
-    if (!asked.equals(crews.current())) {
-      // A job has come or gone, so the answers prove nothing.
+    if (jobs.isEmpty() || !queriedJobs.equals(jobs)) {
+      // A job has started or ended since the query, so the answers prove nothing.
       equalRounds = 0;
-    } else if (addressee != null) {
-      OptionalLong answer = query.answerOf(asked.get(0).segment(), addressee.number());
-      if (answer.isEmpty() && addressee.process().isAlive()) {
+    } else if (query.addressee() != EVERY_RANK) {
+      OptionalLong answer = answerOf(jobs.get(0).ranks().get(query.addressee()));
+      if (answer.isEmpty()) {
         return Finding.NOTHING;
       }
-      if (answer.equals(OptionalLong.of(DeadlockQuery.PROGRESSING))) {
-        ask(Topic.PROGRESS, addressee);
+      if (answer.getAsLong() == PROGRESSING) {
+        post(jobs, Topic.PROGRESS, query.addressee());
         return Finding.NOTHING;
       }
     } else {
-      long[] answers = answers();
+      long[] answers = allAnswers();
       if (answers == null) {
         return Finding.NOTHING;
       }
-      equalRounds = isAllStuck(answers) ? (Arrays.equals(answers, marks) ? equalRounds + 1 : 1) : 0;
-      marks = answers;
-      // While one rank moves the job is not stuck, so the waiting ranks are left in peace.
-      for (RunningRank rank : asked.get(0).ranks()) {
-        if (answers[rank.number()] == DeadlockQuery.PROGRESSING) {
-          ask(Topic.PROGRESS, rank);
+      equalRounds =
+          areAllBlocked(answers) ? (Arrays.equals(answers, lastAnswers) ? equalRounds + 1 : 1) : 0;
+      lastAnswers = answers;
+      // While one rank makes progress there is no deadlock. So only that rank of the initial job is
+      // asked from now on, and the others are not disturbed until it blocks.
+      for (RunningRank rank : jobs.get(0).ranks()) {
+        if (answers[rank.number()] == PROGRESSING) {
+          post(jobs, Topic.PROGRESS, rank.number());
           return Finding.NOTHING;
         }
       }
     }
-    if (equalRounds >= EQUAL_ROUNDS && isCertain(marks)) {
+    if (equalRounds >= EQUAL_ROUNDS && areAllCertain(lastAnswers)) {
       return Finding.DEADLOCK;
     }
-    ask(Topic.PROGRESS, null);
+    post(jobs, Topic.PROGRESS, EVERY_RANK);
     return equalRounds >= EQUAL_ROUNDS ? Finding.LIKELY_HANG : Finding.NOTHING;
   }
 
-  private static boolean isCertain(long[] answers) {
-    for (long mark : answers) {
-      if (mark < ENDED) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  /** The ranks' latest marks, which stay the same for as long as one stall lasts. */
-  long[] marks() {
-    return marks;
-  }
-
-  private static boolean isAllStuck(long[] answers) {
+  private static boolean areAllBlocked(long[] answers) {
     boolean anyAlive = false;
-    for (long mark : answers) {
-      if (mark == DeadlockQuery.PROGRESSING) {
+    for (long answer : answers) {
+      if (answer == PROGRESSING) {
         return false;
       }
-      anyAlive |= mark != ENDED;
+      anyAlive |= answer != ENDED;
     }
     return anyAlive;
   }
 
-  private void ask(Topic topic, @Nullable RunningRank only) {
-    addressee = only;
-    query =
-        new DeadlockQuery(
-            query.number() + 1, topic, only == null ? DeadlockQuery.EVERY_RANK : only.number());
-    asked = crews.current();
-    for (RunningJob crew : asked) {
-      query.post(crew.segment());
+  private static boolean areAllCertain(long[] answers) {
+    return Arrays.stream(answers).allMatch(answer -> answer >= ENDED);
+  }
+
+  /** The latest answers of all ranks. They stay the same for as long as one stall lasts. */
+  long[] lastAnswers() {
+    return lastAnswers;
+  }
+
+  private void post(List<RunningJob> jobs, Topic topic, int addressee) {
+    query = new DeadlockQuery(query.number() + 1, topic, addressee);
+    queriedJobs = jobs;
+    for (RunningJob job : jobs) {
+      query.post(job.segment());
     }
-    askedAt = System.nanoTime();
+    queriedAt = System.nanoTime();
+  }
+
+  private OptionalLong answerOf(RunningRank rank) {
+    return rank.isAlive() ? query.answerOf(rank.segment(), rank.number()) : OptionalLong.of(ENDED);
   }
 
   /** Null until every living rank has answered. */
-  private long @Nullable [] answers() {
-    long[] answers = new long[0];
-    for (RunningJob crew : asked) {
-      int first = answers.length;
-      answers = Arrays.copyOf(answers, first + crew.ranks().size());
-      for (RunningRank rank : crew.ranks()) {
-        OptionalLong answer =
-            rank.process().isAlive()
-                ? query.answerOf(crew.segment(), rank.number())
-                : OptionalLong.of(ENDED);
-        if (answer.isEmpty()) {
-          return null;
-        }
-        answers[first + rank.number()] = answer.getAsLong();
+  private long @Nullable [] allAnswers() {
+    List<RunningRank> ranks = RunningJob.ranksOf(queriedJobs);
+    long[] answers = new long[ranks.size()];
+    for (int i = 0; i < answers.length; i++) {
+      OptionalLong answer = answerOf(ranks.get(i));
+      if (answer.isEmpty()) {
+        return null;
       }
+      answers[i] = answer.getAsLong();
     }
     return answers;
   }
 
-  private void askAndWait(Topic topic) throws InterruptedException {
-    ask(topic, null);
-    while (answers() == null && System.nanoTime() - askedAt < WHEREABOUTS_NANOS) {
+  private void postAndWait(List<RunningJob> jobs, Topic topic) throws InterruptedException {
+    post(jobs, topic, EVERY_RANK);
+    while (allAnswers() == null && System.nanoTime() - queriedAt < ANSWER_TIMEOUT_NANOS) {
       Thread.sleep(10);
     }
   }
 
+  /** Asks every rank what it waits for. */
+  public JobSnapshot snapshot(List<RunningJob> jobs) throws InterruptedException {
+    postAndWait(jobs, Topic.WAIT_REPORT);
+    return new JobSnapshot(jobs, query);
+  }
+
   /**
-   * In a deadlock, has the ranks give up their closing calls, and gives those that were in one the
-   * time to report the exception that led there.
+   * Has the ranks of a deadlocked job abandon Finalize and collective closes. A rank may have
+   * entered one from a {@code finally} block, so this waits for it to report its exception.
    */
-  public void uncoverExceptions() throws InterruptedException {
-    askAndWait(Topic.ABANDON_CLOSING_CALLS);
-    for (RunningJob crew : asked) {
-      for (RunningRank rank : crew.ranks()) {
-        while (query
-                .answerOf(crew.segment(), rank.number())
-                .equals(OptionalLong.of(DeadlockQuery.PROGRESSING))
-            && !rank.process().waitFor(10, TimeUnit.MILLISECONDS)
-            && System.nanoTime() - askedAt < WHEREABOUTS_NANOS) {
-          Optional<Failure> failure = crew.segment().failure();
-          if (failure.isPresent() && failure.get().rank() != rank.number()) {
-            break;
-          }
+  public void abandonClosingCalls(List<RunningJob> jobs) throws InterruptedException {
+    postAndWait(jobs, Topic.ABANDON_CLOSING_CALLS);
+    for (RunningRank rank : RunningJob.ranksOf(jobs)) {
+      while (answerOf(rank).equals(OptionalLong.of(PROGRESSING))
+          && !rank.process().waitFor(10, TimeUnit.MILLISECONDS)
+          && System.nanoTime() - queriedAt < ANSWER_TIMEOUT_NANOS) {
+        if (rank.segment().failure().filter(first -> first.rank() != rank.number()).isPresent()) {
+          // Another rank has failed first, so this one will print nothing.
+          break;
         }
       }
-    }
-  }
-
-  /** Where each rank is. Ranks are numbered on through the spawned jobs. */
-  public List<RankSnapshot> survey() throws InterruptedException {
-    askAndWait(Topic.WAIT_REPORT);
-    List<RankSnapshot> standings = new ArrayList<>();
-    for (RunningJob crew : asked) {
-      JobSegment segment = crew.segment();
-      for (RunningRank rank : crew.ranks()) {
-        int number = rank.number();
-        standings.add(
-            new RankSnapshot(
-                standings.size(),
-                segment.processId(number),
-                segment.state(number),
-                rank.process().isAlive(),
-                whereabouts(segment, number)));
-      }
-    }
-    return standings;
-  }
-
-  /** Lines to follow a survey's report, which say whose the ranks past the first job's are. */
-  public String legend() {
-    StringBuilder lines = new StringBuilder();
-    int first = 0;
-    for (RunningJob crew : asked) {
-      int size = crew.ranks().size();
-      if (crew.number() > 0) {
-        lines
-            .append(System.lineSeparator())
-            .append("Read ")
-            .append(RankList.range(first, size))
-            .append(" as ")
-            .append(RankList.range(0, size))
-            .append(crew.suffix())
-            .append('.');
-      }
-      first += size;
-    }
-    return lines.toString();
-  }
-
-  private @Nullable WaitReport whereabouts(JobSegment segment, int rank) {
-
-    try {
-      return query.answerOf(segment, rank).isPresent()
-          ? WaitReport.read(segment.directory(), rank)
-          : null;
-    } catch (IOException unreadable) {
-      return null;
     }
   }
 }

@@ -1,8 +1,8 @@
 package dev.huddlempi.launcher.deadlock;
 
+import dev.huddlempi.launcher.ExitStatus;
 import dev.huddlempi.launcher.JobResult;
 import dev.huddlempi.launcher.RankList;
-import dev.huddlempi.launcher.platform.ExitStatus;
 import dev.huddlempi.launcher.protocol.WaitReport;
 import dev.huddlempi.launcher.protocol.WaitReport.Dependency;
 import dev.huddlempi.launcher.protocol.WaitReport.UnexpectedMessage;
@@ -10,134 +10,110 @@ import dev.huddlempi.transport.segment.AwaitedAction;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 
 /** Explains a job that cannot go on: where each rank is, why, and what nearly matched. */
 public final class DeadlockReport {
   private static final int HINTS_SHOWN = 6;
 
-  /** A longer cycle is shown by its ends. */
+  /** Of a longer cycle, only the first and last ranks are shown. */
   private static final int CYCLE_SHOWN = 6;
 
-  private final JobSnapshot situation;
-  private final boolean certain;
+  private final JobSnapshot snapshot;
 
-  private DeadlockReport(JobSnapshot situation, boolean certain) {
-    this.certain = certain;
-    this.situation = situation;
+  public DeadlockReport(JobSnapshot snapshot) {
+    this.snapshot = snapshot;
   }
 
-  public static JobResult of(List<RankSnapshot> standings, String legend) {
-    DeadlockReport report = new DeadlockReport(new JobSnapshot(standings), true);
-    return new JobResult(
-        ExitStatus.FAILURE,
-        report.text("huddle: deadlock: no rank can go on.") + legend,
-        true,
-        report.cycle());
+  /** The result of a job that is certainly deadlocked. */
+  public JobResult asFailure() {
+    String text = snapshot.describe("huddle: deadlock: no rank can go on.", hints(true));
+    return new JobResult(ExitStatus.FAILURE, text, true, cycle());
   }
 
-  /** The same account of a job that might still go on. */
-  static String warning(List<RankSnapshot> standings, String legend) {
-    return new DeadlockReport(new JobSnapshot(standings), false)
-            .text("huddle: warning: the job may hang: every rank waits, and no message moves.")
-        + legend
+  /** The warning for a job that might still go on. */
+  String asWarning() {
+    String heading = "huddle: warning: the job may hang: every rank waits, and no message moves.";
+    return snapshot.describe(heading, hints(false))
         + System.lineSeparator()
         + "The job runs on, since a rank may still go on by itself.";
   }
 
-  private String text(String heading) {
-    List<String> lines = new ArrayList<>();
-    lines.add(heading);
-    lines.addAll(situation.lines());
-    List<String> disagreements = disagreements();
-    lines.addAll(disagreements.isEmpty() ? cause() : disagreements);
-    lines.addAll(nearMisses());
-    return String.join(System.lineSeparator(), lines);
+  private List<String> hints(boolean certain) {
+    List<String> hints = new ArrayList<>(collectiveMismatches());
+    if (hints.isEmpty()) {
+      waitForFinishedRank(certain).or(this::describeCycle).ifPresent(hints::add);
+    }
+    hints.addAll(nearMisses());
+    return hints;
   }
 
-  /** Collectives with the same place in a communicator's order, but other arguments. */
-  private List<String> disagreements() {
-    record Place(long context, int sequence) {}
-    Map<Place, Map<String, Set<Integer>>> calls = new LinkedHashMap<>();
-    for (RankSnapshot standing : situation.standings()) {
-      for (Dependency want : standing.dependencies()) {
-        if (want.action() == AwaitedAction.JOIN) {
-          note(
-              calls.computeIfAbsent(
-                  new Place(want.context(), want.tag()), place -> new LinkedHashMap<>()),
-              want.collective(),
-              standing);
+  /** Collectives with the same sequence number on one communicator, but different arguments. */
+  private List<String> collectiveMismatches() {
+    record Collective(long context, int sequence) {}
+    Map<Collective, Map<String, List<Integer>>> callers = new LinkedHashMap<>();
+    for (RankSnapshot rank : snapshot.ranks()) {
+      for (Dependency awaited : rank.dependencies()) {
+        if (awaited.action() == AwaitedAction.JOIN) {
+          callers
+              .computeIfAbsent(
+                  new Collective(awaited.context(), awaited.tag()), key -> new LinkedHashMap<>())
+              .computeIfAbsent(awaited.collective(), call -> new ArrayList<>())
+              .add(rank.rank());
         }
       }
     }
-    for (RankSnapshot standing : situation.standings()) {
-      for (UnexpectedMessage held : standing.held()) {
-        Map<String, Set<Integer>> rivals = calls.get(new Place(held.context(), held.tag()));
-        RankSnapshot sender = situation.of(held.processId());
-        if (rivals != null && sender != null && !held.collective().isEmpty()) {
-          note(rivals, held.collective(), sender);
+    // A rank that has already left a collective is known by the message that it sent in it.
+    for (RankSnapshot rank : snapshot.ranks()) {
+      for (UnexpectedMessage message : rank.unexpected()) {
+        var byCall = callers.get(new Collective(message.context(), message.tag()));
+        RankSnapshot sender = snapshot.rankOf(message.processId());
+        if (byCall != null && sender != null && !message.collective().isEmpty()) {
+          byCall
+              .computeIfAbsent(message.collective(), call -> new ArrayList<>())
+              .add(sender.rank());
         }
       }
     }
-    return calls.values().stream()
-        .filter(rivals -> rivals.size() > 1)
+    return callers.values().stream()
+        .filter(byCall -> byCall.size() > 1)
         .limit(HINTS_SHOWN)
         .map(
-            rivals ->
-                rivals.entrySet().stream()
-                    .map(
-                        call ->
-                            RankList.describe(List.copyOf(call.getValue()))
-                                + " called "
-                                + call.getKey())
-                    .collect(
-                        Collectors.joining(", but ", "The ranks disagree on a collective: ", ".")))
+            byCall -> "The ranks disagree on a collective: " + RankList.describeCalls(byCall) + ".")
         .toList();
   }
 
-  private static void note(Map<String, Set<Integer>> callers, String call, RankSnapshot caller) {
-    callers.computeIfAbsent(call, text -> new TreeSet<>()).add(caller.rank());
-  }
-
-  /** A rank that is waited for and has finished, or else a cycle. */
-  private List<String> cause() {
-    for (RankSnapshot standing : situation.standings()) {
-      for (Dependency want : standing.dependencies()) {
-        RankSnapshot peer = situation.of(want.processId());
-        if (peer == null && want.processId() != WaitReport.ANY) {
-          return List.of(
-              "Rank "
-                  + standing.rank()
-                  + " waits for a process of another job"
-                  + (certain ? ", which has ended." : "."));
+  /** The first wait for a rank that has finished, or for a process of another job. */
+  private Optional<String> waitForFinishedRank(boolean certain) {
+    for (RankSnapshot rank : snapshot.ranks()) {
+      String waits = "Rank " + rank.rank() + " waits for ";
+      for (Dependency awaited : rank.dependencies()) {
+        RankSnapshot peer = snapshot.rankOf(awaited.processId());
+        if (peer == null && awaited.processId() != WaitReport.ANY) {
+          return Optional.of(
+              waits + "a process of another job" + (certain ? ", which has ended." : "."));
         }
-        if (!want.isFinalize()
-            && want.action() != AwaitedAction.UNLOCK
+        if (!awaited.isFinalize()
+            && awaited.action() != AwaitedAction.UNLOCK
             && peer != null
             && peer.hasFinished()
-            && !peer.equals(standing)) {
-          return List.of(
-              "Rank "
-                  + standing.rank()
-                  + " waits for rank "
-                  + peer.rank()
-                  + ", which has already finished.");
+            && peer.rank() != rank.rank()) {
+          return Optional.of(waits + "rank " + peer.rank() + ", which has already finished.");
         }
       }
     }
-    List<Integer> cycle = cycle();
-    return cycle.isEmpty() ? List.of() : List.of(describeCycle(cycle));
+    return Optional.empty();
   }
 
+  /** A cycle of unfinished ranks in the wait-for graph, found by depth-first search, or none. */
   private List<Integer> cycle() {
-    Set<Integer> cleared = new HashSet<>();
-    for (RankSnapshot standing : situation.standings()) {
-      List<Integer> cycle = findCycle(standing, new ArrayList<>(), cleared);
+    Set<Integer> visited = new HashSet<>();
+    for (RankSnapshot rank : snapshot.ranks()) {
+      List<Integer> cycle = findCycle(rank, new ArrayList<>(), visited);
       if (!cycle.isEmpty()) {
         return cycle;
       }
@@ -145,20 +121,20 @@ public final class DeadlockReport {
     return List.of();
   }
 
-  private List<Integer> findCycle(RankSnapshot standing, List<Integer> path, Set<Integer> cleared) {
-    if (path.contains(standing.rank())) {
-      return path.subList(path.indexOf(standing.rank()), path.size());
+  private List<Integer> findCycle(RankSnapshot rank, List<Integer> path, Set<Integer> visited) {
+    if (path.contains(rank.rank())) {
+      return path.subList(path.indexOf(rank.rank()), path.size());
     }
-    if (!standing.hasFinished() && cleared.add(standing.rank())) {
-      path.add(standing.rank());
-      for (Dependency want : standing.dependencies()) {
-        RankSnapshot peer = situation.of(want.processId());
-        List<Integer> cycle =
-            peer == null || want.action() == AwaitedAction.UNLOCK
-                ? List.of()
-                : findCycle(peer, path, cleared);
-        if (!cycle.isEmpty()) {
-          return cycle;
+    if (!rank.hasFinished() && visited.add(rank.rank())) {
+      path.add(rank.rank());
+      for (Dependency awaited : rank.dependencies()) {
+        RankSnapshot peer = snapshot.rankOf(awaited.processId());
+        // The peer of an UNLOCK owns the window, and need not be the rank that holds the lock.
+        if (peer != null && awaited.action() != AwaitedAction.UNLOCK) {
+          List<Integer> cycle = findCycle(peer, path, visited);
+          if (!cycle.isEmpty()) {
+            return cycle;
+          }
         }
       }
       path.remove(path.size() - 1);
@@ -166,69 +142,55 @@ public final class DeadlockReport {
     return List.of();
   }
 
-  private static String describeCycle(List<Integer> cycle) {
-    if (cycle.size() == 1) {
-      return "Rank " + cycle.get(0) + " waits for itself.";
+  private Optional<String> describeCycle() {
+    List<Integer> cycle = cycle();
+    if (cycle.size() <= 1) {
+      return cycle.stream().findFirst().map(rank -> "Rank " + rank + " waits for itself.");
     }
     List<String> names = new ArrayList<>(cycle.stream().map(rank -> "rank " + rank).toList());
     if (names.size() > CYCLE_SHOWN) {
       names.subList(CYCLE_SHOWN / 2, names.size() - 1).clear();
       names.add(CYCLE_SHOWN / 2, "...");
     }
-    return "The cycle: "
-        + String.join(" -> ", names)
-        + " -> "
-        + names.get(0)
-        + ", each waiting for the next.";
+    names.add(names.get(0));
+    return Optional.of("The cycle: " + String.join(" -> ", names) + ", each waiting for the next.");
   }
 
   /** Messages that differ from a waiting receive in one of source, tag and communicator. */
   private List<String> nearMisses() {
-    return situation.standings().stream()
-        .flatMap(
-            standing ->
-                standing.dependencies().stream()
-                    .filter(want -> want.action() == AwaitedAction.SEND)
-                    .flatMap(
-                        want ->
-                            standing.held().stream()
-                                .flatMap(held -> nearMiss(standing, want, held).stream())
-                                .limit(1)))
-        .distinct()
-        .limit(HINTS_SHOWN)
-        .toList();
+    Set<String> misses = new LinkedHashSet<>();
+    for (RankSnapshot rank : snapshot.ranks()) {
+      for (Dependency awaited : rank.dependencies()) {
+        if (awaited.action() == AwaitedAction.SEND) {
+          rank.unexpected().stream()
+              .flatMap(message -> nearMiss(rank.rank(), awaited, message).stream())
+              .findFirst()
+              .ifPresent(miss -> misses.add("Near miss: " + miss + "."));
+        }
+      }
+    }
+    return misses.stream().limit(HINTS_SHOWN).toList();
   }
 
-  private Optional<String> nearMiss(
-      RankSnapshot standing, Dependency want, UnexpectedMessage held) {
-    boolean source = want.processId() == WaitReport.ANY || want.processId() == held.processId();
-    boolean tag = want.tag() == WaitReport.ANY || want.tag() == held.tag();
-    boolean context = want.context() == held.context();
-    String holds =
-        "Near miss: rank "
-            + standing.rank()
-            + " holds a message from "
-            + situation.name(held.processId())
-            + " with tag "
-            + held.tag();
-    if (!held.collective().isEmpty()) {
-      return source
-          ? Optional.of(
-              "Near miss: "
-                  + situation.name(held.processId())
-                  + " has called "
-                  + held.collective()
-                  + ". Rank "
-                  + standing.rank()
-                  + " must call that too; a receive cannot take its data.")
-          : Optional.empty();
+  private Optional<String> nearMiss(int rank, Dependency receive, UnexpectedMessage message) {
+    boolean source =
+        receive.processId() == WaitReport.ANY || receive.processId() == message.processId();
+    boolean tag = receive.tag() == WaitReport.ANY || receive.tag() == message.tag();
+    boolean context = receive.context() == message.context();
+    String sender = snapshot.nameOf(message.processId());
+    if (!message.collective().isEmpty()) {
+      String called = sender + " has called " + message.collective();
+      String cure = ". Rank " + rank + " must call that too; a receive cannot take its data";
+      return source ? Optional.of(called + cure) : Optional.empty();
     }
+    String holds =
+        "rank " + rank + " holds a message from " + sender + " with tag " + message.tag();
     if (context && source) {
-      return Optional.of(holds + "; it waits for " + JobSnapshot.tag(want.tag()) + ".");
+      return Optional.of(holds + "; it waits for " + JobSnapshot.describeTag(receive.tag()));
     }
     if (context && tag) {
-      return Optional.of(holds + "; it waits for " + situation.name(want.processId()) + ".");
+      return Optional.of(holds + "; it waits for " + snapshot.nameOf(receive.processId()));
     }
-    return source && tag ? Optional.of(holds + ", but on another communicator.") : Optional.empty();
+    return source && tag ? Optional.of(holds + ", but on another communicator") : Optional.empty();
   }
 }

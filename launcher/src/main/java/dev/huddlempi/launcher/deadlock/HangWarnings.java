@@ -1,6 +1,7 @@
 package dev.huddlempi.launcher.deadlock;
 
-import dev.huddlempi.launcher.job.JobManager;
+import dev.huddlempi.launcher.output.JobOutput;
+import dev.huddlempi.launcher.process.RunningJob;
 import java.util.Arrays;
 import java.util.List;
 
@@ -9,37 +10,34 @@ import java.util.List;
  * that again and again, so a stall gets one warning, and warnings come ever further apart.
  */
 public final class HangWarnings {
-  private final JobManager crews;
-  private final DeadlockDetector inquiry;
-  private final long start;
+  private final DeadlockDetector detector;
+  private final long jobStartNanos;
   private long notBefore;
-  private long[] surveyedMarks = new long[0];
+  private long[] lastAnswers = new long[0];
   private String lastWarning = "";
 
-  /** {@code start} is when the job began, by {@link System#nanoTime}. */
-  public HangWarnings(JobManager crews, DeadlockDetector inquiry, long start) {
-    this.crews = crews;
-    this.inquiry = inquiry;
-    this.start = start;
-    notBefore = start;
+  public HangWarnings(DeadlockDetector detector, long jobStartNanos) {
+    this.detector = detector;
+    this.jobStartNanos = jobStartNanos;
+    notBefore = jobStartNanos;
   }
 
-  public void warnIfNew() throws InterruptedException {
+  public void warnIfNew(List<RunningJob> jobs, JobOutput output) throws InterruptedException {
     long now = System.nanoTime();
-    if (now - notBefore < 0 || Arrays.equals(inquiry.marks(), surveyedMarks)) {
+    if (now - notBefore < 0 || Arrays.equals(detector.lastAnswers(), lastAnswers)) {
       return;
     }
-    surveyedMarks = inquiry.marks();
-    List<RankSnapshot> standings = inquiry.survey();
+    lastAnswers = detector.lastAnswers();
+    JobSnapshot snapshot = detector.snapshot(jobs);
     // Ranks that are all blocked outside MPI do not wait for each other.
-    if (standings.stream().allMatch(standing -> standing.waits().isEmpty())) {
+    if (snapshot.ranks().stream().allMatch(rank -> rank.waits().isEmpty())) {
       return;
     }
-    String warning = DeadlockReport.warning(standings, inquiry.legend());
+    String warning = new DeadlockReport(snapshot).asWarning();
     if (!warning.equals(lastWarning)) {
-      crews.tell(warning);
+      output.report(warning);
       lastWarning = warning;
-      notBefore = now + (now - start);
+      notBefore = now + (now - jobStartNanos);
     }
   }
 }

@@ -1,9 +1,9 @@
 package dev.huddlempi.launcher.job;
 
+import dev.huddlempi.launcher.ExitStatus;
 import dev.huddlempi.launcher.JobResult;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.output.JobOutput;
-import dev.huddlempi.launcher.platform.ExitStatus;
 import dev.huddlempi.launcher.platform.JobDirectory;
 import dev.huddlempi.transport.segment.SegmentDescriptor;
 import java.io.IOException;
@@ -19,12 +19,12 @@ import java.util.concurrent.TimeUnit;
  */
 public final class Job {
 
-  /** For the last output of a stopped job, whose reader may have stopped too. */
+  /** How long a shutdown waits for the ranks' last output, whose reader may have stopped too. */
   private static final long LAST_OUTPUT_MILLIS = 500;
 
   private final JobSpec spec;
   private final JobOutput output;
-  private final JobManager crews;
+  private final JobManager manager;
   private final CountDownLatch drained = new CountDownLatch(1);
 
   private volatile boolean stopped;
@@ -32,22 +32,23 @@ public final class Job {
   private Job(JobSpec spec, List<Path> directories) {
     this.spec = spec;
     output = new JobOutput(spec.streams());
-    crews = new JobManager(spec, output, directories);
+    manager = new JobManager(spec, output, directories);
   }
 
   /** Runs the job, and returns its exit status. An interrupt, or the JVM's shutdown, ends it. */
   public static int run(JobSpec spec) throws LaunchException, InterruptedException {
     List<Path> directories = new ArrayList<>();
     try {
-      return runGuarded(new Job(spec, directories));
+      return runWithShutdownHook(new Job(spec, directories));
     } finally {
+      // The Job is unreachable by now, so its segments can be unmapped.
       for (Path directory : directories) {
         JobDirectory.deleteOnceUnmapped(directory);
       }
     }
   }
 
-  private static int runGuarded(Job job) throws LaunchException, InterruptedException {
+  private static int runWithShutdownHook(Job job) throws LaunchException, InterruptedException {
 
     Thread hook =
         new Thread("huddle-stop") {
@@ -69,7 +70,7 @@ public final class Job {
       }
       throw new LaunchException("cannot run the job", e);
     } finally {
-      job.crews.close();
+      job.manager.close();
       job.output.close();
       job.spec.extension().close();
       job.drained.countDown();
@@ -90,24 +91,25 @@ public final class Job {
   }
 
   private int runToEnd() throws LaunchException, IOException, InterruptedException {
-    JobResult verdict =
-        new JobMonitor(crews, crews.start(spec.programs())).await(spec.timeout(), spec.extension());
-    crews.close();
+    JobResult result =
+        new JobMonitor(manager, output, manager.start(spec.programs()))
+            .await(spec.timeout(), spec.extension());
+    manager.close();
     output.drain();
     output.close();
-    verdict = output.review(verdict);
-    verdict = spec.extension().afterEnd(stopped ? new JobResult(ExitStatus.FAILURE, "") : verdict);
+    result = output.failIfOutputWasLost(result);
+    result = spec.extension().afterEnd(stopped ? new JobResult(ExitStatus.FAILURE, "") : result);
 
-    // Ctrl-C reaches the ranks too, and their deaths are then no news.
-    if (!stopped && !verdict.message().isEmpty()) {
-      output.report(verdict.message());
+    // Ctrl-C reaches the ranks too, so their deaths need no report.
+    if (!stopped && !result.message().isEmpty()) {
+      output.report(result.message());
     }
-    return stopped ? ExitStatus.FAILURE : verdict.status();
+    return stopped ? ExitStatus.FAILURE : result.status();
   }
 
   private void stop() {
     stopped = true;
-    crews.close();
+    manager.close();
     spec.extension().close();
     try {
       drained.await(LAST_OUTPUT_MILLIS, TimeUnit.MILLISECONDS);

@@ -8,34 +8,37 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** Code in the launcher's JVM that works with a job's ranks, though not with those they spawn. */
+/**
+ * Lets code in the launcher's JVM, such as the tracer or the JUnit engine, take part in a job. It
+ * is not called for the jobs that this one spawns.
+ */
 public interface JobExtension {
   JobExtension NONE = new JobExtension() {};
 
   /**
-   * Comes before any rank starts, and returns the programs to run. What it puts in the job's
-   * directory goes when the job ends.
+   * Called before any rank starts, and returns the programs to run. Files that it puts in the job's
+   * directory are deleted when the job ends.
    */
   default List<Program> prepare(Path directory, List<Program> programs)
       throws IOException, LaunchException {
     return programs;
   }
 
-  /** Why the job has to end, if it has. */
+  /** Polled while the job runs. A message ends the job as a failure. */
   default Optional<String> failure() {
     return Optional.empty();
   }
 
-  /** Which time limit has run out, if one has. The job then ends with where each rank is. */
+  /** Polled while the job runs. A message ends it as a timeout, with each rank's state. */
   default Optional<String> timeout() {
     return Optional.empty();
   }
 
-  /** Comes when the ranks have ended, and returns what the launcher is to report. */
-  default JobResult afterEnd(JobResult verdict) {
-    return verdict;
+  /** Called when the ranks have ended, and returns what the launcher is to report. */
+  default JobResult afterEnd(JobResult result) {
+    return result;
   }
 
-  /** Comes last, however the job ends, and perhaps twice. */
+  /** Called last, however the job ends, and perhaps twice. */
   default void close() {}
 }

@@ -2,16 +2,14 @@ package dev.huddlempi.launcher.job;
 
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.jvm.Debugging;
-import dev.huddlempi.launcher.jvm.OtherExecutable;
 import dev.huddlempi.launcher.jvm.Program;
 import dev.huddlempi.launcher.jvm.RankCommand;
-import dev.huddlempi.launcher.output.InputTee;
 import dev.huddlempi.launcher.output.JobOutput;
 import dev.huddlempi.launcher.output.JobStreams;
+import dev.huddlempi.launcher.process.InputTee;
 import dev.huddlempi.launcher.process.RunningJob;
 import dev.huddlempi.launcher.process.RunningRank;
 import dev.huddlempi.launcher.process.ThreadRank;
-import dev.huddlempi.launcher.rank.RankProcess;
 import dev.huddlempi.transport.segment.SegmentDescriptor;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -20,29 +18,30 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The job that a launcher was given, and those spawned from it. The first keeps its files to the
- * end, because the others' class paths may lead there.
+ * Starts and ends the jobs of one launcher: the initial job, and those spawned from it. The initial
+ * job keeps its files to the end, because the others' class paths may lead there.
  */
-public final class JobManager {
-  /** Stops a program that spawns itself without end before the machine does. */
+final class JobManager {
+  /** Stops a program that spawns itself without end, before it exhausts the machine. */
   private static final int MAX_RANKS_AT_ONCE = 2 * SegmentDescriptor.MAX_RANKS;
 
   private final JobOutput output;
   private final JobSpec spec;
   private final List<Path> directories;
-  private final List<RunningJob> current = new ArrayList<>();
+  private final List<RunningJob> jobs = new ArrayList<>();
   private int started;
   private volatile boolean closed;
 
-  /** Each job's directory is added to the list. */
+  /** Each job's directory is added to {@code directories}. */
   JobManager(JobSpec spec, JobOutput output, List<Path> directories) {
     this.spec = spec;
     this.directories = directories;
     this.output = output;
   }
 
-  public synchronized List<RunningJob> current() {
-    return List.copyOf(current);
+  /** The jobs that have not been ended, the initial one first. */
+  synchronized List<RunningJob> jobs() {
+    return List.copyOf(jobs);
   }
 
   synchronized RunningJob start(List<Program> programs)
@@ -50,90 +49,63 @@ public final class JobManager {
     checkOpen();
     long size = Program.ranksOf(programs);
     Job.checkRanks(size);
-    int present = 0;
-    for (RunningJob crew : current) {
-      present += crew.ranks().size();
-    }
+    int present = RunningJob.ranksOf(jobs).size();
     if (present + size > MAX_RANKS_AT_ONCE) {
-      throw new LaunchException(
-          "cannot add "
-              + size
-              + " ranks to "
-              + present
-              + ": a launcher runs up to "
-              + MAX_RANKS_AT_ONCE
-              + " at a time");
+      String limit = "a launcher runs up to " + MAX_RANKS_AT_ONCE + " at a time";
+      throw new LaunchException("cannot add " + size + " ranks to " + present + ": " + limit);
     }
-    RunningJob crew =
-        RunningJob.prepare(started++, (int) size, current.isEmpty() ? null : current.get(0));
-    current.add(crew);
-    directories.add(crew.directory().path());
+    RunningJob job = RunningJob.create(started++, (int) size, jobs.isEmpty() ? null : jobs.get(0));
+    jobs.add(job);
+    Path directory = job.directory().path();
+    directories.add(directory);
     try {
-      startRanks(
-          crew,
-          crew.number() == 0
-              ? spec.extension().prepare(crew.directory().path(), programs)
-              : programs);
-      return crew;
+      startRanks(job, job.number() == 0 ? spec.extension().prepare(directory, programs) : programs);
+      return job;
     } catch (IOException | LaunchException e) {
-      end(crew);
+      end(job);
       throw e;
     }
   }
 
-  private void startRanks(RunningJob crew, List<Program> programs)
+  private void startRanks(RunningJob job, List<Program> programs)
       throws LaunchException, IOException, InterruptedException {
-    Debugging debugging = crew.number() == 0 ? spec.debugging() : Debugging.OFF;
-    int reader = crew.number() == 0 ? spec.streams().stdinRank() : JobStreams.NO_RANK;
-    int size = crew.segment().descriptor().ranks();
-    for (int index = 0; index < programs.size(); index++) {
-      Program program = programs.get(index);
-      RankCommand command = new RankCommand(program, index, crew);
+    Debugging debugging = job.number() == 0 ? spec.debugging() : Debugging.OFF;
+    int stdinRank = job.number() == 0 ? spec.streams().stdinRank() : JobStreams.NO_RANK;
+    int size = job.segment().descriptor().ranks();
+    Path directory = job.directory().path();
+    for (int appNumber = 0; appNumber < programs.size(); appNumber++) {
+      Program program = programs.get(appNumber);
+      RankCommand command = new RankCommand(program, appNumber, job.segment());
       for (int i = 0; i < program.ranks(); i++) {
         checkOpen();
-        int number = crew.ranks().size();
-        JobOutput.Connection connection = output.connect(crew, number == Math.max(0, reader));
+        int number = job.ranks().size();
+        JobOutput.RankPipes pipes =
+            output.open(directory, job.number() + 1, number, number == Math.max(0, stdinRank));
+        Process process;
         if (debugging.asThreads()) {
-          enlist(
-              crew,
-              program,
-              ThreadRank.start(program, number, crew.directory().path()),
-              connection);
-          continue;
+          process = ThreadRank.start(program, number, directory);
+        } else {
+          ProcessBuilder builder = command.forRank(number, size, debugging);
+          pipes.prepare(builder);
+          process =
+              builder.redirectInput(number == stdinRank ? Redirect.INHERIT : Redirect.PIPE).start();
         }
-        ProcessBuilder builder = command.forRank(number, size, debugging);
-        builder.environment().put(RankProcess.PROGRAM_VARIABLE, Integer.toString(index));
-        OtherExecutable.substitute(builder, program, crew.directory().path(), number);
-        connection.prepare(builder);
-        if (number == reader) {
-          builder.redirectInput(Redirect.INHERIT);
-        }
-        RunningRank rank = enlist(crew, program, builder.start(), connection);
-        if (reader != JobStreams.EVERY_RANK) {
-          rank.process().getOutputStream().close();
+        RunningRank rank =
+            new RunningRank(job.directory(), job.segment(), number, program, process);
+        job.ranks().add(rank);
+        pipes.attach(process);
+        if (stdinRank != JobStreams.EVERY_RANK) {
+          process.getOutputStream().close();
         }
         // One JVM tries the options first, so that a mistake in them is shown once.
-        if (i == 0 && command.mayBeRefused() && rank.failsToStart(crew.directory().roster())) {
+        if (i == 0 && !debugging.asThreads() && command.mayBeRefused() && rank.failsToStart()) {
           return;
         }
       }
     }
-    if (reader == JobStreams.EVERY_RANK) {
-      new InputTee(crew.ranks()).start();
+    if (stdinRank == JobStreams.EVERY_RANK) {
+      new InputTee(job.ranks()).start();
     }
-  }
-
-  private static RunningRank enlist(
-      RunningJob crew, Program program, Process process, JobOutput.Connection connection) {
-    RunningRank rank = new RunningRank(crew.ranks().size(), program, process);
-    crew.ranks().add(rank);
-    connection.attach(process);
-    return rank;
-  }
-
-  /** Adds the launcher's own words to standard error, while the ranks run. */
-  public void tell(String message) throws InterruptedException {
-    output.report(message);
   }
 
   private void checkOpen() throws IOException {
@@ -142,9 +114,9 @@ public final class JobManager {
     }
   }
 
-  synchronized void end(RunningJob crew) {
-    if (current.remove(crew)) {
-      RunningJob.end(List.of(crew));
+  synchronized void end(RunningJob job) {
+    if (jobs.remove(job)) {
+      RunningJob.terminate(List.of(job));
     }
   }
 
@@ -152,8 +124,8 @@ public final class JobManager {
   void close() {
     closed = true;
     synchronized (this) {
-      RunningJob.end(current);
-      current.clear();
+      RunningJob.terminate(jobs);
+      jobs.clear();
     }
   }
 }

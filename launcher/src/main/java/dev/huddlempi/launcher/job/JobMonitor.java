@@ -1,12 +1,13 @@
 package dev.huddlempi.launcher.job;
 
+import dev.huddlempi.launcher.ExitStatus;
 import dev.huddlempi.launcher.JobResult;
 import dev.huddlempi.launcher.RankList;
 import dev.huddlempi.launcher.deadlock.DeadlockDetector;
+import dev.huddlempi.launcher.deadlock.DeadlockDetector.Finding;
 import dev.huddlempi.launcher.deadlock.DeadlockReport;
 import dev.huddlempi.launcher.deadlock.HangWarnings;
-import dev.huddlempi.launcher.deadlock.JobSnapshot;
-import dev.huddlempi.launcher.platform.ExitStatus;
+import dev.huddlempi.launcher.output.JobOutput;
 import dev.huddlempi.launcher.platform.RankStatusFile.Notice;
 import dev.huddlempi.launcher.process.LoadMeter;
 import dev.huddlempi.launcher.process.RunningJob;
@@ -26,155 +27,157 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Watches the ranks of a launcher's jobs until all have ended or one has failed, and says how it
- * went.
+ * The launcher's main loop. It polls the ranks of all its jobs until they have ended, one has
+ * failed, they are deadlocked or the time is up, and it serves their spawn requests meanwhile.
  */
 final class JobMonitor {
-
   private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
   /**
-   * After a failure, lets the other ranks get as far as the failed one: often all of them leave,
-   * and only one prints why.
+   * How long the other ranks may run on after a failure. Often all ranks exit on the same error,
+   * and the one that prints the reason is not the first.
    */
   private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
 
-  /** A rank past Finalize is missed by nobody, so the others get longer to finish. */
+  /** No rank depends on one that fails after Finalize, so the others get longer to finish. */
   private static final long FINALIZED_GRACE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
-  /** For the failed rank to print its report, on a busy machine. */
+  /** How long a failed rank may take to print its report, on a busy machine. */
   private static final long REPORT_SECONDS = 3;
 
-  private static final long LEAST_ROOM_BYTES = 64 * 1024;
+  /** With less free space than this, the file system of the shared memory counts as full. */
+  private static final long MIN_FREE_BYTES = 64 * 1024;
 
   private static final String OUT_OF_MEMORY =
       " ran out of memory (java.lang.OutOfMemoryError), and had none left for a stack trace."
           + " -Xmx sets the size of its heap.";
 
-  private final JobManager crews;
-  private final RunningJob first;
-  private final SpawnServer nursery;
-  private final DeadlockDetector inquiry;
-  private final MpjExitDetector earlyExit;
+  private final JobManager manager;
+  private final JobOutput output;
+  private final RunningJob initial;
+  private final SpawnServer spawns;
+  private final MpjExitDetector mpjExit;
+  private final DeadlockDetector detector = new DeadlockDetector();
   private final LoadMeter load = new LoadMeter();
   private final List<String> warnings = new ArrayList<>();
   private final long start = System.nanoTime();
   private @Nullable HangWarnings hangWarnings;
   private int finalStatus;
 
-  JobMonitor(JobManager crews, RunningJob first) {
-    this.crews = crews;
-    this.first = first;
-    nursery = new SpawnServer(crews);
-    inquiry = new DeadlockDetector(crews);
-    earlyExit = new MpjExitDetector(first);
+  JobMonitor(JobManager manager, JobOutput output, RunningJob initial) {
+    this.manager = manager;
+    this.output = output;
+    this.initial = initial;
+    spawns = new SpawnServer(manager);
+    mpjExit = new MpjExitDetector(initial);
   }
 
-  JobResult await(Duration timeout, JobExtension companion)
+  JobResult await(Duration timeout, JobExtension extension)
       throws IOException, InterruptedException {
     while (true) {
-      Optional<JobResult> verdict = tick();
-      if (verdict.isPresent()) {
-        return verdict.get();
+      Optional<JobResult> result = pollRanks();
+      if (result.isEmpty()) {
+        result = pollForDeadlock();
       }
-      load.measure(crews.current());
-      Optional<String> trouble = companion.failure();
-      if (trouble.isPresent()) {
-        return new JobResult(ExitStatus.FAILURE, "huddle: " + trouble.get());
+      if (result.isPresent()) {
+        return result.get();
+      }
+      load.measure(manager.jobs());
+      Optional<String> failure = extension.failure();
+      if (failure.isPresent()) {
+        return new JobResult(ExitStatus.FAILURE, "huddle: " + failure.get());
       }
       Optional<String> late =
           !timeout.isZero() && System.nanoTime() - start >= timeout.toNanos()
               ? Optional.of("the job has not ended after " + timeout.toSeconds() + " s.")
-              : companion.timeout();
-      if (late.isPresent() && first.segment().claimFailure(new Failure(0, ExitStatus.TIMEOUT))) {
-        return new JobResult(
-            ExitStatus.TIMEOUT,
-            headed("huddle: timeout: " + late.get(), new JobSnapshot(inquiry.survey()).lines()));
+              : extension.timeout();
+      if (late.isPresent() && initial.segment().claimFailure(new Failure(0, ExitStatus.TIMEOUT))) {
+        String text =
+            detector.snapshot(manager.jobs()).describe("huddle: timeout: " + late.get(), List.of());
+        return new JobResult(ExitStatus.TIMEOUT, text);
       }
       pause();
     }
   }
 
-  private String headed(String heading, List<String> surveyed) {
-    return heading
-        + System.lineSeparator()
-        + String.join(System.lineSeparator(), surveyed)
-        + inquiry.legend();
-  }
-
-  /** Runs at every tick, and whenever a rank has ended. */
-  private Optional<JobResult> tick() throws IOException, InterruptedException {
+  /** Present once a rank has failed, or all ranks have ended. */
+  private Optional<JobResult> pollRanks() throws IOException, InterruptedException {
     boolean running = false;
-    for (RunningJob crew : crews.current()) {
-      if (!nursery.releases(crew)) {
+    for (RunningJob job : manager.jobs()) {
+      if (!spawns.pollStarted(job)) {
         running = true;
         continue;
       }
-      boolean alive = crew.isAlive();
-      Optional<JobResult> failure = failureOf(crew);
+      // This is read first, so that a rank which fails in between is not taken for a success.
+      boolean alive = job.isAlive();
+      Optional<JobResult> failure = failureOf(job);
       if (failure.isPresent()) {
-        return Optional.of(withNoteOnRoom(failure.get(), crew));
+        return Optional.of(withNoteIfMemoryIsFull(failure.get(), job.directory().path()));
       }
       if (alive) {
         running = true;
-        nursery.takeOrders(crew);
-      } else if (crew.number() > 0) {
-        review(crew);
-        crews.end(crew);
+        spawns.serveRequests(job);
+      } else if (job.number() > 0) {
+        checkFinishedJob(job);
+        manager.end(job);
       }
     }
-    if (!running) {
-      review(first);
-      return Optional.of(new JobResult(finalStatus, String.join(System.lineSeparator(), warnings)));
+    if (running) {
+      return Optional.empty();
     }
-    DeadlockDetector.Finding finding = inquiry.advance();
-    Optional<JobResult> exit = earlyExit.verdict(finding == DeadlockDetector.Finding.DEADLOCK);
+    checkFinishedJob(initial);
+    return Optional.of(new JobResult(finalStatus, String.join(System.lineSeparator(), warnings)));
+  }
+
+  private Optional<JobResult> pollForDeadlock() throws IOException, InterruptedException {
+    List<RunningJob> jobs = manager.jobs();
+    Finding finding = detector.poll(jobs);
+    Optional<JobResult> exit = mpjExit.poll(finding == Finding.DEADLOCK);
     if (exit.isPresent()) {
       return exit;
     }
-    if (finding == DeadlockDetector.Finding.LIKELY_HANG) {
+    if (finding == Finding.LIKELY_HANG) {
       if (hangWarnings == null) {
-        hangWarnings = new HangWarnings(crews, inquiry, start);
+        hangWarnings = new HangWarnings(detector, start);
       }
-      hangWarnings.warnIfNew();
+      hangWarnings.warnIfNew(jobs, output);
     }
-    if (finding != DeadlockDetector.Finding.DEADLOCK || first.segment().failure().isPresent()) {
+    if (finding != Finding.DEADLOCK || initial.segment().failure().isPresent()) {
       return Optional.empty();
     }
-    JobResult deadlock = DeadlockReport.of(inquiry.survey(), inquiry.legend());
-    inquiry.uncoverExceptions();
+    JobResult deadlock = new DeadlockReport(detector.snapshot(jobs)).asFailure();
+    detector.abandonClosingCalls(jobs);
     return Optional.of(deadlock);
   }
 
-  /** A rank that touches a new page of shared memory without room for it gets a memory fault. */
-  private static JobResult withNoteOnRoom(JobResult failure, RunningJob crew) {
-    Path directory = crew.directory().path();
-    if (!directory.toFile().exists() || directory.toFile().getUsableSpace() >= LEAST_ROOM_BYTES) {
+  /** If the file system is full, a rank that touches a new page of shared memory gets a fault. */
+  private static JobResult withNoteIfMemoryIsFull(JobResult failure, Path directory) {
+    if (!directory.toFile().exists() || directory.toFile().getUsableSpace() >= MIN_FREE_BYTES) {
       return failure;
     }
-    String note =
+    return failure.withNote(
+        failure.status(),
         "huddle: "
             + directory.getParent()
             + " is full, and holds the job's shared memory. Free some of it, or enlarge it"
-            + " (in Docker, with --shm-size).";
-    return new JobResult(
-        failure.status(), (failure.message() + System.lineSeparator() + note).strip());
+            + " (in Docker, with --shm-size).");
   }
 
-  private Optional<JobResult> failureOf(RunningJob crew) throws IOException, InterruptedException {
-    JobSegment segment = crew.segment();
-    for (RunningRank rank : crew.ranks()) {
-      if (rank.process().isAlive()) {
+  /** The job's first failure: a process that has died, or a rank that has reported an error. */
+  private Optional<JobResult> failureOf(RunningJob job) throws IOException, InterruptedException {
+    JobSegment segment = job.segment();
+    for (RunningRank rank : job.ranks()) {
+      if (rank.isAlive()) {
         continue;
       }
       if (rank.process().exitValue() == 0) {
         segment.markGone(rank.number());
       } else {
-        JobResult death = death(crew, rank);
-        // The claim also keeps the ranks quiet that now fail for lack of this one.
-        if (segment.claimFailure(new Failure(rank.number(), death.status()))) {
-          allowGrace(crew, rank);
-          return Optional.of(death);
+        JobResult exit = describeExit(job, rank);
+        // The claim also silences the ranks that will now fail because this one is gone.
+        if (segment.claimFailure(new Failure(rank.number(), exit.status()))) {
+          awaitGracePeriod(job, rank);
+          return Optional.of(exit);
         }
       }
     }
@@ -182,33 +185,28 @@ final class JobMonitor {
     if (failure.isEmpty()) {
       return Optional.empty();
     }
-    RunningRank rank = crew.ranks().get(failure.get().rank());
-    allowGrace(crew, rank);
+    RunningRank rank = job.ranks().get(failure.get().rank());
+    awaitGracePeriod(job, rank);
     rank.process().waitFor(REPORT_SECONDS, TimeUnit.SECONDS);
-    // The rank's own report does not say which job it is of.
     List<String> notes = new ArrayList<>();
-    if (crew.number() > 0) {
-      notes.add("huddle: rank " + rank.number() + crew.suffix() + " failed");
+    if (job.number() > 0) {
+      // The rank's own report does not say which job it belongs to.
+      notes.add("huddle: rank " + rank.number() + job.suffix() + " failed");
     }
-    Notice notice = crew.directory().roster().notice(rank.number());
-    if (notice == Notice.OUT_OF_MEMORY) {
-      notes.add("huddle: rank " + rank.number() + crew.suffix() + OUT_OF_MEMORY);
+    if (rank.notice() == Notice.OUT_OF_MEMORY) {
+      notes.add("huddle: rank " + rank.number() + job.suffix() + OUT_OF_MEMORY);
+    } else if (rank.notice() == Notice.COLLECTIVE_MISMATCH) {
+      String heading = "huddle: these ranks are still inside a call:";
+      detector.snapshot(manager.jobs()).describeWaiting(heading).ifPresent(notes::add);
     }
-    if (notice == Notice.DISAGREED) {
-      List<String> waiters = new JobSnapshot(inquiry.survey()).linesOfWaiters();
-      if (!waiters.isEmpty()) {
-        notes.add(headed("huddle: these ranks are still inside a call:", waiters));
-      }
-    }
-    return Optional.of(
-        new JobResult(
-            ExitStatus.of(failure.get().status()), String.join(System.lineSeparator(), notes)));
+    int status = ExitStatus.of(failure.get().status());
+    return Optional.of(new JobResult(status, String.join(System.lineSeparator(), notes)));
   }
 
-  private static JobResult death(RunningJob crew, RunningRank rank) throws IOException {
+  private static JobResult describeExit(RunningJob job, RunningRank rank) throws IOException {
     int status = rank.process().exitValue();
-    String subject = "huddle: rank " + rank.number() + crew.suffix();
-    Notice notice = crew.directory().roster().notice(rank.number());
+    String subject = "huddle: rank " + rank.number() + job.suffix();
+    Notice notice = rank.notice();
     if (notice == Notice.OUT_OF_MEMORY) {
       return new JobResult(ExitStatus.FAILURE, subject + OUT_OF_MEMORY);
     }
@@ -219,19 +217,20 @@ final class JobMonitor {
         : new JobResult(ExitStatus.of(status), subject + " exited with status " + status);
   }
 
-  private static void allowGrace(RunningJob crew, RunningRank failed)
+  private static void awaitGracePeriod(RunningJob job, RunningRank failed)
       throws IOException, InterruptedException {
-    boolean finalized = crew.segment().state(failed.number()) == RankState.FINALIZED;
+    boolean finalized = failed.state() == RankState.FINALIZED;
     long deadline = System.nanoTime() + (finalized ? FINALIZED_GRACE_NANOS : GRACE_NANOS);
-    for (RunningRank rank : crew.ranks()) {
-      while (rank.process().isAlive()
-          && crew.directory().roster().notice(rank.number()) != Notice.WAITING
+    for (RunningRank rank : job.ranks()) {
+      while (rank.isAlive()
+          && rank.notice() != Notice.WAITING
           && System.nanoTime() - deadline < 0) {
         pause();
       }
     }
   }
 
+  /** Sleeps for a tick. An output pump wakes this thread early when its rank has ended. */
   private static void pause() throws InterruptedException {
     LockSupport.parkNanos(TICK_NANOS);
     if (Thread.interrupted()) {
@@ -239,33 +238,25 @@ final class JobMonitor {
     }
   }
 
-  /** Looks over a job whose ranks have all exited with 0. */
-  private void review(RunningJob crew) throws IOException {
-    warnOfMissingFinalize(crew);
-    List<String> strays = new UnmatchedCollectives(crew.segment().directory()).describe();
-    if (!strays.isEmpty()) {
-      finalStatus = ExitStatus.FAILURE;
-      warnings.add(
-          "huddle: Finalize found that the ranks" + crew.suffix() + " disagreed on a collective.");
-      warnings.addAll(strays);
-    }
-  }
-
-  private void warnOfMissingFinalize(RunningJob crew) {
+  /** Looks for a missing Finalize and unmatched collectives in a job whose ranks exited with 0. */
+  private void checkFinishedJob(RunningJob job) throws IOException {
     List<Integer> unfinalized = new ArrayList<>();
-    for (RunningRank rank : crew.ranks()) {
-      RankState state = crew.segment().state(rank.number());
+    for (RunningRank rank : job.ranks()) {
       if (rank.program().convention().expectsFinalize()
-          && (state == RankState.RUNNING || state == RankState.LEAVING)) {
+          && (rank.state() == RankState.RUNNING || rank.state() == RankState.LEAVING)) {
         unfinalized.add(rank.number());
       }
     }
     if (!unfinalized.isEmpty()) {
+      String ranks = RankList.describe(unfinalized) + job.suffix();
+      warnings.add("huddle: warning: " + ranks + " ended without calling Finalize");
+    }
+    List<String> unmatched = new UnmatchedCollectives(job.segment().directory()).describe();
+    if (!unmatched.isEmpty()) {
+      finalStatus = ExitStatus.FAILURE;
       warnings.add(
-          "huddle: warning: "
-              + RankList.describe(unfinalized)
-              + crew.suffix()
-              + " ended without calling Finalize");
+          "huddle: Finalize found that the ranks" + job.suffix() + " disagreed on a collective.");
+      warnings.addAll(unmatched);
     }
   }
 }

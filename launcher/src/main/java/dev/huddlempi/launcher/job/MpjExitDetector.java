@@ -1,8 +1,8 @@
 package dev.huddlempi.launcher.job;
 
+import dev.huddlempi.launcher.ExitStatus;
 import dev.huddlempi.launcher.JobResult;
 import dev.huddlempi.launcher.RankList;
-import dev.huddlempi.launcher.platform.ExitStatus;
 import dev.huddlempi.launcher.platform.RankStatusFile.Notice;
 import dev.huddlempi.launcher.process.RunningJob;
 import dev.huddlempi.launcher.process.RunningRank;
@@ -17,22 +17,25 @@ import org.jspecify.annotations.Nullable;
 
 /** Ends an MPJ Express job after one of its ranks has called {@code System.exit(0)}. */
 final class MpjExitDetector {
-  /** Often every rank is about to exit, and one of them still has the result to print. */
+  /**
+   * How long the other ranks may run on. Often all are about to exit, and one still has to print
+   * the result.
+   */
   private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
-  private final RunningJob crew;
+  private final RunningJob job;
   private @Nullable RunningRank exited;
   private long exitedAt;
 
-  MpjExitDetector(RunningJob crew) {
-    this.crew = crew;
+  MpjExitDetector(RunningJob job) {
+    this.job = job;
   }
 
-  /** Present once the other ranks have had their time, or all wait in vain. */
-  Optional<JobResult> verdict(boolean deadlocked) throws IOException {
+  /** Present once the grace period is over, or the other ranks are deadlocked. */
+  Optional<JobResult> poll(boolean deadlocked) throws IOException {
     List<Integer> running = new ArrayList<>();
-    for (RunningRank rank : crew.ranks()) {
-      if (rank.process().isAlive()) {
+    for (RunningRank rank : job.ranks()) {
+      if (rank.isAlive()) {
         running.add(rank.number());
       } else if (exited == null && endsJob(rank)) {
         exited = rank;
@@ -42,7 +45,7 @@ final class MpjExitDetector {
     if (exited == null
         || running.isEmpty()
         || (!deadlocked && System.nanoTime() - exitedAt < GRACE_NANOS)
-        || !crew.segment().claimFailure(new Failure(exited.number(), ExitStatus.FAILURE))) {
+        || !job.segment().claimFailure(new Failure(exited.number(), ExitStatus.FAILURE))) {
       return Optional.empty();
     }
     return Optional.of(
@@ -55,11 +58,11 @@ final class MpjExitDetector {
                 + ", as it does in MPJ Express"));
   }
 
-  /** After Finalize nobody depends on a rank, so the others may take their time. */
+  /** An exit after Finalize does not end the job, since no other rank depends on that one. */
   private boolean endsJob(RunningRank rank) throws IOException {
     return rank.program().convention().exitEndsJob()
         && rank.process().exitValue() == 0
-        && crew.segment().state(rank.number()) != RankState.FINALIZED
-        && crew.directory().roster().notice(rank.number()) == Notice.EXIT_CALLED;
+        && rank.state() != RankState.FINALIZED
+        && rank.notice() == Notice.EXIT_CALLED;
   }
 }

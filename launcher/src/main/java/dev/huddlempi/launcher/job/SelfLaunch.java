@@ -1,5 +1,6 @@
 package dev.huddlempi.launcher.job;
 
+import dev.huddlempi.launcher.ExitStatus;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.jvm.Convention;
 import dev.huddlempi.launcher.jvm.CurrentCommandLine;
@@ -10,16 +11,24 @@ import dev.huddlempi.launcher.jvm.JobProperties;
 import dev.huddlempi.launcher.jvm.Program;
 import dev.huddlempi.launcher.jvm.RunnableJar;
 import dev.huddlempi.launcher.output.JobStreams;
-import dev.huddlempi.launcher.platform.ExitStatus;
-import dev.huddlempi.launcher.rank.EarlyInputGuard;
+import dev.huddlempi.launcher.protocol.RankEnvironment;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** Makes a program that was started with plain {@code java} the launcher of its own job. */
 public final class SelfLaunch {
-  /** Their {@code main} is not the program, and must not be run again. */
+  /**
+   * Packages of test runners and shells. Their {@code main} is not the user's program, so it must
+   * not be started as ranks.
+   */
   private static final List<String> OTHER_MAINS =
       List.of("org.junit.", "junit.", "org.testng.", "net.jqwik.", "jdk.jshell.");
+
+  private static final int FILE_TYPE_BITS = 0xf000;
+  private static final int CHARACTER_DEVICE = 0x2000;
 
   private SelfLaunch() {}
 
@@ -41,7 +50,8 @@ public final class SelfLaunch {
     } catch (InterruptedException e) {
       System.err.println("huddle: the job was ended by an interrupt of the thread that started it");
     }
-    // The ranks have run the program's shutdown hooks, which here could call MPI or wait for Init.
+    // Halting skips the program's shutdown hooks. The ranks have run them, and in this JVM they
+    // could call MPI or wait for Init.
     Runtime.getRuntime().halt(status);
   }
 
@@ -61,6 +71,16 @@ public final class SelfLaunch {
     }
   }
 
+  /** A terminal or /dev/null loses nothing if this JVM has read from it; a pipe or a file does. */
+  private static boolean isInputADevice() {
+    try {
+      int mode = (int) Files.getAttribute(Path.of("/dev/stdin"), "unix:mode");
+      return (mode & FILE_TYPE_BITS) == CHARACTER_DEVICE;
+    } catch (IOException | UnsupportedOperationException notUnix) {
+      return false;
+    }
+  }
+
   private static int launch(CurrentCommandLine command, Convention convention)
       throws LaunchException, InterruptedException {
     JobProperties properties = JobProperties.ofThisJvm();
@@ -76,8 +96,11 @@ public final class SelfLaunch {
     Program program =
         CurrentJvm.program(properties.ranks(1), named.mainClass(), convention, command.arguments())
             .withJvmOptions(named.jvmOptions())
-            .withEnvironment(EarlyInputGuard.environment());
-    // An interrupt that was meant for the program comes again in each rank.
+            .withEnvironment(
+                isInputADevice()
+                    ? Map.of()
+                    : Map.of(RankEnvironment.INPUT_SHARED_VARIABLE, "true"));
+    // A pending interrupt would end the job. The program will set it again in each rank.
     Thread.interrupted();
     return properties.printCheckFooterIfFailed(
         Job.run(

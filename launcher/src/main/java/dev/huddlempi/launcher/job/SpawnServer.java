@@ -5,6 +5,7 @@ import dev.huddlempi.launcher.process.RunningJob;
 import dev.huddlempi.launcher.process.RunningRank;
 import dev.huddlempi.launcher.spawn.LeaderAddress;
 import dev.huddlempi.launcher.spawn.RequestDirectory;
+import dev.huddlempi.launcher.spawn.RequestDirectory.Request;
 import dev.huddlempi.launcher.spawn.SpawnRequest;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.RankState;
@@ -12,64 +13,61 @@ import java.io.IOException;
 import java.util.IdentityHashMap;
 
 /**
- * Starts the jobs that ranks order, and holds each until all its ranks have called Init. Till then
- * its failure is only the spawn's error.
+ * The launcher's side of MPI_Comm_spawn. It starts the job that a rank requests, and replies once
+ * all the new ranks have called Init. A failure before that is an error of the spawn call, and does
+ * not end the other jobs.
  */
 final class SpawnServer {
-  private final JobManager crews;
-  private final IdentityHashMap<RunningJob, RequestDirectory.Call<SpawnRequest>> held =
+  private final JobManager manager;
+  private final IdentityHashMap<RunningJob, Request<SpawnRequest>> starting =
       new IdentityHashMap<>();
 
-  SpawnServer(JobManager crews) {
-    this.crews = crews;
+  SpawnServer(JobManager manager) {
+    this.manager = manager;
   }
 
-  void takeOrders(RunningJob from) throws IOException, InterruptedException {
-    RequestDirectory desk = SpawnRequest.deskOf(from.directory().path());
-    for (var call = desk.take(SpawnRequest.class);
-        call.isPresent();
-        call = desk.take(SpawnRequest.class)) {
-      SpawnRequest order = call.get().request();
-      RunningRank spawner = from.ranks().get(JobSegment.rankOf(order.parent().processId()));
+  void serveRequests(RunningJob from) throws IOException, InterruptedException {
+    RequestDirectory requests = SpawnRequest.directoryOf(from.directory().path());
+    for (var next = requests.take(SpawnRequest.class);
+        next.isPresent();
+        next = requests.take(SpawnRequest.class)) {
+      SpawnRequest spawn = next.get().content();
+      RunningRank parent = from.ranks().get(JobSegment.rankOf(spawn.parent().processId()));
       try {
-        held.put(crews.start(order.programs(spawner.program())), call.get());
+        starting.put(manager.start(spawn.programs(parent.program())), next.get());
       } catch (LaunchException | IOException e) {
-        call.get().refuse(String.valueOf(e.getMessage()));
+        next.get().refuse(String.valueOf(e.getMessage()));
       }
     }
   }
 
-  /** Returns whether the job is one to watch; if not, it is still starting or has been ended. */
-  boolean releases(RunningJob crew) {
-    RequestDirectory.Call<SpawnRequest> call = held.get(crew);
-    if (call == null) {
+  /**
+   * Replies to the spawn that started this job, if the outcome is known by now. Returns false if
+   * the job is still starting, or has failed to start and been ended.
+   */
+  boolean pollStarted(RunningJob job) {
+    Request<SpawnRequest> request = starting.get(job);
+    if (request == null) {
       return true;
     }
-    JobSegment segment = crew.segment();
     boolean ready = true;
-    for (RunningRank rank : crew.ranks()) {
-      if (!rank.process().isAlive()) {
-        held.remove(crew);
-        crews.end(crew);
-        call.refuse(
-            "rank "
-                + rank.number()
-                + " of the new job ("
-                + rank.program().title()
-                + ") exited with status "
-                + rank.process().exitValue()
-                + " before Init");
+    for (RunningRank rank : job.ranks()) {
+      if (!rank.isAlive()) {
+        starting.remove(job);
+        manager.end(job);
+        request.refuse(
+            "rank %s of the new job (%s) exited with status %s before Init"
+                .formatted(rank.number(), rank.program().title(), rank.process().exitValue()));
         return false;
       }
-      ready &= segment.state(rank.number()) != RankState.STARTING;
+      ready &= rank.state() != RankState.STARTING;
     }
     if (ready) {
-      held.remove(crew);
-      call.grant(
-          new LeaderAddress(
-              segment.processId(0),
-              call.request().parent().context(),
-              segment.directory().toString()));
+      starting.remove(job);
+      long context = request.content().parent().context();
+      JobSegment segment = job.segment();
+      request.grant(
+          new LeaderAddress(segment.processId(0), context, segment.directory().toString()));
     }
     return ready;
   }

@@ -19,7 +19,7 @@ public final class ThreadedMain {
 
   private ThreadedMain() {}
 
-  /** The one-rank program that runs all of another's ranks. */
+  /** Wraps a program in a one-rank program, which runs all its ranks as threads. */
   public static Program hosting(
       Program program, Convention convention, List<String> arguments, Duration timeout) {
     Program.Code code = program.code();

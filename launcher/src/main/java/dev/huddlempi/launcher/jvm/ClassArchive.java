@@ -4,30 +4,27 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * The archive of Huddle's classes that spares each rank from loading and verifying them. Whoever
- * starts the launcher names its directory; it belongs to the launcher's own JDK and jars.
+ * The class data sharing (CDS) archive of Huddle's classes, which spares each rank from loading and
+ * verifying them. {@code bin/huddle} makes the archives for the launcher's JDK and jars, and names
+ * their directory in a property.
  */
 public final class ClassArchive {
-  public static final String DIRECTORY_PROPERTY = "huddle.archives";
+  static final String DIRECTORY_PROPERTY = "huddle.archives";
 
   private ClassArchive() {}
 
-  /** Of the archive made for a class path that ends with a jar. */
+  /** The name of the archive for a class path that ends with this jar. */
   public static String fileName(Path lastJar) {
     return lastJar.getFileName() + ".jsa";
   }
 
-  /** A JVM that cannot use the archive, as with another heap layout, goes on without it. */
-  static List<String> options(List<Path> ownJars, String chosenOptions) {
+  /** A JVM that cannot use the archive, as with another heap layout, starts without it. */
+  static List<String> options(List<Path> huddleJars) {
     String directory = System.getProperty(DIRECTORY_PROPERTY);
-    boolean usersOwn =
-        chosenOptions.contains("Archive")
-            || chosenOptions.contains("-Xshare")
-            || chosenOptions.contains("-XX:AOT");
-    for (int last = ownJars.size() - 1; directory != null && !usersOwn && last >= 0; last--) {
-      Path archive = Path.of(directory, fileName(ownJars.get(last))).toAbsolutePath();
+    for (int last = huddleJars.size() - 1; directory != null && last >= 0; last--) {
+      Path archive = Path.of(directory, fileName(huddleJars.get(last))).toAbsolutePath();
       if (archive.toFile().isFile()) {
-        // Moving the archive to a random address would rewrite every page of it.
+        // Relocation is off, since moving the archive to a random address rewrites every page.
         return List.of(
             "-XX:SharedArchiveFile=" + archive,
             "-Xlog:cds*=off",

@@ -3,12 +3,12 @@ package dev.huddlempi.launcher.jvm;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What a program expects of whoever starts it. */
+/** Whether a program expects to be started and ended as in standard MPI, or as in MPJ Express. */
 public enum Convention {
   STANDARD,
   MPJ;
 
-  /** What {@code main} gets. MPJ Express puts the rank, the size and its device first. */
+  /** The arguments of {@code main}. MPJ Express puts the rank, the size and its device first. */
   public List<String> arguments(int rank, int size, List<String> given) {
     if (this != MPJ) {
       return given;

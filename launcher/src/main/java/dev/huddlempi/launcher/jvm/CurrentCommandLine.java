@@ -13,48 +13,49 @@ import java.util.Optional;
 
 /**
  * The program that this JVM was started with, and its arguments. The JVM keeps them only joined by
- * spaces, so the cuts are taken from a list that gives the same text.
+ * spaces, so the word boundaries are taken from another list that joins to the same text: the
+ * arguments of Init, or the command line that the system shows.
  *
  * @param program a main class, a jar or a source file
  */
 public record CurrentCommandLine(JavaCommand.Form form, String program, List<String> arguments) {
   static final String SOURCE_LAUNCHER_PACKAGE = "jdk.compiler/com.sun.tools.javac.launcher";
 
-  /** In a JVM that runs a source file, the main class. JDKs differ in its name. */
+  /** The main class of a JVM that runs a source file. Its name differs between JDKs. */
   static String sourceLauncherClass() {
     String command = System.getProperty("sun.java.command");
     return command.substring(command.indexOf('/') + 1, command.indexOf(' '));
   }
 
-  /** {@code passed} is what the program gave to Init, which need not be what it got. */
+  /** {@code passed} is what the program gave to Init, which may differ from what main received. */
   public static CurrentCommandLine read(List<String> passed) throws LaunchException {
     String command = System.getProperty("sun.java.command", "");
     if (command.isEmpty()) {
       throw new LaunchException("this JVM was not started by the java command");
     }
     if (command.startsWith(SOURCE_LAUNCHER_PACKAGE)) {
-      List<String> words = cut(command.substring(command.indexOf(' ')), List.of());
+      List<String> words = split(command.substring(command.indexOf(' ')), List.of());
       return new CurrentCommandLine(
           JavaCommand.Form.SOURCE, words.get(0), words.subList(1, words.size()));
     }
     String path = System.getProperty("java.class.path", "");
     if ((command + " ").startsWith(path + " ") && Files.isRegularFile(Path.of(path))) {
       return new CurrentCommandLine(
-          JavaCommand.Form.JAR, path, cut(command.substring(path.length()), passed));
+          JavaCommand.Form.JAR, path, split(command.substring(path.length()), passed));
     }
     String name = command.split(" ", 2)[0];
     return new CurrentCommandLine(
         JavaCommand.Form.CLASS,
         System.getProperty("jdk.module.main.class", name.replace('/', '.')),
-        cut(command.substring(name.length()), passed));
+        split(command.substring(name.length()), passed));
   }
 
-  /** The words of a text in which each comes after a space. */
-  private static List<String> cut(String text, List<String> passed) {
+  /** Splits a text in which every argument is preceded by a space. */
+  private static List<String> split(String text, List<String> passed) {
     Optional<List<String>> known =
-        endOf(passed, text)
-            .or(() -> endOf(systemWords(), text))
-            .or(() -> endOf(withFilesRead(systemWords()), text));
+        matchingSuffix(passed, text)
+            .or(() -> matchingSuffix(commandLineFromSystem(), text))
+            .or(() -> matchingSuffix(expandArgumentFiles(commandLineFromSystem()), text));
     if (known.isPresent()) {
       return known.get();
     }
@@ -67,7 +68,7 @@ public record CurrentCommandLine(JavaCommand.Form form, String program, List<Str
     return words;
   }
 
-  private static Optional<List<String>> endOf(List<String> words, String text) {
+  private static Optional<List<String>> matchingSuffix(List<String> words, String text) {
     int first = words.size();
     int end = text.length();
     while (end > 0 && first > 0) {
@@ -81,7 +82,7 @@ public record CurrentCommandLine(JavaCommand.Form form, String program, List<Str
   }
 
   /** Replaces each {@code @file} with the words that it holds. */
-  private static List<String> withFilesRead(List<String> words) {
+  private static List<String> expandArgumentFiles(List<String> words) {
     List<String> all = new ArrayList<>();
     for (String word : words) {
       if (!word.startsWith("@")) {
@@ -107,8 +108,8 @@ public record CurrentCommandLine(JavaCommand.Form form, String program, List<Str
     return all;
   }
 
-  /** Linux's own list comes first, since the JDK drops it past one page, and at an empty word. */
-  private static List<String> systemWords() {
+  /** Prefers {@code /proc}, since the JDK loses arguments past one page, or after an empty one. */
+  private static List<String> commandLineFromSystem() {
     try {
       Charset charset = Charset.forName(System.getProperty("native.encoding"));
       String words = new String(Files.readAllBytes(Path.of("/proc/self/cmdline")), charset);

@@ -20,14 +20,20 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** A JVM that a user has started, as the pattern for the ranks that it launches. */
+/**
+ * Derives the ranks' options and class path from this JVM's, for a job that plain {@code java} or
+ * JUnit starts.
+ */
 public final class CurrentJvm {
   private static final String INTERNALS = "jdk.internal.misc";
   private static final String THREADS_OPTIONS =
-      "-D" + JobProperties.THREADS + "=true " + RankCommand.OPEN_INTERNALS;
+      "-D" + JobProperties.THREADS + "=true " + JvmDefaults.OPEN_INTERNALS;
   private static final Pattern DEBUG_AGENT = Pattern.compile("-agentlib:jdwp.*|-Xrunjdwp.*");
 
-  /** Each of these owns a port or a file, or describes modules, which ranks do not use. */
+  /**
+   * Options that ranks do not inherit. They claim a port or a file, or are meant for the launcher,
+   * or describe modules, which ranks do not use.
+   */
   private static final Pattern NOT_FOR_RANKS =
       Pattern.compile(
           String.join(
@@ -55,7 +61,7 @@ public final class CurrentJvm {
         convention);
   }
 
-  /** Whether the user has asked for ranks as threads. If not, a debugging user is told of it. */
+  /** Chooses between threads and processes. A user who debugs processes is told about threads. */
   public static Debugging debugging(JobProperties properties) throws LaunchException {
     if (!properties.asThreads()) {
       if (isDebugged()) {
@@ -70,7 +76,7 @@ public final class CurrentJvm {
     if (!Object.class.getModule().isExported(INTERNALS, unnamed)) {
       throw new LaunchException(
           "to run the ranks as threads, this JVM needs one more option. Add:\n  "
-              + RankCommand.OPEN_INTERNALS);
+              + JvmDefaults.OPEN_INTERNALS);
     }
     return Debugging.AS_THREADS;
   }
@@ -84,16 +90,17 @@ public final class CurrentJvm {
   }
 
   private static List<String> options() {
-    // The ranks inherit these variables, and an agent must not load twice.
+    // Options from the environment reach the ranks anyway, and an agent must not load twice.
     String inherited =
-        RankCommand.optionsIn(Map.of()).replaceAll("[\"']", "").replaceAll("\\s", " ") + " ";
+        JvmDefaults.environmentOptions(Map.of()).replaceAll("[\"']", "").replaceAll("\\s", " ")
+            + " ";
     return allOptions().stream()
         .filter(option -> !NOT_FOR_RANKS.matcher(option).matches())
         .filter(option -> !inherited.contains(" " + option + " "))
         .toList();
   }
 
-  /** Modules, and what a test runner has added in a loader of its own, are part of it. */
+  /** Includes this JVM's modules, and what a test runner has added in a class loader of its own. */
   private static List<Path> classPath() {
     Set<Path> path = new LinkedHashSet<>();
     for (String option : allOptions()) {

@@ -7,11 +7,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The command line of a rank that a site's launcher starts, as it is written and as it is read. */
+/**
+ * Builds and parses the command line of a rank that an external launcher starts, such as a
+ * cluster's {@code mpirun} or {@code srun}.
+ */
 public final class ExternalRankCommand {
   private static final int OWN_ARGUMENTS = 4;
 
-  /** {@code library} names the native MPI, or is empty. */
+  /** What the rank runs. {@code library} names the native MPI library, or is empty. */
   public record Start(
       String library, Convention convention, String mainClass, List<String> arguments) {
     /** The main class, and then its arguments. */
@@ -24,25 +27,18 @@ public final class ExternalRankCommand {
 
   private ExternalRankCommand() {}
 
-  /** {@code linkJar} holds the link, whose main class {@link #read}s the arguments. */
+  /** {@code linkJar} holds the link to the native MPI, whose main class calls {@link #read}. */
   public static List<String> write(Program program, Start start, Path linkJar, String linkMain)
       throws IOException {
     Path scratch = Files.createTempDirectory("huddle-rank-");
     Path hints =
         Files.writeString(scratch.resolve(CompilerHints.FILE_NAME), CompilerHints.text(false));
-    List<Path> path = new ArrayList<>(program.code().classPath());
-    int own = program.code().ownJars().size();
-    if (!program.code().compiled().isEmpty()) {
-      path.add(own, scratch.resolve("program.jar"));
-      RankCommand.writeJar(path.get(own), program.code().compiled());
-    }
-
-    path.add(own, linkJar);
-    List<String> command = RankCommand.java(program, false);
+    List<String> command = new JvmDefaults(program).java(false);
     command.addAll(
         List.of("--enable-native-access=ALL-UNNAMED", "-XX:CompileCommandFile=" + hints));
     command.addAll(program.jvmOptions());
-    command.addAll(RankCommand.classPathOptions(path, scratch.resolve("class-path")));
+    command.addAll(
+        RankCommand.classPathOptions(program.code(), List.of(linkJar), scratch.resolve("program")));
     command.add(linkMain);
     command.addAll(
         List.of(scratch.toString(), start.library(), start.convention().name(), start.mainClass()));
@@ -50,7 +46,7 @@ public final class ExternalRankCommand {
     return command;
   }
 
-  /** Nobody cleans up after a rank, so its files go as soon as the JVM has them open. */
+  /** Also deletes the files that {@link #write} made, since the external launcher would not. */
   public static Start read(String[] args) {
     Start start =
         new Start(
@@ -58,6 +54,7 @@ public final class ExternalRankCommand {
             Convention.valueOf(args[2]),
             args[3],
             List.of(args).subList(OWN_ARGUMENTS, args.length));
+    // The lookup makes the JVM open the program's jar before that is deleted.
     ClassLoader.getSystemResource(start.mainClass().replace('.', '/') + ".class");
     JobDirectory.delete(Path.of(args[0]));
 

@@ -15,7 +15,7 @@ import java.util.Optional;
 /**
  * The parts of {@code java [JVM options] (Main | -jar app.jar | File.java) arguments}.
  *
- * @param jvmOptions each as one word, without the class path
+ * @param jvmOptions each joined with its value into one word; the class path is left out
  * @param program a class, a jar or a source file, as it was written
  */
 public record JavaCommand(
@@ -28,7 +28,7 @@ public record JavaCommand(
   public static final List<String> CLASS_PATH_OPTIONS =
       List.of("-cp", "-classpath", "--class-path");
 
-  /** Those whose value may be the next word, which must not be taken for the program. */
+  /** Options whose value may be the next word, which must not be taken for the program. */
   public static final List<String> OPTIONS_WITH_VALUE =
       List.of(
           "--add-exports",

@@ -1,9 +1,9 @@
 package dev.huddlempi.launcher.jvm;
 
+import static dev.huddlempi.transport.segment.SegmentDescriptor.MAX_RANKS;
+
 import dev.huddlempi.launcher.LaunchException;
-import dev.huddlempi.launcher.platform.ExitStatus;
-import dev.huddlempi.launcher.rank.RankProcess;
-import dev.huddlempi.transport.segment.SegmentDescriptor;
+import dev.huddlempi.launcher.protocol.RankEnvironment;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,8 +14,8 @@ import java.util.StringTokenizer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@code -Dhuddle.*} properties of a job. Every way of starting reads them here, and either
- * honours or refuses each one, so that none is ignored.
+ * The {@code -Dhuddle.*} properties of a job. Every way of starting a job reads them here, and
+ * either honours or refuses each one, so that none is ignored.
  */
 public final class JobProperties {
   public static final String RANKS = "huddle.np";
@@ -33,8 +33,8 @@ public final class JobProperties {
   /** Each rank reads these from its own system properties. */
   private static final List<String> FOR_RANKS = List.of(CHECK, SEED, MESSAGES_ONLY);
 
-  /** A JVM that reads its own properties may have these, which are no settings of a job. */
-  private static final List<String> TOLERATED =
+  /** These have the prefix but are not settings of a job, so they are not refused as unknown. */
+  private static final List<String> IGNORED =
       List.of(
           // The script bin/huddle sets these two.
           ClassArchive.DIRECTORY_PROPERTY,
@@ -43,8 +43,8 @@ public final class JobProperties {
           "huddle.version");
 
   /** A JVM inherits these from the environment if a rank that is a script starts it. */
-  private static final List<String> OF_RANK =
-      List.of(RankProcess.DIRECTORY_PROPERTY, RankProcess.RANK_PROPERTY);
+  private static final List<String> RANK_IDENTITY =
+      List.of(RankEnvironment.DIRECTORY_PROPERTY, RankEnvironment.RANK_PROPERTY);
 
   /** Options of {@code huddle run} that a user may expect to be properties too. */
   private static final List<String> OPTIONS_ONLY =
@@ -55,32 +55,32 @@ public final class JobProperties {
 
   private JobProperties() {}
 
-  /** Those among this JVM's system properties. */
+  /** The job's properties among this JVM's system properties. */
   public static JobProperties ofThisJvm() throws LaunchException {
     JobProperties properties = new JobProperties();
     Set<String> names = System.getProperties().stringPropertyNames();
-    boolean isRank = names.containsAll(OF_RANK);
+    boolean isRank = names.containsAll(RANK_IDENTITY);
     for (String name : names) {
-      if (!TOLERATED.contains(name) && !(isRank && OF_RANK.contains(name))) {
+      if (!IGNORED.contains(name) && !(isRank && RANK_IDENTITY.contains(name))) {
         properties.put(name, System.getProperty(name, ""));
       }
     }
     return properties;
   }
 
-  /** Those of this JVM, and those among the options that a user has given for the ranks' JVMs. */
+  /** The properties of this JVM, and those among the user's options for the ranks' JVMs. */
   public static JobProperties of(List<String> jvmOptions) throws LaunchException {
     JobProperties properties = ofThisJvm();
     properties.putAll(jvmOptions);
     return properties;
   }
 
-  /** Those of this JVM and of all programs. One program's hold for the whole job. */
+  /** The properties of this JVM and of all programs. One that any program sets applies to all. */
   public static JobProperties ofPrograms(List<Program> programs) throws LaunchException {
     JobProperties properties = ofThisJvm();
     for (Program program : programs) {
       StringTokenizer words =
-          new StringTokenizer(RankCommand.optionsIn(program.environment()), " \t\r\n\"'");
+          new StringTokenizer(JvmDefaults.environmentOptions(program.environment()), " \t\r\n\"'");
       while (words.hasMoreTokens()) {
         properties.putOption(words.nextToken(), true);
       }
@@ -113,18 +113,13 @@ public final class JobProperties {
   }
 
   /** Checks this JVM, a rank that a script has started with options that no launcher has seen. */
-  public static void checkStartedByScript(RankProcess rank, int ranks) {
-    try {
-      JobProperties properties = ofThisJvm().setFromOption(RANKS, ranks);
-      String inherited = RankCommand.optionsIn(Map.of());
-      for (String name : List.of(THREADS, TIMEOUT)) {
-        if (!inherited.contains("-D" + name)) {
-          properties.refuse(
-              name, "the launcher cannot see the options that a script gives to java");
-        }
+  public static void checkStartedByScript(int ranks) throws LaunchException {
+    JobProperties properties = ofThisJvm().setFromOption(RANKS, ranks);
+    String inherited = JvmDefaults.environmentOptions(Map.of());
+    for (String name : List.of(THREADS, TIMEOUT)) {
+      if (!inherited.contains("-D" + name)) {
+        properties.refuse(name, "the launcher cannot see the options that a script gives to java");
       }
-    } catch (LaunchException e) {
-      rank.fail(ExitStatus.FAILURE, "huddle: " + e.getMessage());
     }
   }
 
@@ -138,7 +133,7 @@ public final class JobProperties {
     if (option.startsWith("-D")) {
       int equals = option.indexOf('=');
       String name = option.substring(2, equals < 0 ? option.length() : equals);
-      if (!(inherited && (TOLERATED.contains(name) || OF_RANK.contains(name)))) {
+      if (!(inherited && (IGNORED.contains(name) || RANK_IDENTITY.contains(name)))) {
         put(name, equals < 0 ? "" : option.substring(equals + 1));
       }
     }
@@ -150,16 +145,13 @@ public final class JobProperties {
     }
   }
 
-  /** Ranks read the text that the user gave, so it may be only what the JDK's getters accept. */
+  /**
+   * Validates and normalises a value. A rank may parse the original text with {@code
+   * Boolean.getBoolean} or {@code Long.getLong}, so its properties allow only what those accept.
+   */
   private static String canonical(String name, String value) throws LaunchException {
     return switch (name) {
-      case RANKS ->
-          number(
-              name,
-              value,
-              1,
-              SegmentDescriptor.MAX_RANKS,
-              "a number of ranks, 1 to " + SegmentDescriptor.MAX_RANKS);
+      case RANKS -> number(name, value, 1, MAX_RANKS, "a number of ranks, 1 to " + MAX_RANKS);
       case TIMEOUT ->
           number(
               name, value, 0, Integer.MAX_VALUE, "a positive number of seconds, or 0 for no limit");
@@ -203,18 +195,18 @@ public final class JobProperties {
     if (OPTIONS_ONLY.contains(word)) {
       return "there is no such property. Start the program with huddle run --" + word;
     }
-    return (OF_RANK.contains(name) ? "only Huddle sets this property" : "there is no such property")
-        + ". You can set "
-        + String.join(", ", FOR_LAUNCHER)
-        + ", "
-        + String.join(", ", FOR_RANKS);
+    String known =
+        ". You can set " + String.join(", ", FOR_LAUNCHER) + ", " + String.join(", ", FOR_RANKS);
+    return RANK_IDENTITY.contains(name)
+        ? "only Huddle sets this property" + known
+        : "there is no such property" + known;
   }
 
   private static LaunchException refusal(String name, String value, String reason) {
     return new LaunchException("-D" + name + "=" + value + ": " + reason);
   }
 
-  /** Adds what a command's own option says, and refuses a property that says otherwise. */
+  /** Sets a property from a command-line option, and refuses a value that contradicts it. */
   public JobProperties setFromOption(String name, Object option) throws LaunchException {
     String given = values.put(name, option.toString());
     if (given != null && !given.equals(option.toString())) {
@@ -223,7 +215,7 @@ public final class JobProperties {
     return this;
   }
 
-  /** Refuses a property that this way of starting cannot honour, unless it asks for nothing. */
+  /** Refuses a property that this way of starting cannot honour, unless it is switched off. */
   public void refuse(String name, String reason) throws LaunchException {
     String value = values.get(name);
     if (value != null && !value.equals("false") && !(name.equals(TIMEOUT) && value.equals("0"))) {
@@ -260,7 +252,7 @@ public final class JobProperties {
     return Boolean.parseBoolean(values.get(CHECK));
   }
 
-  /** The same under {@code --check}. */
+  /** A copy with {@code --check} turned on. */
   public JobProperties checked() {
     JobProperties checked = new JobProperties();
     checked.values.putAll(values);
@@ -289,7 +281,7 @@ public final class JobProperties {
     return program.withJvmOptions(options);
   }
 
-  /** Returns the job's status, after saying of a failure under {@code --check} how it ran. */
+  /** Prints the {@link #checkFooter} if a checked job has failed, and returns the status. */
   public int printCheckFooterIfFailed(int status) {
     if (check() && status != 0) {
       System.err.println(checkFooter());

@@ -11,8 +11,8 @@ import java.util.function.IntFunction;
 /**
  * What some of a job's ranks run.
  *
- * @param arguments the arguments of {@code main}, for a rank of the whole job
- * @param environment added to the launcher's own
+ * @param arguments gives the arguments of {@code main} for a rank in MPI_COMM_WORLD
+ * @param environment variables that are added to the launcher's own
  */
 public record Program(
     int ranks,
@@ -21,65 +21,30 @@ public record Program(
     IntFunction<List<String>> arguments,
     Map<String, String> environment,
     Path workingDirectory,
-    Convention convention,
-    Optional<Path> executable) {
-
-  /** A program for the launcher's own {@code java}. */
-  public Program(
-      int ranks,
-      Code code,
-      List<String> jvmOptions,
-      IntFunction<List<String>> arguments,
-      Map<String, String> environment,
-      Path workingDirectory,
-      Convention convention) {
-    this(
-        ranks,
-        code,
-        jvmOptions,
-        arguments,
-        environment,
-        workingDirectory,
-        convention,
-        Optional.empty());
-  }
-
-  /**
-   * The same with another {@code java}; or, if the main class is empty, with any executable, which
-   * gets the arguments alone.
-   */
-  public Program startedBy(Path other) {
-    return new Program(
-        ranks,
-        code,
-        jvmOptions,
-        arguments,
-        environment,
-        workingDirectory,
-        convention,
-        Optional.of(other));
+    Convention convention) {
+  public Program startedBy(Path executable) {
+    return withCode(
+        new Code(code.mainClass, code.classPath, code.compiled, Optional.of(executable)));
   }
 
   public Program withJvmOptions(List<String> more) {
     List<String> all = new ArrayList<>(jvmOptions);
     all.addAll(more);
-    return new Program(
-        ranks, code, all, arguments, environment, workingDirectory, convention, executable);
+    return new Program(ranks, code, all, arguments, environment, workingDirectory, convention);
   }
 
   public Program withEnvironment(Map<String, String> other) {
-    return new Program(
-        ranks, code, jvmOptions, arguments, other, workingDirectory, convention, executable);
+    return new Program(ranks, code, jvmOptions, arguments, other, workingDirectory, convention);
   }
 
   public Program withCode(Code other) {
     return new Program(
-        ranks, other, jvmOptions, arguments, environment, workingDirectory, convention, executable);
+        ranks, other, jvmOptions, arguments, environment, workingDirectory, convention);
   }
 
-  /** How reports refer to it. */
+  /** The program's name in reports. */
   public String title() {
-    return code.mainClass.isEmpty() ? executable.orElseThrow().toString() : code.mainClass;
+    return code.mainClass.isEmpty() ? code.executable.orElseThrow().toString() : code.mainClass;
   }
 
   public static long ranksOf(List<Program> programs) {
@@ -94,10 +59,20 @@ public record Program(
    * A main class and where it comes from.
    *
    * @param classPath must include the launcher and the transport
-   * @param compiled class files that exist only in memory, by their names in a jar; they come
-   *     before the class path, but for Huddle's own jars
+   * @param compiled class files that exist only in memory, by their names in a jar; they go on the
+   *     class path right after Huddle's own jars
+   * @param executable another {@code java} than the launcher's. If the main class is empty, it may
+   *     be any executable, such as a script, and gets only the program's arguments.
    */
-  public record Code(String mainClass, List<Path> classPath, Map<String, byte[]> compiled) {
+  public record Code(
+      String mainClass,
+      List<Path> classPath,
+      Map<String, byte[]> compiled,
+      Optional<Path> executable) {
+    public Code(String mainClass, List<Path> classPath, Map<String, byte[]> compiled) {
+      this(mainClass, classPath, compiled, Optional.empty());
+    }
+
     /** Huddle's jars, which lead the class path and share a directory. */
     List<Path> ownJars() {
       int own = 0;

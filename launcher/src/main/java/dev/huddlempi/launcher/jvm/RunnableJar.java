@@ -36,7 +36,7 @@ public record RunnableJar(String mainClass, List<String> jvmOptions) {
     }
   }
 
-  /** Only {@code java -jar} heeds these attributes, and ranks start from the class path. */
+  /** Only {@code java -jar} reads these attributes, and ranks start from the class path. */
   private static List<String> accessOptions(Attributes manifest) {
     List<String> options = new ArrayList<>();
     for (String kind : List.of("Opens", "Exports")) {

@@ -1,13 +1,10 @@
 package dev.huddlempi.launcher.output;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.huddlempi.launcher.ExitStatus;
 import dev.huddlempi.launcher.JobResult;
 import dev.huddlempi.launcher.LaunchException;
-import dev.huddlempi.launcher.platform.ExitStatus;
-import dev.huddlempi.launcher.process.RunningJob;
+import dev.huddlempi.launcher.protocol.RankEnvironment;
 import dev.huddlempi.launcher.protocol.WriteOrderLog;
-import dev.huddlempi.launcher.rank.LoggedStream;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -17,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Connects the output of a launcher's ranks, in all its jobs, to its own streams and to files. */
@@ -26,7 +24,6 @@ public final class JobOutput {
   private final LineSink stderr;
   private final Map<String, LineSink> files = new LinkedHashMap<>();
   private final List<OutputPump> pumps = new ArrayList<>();
-
   private @Nullable Path logFile;
   private @Nullable OutputMerger merger;
   private int nextPipe;
@@ -38,79 +35,79 @@ public final class JobOutput {
   }
 
   /** The two pipes of a rank that is about to start. */
-  public final class Connection {
+  public final class RankPipes {
     private final OutputMerger.Pipe out;
     private final OutputMerger.Pipe err;
-    private final String description;
+    private final String variable;
 
-    private Connection(OutputMerger.Pipe out, OutputMerger.Pipe err, String description) {
+    private RankPipes(OutputMerger.Pipe out, OutputMerger.Pipe err, String variable) {
       this.out = out;
       this.err = err;
-      this.description = description;
+      this.variable = variable;
     }
 
     public void prepare(ProcessBuilder builder) {
       builder.redirectErrorStream(format.merged());
-      builder.environment().put(LoggedStream.VARIABLE, description);
+      builder.environment().put(RankEnvironment.OUTPUT_VARIABLE, variable);
     }
 
     public void attach(Process process) {
-      // A program may spawn jobs without end.
+      // Pumps that have ended are dropped, since a program may spawn any number of jobs.
       for (var earlier = pumps.iterator(); earlier.hasNext(); ) {
         if (!earlier.next().isAlive()) {
           earlier.remove();
         }
       }
-      for (OutputPump pump :
-          List.of(
-              new OutputPump(process, process.getInputStream(), out),
-              new OutputPump(process, process.getErrorStream(), err))) {
-        pumps.add(pump);
-        pump.start();
-      }
+      startPump(new OutputPump(process, process.getInputStream(), out));
+      startPump(new OutputPump(process, process.getErrorStream(), err));
     }
   }
 
-  /** For the rank of this job that starts next. A rank that has input may also prompt for it. */
-  public Connection connect(RunningJob crew, boolean hasInput) throws IOException, LaunchException {
-    if (merger == null || logFile == null) {
-      // The first job's directory outlasts those of the jobs that it spawns.
-      logFile = crew.directory().path().resolve(WriteOrderLog.FILE_NAME);
+  private void startPump(OutputPump pump) {
+    pumps.add(pump);
+    pump.start();
+  }
+
+  /**
+   * Opens the pipes of one rank.
+   *
+   * @param job the job's number in tags and file names, from 1
+   * @param mayPrompt whether the rank has input, so that its unfinished lines may be prompts
+   */
+  public RankPipes open(Path jobDirectory, int job, int rank, boolean mayPrompt)
+      throws IOException, LaunchException {
+    if (merger == null) {
+      // The initial job's directory outlasts those of the jobs that it spawns.
+      logFile = jobDirectory.resolve(WriteOrderLog.FILE_NAME);
       merger = new OutputMerger(WriteOrderLog.create(logFile));
       merger.start();
     }
     int out = nextPipe;
     int err = out + 1;
     nextPipe = (out + 2) & WriteOrderLog.FIELD_MAX;
-    return new Connection(
-        merger.open(out, writers(crew, "stdout", stdout, format.stdoutFile(), hasInput)),
-        merger.open(
-            err,
-            writers(crew, "stderr", stderr, format.merged() ? "" : format.stderrFile(), hasInput)),
-        LoggedStream.describe(out, format.merged() ? out : err, logFile));
+    String errFile = format.merged() ? "" : format.stderrFile();
+    return new RankPipes(
+        merger.open(out, writers(job, rank, "stdout", stdout, format.stdoutFile(), mayPrompt)),
+        merger.open(err, writers(job, rank, "stderr", stderr, errFile, mayPrompt)),
+        out + " " + (format.merged() ? out : err) + " " + logFile);
   }
 
   private List<LineSink.Writer> writers(
-      RunningJob crew, String stream, LineSink own, String filePattern, boolean hasInput)
+      int job, int rank, String stream, LineSink console, String filePattern, boolean mayPrompt)
       throws LaunchException {
-    int job = crew.number() + 1;
-    int rank = crew.ranks().size();
-    List<LineSink> sinks = new ArrayList<>();
-    if (!filePattern.isEmpty()) {
-      sinks.add(file(OutputFormat.expand(filePattern, job, rank, stream)));
-    }
-    if (filePattern.isEmpty() || !format.filesOnly()) {
-      sinks.add(own);
-    }
     String tag = OutputFormat.expand(format.tag(), job, rank, stream);
     List<LineSink.Writer> writers = new ArrayList<>();
-    for (LineSink sink : sinks) {
-      writers.add(sink.new Writer(tag, format.timestamps(), hasInput));
+    if (!filePattern.isEmpty()) {
+      LineSink file = file(OutputFormat.expand(filePattern, job, rank, stream));
+      writers.add(file.new Writer(tag, format.timestamps(), mayPrompt));
+    }
+    if (filePattern.isEmpty() || !format.filesOnly()) {
+      writers.add(console.new Writer(tag, format.timestamps(), mayPrompt));
     }
     return writers;
   }
 
-  /** Ranks whose patterns give one name share that file. */
+  /** Ranks whose patterns give the same name share that file. */
   private LineSink file(String name) throws LaunchException {
     LineSink sink = files.get(name);
     if (sink == null) {
@@ -133,7 +130,7 @@ public final class JobOutput {
     }
   }
 
-  /** Passes on what has arrived, and closes the files. */
+  /** Writes out what has arrived, and closes the files. */
   public void close() {
     if (merger != null) {
       merger.close();
@@ -143,27 +140,23 @@ public final class JobOutput {
     }
   }
 
-  /** Once closed, makes a failure of a job whose output was lost. */
-  public JobResult review(JobResult verdict) {
+  /** After {@link #close}, turns the result into a failure if any output could not be written. */
+  public JobResult failIfOutputWasLost(JobResult result) {
     List<LineSink> sinks = new ArrayList<>(List.of(stdout, stderr));
     sinks.addAll(files.values());
     for (LineSink sink : sinks) {
-      String loss = sink.loss();
-      if (loss != null) {
-        return new JobResult(
-            verdict.status() == 0 ? ExitStatus.FAILURE : verdict.status(),
-            (verdict.message() + System.lineSeparator() + loss).strip(),
-            verdict.deadlock(),
-            verdict.cycle());
+      String error = sink.writeError();
+      if (error != null) {
+        return result.withNote(result.status() == 0 ? ExitStatus.FAILURE : result.status(), error);
       }
     }
-    return verdict;
+    return result;
   }
 
-  /** Adds the launcher's own words to standard error. */
+  /** Prints a message of the launcher's to standard error, without splitting a rank's line. */
   public void report(String message) throws InterruptedException {
     byte[] line = (message + System.lineSeparator()).getBytes(Charset.defaultCharset());
-    requireNonNull(merger)
+    Objects.requireNonNull(merger)
         .open(nextPipe + 1, List.of(stderr.new Writer("", false, false)))
         .receive(line, line.length);
   }

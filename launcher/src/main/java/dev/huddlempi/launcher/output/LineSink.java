@@ -23,18 +23,20 @@ import org.jspecify.annotations.Nullable;
  * measures time in the ticks of its {@link OutputMerger}.
  *
  * <p>A writer may leave a line open: to show a prompt or a progress bar, or because the line is too
- * long to hold. Other lines then queue for its end, but not for ever, since that may depend on
- * them. Before they go ahead the open line is ended; tags aside, that newline is the only byte ever
- * added.
+ * long to hold. Other writers' lines then queue until it ends. They wait only for a limited time,
+ * since the user may have to see them before that line can end. The open line is then ended with a
+ * newline, which apart from tags is the only byte ever added.
  */
 final class LineSink {
   /** How long lines queue behind an open one. */
-  static final int PATIENCE_TICKS = 40;
+  static final int MAX_WAIT_TICKS = 40;
 
-  /** A full tick passes before a prompt shows, in which most lines are finished. */
+  /** A prompt is shown after at least one full tick, in which most ordinary lines get finished. */
   private static final int PROMPT_TICKS = 2;
 
-  /** Other unfinished lines show after this much silence, when a cut has become unlikely. */
+  /**
+   * Other partial lines are shown after this much silence, when no other line is likely to come.
+   */
   private static final int SILENCE_TICKS = 20;
 
   /** A longer line is passed on in pieces. */
@@ -45,9 +47,9 @@ final class LineSink {
   private final String name;
   private final OutputStream stream;
   private final Deque<Piece> queue = new ArrayDeque<>();
-  private final Set<Writer> holding = new LinkedHashSet<>();
+  private final Set<Writer> withPartialLine = new LinkedHashSet<>();
 
-  private @Nullable Writer inMidLine;
+  private @Nullable Writer openLineOwner;
   private int queuedTicks;
   private int silentTicks;
   private @Nullable IOException failure;
@@ -55,7 +57,7 @@ final class LineSink {
   @SuppressWarnings("ArrayRecordComponent") // Pieces are never compared.
   private record Piece(Writer writer, byte[] bytes) {}
 
-  /** {@code name} is what a message calls the stream. */
+  /** {@code name} stands for the stream in error messages. */
   LineSink(String name, OutputStream stream) {
     this.name = name;
     this.stream = new BufferedOutputStream(stream);
@@ -66,16 +68,16 @@ final class LineSink {
     private final byte[] tag;
     private final @Nullable DateTimeFormatter clock;
     private final boolean mayPrompt;
-    private final ByteArrayOutputStream held = new ByteArrayOutputStream();
-    private int heldTicks;
+    private final ByteArrayOutputStream partialLine = new ByteArrayOutputStream();
+    private int partialLineTicks;
 
-    /** Whether the held text has a carriage return, as a progress bar does. */
+    /** Whether the partial line has a carriage return, as a progress bar does. */
     private boolean redraws;
 
     private long queuedBytes;
 
-    /** False once its open line has been cut, or can no longer be finished. */
-    private boolean worthWaitingFor = true;
+    /** False once this writer's open line has held up other writers for too long. */
+    private boolean mayBlockOthers = true;
 
     private boolean finished;
 
@@ -90,7 +92,7 @@ final class LineSink {
       return LineSink.this;
     }
 
-    /** What waits behind another writer's open line. */
+    /** How much of this writer's output waits behind another writer's open line. */
     long queuedBytes() {
       return queuedBytes;
     }
@@ -101,65 +103,67 @@ final class LineSink {
       while (end > from && bytes[end - 1] != '\n') {
         returns |= bytes[--end] == '\r';
       }
-      if (end > from && held.size() == 0) {
+      if (end > from && partialLine.size() == 0) {
         submit(this, Arrays.copyOfRange(bytes, from, end));
       } else if (end > from) {
-        held.write(bytes, from, end - from);
-        submitHeld();
+        partialLine.write(bytes, from, end - from);
+        submitPartialLine();
       }
       if (end < to) {
-        held.write(bytes, end, to - end);
-        holding.add(this);
+        partialLine.write(bytes, end, to - end);
+        withPartialLine.add(this);
         redraws |= returns;
-        if (held.size() >= MAX_LINE_BYTES) {
-          submitHeld();
+        if (partialLine.size() >= MAX_LINE_BYTES) {
+          submitPartialLine();
         }
       }
     }
 
-    /** Passes on the rest, and tells the others not to wait for a newline. */
+    /** Writes out the partial line. Other writers no longer wait for its newline. */
     void finish() {
       finished = true;
-      submitHeld();
+      submitPartialLine();
       dispatch();
     }
 
-    private void submitHeld() {
-      if (holding.remove(this)) {
-        submit(this, held.toByteArray());
-        held.reset();
-        heldTicks = 0;
+    private void submitPartialLine() {
+      if (withPartialLine.remove(this)) {
+        submit(this, partialLine.toByteArray());
+        partialLine.reset();
+        partialLineTicks = 0;
         redraws = false;
       }
     }
 
-    private boolean isHeldTooLong() {
-      if (mayPrompt || redraws || inMidLine == this) {
-        return heldTicks >= PROMPT_TICKS;
+    private boolean isPartialLineDue() {
+      if (mayPrompt || redraws || openLineOwner == this) {
+        return partialLineTicks >= PROMPT_TICKS;
       }
-      return inMidLine == null && Math.min(heldTicks, silentTicks) >= SILENCE_TICKS;
+      return openLineOwner == null && Math.min(partialLineTicks, silentTicks) >= SILENCE_TICKS;
     }
   }
 
-  /** Shows unfinished lines that are old enough, and cuts one that holds up others too long. */
+  /**
+   * Shows partial lines that are old enough, and ends an open line that holds up others too long.
+   */
   void tick() {
     silentTicks++;
-    List<Writer> writers = new ArrayList<>(holding);
+    List<Writer> writers = new ArrayList<>(withPartialLine);
     for (Writer writer : writers) {
-      writer.heldTicks++;
-      if (writer.isHeldTooLong()) {
-        writer.submitHeld();
+      writer.partialLineTicks++;
+      if (writer.isPartialLineDue()) {
+        writer.submitPartialLine();
       }
     }
-    if (inMidLine != null && !queue.isEmpty() && ++queuedTicks >= PATIENCE_TICKS) {
-      inMidLine.worthWaitingFor = false;
+    if (openLineOwner != null && !queue.isEmpty() && ++queuedTicks >= MAX_WAIT_TICKS) {
+      openLineOwner.mayBlockOthers = false;
       dispatch();
     }
     flush();
   }
 
   private void submit(Writer writer, byte[] bytes) {
-    if (inMidLine == writer && writer.queuedBytes == 0) {
+    if (openLineOwner == writer && writer.queuedBytes == 0) {
       emit(writer, bytes);
     } else {
       writer.queuedBytes += bytes.length;
@@ -177,7 +181,7 @@ final class LineSink {
 
   /** The rest of an open line comes before older pieces. */
   private @Nullable Piece takeNext() {
-    Writer owner = inMidLine;
+    Writer owner = openLineOwner;
     if (owner == null) {
       return queue.poll();
     }
@@ -190,13 +194,13 @@ final class LineSink {
         }
       }
     }
-    return owner.worthWaitingFor && !owner.finished ? null : queue.poll();
+    return owner.mayBlockOthers && !owner.finished ? null : queue.poll();
   }
 
   private void emit(Writer writer, byte[] bytes) {
-    if (inMidLine != writer) {
+    if (openLineOwner != writer) {
       queuedTicks = 0;
-      if (inMidLine != null) {
+      if (openLineOwner != null) {
         send(NEWLINE, 0, 1);
       }
     }
@@ -207,10 +211,10 @@ final class LineSink {
     }
     silentTicks = 0;
     if (bytes[bytes.length - 1] == '\n') {
-      inMidLine = null;
-      writer.worthWaitingFor = true;
+      openLineOwner = null;
+      writer.mayBlockOthers = true;
     } else {
-      inMidLine = writer;
+      openLineOwner = writer;
     }
   }
 
@@ -221,7 +225,7 @@ final class LineSink {
     int start = 0;
     for (int end = 1; end <= bytes.length; end++) {
       if (end == bytes.length || bytes[end - 1] == '\n') {
-        if (start > 0 || inMidLine != writer) {
+        if (start > 0 || openLineOwner != writer) {
           send(stamp, 0, stamp.length);
           send(writer.tag, 0, writer.tag.length);
         }
@@ -264,8 +268,8 @@ final class LineSink {
     return failure != null;
   }
 
-  /** Why output that somebody wanted was lost; null if none was. */
-  @Nullable String loss() {
+  /** Why output was lost; null if none was, or if its reader had gone. */
+  @Nullable String writeError() {
     return failure == null || failure instanceof ReaderGoneException
         ? null
         : "huddle: output was lost: cannot write to " + name + ": " + failure.getMessage();

@@ -21,12 +21,12 @@ public record OutputFormat(
 
   public static final OutputFormat PLAIN = new OutputFormat("", false, false, "", "", false);
 
-  /** As Open MPI's {@code --tag-output} has it. */
+  /** The format of Open MPI's {@code --tag-output}. */
   public static final OutputFormat TAGGED =
       new OutputFormat("[%j,%r]<%s>: ", false, false, "", "", false);
 
   static String expand(String pattern, int job, int rank, String stream) {
-    // No argument of a command holds a NUL.
+    // NUL stands in for a literal percent sign, since no command-line argument can contain one.
     return pattern
         .replace("%%", "\0")
         .replace("%j", Integer.toString(job))

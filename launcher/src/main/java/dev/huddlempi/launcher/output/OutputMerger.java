@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Passes what comes from the ranks' pipes to their sinks, in the order of the {@link
- * WriteOrderLog}. Bytes that nobody announced, such as those of a rank's child process, take their
- * turn when they arrive. The log only ever decides the order: no byte depends on it.
+ * WriteOrderLog}. Bytes that are not in the log, such as those of a rank's child process, are
+ * ordered by their arrival. The log decides only the order: no byte is lost if an entry is missing.
  *
- * <p>Its thread keeps the time for unfinished lines. Its monitor also guards the sinks.
+ * <p>This thread gives the sinks their clock ticks. This object's lock also guards the sinks.
  */
 final class OutputMerger extends Thread {
   private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
@@ -32,7 +32,7 @@ final class OutputMerger extends Thread {
   private final Set<LineSink> sinks = new LinkedHashSet<>();
   private final Deque<Write> writes = new ArrayDeque<>();
 
-  /** The pipe whose turn it is, while its bytes are on their way. */
+  /** The pipe whose write is next in the log, while its bytes have not arrived. */
   private @Nullable Pipe awaited;
 
   private int awaitedTicks;
@@ -51,43 +51,42 @@ final class OutputMerger extends Thread {
   final class Pipe {
     private final int number;
     private final List<LineSink.Writer> writers;
-    private final @Nullable LineSink only;
+    private final @Nullable LineSink onlySink;
     private final Deque<byte[]> arrived = new ArrayDeque<>();
     private int firstOffset;
     private long arrivedBytes;
 
-    /** Announced, but not arrived. */
-    private long expected;
+    /** Bytes that are in the log, but have not arrived. */
+    private long loggedBytes;
 
-    /** Have had their turn, but not arrived. */
-    private long due;
+    /** Bytes whose turn has come, and that are forwarded as soon as they arrive. */
+    private long dueBytes;
 
     private boolean ended;
 
     private Pipe(int number, List<LineSink.Writer> writers) {
       this.number = number;
       this.writers = writers;
-      // A rank whose output also goes to a file goes on writing when the other reader has gone.
-      only = writers.size() == 1 ? writers.get(0).sink() : null;
+      // A rank is told of a broken sink only if it has no other, such as a file, to write to.
+      onlySink = writers.size() == 1 ? writers.get(0).sink() : null;
     }
 
     void receive(byte[] bytes, int length) throws InterruptedException {
       synchronized (OutputMerger.this) {
-        // A write is announced before it is made, so the log now covers these bytes if it ever
-        // will.
+        // A rank logs a write before making it, so any entry for these bytes is in the log by now.
         readLog();
         arrived.add(Arrays.copyOf(bytes, length));
         arrivedBytes += length;
-        if (length > expected) {
-          writes.add(new Write(this, length - expected));
+        if (length > loggedBytes) {
+          writes.add(new Write(this, length - loggedBytes));
         }
-        expected = Math.max(0, expected - length);
-        release();
+        loggedBytes = Math.max(0, loggedBytes - length);
+        forwardDue();
         advance();
-        if (only != null && only.isBroken()) {
+        if (onlySink != null && onlySink.isBroken()) {
           log.markLost(number);
         }
-        while (!closed && (arrivedBytes > MAX_BACKLOG_BYTES || isQueuedUp())) {
+        while (!closed && (arrivedBytes > MAX_BACKLOG_BYTES || isSinkBacklogged())) {
           OutputMerger.this.wait();
         }
       }
@@ -96,12 +95,12 @@ final class OutputMerger extends Thread {
     void end() {
       synchronized (OutputMerger.this) {
         ended = true;
-        release();
+        forwardDue();
         advance();
       }
     }
 
-    private boolean isQueuedUp() {
+    private boolean isSinkBacklogged() {
       for (LineSink.Writer writer : writers) {
         if (writer.queuedBytes() > MAX_BACKLOG_BYTES) {
           return true;
@@ -111,15 +110,15 @@ final class OutputMerger extends Thread {
     }
 
     /** Passes on the bytes whose turn has come. */
-    private void release() {
-      while (due > 0 && !arrived.isEmpty()) {
+    private void forwardDue() {
+      while (dueBytes > 0 && !arrived.isEmpty()) {
         byte[] first = arrived.element();
-        int length = (int) Math.min(due, first.length - firstOffset);
+        int length = (int) Math.min(dueBytes, first.length - firstOffset);
         for (LineSink.Writer writer : writers) {
-          turnTo(writer.sink());
+          switchSink(writer.sink());
           writer.write(first, firstOffset, firstOffset + length);
         }
-        due -= length;
+        dueBytes -= length;
         arrivedBytes -= length;
         firstOffset += length;
         if (firstOffset == first.length) {
@@ -129,7 +128,7 @@ final class OutputMerger extends Thread {
       }
       if (ended && arrived.isEmpty() && pipes.remove(number, this)) {
         for (LineSink.Writer writer : writers) {
-          turnTo(writer.sink());
+          switchSink(writer.sink());
           writer.finish();
         }
       }
@@ -149,7 +148,7 @@ final class OutputMerger extends Thread {
     for (long entry = log.poll(); entry != WriteOrderLog.NONE; entry = log.poll()) {
       Pipe pipe = pipes.get(WriteOrderLog.pipeOf(entry));
       if (pipe != null) {
-        pipe.expected += WriteOrderLog.lengthOf(entry);
+        pipe.loggedBytes += WriteOrderLog.lengthOf(entry);
         writes.add(new Write(pipe, WriteOrderLog.lengthOf(entry)));
       }
     }
@@ -159,26 +158,26 @@ final class OutputMerger extends Thread {
     while (!isAwaiting() && !writes.isEmpty()) {
       Write next = writes.remove();
       // A pipe that has missed one turn is not waited for again until it has caught up.
-      awaited = next.pipe.due == 0 ? next.pipe : null;
+      awaited = next.pipe.dueBytes == 0 ? next.pipe : null;
       awaitedTicks = 0;
-      next.pipe.due += next.length;
-      next.pipe.release();
+      next.pipe.dueBytes += next.length;
+      next.pipe.forwardDue();
     }
-    turnTo(null);
+    switchSink(null);
     notifyAll();
   }
 
-  /** A rank that is stopped between announcing and writing must not silence the others. */
+  /** The wait is limited, since a rank may be stopped between logging a write and making it. */
   private boolean isAwaiting() {
     return awaited != null
-        && awaited.due > 0
+        && awaited.dueBytes > 0
         && !awaited.ended
-        && !awaited.isQueuedUp()
-        && awaitedTicks < LineSink.PATIENCE_TICKS;
+        && !awaited.isSinkBacklogged()
+        && awaitedTicks < LineSink.MAX_WAIT_TICKS;
   }
 
   /** Two sinks may lead to one terminal, so only one at a time has bytes in its buffer. */
-  private void turnTo(@Nullable LineSink sink) {
+  private void switchSink(@Nullable LineSink sink) {
     if (unflushed != null && unflushed != sink) {
       unflushed.flush();
     }

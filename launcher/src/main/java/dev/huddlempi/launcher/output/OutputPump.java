@@ -8,16 +8,18 @@ import java.util.concurrent.locks.LockSupport;
 final class OutputPump extends Thread {
   private static final int BUFFER_BYTES = 16 * 1024;
 
-  /** A pipe that stays open and silent this long after its rank's end is held by a stranger. */
+  /**
+   * A pipe that stays open and silent this long after its rank's end is held by a child process.
+   */
   private static final long SILENCE_MILLIS = 500;
 
   private final Process process;
   private final InputStream source;
   private final OutputMerger.Pipe pipe;
-  private final Thread watcher = Thread.currentThread();
+  private final Thread monitorThread = Thread.currentThread();
   private final byte[] buffer = new byte[BUFFER_BYTES];
 
-  /** Odd while the pump waits for input. */
+  /** Grows before and after each read, so it is odd while the pump waits for input. */
   private volatile int phase;
 
   /** The thread that creates the pump is woken when the process has ended. */
@@ -34,9 +36,9 @@ final class OutputPump extends Thread {
     try {
       pump();
       process.waitFor();
-      LockSupport.unpark(watcher);
+      LockSupport.unpark(monitorThread);
     } catch (InterruptedException e) {
-      // The watcher also finds the end at its next tick.
+      // The monitor thread also notices the rank's end at its next tick.
     }
   }
 

@@ -8,11 +8,11 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.concurrent.locks.LockSupport;
 
-/** The launcher's own standard output or error, which tells a reader's end from a failed write. */
+/** The launcher's own standard output or error, which tells a closed pipe from a failed write. */
 final class StandardStream extends OutputStream {
   private static final long FULL_PAUSE_NANOS = 1_000_000;
 
-  /** Unlike a stream, a channel says how much a descriptor took that is set not to block. */
+  /** The descriptor may be non-blocking, and only a channel reports a partial write to it. */
   private final FileChannel channel;
 
   /** Nobody reads the pipe or terminal any more, as after {@code | head}. That is no failure. */
@@ -47,7 +47,7 @@ final class StandardStream extends OutputStream {
     }
   }
 
-  /** The error's text depends on the locale, but only a file has a position. */
+  /** Tells a file from a pipe by its position, since the text of an error depends on the locale. */
   private boolean isFile() {
     try {
       return channel.position() >= 0;

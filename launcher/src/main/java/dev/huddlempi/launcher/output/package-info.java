@@ -1,6 +1,6 @@
 /**
- * Internal: forwards the ranks' output to the launcher's streams and to files, in whole lines and
- * in the order of writing. It also copies the launcher's input to the ranks.
+ * Internal: forwards the ranks' output to the launcher's streams and to files. Lines stay whole,
+ * and leave in the order in which the ranks wrote them.
  */
 @NullMarked
 package dev.huddlempi.launcher.output;

@@ -10,13 +10,14 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /**
- * Ends the processes that ranks have started. Those whose parent lives are found on any system.
- * Orphans are found where {@code /proc} shows the mark that they inherited in their environment.
+ * Kills the processes that ranks have started. The JDK finds the descendants of a living process on
+ * any system. Orphans are found only on systems with {@code /proc}, by a mark that they inherit
+ * from their rank in an environment variable.
  */
 public final class ChildProcesses {
   public static final String MARK_VARIABLE = "HUDDLE_JOB";
 
-  /** File times come from a coarser clock. */
+  /** The times of the entries in {@code /proc} come from a coarser clock than Java's. */
   private static final long CLOCK_SLACK_MILLIS = 2_000;
 
   private ChildProcesses() {}
@@ -34,16 +35,16 @@ public final class ChildProcesses {
     process.descendants().forEach(ProcessHandle::destroyForcibly);
   }
 
-  /** Kills every other process with the mark. Knowing when the job began spares reading most. */
-  public static void killMarked(String mark, long beganMillis) {
+  /** Kills every other process that has the mark. Processes older than the job are not read. */
+  public static void killMarked(String mark, long startMillis) {
     String[] names = new File("/proc").list();
     if (names == null) {
       return;
     }
     for (String name : names) {
       if (Character.isDigit(name.charAt(0))
-          && new File("/proc", name).lastModified() >= beganMillis - CLOCK_SLACK_MILLIS
-          && carries(name, mark)) {
+          && new File("/proc", name).lastModified() >= startMillis - CLOCK_SLACK_MILLIS
+          && hasMark(name, mark)) {
         Optional<ProcessHandle> process = ProcessHandle.of(Long.parseLong(name));
         if (process.isPresent() && !process.get().equals(ProcessHandle.current())) {
           killDescendants(process.get());
@@ -53,7 +54,7 @@ public final class ChildProcesses {
     }
   }
 
-  private static boolean carries(String pid, String mark) {
+  private static boolean hasMark(String pid, String mark) {
     try (InputStream environment = new FileInputStream("/proc/" + pid + "/environ")) {
       String variables = "\0" + new String(environment.readAllBytes(), ISO_8859_1);
       return variables.contains("\0" + MARK_VARIABLE + "=" + mark);

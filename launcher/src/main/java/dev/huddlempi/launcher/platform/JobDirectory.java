@@ -19,33 +19,36 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * The private directory, {@code huddle-<launcher's pid>-<random>}, of all of a job's files. A
- * spawned job's has the name of the launcher's first, and a number.
+ * spawned job's directory has the name of the initial job's, followed by a dot and a number.
  */
 public final class JobDirectory implements Closeable {
   private static final String PREFIX = "huddle-";
   private static final String OWN_PREFIX = PREFIX + ProcessHandle.current().pid() + "-";
 
-  /** Ranks bind Unix-domain sockets in the directory, and their paths have about 100 bytes. */
+  /**
+   * Ranks bind Unix-domain sockets in the directory, and their paths are limited to about 100
+   * bytes.
+   */
   private static final int MAX_PARENT_BYTES = 60;
 
-  /** No living launcher takes this long from making its directory to making its segment. */
+  /** A younger directory without a segment may belong to a launcher that is still starting. */
   private static final long SET_UP_MILLIS = 60_000;
 
   /** A rank that has not yet seen the job's end may add a file while the others are deleted. */
   private static final int DELETE_ATTEMPTS = 3;
 
-  /** For the thread that unmaps what has been collected. */
+  /** How long to wait after a garbage collection for the JVM to unmap the collected buffers. */
   private static final long UNMAP_NANOS = 50_000_000;
 
   private final Path path;
-  private final RankStatusFile roster;
+  private final RankStatusFile statusFile;
 
   private JobDirectory(Path path) throws IOException {
     this.path = Files.createDirectory(path, permissions(path, "rwx------"));
     try {
       createFile(RankStatusFile.FILE_NAME);
-      roster = new RankStatusFile(path);
-      roster.lock();
+      statusFile = new RankStatusFile(path);
+      statusFile.lock();
     } catch (IOException e) {
       delete(path);
       throw e;
@@ -73,8 +76,8 @@ public final class JobDirectory implements Closeable {
     return path.getFileName() + "." + number;
   }
 
-  /** The name of the first job of the launcher that runs this one. */
-  public static String firstName(Path job) {
+  /** The directory name of the job that this job's launcher started first. */
+  public static String initialJobName(Path job) {
     return job.toFile().getName().split("\\.", 2)[0];
   }
 
@@ -87,7 +90,7 @@ public final class JobDirectory implements Closeable {
         && Files.getOwner(other, NOFOLLOW_LINKS).equals(Files.getOwner(own));
   }
 
-  /** Makes a directory in the first parent with room, and sweeps all parents of dead jobs. */
+  /** Makes a directory in the first parent with room. It also deletes dead jobs' directories. */
   public static JobDirectory create(String name, List<Path> parents, long bytes)
       throws LaunchException {
     StringBuilder refusals = new StringBuilder();
@@ -106,15 +109,15 @@ public final class JobDirectory implements Closeable {
             + refusals);
   }
 
-  private static JobDirectory createIn(Path parent, String name, List<Path> swept, long bytes)
+  private static JobDirectory createIn(Path parent, String name, List<Path> allParents, long bytes)
       throws IOException {
     if (parent.toString().getBytes(UTF_8).length > MAX_PARENT_BYTES) {
       throw new IOException("the path is longer than " + MAX_PARENT_BYTES + " bytes");
     }
     JobDirectory directory = new JobDirectory(parent.resolve(name));
 
-    for (Path other : swept) {
-      directory.sweep(other);
+    for (Path other : allParents) {
+      directory.deleteAbandoned(other);
     }
     long room = parent.toFile().getUsableSpace();
     if (room < bytes) {
@@ -124,12 +127,8 @@ public final class JobDirectory implements Closeable {
     return directory;
   }
 
-  static boolean isPosix(Path path) {
-    return path.getFileSystem().supportedFileAttributeViews().contains("posix");
-  }
-
   private static FileAttribute<?>[] permissions(Path path, String mode) {
-    return isPosix(path)
+    return path.getFileSystem().supportedFileAttributeViews().contains("posix")
         ? new FileAttribute<?>[] {
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))
         }
@@ -140,8 +139,8 @@ public final class JobDirectory implements Closeable {
     return path;
   }
 
-  public RankStatusFile roster() {
-    return roster;
+  public RankStatusFile statusFile() {
+    return statusFile;
   }
 
   public Path createFile(String name) throws IOException {
@@ -153,9 +152,9 @@ public final class JobDirectory implements Closeable {
   }
 
   /** Deletes what this user's jobs left when all their processes were killed at once. */
-  private void sweep(Path parent) {
+  private void deleteAbandoned(Path parent) {
     for (String name : names(parent)) {
-      // Looking at a roster of this JVM's would unlock it.
+      // Opening and closing the status file of one of this JVM's jobs would release its lock.
       if (name.startsWith(PREFIX) && !name.startsWith(OWN_PREFIX)) {
         Path other = parent.resolve(name);
         if (isAbandoned(other)) {
@@ -175,14 +174,17 @@ public final class JobDirectory implements Closeable {
         return false;
       }
       try (RankStatusFile theirs = new RankStatusFile(other)) {
-        return !theirs.isLocked() && isJobName(other.toFile().getName());
+        return !theirs.isLauncherAlive() && isJobName(other.toFile().getName());
       }
     } catch (IOException notOfAJob) {
       return false;
     }
   }
 
-  /** Deletes as much as it can. The roster goes last, so that a sweep can finish the work. */
+  /**
+   * Deletes as much as it can. The status file goes last, since without it no later launcher would
+   * recognise the rest as an abandoned job.
+   */
   public static void delete(Path directory) {
     for (int attempt = 0; attempt < DELETE_ATTEMPTS && directory.toFile().exists(); attempt++) {
       boolean emptied = true;
@@ -196,8 +198,8 @@ public final class JobDirectory implements Closeable {
   }
 
   /**
-   * For a system that keeps a file while it is mapped: only a garbage collection ends the mappings
-   * of a job that is no longer reachable.
+   * Deletes the directory on Windows, which keeps a file for as long as it is mapped. Only a
+   * garbage collection ends a mapping, so the job's objects must be unreachable by now.
    */
   public static void deleteOnceUnmapped(Path directory) {
     for (int attempt = 0; attempt < DELETE_ATTEMPTS && directory.toFile().exists(); attempt++) {
@@ -224,7 +226,7 @@ public final class JobDirectory implements Closeable {
   @Override
   public void close() {
     try {
-      roster.close();
+      statusFile.close();
     } catch (IOException e) {
       // Nothing in the file is needed any more.
     }

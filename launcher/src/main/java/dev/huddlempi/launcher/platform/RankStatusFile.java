@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The file by which a launcher and its ranks know of each other's start and end.
+ * The file that tells a launcher how its ranks end, and the ranks whether their launcher is alive.
  *
  * <pre>
  *  0        1              MAX_RANKS
@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * A rank writes its own byte, a {@link Notice}. The launcher locks the last byte, and the system
- * lets go of that lock however the launcher ends, even if its process lingers as a zombie. Closing
- * any handle to the file also does, so the launcher's JVM must open it only once. Reads and writes
- * avoid the file's channel, which an interrupt would close.
+ * releases that lock however the launcher ends, even if its process remains as a zombie. Closing
+ * any handle to the file also releases the lock, so the launcher's JVM must open it only once.
+ * Reads and writes avoid the file's channel, which an interrupt would close.
  */
 public final class RankStatusFile implements Closeable {
-  public static final String FILE_NAME = "roster";
+  public static final String FILE_NAME = "rank-status";
 
   private static final long LOCKED_BYTE = SegmentDescriptor.MAX_RANKS;
 
@@ -32,43 +32,40 @@ public final class RankStatusFile implements Closeable {
   /** What a rank has last said about itself. */
   public enum Notice {
     NONE,
-    /** Its JVM has accepted its options. */
+    /** The rank's JVM has accepted its options. */
     STARTED,
-    /** It ends of its own accord, so a status above 128 does not stand for a signal. */
+    /** The rank exits by itself, so a status above 128 does not stand for a signal. */
     EXITING,
-    /** The same, and because the program has called {@code System.exit}. */
+    /** The rank exits because the program has called {@code System.exit}. */
     EXIT_CALLED,
-    /** It has run out of memory, and may be unable to say so. */
+    /** The rank has run out of memory, and may be unable to say so. */
     OUT_OF_MEMORY,
-    /** It has printed the report of its failure. */
+    /** The rank has printed the report of its failure. */
     REPORTED,
-    /** It has failed after another rank did, and waits to be ended. */
+    /** The rank has failed after another rank did, and waits to be ended. */
     WAITING,
-    /** It ends the job because ranks disagree on a collective, so their lines are of interest. */
-    DISAGREED
+    /** The rank has reported mismatched collectives, so the launcher adds where the others wait. */
+    COLLECTIVE_MISMATCH
   }
 
   public RankStatusFile(Path directory) throws IOException {
-    file = new RandomAccessFile(existing(directory), "rw");
-  }
-
-  private static File existing(Path directory) throws IOException {
-    File file = directory.resolve(FILE_NAME).toFile();
-    if (!file.exists()) {
-      throw new IOException(file + " does not exist");
+    File path = directory.resolve(FILE_NAME).toFile();
+    // Opening a missing file would create it.
+    if (!path.exists()) {
+      throw new IOException(path + " does not exist");
     }
-    return file;
+    file = new RandomAccessFile(path, "rw");
   }
 
-  /** Marks this process as the job's launcher, until the roster is closed. */
+  /** Marks this process as the job's launcher, until the file is closed. */
   void lock() throws IOException {
     if (tryLock(false) == null) {
-      throw new IOException("another process has locked the job's roster");
+      throw new IOException("another process has locked the job's status file");
     }
   }
 
-  /** Whether the launcher lives. Only other processes may ask. */
-  public synchronized boolean isLocked() throws IOException {
+  /** Must not be called in the launcher's own process, which holds the lock. */
+  public synchronized boolean isLauncherAlive() throws IOException {
     try (FileLock lock = tryLock(true)) {
       return lock == null;
     }
@@ -78,12 +75,12 @@ public final class RankStatusFile implements Closeable {
     return file.getChannel().tryLock(LOCKED_BYTE, 1, shared);
   }
 
-  public synchronized void announce(int rank, Notice notice) throws IOException {
+  public synchronized void write(int rank, Notice notice) throws IOException {
     file.seek(rank);
     file.write(notice.ordinal());
   }
 
-  public synchronized Notice notice(int rank) throws IOException {
+  public synchronized Notice read(int rank) throws IOException {
     file.seek(rank);
     return Notice.values()[Math.max(0, file.read())];
   }

@@ -1,9 +1,9 @@
 package dev.huddlempi.launcher.process;
 
+import dev.huddlempi.launcher.ExitStatus;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.jvm.CompilerHints;
 import dev.huddlempi.launcher.platform.ChildProcesses;
-import dev.huddlempi.launcher.platform.ExitStatus;
 import dev.huddlempi.launcher.platform.JobDirectory;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.SegmentDescriptor;
@@ -18,25 +18,31 @@ import org.jspecify.annotations.Nullable;
 /**
  * One job's ranks and files, as their launcher sees them.
  *
- * @param number 0 for the job that the launcher was given; spawned jobs count from 1
+ * @param number 0 for the initial job, which the launcher was given; spawned jobs count from 1
+ * @param ranks grows as the ranks are started
  */
 public record RunningJob(
     int number,
     JobDirectory directory,
     JobSegment segment,
     List<RunningRank> ranks,
-    long beganMillis) {
-  /** From asking the ranks to end, which runs their shutdown hooks, to killing them. */
+    long startMillis) {
+  /**
+   * The time between asking the ranks to end, which runs their shutdown hooks, and killing them.
+   */
   private static final long TERMINATION_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-  /** For the system to remove killed processes. */
+  /** How long to wait for the system to remove killed processes. */
   private static final long KILL_NANOS = TimeUnit.SECONDS.toNanos(10);
 
-  /** Makes the files of a job that has no ranks yet; {@code first} is null for the first job. */
-  public static RunningJob prepare(int number, int size, @Nullable RunningJob first)
+  /**
+   * Makes the files of a job that has no ranks yet; {@code initial} is null unless it is spawned.
+   */
+  public static RunningJob create(int number, int size, @Nullable RunningJob initial)
       throws LaunchException, IOException {
     SegmentDescriptor descriptor = new SegmentDescriptor(size);
-    String name = first == null ? JobDirectory.freshName() : first.directory.spawnedName(number);
+    String name =
+        initial == null ? JobDirectory.freshName() : initial.directory.spawnedName(number);
     JobDirectory directory =
         JobDirectory.create(name, JobDirectory.usualParents(), descriptor.totalBytes());
     try {
@@ -45,9 +51,9 @@ public record RunningJob(
       Files.writeString(
           directory.createFile(CompilerHints.FILE_NAME),
           CompilerHints.text(segment.ranksOutnumberCores()));
-      if (first != null) {
-        // Where nothing else decides the order of a merge, parents then come first.
-        segment.numberAfter(first.segment, number);
+      if (initial != null) {
+        // Job ids break ties in an intercommunicator merge, so this puts parents before children.
+        segment.numberAfter(initial.segment, number);
       }
       return new RunningJob(
           number, directory, segment, new ArrayList<>(), System.currentTimeMillis());
@@ -57,16 +63,24 @@ public record RunningJob(
     }
   }
 
+  public static List<RunningRank> ranksOf(List<RunningJob> jobs) {
+    List<RunningRank> ranks = new ArrayList<>();
+    for (RunningJob job : jobs) {
+      ranks.addAll(job.ranks);
+    }
+    return ranks;
+  }
+
   public boolean isAlive() {
     for (RunningRank rank : ranks) {
-      if (rank.process().isAlive()) {
+      if (rank.isAlive()) {
         return true;
       }
     }
     return false;
   }
 
-  /** What follows a rank's number to say which job it is of. */
+  /** What follows a rank's number in a message: " of spawned job 1 (Worker)", or nothing. */
   public String suffix() {
     if (number == 0) {
       return "";
@@ -77,26 +91,13 @@ public record RunningJob(
         .collect(Collectors.joining(", ", " of spawned job " + number + " (", ")"));
   }
 
-  /** Leaves no process or file of these jobs. */
-  public static void end(List<RunningJob> crews) {
-    List<RunningRank> ranks = new ArrayList<>();
-    for (RunningJob crew : crews) {
-      // Takes the place of a first failure, so that ranks do not report each other's end.
-      crew.segment.claimFailure(new JobSegment.Failure(0, ExitStatus.FAILURE));
-      ranks.addAll(crew.ranks);
+  /** Ends these jobs, and leaves none of their processes or files. */
+  public static void terminate(List<RunningJob> jobs) {
+    for (RunningJob job : jobs) {
+      // Only the first failure is printed, so after this claim no rank reports another's end.
+      job.segment.claimFailure(new JobSegment.Failure(0, ExitStatus.FAILURE));
     }
-    endRanks(ranks);
-    for (RunningJob crew : crews) {
-      for (RunningRank rank : crew.ranks) {
-        // Connected jobs may live on.
-        crew.segment.markGone(rank.number());
-      }
-      ChildProcesses.killMarked(ChildProcesses.mark(crew.directory.path()), crew.beganMillis);
-      crew.directory.close();
-    }
-  }
-
-  private static void endRanks(List<RunningRank> ranks) {
+    List<RunningRank> ranks = ranksOf(jobs);
     for (RunningRank rank : ranks) {
       rank.askToEnd();
     }
@@ -105,6 +106,14 @@ public record RunningJob(
       rank.kill();
     }
     await(ranks, KILL_NANOS);
+    for (RunningJob job : jobs) {
+      for (RunningRank rank : job.ranks) {
+        // A connected job may run on, and has to see that these ranks receive no more.
+        job.segment.markGone(rank.number());
+      }
+      ChildProcesses.killMarked(ChildProcesses.mark(job.directory.path()), job.startMillis);
+      job.directory.close();
+    }
   }
 
   private static void await(List<RunningRank> ranks, long nanos) {

@@ -2,29 +2,46 @@ package dev.huddlempi.launcher.process;
 
 import dev.huddlempi.launcher.jvm.Program;
 import dev.huddlempi.launcher.platform.ChildProcesses;
-import dev.huddlempi.launcher.platform.RankStatusFile;
+import dev.huddlempi.launcher.platform.JobDirectory;
 import dev.huddlempi.launcher.platform.RankStatusFile.Notice;
+import dev.huddlempi.transport.segment.JobSegment;
+import dev.huddlempi.transport.segment.RankState;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 
 /** A started rank, as its launcher sees it. */
-public record RunningRank(int number, Program program, Process process) {
-  /** A JVM that takes longer has read its options, and may be waiting for a debugger. */
+public record RunningRank(
+    JobDirectory directory, JobSegment segment, int number, Program program, Process process) {
+  /**
+   * A JVM that takes longer to start has accepted its options, and may be waiting for a debugger.
+   */
   private static final int START_MILLIS = 2_000;
 
+  public boolean isAlive() {
+    return process.isAlive();
+  }
+
+  public RankState state() {
+    return segment.state(number);
+  }
+
+  public Notice notice() throws IOException {
+    return directory.statusFile().read(number);
+  }
+
   /** Waits until the rank's JVM is up, and returns whether it failed instead. */
-  public boolean failsToStart(RankStatusFile roster) throws IOException, InterruptedException {
-    for (int waited = 0; waited < START_MILLIS && roster.notice(number) == Notice.NONE; waited++) {
+  public boolean failsToStart() throws IOException, InterruptedException {
+    for (int waited = 0; waited < START_MILLIS && notice() == Notice.NONE; waited++) {
       if (process.waitFor(1, TimeUnit.MILLISECONDS)) {
-        return process.exitValue() != 0 && roster.notice(number) == Notice.NONE;
+        return process.exitValue() != 0 && notice() == Notice.NONE;
       }
     }
     return false;
   }
 
-  /** Signals through the handle, because a {@link Process} would also close unread output. */
+  /** Signals through the handle, because {@link Process#destroy} would also close unread output. */
   void askToEnd() {
-    if (process.isAlive() && !(process instanceof ThreadRank)) {
+    if (isAlive() && !(process instanceof ThreadRank)) {
       ChildProcesses.killDescendants(process.toHandle());
       process.toHandle().destroy();
     }
@@ -33,7 +50,7 @@ public record RunningRank(int number, Program program, Process process) {
   void kill() {
     if (process instanceof ThreadRank) {
       process.destroy();
-    } else if (process.isAlive()) {
+    } else if (isAlive()) {
       process.toHandle().destroyForcibly();
     }
   }

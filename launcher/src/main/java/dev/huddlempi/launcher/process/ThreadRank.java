@@ -1,8 +1,8 @@
 package dev.huddlempi.launcher.process;
 
+import dev.huddlempi.launcher.ExitStatus;
 import dev.huddlempi.launcher.jvm.Program;
-import dev.huddlempi.launcher.platform.ExitStatus;
-import dev.huddlempi.launcher.rank.RankMain;
+import dev.huddlempi.launcher.protocol.RankEnvironment;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.FilterInputStream;
@@ -19,9 +19,9 @@ import java.util.concurrent.CountDownLatch;
 import java.util.function.IntConsumer;
 
 /**
- * A rank that runs in the launcher's JVM, dressed as a process. A class loader of its own gives it
- * its own statics, Huddle's included. It uses the JVM's standard streams, so only the report of its
- * failure comes through here.
+ * A rank that runs in the launcher's JVM, behind the interface of a {@link Process}. A class loader
+ * of its own gives it its own statics, Huddle's included. It uses the JVM's standard streams, so
+ * this object's error stream carries only the report of its failure.
  */
 public final class ThreadRank extends Process {
   private final URLClassLoader loader;
@@ -44,7 +44,7 @@ public final class ThreadRank extends Process {
             new URLClassLoader(path.toArray(new URL[0]), ClassLoader.getPlatformClassLoader()));
     List<String> words = new ArrayList<>(List.of(program.code().mainClass()));
     words.addAll(program.arguments().apply(rank));
-    new Thread(() -> started.run(directory, rank, words), "huddle-keeper").start();
+    new Thread(() -> started.run(directory, rank, words), "huddle-rank-runner").start();
     return started;
   }
 
@@ -52,7 +52,7 @@ public final class ThreadRank extends Process {
     IntConsumer exit = this::exit;
     try {
       loader
-          .loadClass(RankMain.class.getName())
+          .loadClass(RankEnvironment.MAIN_CLASS)
           .getMethod(
               "runAsThread",
               Path.class,
@@ -115,7 +115,7 @@ public final class ThreadRank extends Process {
     return status.join();
   }
 
-  /** Threads cannot be killed, so the rank is only given up. */
+  /** Threads cannot be killed, so the rank is only marked as ended. */
   @Override
   public void destroy() {
     exit(ExitStatus.FAILURE);

@@ -13,24 +13,23 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 
 /**
- * Messages of collectives that nobody had received by Finalize. Ranks append them to a file, one a
- * line, and the launcher puts the sides together once the job has ended.
+ * Messages of collectives that no rank had received by Finalize, which show that the ranks made
+ * different calls. Ranks append them to a file, one a line, and the launcher reports them once the
+ * job has ended.
  */
 public final class UnmatchedCollectives {
-  private static final int PLACES_SHOWN = 3;
+  private static final int COLLECTIVES_SHOWN = 3;
 
   private final Path file;
-  private final Path excuse;
+  private final Path suppressed;
 
-  /** One message; {@code sender} and {@code holder} are ranks of the job. */
+  /** One message; {@code sender} and {@code receiver} are ranks of the job. */
   public record Message(
-      long context, int sequence, boolean onWorld, int sender, int holder, String call) {
+      long context, int sequence, boolean onWorld, int sender, int receiver, String call) {
     private String format() {
-      return context + " " + sequence + " " + onWorld + " " + sender + " " + holder + " " + call;
+      return context + " " + sequence + " " + onWorld + " " + sender + " " + receiver + " " + call;
     }
 
     private static Message parse(String line) {
@@ -46,59 +45,50 @@ public final class UnmatchedCollectives {
   }
 
   public UnmatchedCollectives(Path jobDirectory) {
-    file = jobDirectory.resolve("strays");
-    excuse = jobDirectory.resolve("strays-excused");
+    file = jobDirectory.resolve("unmatched-collectives");
+    suppressed = jobDirectory.resolve("unmatched-collectives-suppressed");
   }
 
-  public void add(Message stray) throws IOException {
-    append(file, stray.format() + "\n");
+  public void add(Message message) throws IOException {
+    append(file, message.format() + "\n");
   }
 
-  /** Keeps the strays of all ranks from being reported. */
+  /** Keeps the messages of all ranks from being reported. */
   public void suppressReport() throws IOException {
-    append(excuse, "");
+    append(suppressed, "");
   }
 
-  /** A stream, since an interrupt would close a channel. */
+  /** Uses a stream, since an interrupt would close a channel. */
   private static void append(Path path, String text) throws IOException {
     try (OutputStream out = new FileOutputStream(path.toFile(), true)) {
       out.write(text.getBytes(UTF_8));
     }
   }
 
-  /** A line for each of the first few collectives that went astray. */
+  /** A line for each of the first few collectives that have unmatched messages. */
   public List<String> describe() throws IOException {
-    if (!Files.exists(file) || Files.exists(excuse)) {
+    if (!Files.exists(file) || Files.exists(suppressed)) {
       return List.of();
     }
-    Map<List<Number>, List<Message>> byPlace = new LinkedHashMap<>();
-    Files.readAllLines(file).stream()
-        .map(Message::parse)
-        .sorted(Comparator.comparingInt(Message::sequence).thenComparingInt(Message::sender))
-        .forEach(
-            stray ->
-                byPlace
-                    .computeIfAbsent(
-                        List.of(stray.context(), stray.sequence()), place -> new ArrayList<>())
-                    .add(stray));
-    return byPlace.values().stream().limit(PLACES_SHOWN).map(UnmatchedCollectives::sides).toList();
+    List<Message> messages =
+        new ArrayList<>(Files.readAllLines(file).stream().map(Message::parse).toList());
+    messages.sort(Comparator.comparingInt(Message::sequence).thenComparingInt(Message::sender));
+    Map<List<Number>, List<Message>> byCollective = new LinkedHashMap<>();
+    for (Message message : messages) {
+      List<Number> collective = List.of(message.context(), message.sequence());
+      byCollective.computeIfAbsent(collective, key -> new ArrayList<>()).add(message);
+    }
+    return byCollective.values().stream().limit(COLLECTIVES_SHOWN).map(this::describe).toList();
   }
 
-  private static String sides(List<Message> strays) {
-    Map<String, Set<Integer>> callers = new LinkedHashMap<>();
-    Set<Integer> holders = new TreeSet<>();
-    for (Message stray : strays) {
-      callers.computeIfAbsent(stray.call(), call -> new TreeSet<>()).add(stray.sender());
-      holders.add(stray.holder());
+  private String describe(List<Message> messages) {
+    Map<String, List<Integer>> callers = new LinkedHashMap<>();
+    for (Message message : messages) {
+      callers.computeIfAbsent(message.call(), call -> new ArrayList<>()).add(message.sender());
     }
-    List<String> sides = new ArrayList<>();
-    callers.forEach(
-        (call, ranks) -> sides.add(RankList.describe(List.copyOf(ranks)) + " called " + call));
-    if (sides.size() == 1) {
-      sides.add(RankList.describe(List.copyOf(holders)) + " made no such call");
-    }
-    return (strays.get(0).onWorld() ? "  On MPI_COMM_WORLD, " : "  On a derived communicator, ")
-        + String.join(", but ", sides)
-        + ".";
+    String receivers = RankList.describe(messages.stream().map(Message::receiver).toList());
+    return (messages.get(0).onWorld() ? "  On MPI_COMM_WORLD, " : "  On a derived communicator, ")
+        + RankList.describeCalls(callers)
+        + (callers.size() == 1 ? ", but " + receivers + " made no such call." : ".");
   }
 }

@@ -13,7 +13,8 @@ import java.nio.file.Path;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * The order in which ranks wrote to their output pipes, which the pipes themselves do not tell.
+ * A shared ring that records the order in which ranks write to their output pipes. The launcher
+ * reads each pipe on its own thread, and could not otherwise tell which write came first.
  *
  * <pre>
  *  0      64     72            80            128
@@ -27,7 +28,7 @@ import java.util.concurrent.locks.LockSupport;
  * head and the two flags. All accesses are volatile.
  */
 public final class WriteOrderLog {
-  public static final String FILE_NAME = "writes";
+  public static final String FILE_NAME = "write-order";
   private static final int FIELD_BITS = 20;
 
   /** The longest write that one entry describes, and the highest number of a pipe. */
@@ -60,7 +61,9 @@ public final class WriteOrderLog {
     return new WriteOrderLog(Files.write(JobDirectory.createPrivateFile(file), new byte[BYTES]));
   }
 
-  /** Announces a write of at least one byte. It waits while the log is full, as for a full pipe. */
+  /**
+   * Logs a write of at least one byte that is about to be made. It blocks while the log is full.
+   */
   public void append(int pipe, int length) {
     boolean appended = false;
     while (!appended) {
@@ -113,7 +116,9 @@ public final class WriteOrderLog {
     return ENTRIES + (int) (position % CAPACITY) * Long.BYTES;
   }
 
-  /** Laps count from 1, so that a file of zeros is an empty log. */
+  /**
+   * A lap is one pass around the ring. Laps count from 1, so that a file of zeros is an empty log.
+   */
   private static long lap(long position) {
     return ((position + CAPACITY) / CAPACITY) << (2 * FIELD_BITS);
   }

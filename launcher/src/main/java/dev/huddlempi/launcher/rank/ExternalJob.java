@@ -1,6 +1,9 @@
 package dev.huddlempi.launcher.rank;
 
-/** A job that a site's own launcher has started, as one of its ranks sees it. */
+/**
+ * A job that an external launcher has started, such as a cluster's {@code mpirun} or {@code srun},
+ * as one of its ranks sees it.
+ */
 public interface ExternalJob {
   int rank();
 
@@ -10,6 +13,6 @@ public interface ExternalJob {
   /** Whether the rank has passed Finalize, and has not called Init again. */
   boolean isFinalized();
 
-  /** Waits until all ranks end. A JVM that exits without it has the site's launcher end the job. */
+  /** Waits for all ranks to call this. If a JVM exits without it, the launcher aborts the job. */
   void leave();
 }

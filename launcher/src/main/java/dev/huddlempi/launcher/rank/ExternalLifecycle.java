@@ -4,28 +4,31 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** A JVM of one rank's own, which a {@link ExternalJob}'s launcher watches and ends. */
+/** The lifecycle of a rank in an {@link ExternalJob}, whose launcher monitors and ends it. */
 final class ExternalLifecycle implements RankLifecycle {
-  private final ExternalJob site;
+  private final ExternalJob job;
   private final List<Runnable> hooks = new CopyOnWriteArrayList<>();
 
-  ExternalLifecycle(ExternalJob site) {
-    this.site = site;
-    Runtime.getRuntime().addShutdownHook(new Thread(this::depart, "huddle-departure"));
+  ExternalLifecycle(ExternalJob job) {
+    this.job = job;
+    Runtime.getRuntime().addShutdownHook(new Thread(this::onShutdown, "huddle-exit"));
   }
 
   /**
    * A hook cannot learn the exit status, so an exit before Finalize counts as a failure, as in C.
    */
-  private void depart() {
-    if (site.isFinalized() || haveThreadsEnded()) {
+  private void onShutdown() {
+    if (job.isFinalized() || isNormalShutdown()) {
       hooks.forEach(Runnable::run);
-      site.leave();
+      job.leave();
     }
   }
 
-  /** Rather than one having called exit: that may be a virtual thread, which cannot be seen. */
-  private static boolean haveThreadsEnded() {
+  /**
+   * Whether the JVM shuts down because its last thread has ended. Looking for a call of {@code
+   * System.exit} instead would miss one on a virtual thread, whose stack is not listed.
+   */
+  private static boolean isNormalShutdown() {
     return Thread.getAllStackTraces().values().stream()
         .flatMap(Arrays::stream)
         .anyMatch(
@@ -41,6 +44,6 @@ final class ExternalLifecycle implements RankLifecycle {
 
   @Override
   public void halt(int status) {
-    site.abort(status);
+    job.abort(status);
   }
 }

@@ -1,5 +1,6 @@
 package dev.huddlempi.launcher.rank;
 
+import dev.huddlempi.launcher.protocol.RankEnvironment;
 import dev.huddlempi.launcher.protocol.WriteOrderLog;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
@@ -10,11 +11,8 @@ import java.io.PrintStream;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 
-/** A rank's standard output or error, which announces each write in the {@link WriteOrderLog}. */
+/** A rank's standard output or error, which records each write in the {@link WriteOrderLog}. */
 public final class LoggedStream extends OutputStream {
-  /** The numbers of the rank's two pipes and the path of the log, with spaces between them. */
-  public static final String VARIABLE = "HUDDLE_OUTPUT";
-
   private final FileOutputStream target;
   private final WriteOrderLog log;
   private final int pipe;
@@ -25,13 +23,9 @@ public final class LoggedStream extends OutputStream {
     this.pipe = pipe;
   }
 
-  public static String describe(int stdoutPipe, int stderrPipe, Path log) {
-    return stdoutPipe + " " + stderrPipe + " " + log;
-  }
-
   /** Replaces {@code System.out} and {@code System.err}, unless an agent has done so already. */
   static void install() {
-    String description = System.getenv(VARIABLE);
+    String description = System.getenv(RankEnvironment.OUTPUT_VARIABLE);
     if (description == null
         || System.out.getClass() != PrintStream.class
         || System.err.getClass() != PrintStream.class) {
@@ -47,7 +41,10 @@ public final class LoggedStream extends OutputStream {
     }
   }
 
-  /** Buffers and encodes as the JVM's own stream does, whose property has a prefix in Java 17. */
+  /**
+   * Buffers and encodes as the JVM's own stream does. Before Java 19, the name of the encoding's
+   * property starts with "sun.".
+   */
   private static PrintStream printer(
       FileDescriptor descriptor, String name, WriteOrderLog log, int pipe) {
     String property = name + ".encoding";

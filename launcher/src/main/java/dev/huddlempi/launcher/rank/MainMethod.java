@@ -43,7 +43,7 @@ final class MainMethod {
         try {
           return ifMain(owner.getDeclaredMethod("main", parameters));
         } catch (NoSuchMethodException e) {
-          // It may be inherited.
+          // The method may be declared in a superclass.
         }
       }
       return null;

@@ -11,18 +11,20 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A rank's tie to its launcher. If the launcher dies, the rank deletes the job's files and ends.
+ * The lifecycle of a rank that is a process of Huddle's launcher. If the launcher dies, the rank
+ * deletes the job's files and ends.
  *
- * <p>It polls, since a thread blocked in native code would delay the JVM's exit by 300 ms.
+ * <p>A thread polls the launcher's file lock, since one that blocked on it in native code would
+ * delay the JVM's exit by 300 ms.
  */
 final class ProcessLifecycle implements RankLifecycle {
   private static final long POLL_NANOS = 250_000_000;
 
   private final Path directory;
   private final int rank;
-  private @Nullable RankStatusFile roster;
+  private @Nullable RankStatusFile statusFile;
   private boolean started;
-  private volatile boolean exitsForHuddle;
+  private volatile boolean exitCalledByHuddle;
 
   ProcessLifecycle(Path directory, int rank) {
     this.directory = directory;
@@ -35,23 +37,24 @@ final class ProcessLifecycle implements RankLifecycle {
       return;
     }
     started = true;
-    announce(Notice.STARTED);
-    // Outside the program's thread group, whose threads it may count, join or interrupt.
-    Thread watcher =
-        new Thread(rootGroup(), "huddle-lifeline") {
+    tellLauncher(Notice.STARTED);
+    // The thread is outside the program's group, whose threads a program may count or interrupt.
+    Thread monitor =
+        new Thread(rootGroup(), "huddle-launcher-monitor") {
           @Override
           public void run() {
-            watch();
+            awaitTermination();
           }
         };
-    watcher.setDaemon(true);
-    watcher.start();
+    monitor.setDaemon(true);
+    monitor.start();
     atExit(
-        new Thread("huddle-departure") {
+        new Thread("huddle-exit") {
           @Override
           public void run() {
             if (!isSignalled()) {
-              announce(!exitsForHuddle && isExitCalled() ? Notice.EXIT_CALLED : Notice.EXITING);
+              tellLauncher(
+                  !exitCalledByHuddle && isExitCalled() ? Notice.EXIT_CALLED : Notice.EXITING);
             }
             endIfOrphaned();
           }
@@ -59,14 +62,14 @@ final class ProcessLifecycle implements RankLifecycle {
   }
 
   @Override
-  public void watch() {
+  public void awaitTermination() {
     while (true) {
       Thread.interrupted();
       LockSupport.parkNanos(POLL_NANOS);
       try {
         endIfOrphaned();
       } catch (OutOfMemoryError e) {
-        // The program may yet recover, and must still be watched then.
+        // The program may yet recover, and must then still end with its launcher.
       }
     }
   }
@@ -78,7 +81,7 @@ final class ProcessLifecycle implements RankLifecycle {
 
   @Override
   public void exit() {
-    exitsForHuddle = true;
+    exitCalledByHuddle = true;
     RankLifecycle.super.exit();
   }
 
@@ -88,9 +91,9 @@ final class ProcessLifecycle implements RankLifecycle {
   }
 
   @Override
-  public void announce(Notice notice) {
+  public void tellLauncher(Notice notice) {
     try {
-      roster().announce(rank, notice);
+      statusFile().write(rank, notice);
     } catch (IOException e) {
       endIfOrphaned();
     }
@@ -98,7 +101,7 @@ final class ProcessLifecycle implements RankLifecycle {
 
   @Override
   public void endIfOrphaned() {
-    if (launcherLives()) {
+    if (isLauncherAlive()) {
       return;
     }
     try {
@@ -110,20 +113,20 @@ final class ProcessLifecycle implements RankLifecycle {
     }
   }
 
-  private boolean launcherLives() {
+  private boolean isLauncherAlive() {
     try {
-      return roster().isLocked();
+      return statusFile().isLauncherAlive();
     } catch (IOException e) {
       // Either another rank has cleaned up already, or this one is out of file descriptors.
       return directory.resolve(RankStatusFile.FILE_NAME).toFile().exists();
     }
   }
 
-  private synchronized RankStatusFile roster() throws IOException {
-    if (roster == null) {
-      roster = new RankStatusFile(directory);
+  private synchronized RankStatusFile statusFile() throws IOException {
+    if (statusFile == null) {
+      statusFile = new RankStatusFile(directory);
     }
-    return roster;
+    return statusFile;
   }
 
   /** The JVM shuts down for a signal on a thread that it names after the signal. */

@@ -3,28 +3,31 @@ package dev.huddlempi.launcher.rank;
 import dev.huddlempi.launcher.platform.RankStatusFile.Notice;
 import java.util.concurrent.locks.LockSupport;
 
-/** What a rank lives in: a JVM of its own, or a part of its launcher's. */
+/**
+ * How a rank ends, and how it tells its launcher. That differs between a process that Huddle has
+ * started, threads in the launcher's JVM, and a process that an external launcher has started.
+ */
 interface RankLifecycle {
-  /** Ties the rank's life to its launcher's, if that has not been done. */
+  /** Starts to monitor the launcher. Further calls do nothing. */
   default void start() {}
 
-  default void announce(Notice notice) {}
+  default void tellLauncher(Notice notice) {}
 
   /** Ends the rank if its launcher has died. */
   default void endIfOrphaned() {}
 
-  /** Waits to be ended, and does not return. */
-  default void watch() {
+  /** Waits for the launcher to end the rank, and does not return. */
+  default void awaitTermination() {
     while (true) {
       Thread.interrupted();
       LockSupport.park(this);
     }
   }
 
-  /** Has a thread run when the rank ends of its own accord. */
+  /** Registers a hook that runs when the rank exits by itself. */
   void atExit(Thread hook);
 
-  /** Ends the rank with status 0 and its hooks, whatever threads still run. */
+  /** Runs the hooks and ends the rank with status 0, even if other threads still run. */
   default void exit() {
     System.exit(0);
   }

@@ -1,7 +1,7 @@
 package dev.huddlempi.launcher.rank;
 
+import dev.huddlempi.launcher.ExitStatus;
 import dev.huddlempi.launcher.LaunchException;
-import dev.huddlempi.launcher.platform.ExitStatus;
 import dev.huddlempi.launcher.platform.RankStatusFile;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -18,23 +18,23 @@ public final class RankMain {
   private RankMain() {}
 
   public static void main(String[] args) {
-    // It comes first, because the rank keeps the standard error that it finds for its reports.
+    // This comes first, because RankProcess keeps the current System.err for failure reports.
     LoggedStream.install();
     RankProcess process = RankProcess.current().orElseThrow();
     try {
-      process.host().start();
+      process.lifecycle().start();
     } catch (IllegalStateException shuttingDown) {
       // The job ended while this rank was starting, and the JVM is about to halt.
-      process.host().watch();
+      process.lifecycle().awaitTermination();
     }
-    EarlyInputGuard.guard(process);
+    EarlyInputGuard.install(process);
     runInOwnJvm(process, args);
   }
 
-  /** Where a rank starts under a site's launcher, once it has joined the site's job. */
-  public static void runInExternalJob(ExternalJob site, String[] args) {
+  /** Where a rank starts under an external launcher, once it has joined that launcher's job. */
+  public static void runInExternalJob(ExternalJob job, String[] args) {
     runInOwnJvm(
-        RankProcess.become(Optional.empty(), site.rank(), new ExternalLifecycle(site), System.err),
+        RankProcess.install(Optional.empty(), job.rank(), new ExternalLifecycle(job), System.err),
         args);
   }
 
@@ -44,18 +44,18 @@ public final class RankMain {
     runProgram(process, uncaught, args);
   }
 
-  /** What a {@link ThreadRank} calls, in its class loader. */
+  /** Where a rank starts that is a thread. {@code ThreadRank} calls this by reflection. */
   public static void runAsThread(
       Path directory, int rank, IntConsumer exit, OutputStream report, String[] args)
       throws IOException, InterruptedException {
-    ThreadLifecycle host = new ThreadLifecycle(rank, new RankStatusFile(directory), exit);
+    ThreadLifecycle lifecycle = new ThreadLifecycle(rank, new RankStatusFile(directory), exit);
     RankProcess process =
-        RankProcess.become(
+        RankProcess.install(
             Optional.of(directory),
             rank,
-            host,
+            lifecycle,
             new PrintStream(report, true, Charset.defaultCharset()));
-    host.run(() -> runProgram(process, new UncaughtExceptions(process), args));
+    lifecycle.run(() -> runProgram(process, new UncaughtExceptions(process), args));
   }
 
   private static void runProgram(RankProcess process, UncaughtExceptions uncaught, String[] args) {
@@ -66,7 +66,7 @@ public final class RankMain {
     } catch (InvocationTargetException e) {
       uncaught.mainThrew(e.getTargetException());
     } catch (Error e) {
-      // A static initialiser's failure is not wrapped.
+      // A static initialiser's failure is not wrapped in an InvocationTargetException.
       uncaught.mainThrew(e);
     }
   }

@@ -1,8 +1,10 @@
 package dev.huddlempi.launcher.rank;
 
+import dev.huddlempi.launcher.ExitStatus;
+import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.jvm.JobProperties;
-import dev.huddlempi.launcher.platform.ExitStatus;
 import dev.huddlempi.launcher.platform.RankStatusFile.Notice;
+import dev.huddlempi.launcher.protocol.RankEnvironment;
 import dev.huddlempi.launcher.spawn.LeaderAddress;
 import dev.huddlempi.transport.segment.JobSegment;
 import java.io.IOException;
@@ -13,35 +15,32 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** This JVM, or this class loader's part of it, as one rank of a launched job. */
+/** The rank that the calling code runs in: this JVM, or this class loader if ranks are threads. */
 public final class RankProcess {
-  public static final String DIRECTORY_PROPERTY = "huddle.job";
-  public static final String RANK_PROPERTY = "huddle.rank";
-  public static final String PROGRAM_VARIABLE = "HUDDLE_APPNUM";
-  public static final String PARENT_VARIABLE = "HUDDLE_PARENT";
 
   private static volatile Optional<RankProcess> current = fromProperties();
 
   private final Optional<Path> directory;
   private final int rank;
-  private final RankLifecycle host;
+  private final RankLifecycle lifecycle;
 
-  /** Taken before the program can redirect it. */
+  /** Failure reports go here, even if the program replaces {@code System.err}. */
   private final PrintStream stderr;
 
   private volatile @Nullable JobSegment segment;
-  private volatile @Nullable String lastDisagreement;
+  private volatile @Nullable String lastMismatch;
 
-  private RankProcess(Optional<Path> directory, int rank, RankLifecycle host, PrintStream stderr) {
+  private RankProcess(
+      Optional<Path> directory, int rank, RankLifecycle lifecycle, PrintStream stderr) {
     this.stderr = stderr;
     this.directory = directory;
     this.rank = rank;
-    this.host = host;
+    this.lifecycle = lifecycle;
   }
 
   private static Optional<RankProcess> fromProperties() {
-    String directory = System.getProperty(DIRECTORY_PROPERTY);
-    Integer rank = Integer.getInteger(RANK_PROPERTY);
+    String directory = System.getProperty(RankEnvironment.DIRECTORY_PROPERTY);
+    Integer rank = Integer.getInteger(RankEnvironment.RANK_PROPERTY);
     return directory == null || rank == null
         ? Optional.empty()
         : Optional.of(
@@ -57,57 +56,56 @@ public final class RankProcess {
     return current;
   }
 
-  static RankProcess become(
-      Optional<Path> directory, int rank, RankLifecycle host, PrintStream stderr) {
-    RankProcess process = new RankProcess(directory, rank, host, stderr);
+  static RankProcess install(
+      Optional<Path> directory, int rank, RankLifecycle lifecycle, PrintStream stderr) {
+    RankProcess process = new RankProcess(directory, rank, lifecycle, stderr);
     current = Optional.of(process);
     return process;
   }
 
-  /** The job's private directory; empty under a site's launcher, which makes none. */
+  /** The job's private directory; empty under an external launcher, which makes none. */
   public Optional<Path> directory() {
     return directory;
   }
 
-  /** Has a thread run when the rank ends of its own accord. */
+  /** Registers a hook that runs when the rank exits by itself. */
   public void atExit(Thread hook) {
-    host.atExit(hook);
+    lifecycle.atExit(hook);
   }
 
-  /** Ends the rank with status 0, whatever threads still run. */
+  /** Ends the rank with status 0, even if other threads still run. */
   public void exit() {
-    host.exit();
+    lifecycle.exit();
   }
 
   /** Whether a thread of this JVM may run the rank's code. */
   public boolean mayRunOn(Thread thread) {
-    return host.mayRunOn(thread);
+    return lifecycle.mayRunOn(thread);
   }
 
   public int rank() {
     return rank;
   }
 
-  /** Which of the job's programs this rank runs, from 0. */
+  /** Which of the job's programs this rank runs, from 0: MPI_APPNUM. */
   public int appNumber() {
-    return Integer.parseInt(System.getenv().getOrDefault(PROGRAM_VARIABLE, "0"));
+    return Integer.parseInt(System.getenv().getOrDefault(RankEnvironment.APPNUM_VARIABLE, "0"));
   }
 
   /** The root of the spawn that started this job, if one did. */
   public Optional<LeaderAddress> parent() {
-    String text = System.getenv(PARENT_VARIABLE);
+    String text = System.getenv(RankEnvironment.PARENT_VARIABLE);
     return text == null ? Optional.empty() : Optional.of(LeaderAddress.parse(text));
   }
 
-  /** Whether the rank has come as far as Init. */
-  boolean hasJoined() {
+  boolean hasCalledInit() {
     return segment != null;
   }
 
   /** The job's segment, mapped on first use. */
   public synchronized JobSegment segment() {
     // A JVM that a script has started did not come through RankMain.
-    host.start();
+    lifecycle.start();
     boolean interrupted = false;
     try {
       while (segment == null) {
@@ -116,12 +114,12 @@ public final class RankProcess {
           segment = JobSegment.open(directory.orElseThrow());
           checkOptionsOfScript(segment);
         } catch (ClosedByInterruptException e) {
-          // The flag is set again, and the next turn puts it aside.
+          // The next attempt clears the interrupt, and the finally block restores it.
         }
       }
       return segment;
     } catch (IOException e) {
-      host.endIfOrphaned();
+      lifecycle.endIfOrphaned();
       throw new UncheckedIOException("rank " + rank + " cannot map the job's segment", e);
     } finally {
       if (interrupted) {
@@ -130,29 +128,35 @@ public final class RankProcess {
     }
   }
 
-  /** A launcher names the job in this variable only to a script, whose options it cannot see. */
+  /**
+   * Checks the properties of a JVM that a script has started, since the launcher could not. Only
+   * such a JVM has the job's directory in {@code JDK_JAVA_OPTIONS}.
+   */
   private void checkOptionsOfScript(JobSegment job) {
     String options = System.getenv("JDK_JAVA_OPTIONS");
     if (options != null && options.contains(job.directory().toString())) {
-      JobProperties.checkStartedByScript(this, job.descriptor().ranks());
+      try {
+        JobProperties.checkStartedByScript(job.descriptor().ranks());
+      } catch (LaunchException e) {
+        fail(ExitStatus.FAILURE, "huddle: " + e.getMessage());
+      }
     }
   }
 
   /** If a failure's report quotes this error, the launcher adds where the other ranks wait. */
   public void noteCollectiveMismatch(String error) {
-    lastDisagreement = error;
+    lastMismatch = error;
   }
 
   /**
    * Ends the job, and never returns. The first rank to fail prints its report and gives the job its
-   * status; any other waits in silence for the launcher to end it. Shutdown hooks do not run in the
-   * first.
+   * status; it runs no shutdown hooks. Any other rank waits in silence for the launcher to end it.
    */
   public void fail(int status, String report) {
     if (!isFirstToFail(status)) {
       System.out.flush();
-      host.announce(Notice.WAITING);
-      host.watch();
+      lifecycle.tellLauncher(Notice.WAITING);
+      lifecycle.awaitTermination();
     }
     try {
       System.err.flush();
@@ -160,15 +164,15 @@ public final class RankProcess {
         stderr.println(report.stripTrailing());
       }
       stderr.flush();
-      String disagreement = lastDisagreement;
-      host.announce(
-          disagreement != null && report.contains(disagreement)
-              ? Notice.DISAGREED
+      String mismatch = lastMismatch;
+      lifecycle.tellLauncher(
+          mismatch != null && report.contains(mismatch)
+              ? Notice.COLLECTIVE_MISMATCH
               : Notice.REPORTED);
       System.out.flush();
-      host.endIfOrphaned();
+      lifecycle.endIfOrphaned();
     } finally {
-      host.halt(ExitStatus.of(status));
+      lifecycle.halt(ExitStatus.of(status));
     }
   }
 
@@ -181,7 +185,7 @@ public final class RankProcess {
     }
   }
 
-  RankLifecycle host() {
-    return host;
+  RankLifecycle lifecycle() {
+    return lifecycle;
   }
 }

@@ -8,23 +8,27 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.function.IntConsumer;
 
-/** The threads of one rank in its launcher's JVM, seen from within that rank's class loader. */
+/**
+ * The lifecycle of a rank that is a group of threads in its launcher's JVM. This class is loaded by
+ * the rank's own class loader.
+ */
 final class ThreadLifecycle extends ThreadGroup implements RankLifecycle {
   private final int rank;
-  private final RankStatusFile roster;
+  private final RankStatusFile statusFile;
   private final IntConsumer exit;
   private final List<Runnable> hooks = new CopyOnWriteArrayList<>();
 
   /** {@code exit} tells the launcher the rank's status. */
-  ThreadLifecycle(int rank, RankStatusFile roster, IntConsumer exit) {
+  ThreadLifecycle(int rank, RankStatusFile statusFile, IntConsumer exit) {
     super("rank " + rank);
     this.rank = rank;
-    this.roster = roster;
+    this.statusFile = statusFile;
     this.exit = exit;
   }
 
   /**
-   * Ends the rank when a JVM would end. The main thread is a daemon if the launcher's thread is.
+   * Runs {@code main}, and ends the rank after its last non-daemon thread, as a JVM would. The main
+   * thread is joined first, since it is a daemon if the launcher's thread is one.
    */
   void run(Runnable main) throws InterruptedException {
     Thread thread = new Thread(this, main, getName());
@@ -32,7 +36,7 @@ final class ThreadLifecycle extends ThreadGroup implements RankLifecycle {
     thread.setContextClassLoader(getClass().getClassLoader());
     thread.start();
     thread.join();
-    while (joinsAny()) {
+    while (joinOneNonDaemon()) {
       // That thread may have started others.
     }
     exit();
@@ -45,7 +49,7 @@ final class ThreadLifecycle extends ThreadGroup implements RankLifecycle {
     exit.accept(0);
   }
 
-  private boolean joinsAny() throws InterruptedException {
+  private boolean joinOneNonDaemon() throws InterruptedException {
     Thread[] threads = new Thread[2 * activeCount() + 1];
     for (int i = enumerate(threads) - 1; i >= 0; i--) {
       if (!threads[i].isDaemon()) {
@@ -62,9 +66,9 @@ final class ThreadLifecycle extends ThreadGroup implements RankLifecycle {
   }
 
   @Override
-  public void announce(Notice notice) {
+  public void tellLauncher(Notice notice) {
     try {
-      roster.announce(rank, notice);
+      statusFile.write(rank, notice);
     } catch (IOException jobHasEnded) {
       // Nobody reads it any more.
     }
@@ -78,7 +82,7 @@ final class ThreadLifecycle extends ThreadGroup implements RankLifecycle {
   @Override
   public void halt(int status) {
     exit.accept(status);
-    watch();
+    awaitTermination();
   }
 
   /** All ranks share the workers of parallel streams. */

@@ -1,6 +1,6 @@
 package dev.huddlempi.launcher.rank;
 
-import dev.huddlempi.launcher.platform.ExitStatus;
+import dev.huddlempi.launcher.ExitStatus;
 import dev.huddlempi.launcher.platform.RankStatusFile.Notice;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -16,18 +16,18 @@ final class UncaughtExceptions implements Thread.UncaughtExceptionHandler {
 
   private final RankProcess process;
 
-  /** Let go to make room for the report when the heap is full. */
+  /** Released to make room for the report when the heap is full. */
   @SuppressWarnings("UnusedVariable")
   private byte @Nullable [] reserve = new byte[RESERVE_BYTES];
 
-  /** Resolved early, since resolving a class takes memory. */
+  /** Resolved early, since resolving a class needs memory that a full heap lacks. */
   private final Class<?> outOfMemory = OutOfMemoryError.class;
 
   UncaughtExceptions(RankProcess process) {
     this.process = process;
   }
 
-  /** A handler of the program's own hears of it first, as it would under {@code java}. */
+  /** Calls the program's own handler first, if it has one, as {@code java} would. */
   void mainThrew(Throwable thrown) {
     reserve = null;
     Thread main = Thread.currentThread();
@@ -44,8 +44,8 @@ final class UncaughtExceptions implements Thread.UncaughtExceptionHandler {
     reserve = null;
     try {
       if (outOfMemory.isInstance(thrown)) {
-        // Other threads may take the reserve. This notice needs no memory.
-        process.host().announce(Notice.OUT_OF_MEMORY);
+        // Other threads may use up the reserve, so first send a notice, which needs no memory.
+        process.lifecycle().tellLauncher(Notice.OUT_OF_MEMORY);
       }
       dropLauncherFrames(thrown, Collections.newSetFromMap(new IdentityHashMap<>()));
       StringWriter trace = new StringWriter();
@@ -63,7 +63,7 @@ final class UncaughtExceptions implements Thread.UncaughtExceptionHandler {
           "rank " + process.rank() + ": Exception in thread \"" + thread.getName() + "\" " + trace);
     } finally {
       // Reached only if no report could be made. The launcher then names the rank.
-      process.host().halt(ExitStatus.FAILURE);
+      process.lifecycle().halt(ExitStatus.FAILURE);
     }
   }
 
@@ -83,7 +83,7 @@ final class UncaughtExceptions implements Thread.UncaughtExceptionHandler {
     StackTraceElement[] frames = thrown.getStackTrace();
     int end = frames.length;
     boolean fromMain = false;
-    while (end > 0 && leadsToMain(frames[end - 1])) {
+    while (end > 0 && isLauncherFrame(frames[end - 1])) {
       fromMain |= frames[--end].getClassName().equals(RankMain.class.getName());
     }
     if (fromMain) {
@@ -96,7 +96,7 @@ final class UncaughtExceptions implements Thread.UncaughtExceptionHandler {
     }
   }
 
-  private static boolean leadsToMain(StackTraceElement frame) {
+  private static boolean isLauncherFrame(StackTraceElement frame) {
     return "java.base".equals(frame.getModuleName())
         || frame
             .getClassName()

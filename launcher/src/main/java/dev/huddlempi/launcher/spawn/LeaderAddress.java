@@ -5,7 +5,7 @@ import java.io.Serializable;
 /**
  * How to reach the leader of a group in another job, or in this one.
  *
- * @param context the one in which the two leaders talk, chosen by the one that asks
+ * @param context the context id of the messages between the two leaders; the client chooses it
  * @param address the directory of the leader's job
  */
 public record LeaderAddress(int processId, long context, String address) implements Serializable {

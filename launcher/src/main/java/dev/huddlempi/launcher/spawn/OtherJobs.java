@@ -17,14 +17,15 @@ import java.util.TreeMap;
 public final class OtherJobs {
   private OtherJobs() {}
 
-  /** Whether one launcher runs both, and so includes both in its search for a deadlock. */
+  /** Whether one launcher runs both jobs, and so includes both in its search for a deadlock. */
   public static boolean shareLauncher(Path job, Path ownJob) {
-    return JobDirectory.firstName(job).equals(JobDirectory.firstName(ownJob));
+    return JobDirectory.initialJobName(job).equals(JobDirectory.initialJobName(ownJob));
   }
 
   /**
-   * Whether a directory is that of a job of this user whose launcher lives. Only one thread of a
-   * JVM may try a file's lock at a time, and the own roster is the lifeline's.
+   * Whether a directory is that of a job of this user whose launcher is alive. Only one thread of a
+   * JVM may try a file's lock at a time, so this is synchronized, and it never opens the rank's own
+   * status file, which another thread polls.
    */
   public static synchronized boolean isRunning(Path job, Path ownJob) {
     try {
@@ -34,8 +35,8 @@ public final class OtherJobs {
       if (Files.isSameFile(job, ownJob)) {
         return true;
       }
-      try (RankStatusFile roster = new RankStatusFile(job)) {
-        return roster.isLocked();
+      try (RankStatusFile statusFile = new RankStatusFile(job)) {
+        return statusFile.isLauncherAlive();
       }
     } catch (IOException ended) {
       return false;
@@ -43,7 +44,7 @@ public final class OtherJobs {
   }
 
   /** The user's running jobs that have a file of this name. */
-  static List<Path> having(String fileName, Path ownJob) {
+  static List<Path> withFile(String fileName, Path ownJob) {
     Set<Path> parents = new LinkedHashSet<>(JobDirectory.usualParents());
     parents.add(requireNonNull(ownJob.getParent()));
     Map<String, Path> jobs = new TreeMap<>();
@@ -52,7 +53,7 @@ public final class OtherJobs {
         if (JobDirectory.isJobName(name)
             && Files.exists(parent.resolve(name).resolve(fileName))
             && isRunning(parent.resolve(name), ownJob)) {
-          // By name, since two parents may be one directory.
+          // Jobs are keyed by name, since two parents may be one directory.
           jobs.put(name, parent.resolve(name));
         }
       }

@@ -2,30 +2,34 @@ package dev.huddlempi.launcher.spawn;
 
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.platform.JobDirectory;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** A file in the directory of the job that opened it, with a desk for callers beside it. */
+/**
+ * An MPI port: a file in the directory of the job that opened it, whose path is the port's name.
+ * Clients ask to connect through a {@link RequestDirectory} beside it.
+ */
 public final class PortFile {
   private static final String PREFIX = "port-";
   private static final AtomicLong OPENED = new AtomicLong();
 
   private final Path file;
   private final Path job;
-  private final Path calls;
+  private final Path requestsPath;
 
-  /** Links a server to a caller. */
-  public interface Greeter {
-    void meet(LeaderAddress caller) throws IOException;
+  /** Creates the server's link to a client's leader. */
+  public interface Linker {
+    void link(LeaderAddress client) throws IOException;
   }
 
   private PortFile(Path job, String name) {
     this.job = job;
     file = job.resolve(name);
-    calls = job.resolve(name + "-calls");
+    requestsPath = job.resolve(name + "-requests");
   }
 
   public static PortFile open(Path ownJob, int rank) throws IOException {
@@ -36,7 +40,7 @@ public final class PortFile {
 
   /** The port of this name, if it is this user's and is open. */
   public static Optional<PortFile> find(String name, Path ownJob) {
-    java.io.File file = new java.io.File(name.strip());
+    File file = new File(name.strip());
     if (!file.isAbsolute() || !file.getName().matches(PREFIX + "\\d+-\\d+") || !file.isFile()) {
       return Optional.empty();
     }
@@ -52,54 +56,58 @@ public final class PortFile {
     return file.toString();
   }
 
-  /** Waits for a server, and returns it. */
+  /** Waits until a server accepts, and returns the address of the server's leader. */
   public LeaderAddress connect(LeaderAddress self) throws IOException, LaunchException {
-    return new RequestDirectory(calls)
-        .ask(self, () -> isOpen(Path.of(self.address())))
+    return new RequestDirectory(requestsPath)
+        .submit(self, () -> isOpen(Path.of(self.address())))
         .orElseThrow(PortFile::closed);
   }
 
-  /** Waits for a caller that can be reached, and returns it. */
-  public LeaderAddress accept(int ownProcessId, Path ownJob, Greeter greeter)
+  /** Waits for a client that can be reached, and returns the address of its leader. */
+  public LeaderAddress accept(int ownProcessId, Path ownJob, Linker linker)
       throws IOException, LaunchException {
-    RequestDirectory desk = new RequestDirectory(calls);
-    for (int turn = 0; isOpen(ownJob); turn++) {
-      Optional<RequestDirectory.Call<LeaderAddress>> call = desk.take(LeaderAddress.class);
-      if (call.isEmpty()) {
-        RequestDirectory.pause(turn);
-      } else if (admits(call.get(), ownProcessId, ownJob, greeter)) {
-        return call.get().request();
+    RequestDirectory requests = new RequestDirectory(requestsPath);
+    for (int attempt = 0; isOpen(ownJob); attempt++) {
+      Optional<RequestDirectory.Request<LeaderAddress>> request =
+          requests.take(LeaderAddress.class);
+      if (request.isEmpty()) {
+        RequestDirectory.backOff(attempt);
+      } else if (tryAccept(request.get(), ownProcessId, ownJob, linker)) {
+        return request.get().content();
       }
     }
     throw closed();
   }
 
-  private static boolean admits(
-      RequestDirectory.Call<LeaderAddress> call, int ownProcessId, Path ownJob, Greeter greeter) {
-    LeaderAddress caller = call.request();
-    if (caller.processId() == ownProcessId) {
-      call.refuse("this process also accepts there, and cannot connect to itself");
+  private static boolean tryAccept(
+      RequestDirectory.Request<LeaderAddress> request,
+      int ownProcessId,
+      Path ownJob,
+      Linker linker) {
+    LeaderAddress client = request.content();
+    if (client.processId() == ownProcessId) {
+      request.refuse("this process also accepts there, and cannot connect to itself");
       return false;
     }
-    if (!OtherJobs.isRunning(Path.of(caller.address()), ownJob)) {
+    if (!OtherJobs.isRunning(Path.of(client.address()), ownJob)) {
       return false;
     }
     try {
-      greeter.meet(caller);
+      linker.link(client);
     } catch (IOException unreachable) {
-      call.refuse("the server cannot link to this rank: " + unreachable.getMessage());
+      request.refuse("the server cannot link to this rank: " + unreachable.getMessage());
       return false;
     }
-    return call.grant(new LeaderAddress(ownProcessId, caller.context(), ownJob.toString()));
+    return request.grant(new LeaderAddress(ownProcessId, client.context(), ownJob.toString()));
   }
 
   private static LaunchException closed() {
     return new LaunchException("it was closed, or its job ended, during the wait");
   }
 
-  /** Those who wait at the port get an error. */
+  /** Clients and servers that wait at the port get an error. */
   public void close() {
     file.toFile().delete();
-    JobDirectory.delete(calls);
+    JobDirectory.delete(requestsPath);
   }
 }

@@ -15,11 +15,12 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A directory in which processes leave requests, and find the replies. A request is renamed as it
- * goes: written, then asked, then taken by one server. A reply is whole once it has its name.
+ * Requests and replies between processes, as files in one directory. A client writes {@code
+ * NAME.pending}. A server claims it by renaming it to {@code NAME.taken}, which only one server can
+ * do, and answers with {@code NAME.reply}.
  */
 public final class RequestDirectory {
-  private static final String ASKED = ".asked";
+  private static final String PENDING = ".pending";
   private static final String TAKEN = ".taken";
   private static final String REPLY = ".reply";
   private static final long FIRST_PAUSE_NANOS = 200_000;
@@ -28,13 +29,13 @@ public final class RequestDirectory {
 
   private final Path directory;
 
-  /** The process that the asker is to meet, or else why there is none. */
-  record Reply(@Nullable LeaderAddress contact, String refusal) implements Serializable {}
+  /** The leader that the client is to link to, or else why the request was refused. */
+  record Reply(@Nullable LeaderAddress server, String refusal) implements Serializable {}
 
-  /** A request that has been taken. Its asker may have gone, so a reply may be lost. */
-  public record Call<R>(R request, Path replyFile) {
-    public boolean grant(LeaderAddress contact) {
-      return reply(new Reply(contact, ""));
+  /** A request that a server has claimed. Its client may have ended, so a reply may be lost. */
+  public record Request<R>(R content, Path replyFile) {
+    public boolean grant(LeaderAddress server) {
+      return reply(new Reply(server, ""));
     }
 
     public void refuse(String reason) {
@@ -55,10 +56,10 @@ public final class RequestDirectory {
     this.directory = directory;
   }
 
-  /** Waits for the reply; empty if the desk is no longer attended. */
-  Optional<LeaderAddress> ask(Serializable request, BooleanSupplier attended)
+  /** Sends a request and waits for the reply. The result is empty if the server has gone. */
+  Optional<LeaderAddress> submit(Serializable request, BooleanSupplier serverAlive)
       throws IOException, LaunchException {
-    // Names sort by time, so that nobody is passed over for ever.
+    // Names sort by time, so that requests are served in order.
     String name =
         System.currentTimeMillis()
             + "-"
@@ -66,40 +67,40 @@ public final class RequestDirectory {
             + "-"
             + REQUESTS.incrementAndGet();
     Path replyFile = directory.resolve(name + REPLY);
-    // Unlike its parents, which would bring an ended job's directory back.
+    // Not mkdirs, which would recreate the directory of a job that has ended.
     directory.toFile().mkdir();
-    ObjectFiles.write(directory.resolve(name + ASKED), request);
-    for (int turn = 0; attended.getAsBoolean() && !Files.exists(replyFile); turn++) {
-      pause(turn);
+    ObjectFiles.write(directory.resolve(name + PENDING), request);
+    for (int attempt = 0; serverAlive.getAsBoolean() && !Files.exists(replyFile); attempt++) {
+      backOff(attempt);
     }
     if (!Files.exists(replyFile)) {
       return Optional.empty();
     }
     Reply reply = consume(replyFile, Reply.class);
-    if (reply.contact() == null) {
+    if (reply.server() == null) {
       throw new LaunchException(reply.refusal());
     }
-    return Optional.of(reply.contact());
+    return Optional.of(reply.server());
   }
 
-  /** The oldest request, if there is one. */
-  public <R> Optional<Call<R>> take(Class<R> type) throws IOException {
+  /** Claims the oldest request, if there is one. */
+  public <R> Optional<Request<R>> take(Class<R> type) throws IOException {
     String[] names = JobDirectory.names(directory);
     Arrays.sort(names);
     for (String name : names) {
-      Path taken = directory.resolve(name.replace(ASKED, TAKEN));
-      if (name.endsWith(ASKED) && directory.resolve(name).toFile().renameTo(taken.toFile())) {
+      Path taken = directory.resolve(name.replace(PENDING, TAKEN));
+      if (name.endsWith(PENDING) && directory.resolve(name).toFile().renameTo(taken.toFile())) {
         return Optional.of(
-            new Call<>(consume(taken, type), directory.resolve(name.replace(ASKED, REPLY))));
+            new Request<>(consume(taken, type), directory.resolve(name.replace(PENDING, REPLY))));
       }
     }
     return Optional.empty();
   }
 
-  /** Sleeps longer at each turn. An interrupt stays set. */
-  static void pause(int turn) {
+  /** Sleeps longer at each attempt. An interrupt stays set. */
+  static void backOff(int attempt) {
     boolean interrupted = Thread.interrupted();
-    LockSupport.parkNanos(Math.min(LONGEST_PAUSE_NANOS, FIRST_PAUSE_NANOS * (turn + 1L)));
+    LockSupport.parkNanos(Math.min(LONGEST_PAUSE_NANOS, FIRST_PAUSE_NANOS * (attempt + 1L)));
     if (interrupted) {
       Thread.currentThread().interrupt();
     }

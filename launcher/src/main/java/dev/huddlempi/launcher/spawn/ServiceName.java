@@ -11,7 +11,8 @@ import java.util.UUID;
 
 /**
  * A name under which a port is published: a file in the publishing job's directory. Every job of
- * the user sees it, but prefers its own launcher's, so two runs of one program keep apart.
+ * the user sees it, but prefers a name that a job of its own launcher has published. So two runs of
+ * one program do not connect to each other.
  */
 public final class ServiceName {
   private final String fileName;
@@ -23,7 +24,7 @@ public final class ServiceName {
   }
 
   public void publish(String port) throws IOException, LaunchException {
-    if (!ofOwnLauncher(OtherJobs.having(fileName, ownJob)).isEmpty()) {
+    if (!ofOwnLauncher(OtherJobs.withFile(fileName, ownJob)).isEmpty()) {
       throw new LaunchException("it is already published. Unpublish it first");
     }
     ObjectFiles.write(ownJob.resolve(fileName), port);
@@ -35,9 +36,9 @@ public final class ServiceName {
   }
 
   public Optional<String> lookUp() throws LaunchException {
-    List<Path> all = OtherJobs.having(fileName, ownJob);
-    List<Path> near = ofOwnLauncher(all);
-    List<Path> jobs = near.isEmpty() ? all : near;
+    List<Path> all = OtherJobs.withFile(fileName, ownJob);
+    List<Path> own = ofOwnLauncher(all);
+    List<Path> jobs = own.isEmpty() ? all : own;
     if (jobs.size() > 1) {
       throw new LaunchException(jobs.size() + " jobs have published it: " + jobs);
     }

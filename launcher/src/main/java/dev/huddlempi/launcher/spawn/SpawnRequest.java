@@ -5,7 +5,7 @@ import dev.huddlempi.launcher.jvm.JavaCommand;
 import dev.huddlempi.launcher.jvm.JobProperties;
 import dev.huddlempi.launcher.jvm.Program;
 import dev.huddlempi.launcher.jvm.RunnableJar;
-import dev.huddlempi.launcher.rank.RankProcess;
+import dev.huddlempi.launcher.protocol.RankEnvironment;
 import java.io.File;
 import java.io.IOException;
 import java.io.Serializable;
@@ -16,16 +16,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What a rank asks its launcher to start. */
+/** A rank's request that its launcher start a new job, for MPI_Comm_spawn. */
 public final class SpawnRequest implements Serializable {
   private static final long serialVersionUID = 1;
-  private static final String DESK_NAME = "spawns";
+  private static final String DIRECTORY_NAME = "spawns";
 
   private final LeaderAddress parent;
-  private final ArrayList<Part> parts = new ArrayList<>();
+  private final ArrayList<Command> commands = new ArrayList<>();
 
-  /** Either {@code executable} or {@code mainClass} is empty. */
-  private record Part(
+  /** One of the new job's programs. Either {@code executable} or {@code mainClass} is empty. */
+  private record Command(
       int ranks,
       String executable,
       String mainClass,
@@ -39,8 +39,8 @@ public final class SpawnRequest implements Serializable {
     this.parent = parent;
   }
 
-  public static RequestDirectory deskOf(Path jobDirectory) {
-    return new RequestDirectory(jobDirectory.resolve(DESK_NAME));
+  public static RequestDirectory directoryOf(Path jobDirectory) {
+    return new RequestDirectory(jobDirectory.resolve(DIRECTORY_NAME));
   }
 
   /** Adds ranks that run a command line. They get this JVM's class path too. */
@@ -54,10 +54,10 @@ public final class SpawnRequest implements Serializable {
       throw new LaunchException("the command is empty");
     }
     List<String> words = List.copyOf(line.subList(1, line.size()));
-    parts.add(
+    commands.add(
         JavaCommand.isJava(line.get(0))
-            ? javaPart(ranks, JavaCommand.parse(words), directory)
-            : new Part(
+            ? javaCommand(ranks, JavaCommand.parse(words), directory)
+            : new Command(
                 ranks,
                 locate(line.get(0), directory),
                 "",
@@ -84,7 +84,7 @@ public final class SpawnRequest implements Serializable {
     return List.of(System.getProperty("java.class.path").split(File.pathSeparator, -1));
   }
 
-  private static Part javaPart(int ranks, JavaCommand command, Path directory)
+  private static Command javaCommand(int ranks, JavaCommand command, Path directory)
       throws LaunchException {
     List<String> classPath = new ArrayList<>();
     JobProperties.checkSpawned(command.jvmOptions());
@@ -100,7 +100,8 @@ public final class SpawnRequest implements Serializable {
       options.addAll(runnable.jvmOptions());
       classPath.add(jar.toString());
     }
-    // A default must not hide the parent's classes, which may have been compiled in memory.
+    // Without -cp the parent's class path comes first, so that the default path cannot hide the
+    // parent's classes, which may have been compiled in memory.
     List<String> named =
         command.classPath(directory, System.getenv()).stream().map(Path::toString).toList();
     List<String> inherited = ownClassPath();
@@ -108,7 +109,7 @@ public final class SpawnRequest implements Serializable {
     boolean given = command.givenClassPath().isPresent();
     classPath.addAll(given ? named : inherited);
     classPath.addAll(given ? inherited : named);
-    return new Part(
+    return new Command(
         ranks,
         "",
         mainClass,
@@ -118,10 +119,10 @@ public final class SpawnRequest implements Serializable {
         directory.toString());
   }
 
-  /** Returns rank 0 of the new job, once all its ranks have called Init. */
+  /** Returns the address of rank 0 of the new job, once all its ranks have called Init. */
   public LeaderAddress submit() throws LaunchException, IOException {
-    // A rank does not outlive its launcher.
-    return deskOf(Path.of(parent.address())).ask(this, () -> true).orElseThrow();
+    // The server is the launcher, and a rank ends when its launcher does.
+    return directoryOf(Path.of(parent.address())).submit(this, () -> true).orElseThrow();
   }
 
   public LeaderAddress parent() {
@@ -131,21 +132,21 @@ public final class SpawnRequest implements Serializable {
   /** The programs, with the environment of the one that spawns them. */
   public List<Program> programs(Program spawner) {
     Map<String, String> environment = new HashMap<>(spawner.environment());
-    environment.put(RankProcess.PARENT_VARIABLE, parent.format());
+    environment.put(RankEnvironment.PARENT_VARIABLE, parent.format());
     List<Program> programs = new ArrayList<>();
-    for (Part part : parts) {
+    for (Command command : commands) {
       Program program =
           new Program(
-              part.ranks,
+              command.ranks,
               new Program.Code(
-                  part.mainClass, part.classPath.stream().map(Path::of).toList(), Map.of()),
-              JobProperties.forSpawned(spawner, part.jvmOptions),
-              rank -> part.arguments,
+                  command.mainClass, command.classPath.stream().map(Path::of).toList(), Map.of()),
+              JobProperties.forSpawned(spawner, command.jvmOptions),
+              rank -> command.arguments,
               environment,
-              Path.of(part.directory),
+              Path.of(command.directory),
               spawner.convention());
       programs.add(
-          part.executable.isEmpty() ? program : program.startedBy(Path.of(part.executable)));
+          command.executable.isEmpty() ? program : program.startedBy(Path.of(command.executable)));
     }
     return programs;
   }

@@ -28,7 +28,7 @@ class LineSinkTest {
     write(first, "working");
     assertThat(shownAfter(2)).isEqualTo("working");
     write(second, "one\n");
-    assertThat(shownAfter(LineSink.PATIENCE_TICKS - 1)).isEqualTo("working");
+    assertThat(shownAfter(LineSink.MAX_WAIT_TICKS - 1)).isEqualTo("working");
     assertThat(shownAfter(1)).isEqualTo("working\none\n");
 
     write(first, "...");

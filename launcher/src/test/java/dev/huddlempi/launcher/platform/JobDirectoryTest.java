@@ -42,12 +42,12 @@ class JobDirectoryTest {
 
   @Test
   void onlyDeadJobsAreSwept() throws Exception {
-    Path precious = directoryWith("precious", "roster", "segment");
-    Path dead = directoryWith("huddle-0-dead", "roster", "segment");
+    Path precious = directoryWith("precious", "rank-status", "segment");
+    Path dead = directoryWith("huddle-0-dead", "rank-status", "segment");
     Files.createSymbolicLink(dead.resolve("link"), precious);
     Files.createSymbolicLink(parent.resolve("huddle-0-link"), precious);
-    Path starting = directoryWith("huddle-0-new", "roster");
-    Path foreign = directoryWith("huddle-notes", "roster", "segment");
+    Path starting = directoryWith("huddle-0-new", "rank-status");
+    Path foreign = directoryWith("huddle-notes", "rank-status", "segment");
 
     try (JobDirectory living = JobDirectory.create(JobDirectory.freshName(), List.of(parent), 1)) {
       living.createFile("segment");
@@ -55,7 +55,7 @@ class JobDirectoryTest {
 
       assertThat(dead).doesNotExist();
       assertThat(List.of(precious, starting, foreign, living.path()))
-          .allMatch(directory -> Files.exists(directory.resolve("roster")));
+          .allMatch(directory -> Files.exists(directory.resolve("rank-status")));
     }
   }
 }

@@ -83,7 +83,7 @@ class DebuggerTest {
     return connector.attach(arguments);
   }
 
-  /** Stops only the thread, so that the rank's helper goes on answering the launcher. */
+  /** Stops only the thread, so that the rank's progress thread goes on answering the launcher. */
   private static List<Integer> debug(VirtualMachine jvm) throws Exception {
     ClassPrepareRequest loading = jvm.eventRequestManager().createClassPrepareRequest();
     loading.addClassFilter(Sum.class.getName());

@@ -23,7 +23,7 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 final class Traffic {
   private Traffic() {}
 
-  /** Every pair trades messages that fit a frame, that need chunks, and that are announced. */
+  /** Every pair trades messages that fit a frame, that need chunks, and that use rendezvous. */
   static void check(Intercomm comm) {
     for (int length : new int[] {1, 9_000, 300_001}) {
       List<Request> sends = new ArrayList<>();

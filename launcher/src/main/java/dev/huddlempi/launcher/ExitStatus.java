@@ -1,10 +1,10 @@
-package dev.huddlempi.launcher.platform;
+package dev.huddlempi.launcher;
 
-/** What the exit status of a process can hold, and what it stands for. */
+/** The exit statuses of a job, and how to read that of a rank's process. */
 public final class ExitStatus {
   public static final int FAILURE = 1;
 
-  /** As the {@code timeout} command has it. */
+  /** The same status as that of the {@code timeout} command. */
   public static final int TIMEOUT = 124;
 
   /** The JDK reports death by a signal as this plus the signal's number. */
@@ -14,7 +14,7 @@ public final class ExitStatus {
 
   private ExitStatus() {}
 
-  /** The low byte of a code, which is all that a status keeps; but no failure becomes success. */
+  /** An exit status keeps only the low byte of a code. A code such as 256 must still fail. */
   public static int of(int code) {
     int status = code & 0xff;
     return status == 0 && code != 0 ? FAILURE : status;

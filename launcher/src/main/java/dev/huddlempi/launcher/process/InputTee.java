@@ -1,6 +1,5 @@
-package dev.huddlempi.launcher.output;
+package dev.huddlempi.launcher.process;
 
-import dev.huddlempi.launcher.process.RunningRank;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
