@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,8 +20,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Compiles and runs all Java code in the README, the docs and the example project. A block is a
- * whole file, or else statements for a communicator {@code world}. A block of text right after a
- * program lists its output on 4 ranks.
+ * whole file, or else statements for a communicator {@code world}. A block of text right after the
+ * code lists its output on 4 ranks.
  */
 class ManualTest {
   private static final Pattern BLOCK =
@@ -31,6 +32,7 @@ class ManualTest {
       import dev.huddlempi.*;
       import java.nio.file.Path;
       import java.util.*;
+      import java.util.concurrent.CompletableFuture;
       class Fragments {
         public static void main(String[] args) { Mpi.run(world -> { %s }); }
       }
@@ -45,11 +47,14 @@ class ManualTest {
     List<Sample> programs = new ArrayList<>();
     List<String> tests = new ArrayList<>(List.of("org.example.PrimesTest"));
     StringBuilder fragments = new StringBuilder();
+    StringBuilder fragmentOutput = new StringBuilder();
     for (MatchResult block : blocks()) {
       String code = block.group(1);
       Matcher named = CLASS.matcher(code);
       if (!named.find()) {
-        fragments.append("{\n").append(code).append("}\n");
+        // The barrier keeps a wildcard receive from matching a message of the next block.
+        fragments.append("{\n").append(code).append("}\nworld.barrier();\n");
+        fragmentOutput.append(Objects.requireNonNullElse(block.group(2), ""));
         continue;
       }
       sources.add(work.write(named.group(1) + ".java", code));
@@ -60,7 +65,7 @@ class ManualTest {
       }
     }
     sources.add(work.write("Fragments.java", FRAGMENTS.formatted(fragments)));
-    programs.add(new Sample("Fragments", null));
+    programs.add(new Sample("Fragments", fragmentOutput.toString()));
     programs.add(new Sample("org.example.Primes", "78498 primes below 1000000, on 4 ranks"));
     String path = Launch.path(work.directory(), Launch.ROOT.resolve("lib/mpi.jar"));
     List<Object> words =
