@@ -30,7 +30,8 @@ public class Checkpoint {
       return new Strip(rows, columns, first, new double[rows][end - first]);
     }
 
-    void showIn(MpiFile file) {
+    /** Makes the file's view select this rank's columns. */
+    void setViewOf(MpiFile file) {
       Datatype strip =
           Datatype.DOUBLE.subarray(
               new int[] {rows, columns},
@@ -72,7 +73,7 @@ public class Checkpoint {
       if (world.rank() == 0) {
         file.write(Buf.of(new int[] {ROWS, COLUMNS}));
       }
-      strip.showIn(file);
+      strip.setViewOf(file);
       file.writeAll(Buf.of(strip.cells));
     }
     return "saved " + ROWS + " x " + COLUMNS + " cells";
@@ -89,7 +90,7 @@ public class Checkpoint {
         throw new IllegalArgumentException(path + " is not a whole checkpoint");
       }
       strip = Strip.of(world, shape[0], shape[1]);
-      strip.showIn(file);
+      strip.setViewOf(file);
       file.readAll(Buf.of(strip.cells));
     }
     int intact = 0;

@@ -35,8 +35,8 @@ public class Heat {
       Arrays.fill(tile[0], HOT);
     }
 
-    // A grid lists its neighbours as above, below, left, right. At the plate's edge there is none,
-    // and the halo keeps its temperature.
+    // A grid lists its neighbours as above, below, left, right. Beyond the plate's edge there is no
+    // neighbour, so that side of the halo keeps its temperature.
     Blocks edges = Blocks.of(row(tile, 1), row(tile, rows), column(tile, 1), column(tile, columns));
     Blocks halo =
         Blocks.of(row(tile, 0), row(tile, rows + 1), column(tile, 0), column(tile, columns + 1));
@@ -54,7 +54,8 @@ public class Heat {
       }
     }
 
-    // A sum of doubles would depend on how the plate is cut. An exact sum does not.
+    // A sum of doubles is rounded, so it would depend on how the plate is cut into tiles. A sum of
+    // BigDecimals is exact.
     BigDecimal heat = BigDecimal.ZERO;
     for (int y = 1; y <= rows; y++) {
       for (int x = 1; x <= columns; x++) {
@@ -67,7 +68,7 @@ public class Heat {
     }
   }
 
-  /** How many of the plate's cells this rank has along an axis. */
+  /** Returns how many of the plate's cells this rank has along an axis. */
   private static int share(CartComm grid, int axis) {
     int parts = grid.dims()[axis];
     return CELLS / parts + (grid.coords()[axis] < CELLS % parts ? 1 : 0);

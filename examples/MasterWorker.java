@@ -8,8 +8,8 @@ import java.util.stream.LongStream;
 
 /**
  * Rank 0 gives the next range of numbers to whichever worker asks first, and the workers count its
- * primes. Who gets which range is a race, which {@code --trace} records and {@code --replay}
- * repeats.
+ * primes. Which worker gets which range depends on timing: {@code --trace} records it, and {@code
+ * --replay} repeats it.
  */
 public class MasterWorker {
   private static final int RANGES = 12;

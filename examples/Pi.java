@@ -1,7 +1,7 @@
 import dev.huddlempi.Mpi;
 import dev.huddlempi.Op;
 
-/** Integrates 4 / (1 + x * x) from 0 to 1 by the midpoint rule. The ranks take steps in turn. */
+/** Computes pi as the integral of 4 / (1 + x * x) from 0 to 1. Each rank sums some of the steps. */
 public class Pi {
   private static final int STEPS = 10_000_000;
 

@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.Random;
 
 /**
- * Passes a message of --size bytes round all ranks: --skip times to warm up, then --loop times
- * against the clock.
+ * Passes a message of --size bytes round a ring of all ranks. It makes --skip rounds to warm up,
+ * and then prints the time of --loop rounds.
  */
 public class Ring {
   private static final int TAG = 0;

@@ -26,7 +26,7 @@ public class SampleSort {
         });
   }
 
-  /** Returns this rank's keys in order. None is above any of the next rank's. */
+  /** Returns this rank's part of the sorted keys. Lower ranks get the lower keys. */
   private static int[] sort(Comm world, int[] keys) {
     Arrays.sort(keys);
     int[] mySamples = new int[SAMPLES_PER_RANK];

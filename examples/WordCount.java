@@ -32,7 +32,7 @@ public class WordCount {
         });
   }
 
-  /** Deals the files' lines out like cards. */
+  /** Returns a list of lines for each rank. The files' lines go to the ranks in turn. */
   private static List<List<String>> deal(String[] files, int ranks) throws IOException {
     List<List<String>> hands = new ArrayList<>();
     for (int rank = 0; rank < ranks; rank++) {
@@ -57,7 +57,7 @@ public class WordCount {
     return counts;
   }
 
-  /** The operands of a reduction are copies, so one may be changed. */
+  /** Adds up two maps of counts. A reduction passes copies, so the left map may be changed. */
   private static Map<String, Long> merge(Map<String, Long> left, Map<String, Long> right) {
     right.forEach((word, count) -> left.merge(word, count, Long::sum));
     return left;

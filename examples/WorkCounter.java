@@ -7,7 +7,7 @@ import java.util.stream.LongStream;
 
 /**
  * Counts primes in blocks, of which the later ones take longer. Each rank draws its next block from
- * a counter in rank 0's window, so all stay busy and none has to hand out work.
+ * a counter in rank 0's window, so all ranks stay busy and none has to hand out work.
  */
 public class WorkCounter {
   private static final int BLOCKS = 200;

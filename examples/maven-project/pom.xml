@@ -32,7 +32,7 @@
     </dependency>
   </dependencies>
 
-  <!-- Before 3.9, Maven's own choices are too old for Java 17 and JUnit 5. -->
+  <!-- Before Maven 3.9, the default versions of these plugins are too old for Java 17 and JUnit 5. -->
   <build>
     <plugins>
       <plugin>

@@ -1,6 +1,6 @@
 import dev.huddlempi.Mpi;
 
-/** One rank leaves while the others still count on it. */
+/** One rank exits while the others wait for it in a barrier. */
 public class EarlyExit {
   public static void main(String[] args) {
     Mpi.run(

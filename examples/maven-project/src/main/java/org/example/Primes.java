@@ -20,7 +20,7 @@ public final class Primes {
         });
   }
 
-  /** The ranks take the odd numbers in turn. */
+  /** Counts the primes below the limit. The odd numbers are dealt out to the ranks in turn. */
   static int countBelow(Comm comm, int limit) {
     int mine = comm.rank() == 0 && limit > 2 ? 1 : 0;
     for (long odd = 3 + 2L * comm.rank(); odd < limit; odd += 2L * comm.size()) {
