@@ -37,6 +37,9 @@
     <plugins>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <excludePackageNames>dev.huddlempi.junit.*</excludePackageNames>
+        </configuration>
       </plugin>
     </plugins>
   </build>

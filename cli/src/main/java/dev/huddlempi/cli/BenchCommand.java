@@ -20,7 +20,7 @@ final class BenchCommand {
 
   static CommandSpec spec() {
     CommandSpec spec = CommandSpec.create();
-    Options.addOption(
+    Options.add(
         spec,
         RANKS + " -n --np",
         int.class,

@@ -42,7 +42,7 @@ final class ClusterRankCommand {
 
   static CommandSpec spec() {
     CommandSpec spec = ProgramOptions.spec();
-    Options.addOption(
+    Options.add(
         spec,
         LIBRARY,
         String.class,

@@ -19,9 +19,9 @@ record DebugOptions(boolean asThreads, int rank, int port) {
   static void declare(CommandSpec spec) {
     Options.addFlag(
         spec, THREADS, "Run the ranks as threads of one JVM, for one debugger to see them all.");
-    Options.addOption(
+    Options.add(
         spec, DEBUG, int.class, "RANK", "Have this rank's JVM wait for a debugger on loopback.");
-    Options.addOption(
+    Options.add(
         spec,
         PORT,
         int.class,

@@ -25,17 +25,16 @@ final class MpjrunCommand {
 
   static CommandSpec spec() {
     CommandSpec spec = CommandSpec.create();
-    Options.addOption(
-        spec, "-np", int.class, "N", "The number of ranks. Default: one per processor.");
-    Options.addOption(
+    Options.add(spec, "-np", int.class, "N", "The number of ranks. Default: one per processor.");
+    Options.add(
         spec,
         "-cp -classpath",
         String[].class,
         "PATH",
         "Where to look for classes, besides the working directory.");
     Options.addFlag(spec, "-jar", "The program is a jar with a Main-Class.");
-    Options.addOption(spec, "-wdir", String.class, "DIR", "The ranks' working directory.");
-    Options.addOption(
+    Options.add(spec, "-wdir", String.class, "DIR", "The ranks' working directory.");
+    Options.add(
         spec,
         "-dev",
         Device.class,

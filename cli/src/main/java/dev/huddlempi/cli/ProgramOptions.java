@@ -26,14 +26,14 @@ final class ProgramOptions {
 
   static CommandSpec spec() {
     CommandSpec spec = CommandSpec.create();
-    Options.addOption(
+    Options.add(
         spec,
         String.join(" ", JavaCommand.CLASS_PATH_OPTIONS),
         String.class,
         "PATH",
         "The program's class path. Default: CLASSPATH, or the current directory.");
     Options.addFlag(spec, "-jar", "The program is a jar with a Main-Class.");
-    Options.addOption(
+    Options.add(
         spec,
         "--dialect",
         Dialect.class,

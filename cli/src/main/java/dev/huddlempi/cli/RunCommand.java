@@ -25,9 +25,9 @@ final class RunCommand {
 
   static CommandSpec spec() {
     CommandSpec spec = ProgramOptions.spec();
-    Options.addOption(
+    Options.add(
         spec, "-np -n --np", int.class, "N", "The number of ranks. Default: one per processor.");
-    Options.addOption(
+    Options.add(
         spec,
         "-wdir",
         Path.class,
@@ -66,7 +66,7 @@ final class RunCommand {
     Application application = ProgramOptions.locate(parsed, command);
     Program program =
         properties.applyTo(application.program(command, size, size, Map.of(), workingDirectory));
-    JobExtension companion = trace.companion(command, size, properties.check(), debug.asThreads());
+    JobExtension extension = trace.extension(command, size, properties.check(), debug.asThreads());
     Duration timeout = properties.timeout();
     if (debug.asThreads()) {
       program =
@@ -77,6 +77,6 @@ final class RunCommand {
     debug.printHowToAttach();
     JobStreams streams = JobStreams.inherited(parsed.hasMatchedOption(JobOptions.TAG_OUTPUT));
     return properties.printCheckFooterIfFailed(
-        Job.run(new JobSpec(List.of(program), streams, timeout, debug.debugging(), companion)));
+        Job.run(new JobSpec(List.of(program), streams, timeout, debug.debugging(), extension)));
   }
 }

@@ -51,7 +51,7 @@ final class TraceCommand {
 
   private static void addOutput(CommandSpec task, String defaultFile) {
     String description = "The file, or - for standard output. Default: " + defaultFile + " in DIR.";
-    Options.addOption(task, "-o " + OUTPUT, Path.class, "FILE", description);
+    Options.add(task, "-o " + OUTPUT, Path.class, "FILE", description);
   }
 
   static int execute(ParseResult parsed) throws LaunchException, InterruptedException {
@@ -66,10 +66,7 @@ final class TraceCommand {
             OUTPUT,
             directory.resolve(name.equals("view") ? Journal.PAGE_FILE : Journal.EXPORT_FILE));
     try {
-      Process tool =
-          ToolJvm.command(Dialect.LIB, name, directory.toString(), file.toString())
-              .inheritIO()
-              .start();
+      Process tool = ToolJvm.command(Dialect.LIB, name, directory, file).inheritIO().start();
       Runtime.getRuntime().addShutdownHook(new Thread(tool::destroy));
       return tool.waitFor();
     } catch (IOException e) {

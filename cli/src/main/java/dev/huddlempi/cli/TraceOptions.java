@@ -19,10 +19,9 @@ record TraceOptions(ParseResult parsed) {
   private static final String REPLAY = "--replay";
 
   static void declare(CommandSpec spec) {
-    Options.addOption(spec, TRACE, Path.class, "DIR", "Journal every MPI call in a new directory.");
+    Options.add(spec, TRACE, Path.class, "DIR", "Journal every MPI call in a new directory.");
     Options.addFlag(spec, OVERWRITE, "With --trace: replace a journal that is there.");
-    Options.addOption(
-        spec, REPLAY, Path.class, "DIR", "Make every race go as it did in this journal.");
+    Options.add(spec, REPLAY, Path.class, "DIR", "Make every race go as it did in this journal.");
   }
 
   private Path directory(String option) {
@@ -36,7 +35,7 @@ record TraceOptions(ParseResult parsed) {
         : Runtime.getRuntime().availableProcessors();
   }
 
-  JobExtension companion(JavaCommand command, int size, boolean checked, boolean asThreads)
+  JobExtension extension(JavaCommand command, int size, boolean checked, boolean asThreads)
       throws LaunchException {
     boolean records = parsed.hasMatchedOption(TRACE);
     boolean replays = parsed.hasMatchedOption(REPLAY);

@@ -32,7 +32,6 @@ final class DirectTransfer {
   }
 
   static void send(Region data, long position, int bytes, int to) {
-
     call(SEND, "MPI_Send", data.slice(position, bytes), to);
   }
 

@@ -33,9 +33,7 @@ final class PacketExchange {
   /** The posted receives, in the order in which the native MPI matches them. */
   private final ArrayDeque<Packet> posted = new ArrayDeque<>();
 
-  /**
-   * Packets that have been read. The next poll posts them again, so that a reply goes out first.
-   */
+  /** Packets that have been read. Posting them again waits for the next poll, to reply sooner. */
   private final ArrayDeque<Packet> consumed = new ArrayDeque<>();
 
   /** Buffers for messages to this rank itself, which never reach the native MPI. */
@@ -90,7 +88,7 @@ final class PacketExchange {
     return sending;
   }
 
-  /** As {@link FrameWriter#send}. */
+  /** Sends as much as fits one packet. Returns the bytes sent, or {@link FrameWriter#FULL}. */
   synchronized long send(int to, Frame frame, Region data, long position, long length) {
     if (closed) {
       return length;
@@ -114,9 +112,7 @@ final class PacketExchange {
     return packet != null;
   }
 
-  /**
-   * As {@link FrameWriter#sendDirectly}. The frame's total tells the peer the length of the part.
-   */
+  /** Sends a header packet with the length of the next part, and then that part directly. */
   synchronized long sendDirectly(int to, Frame frame, Region data, long position) {
     int bytes = (int) Math.min(DIRECT_BYTES, data.bytes() - position);
     frame.total = bytes;
@@ -202,7 +198,6 @@ final class PacketExchange {
         goodbyesSent++;
         continue;
       }
-
       int goneBefore = peersGone;
       pollNative();
       if (!discardReceived() && peersGone == goneBefore) {

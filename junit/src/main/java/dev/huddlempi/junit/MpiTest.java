@@ -12,8 +12,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * Marks a test that every rank of a job runs, in place of {@code @Test}.
  *
  * <p>MPI is initialized when the test's {@code @BeforeEach} methods begin, and finalized after its
- * {@code @AfterEach} methods. Each of them may take a {@link dev.huddlempi.Comm}, which is that of
- * all ranks. They can also use {@code MPI.COMM_WORLD} of the dialect on its class path.
+ * {@code @AfterEach} methods. Each of them may take a {@link dev.huddlempi.Comm}, the communicator
+ * of all ranks. They can also use {@code MPI.COMM_WORLD} of the dialect on the class path.
  */
 @Documented
 @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})

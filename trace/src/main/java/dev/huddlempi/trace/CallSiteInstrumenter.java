@@ -5,11 +5,10 @@ import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 
 import dev.huddlempi.launcher.jvm.Program;
 import dev.huddlempi.trace.format.CallSite;
-import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -46,9 +45,17 @@ final class CallSiteInstrumenter extends ClassVisitor {
     Map<String, byte[]> classes = new HashMap<>(code.compiled());
     Deque<String> queue = new ArrayDeque<>(List.of(code.mainClass().replace('.', '/')));
     Set<String> seen = new HashSet<>(queue);
-    for (String name = queue.poll(); name != null; name = queue.poll()) {
-      byte[] bytes = find(name + ".class", code);
-      if (bytes != null) {
+    List<URL> path = new ArrayList<>();
+    for (Path entry : code.classPath()) {
+      path.add(entry.toUri().toURL());
+    }
+    try (URLClassLoader loader = new URLClassLoader(path.toArray(new URL[0]), null)) {
+      for (String name = queue.poll(); name != null; name = queue.poll()) {
+        byte[] bytes = classes.get(name + ".class");
+        bytes = bytes != null ? bytes : readUnlessInJar(loader.findResource(name + ".class"));
+        if (bytes == null) {
+          continue;
+        }
         ClassWriter writer = new ClassWriter(0);
         CallSiteInstrumenter visitor = new CallSiteInstrumenter(writer, name.replace('/', '.'));
         try {
@@ -65,28 +72,12 @@ final class CallSiteInstrumenter extends ClassVisitor {
     return classes;
   }
 
-  private static byte @Nullable [] find(String name, Program.Code code) throws IOException {
-    if (code.compiled().containsKey(name)) {
-      return code.compiled().get(name);
+  private static byte @Nullable [] readUnlessInJar(@Nullable URL classFile) throws IOException {
+    if (classFile == null || !classFile.getProtocol().equals("file")) {
+      return null;
     }
-    for (Path entry : code.classPath()) {
-      File file = new File(entry.toAbsolutePath().toFile(), name);
-      if (file.isFile()) {
-        return isInEarlierJar(name, entry, code) ? null : Files.readAllBytes(file.toPath());
-      }
-    }
-    return null;
-  }
-
-  /** Whether an earlier jar on the class path hides the directory's class of this name. */
-  private static boolean isInEarlierJar(String name, Path directory, Program.Code code)
-      throws IOException {
-    List<URL> earlier = new ArrayList<>();
-    for (Path entry : code.classPath().subList(0, code.classPath().indexOf(directory))) {
-      earlier.add(entry.toUri().toURL());
-    }
-    try (URLClassLoader loader = new URLClassLoader(earlier.toArray(new URL[0]), null)) {
-      return loader.findResource(name) != null;
+    try (InputStream in = classFile.openStream()) {
+      return in.readAllBytes();
     }
   }
 

@@ -5,19 +5,12 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Starts the JVM in which Chronicle Queue runs. It needs options that a launcher may lack. */
 public final class ToolJvm {
-  private static final List<String> OPENED_PACKAGES =
-      List.of(
-          "java.lang",
-          "java.lang.reflect",
-          "java.io",
-          "java.nio",
-          "java.util",
-          "sun.nio.ch",
-          "jdk.internal.misc",
-          "jdk.internal.ref");
+  private static final String OPENED_PACKAGES =
+      "java.lang java.lang.reflect java.io java.nio java.util sun.nio.ch jdk.internal.misc jdk.internal.ref";
   private static final List<String> JARS =
       List.of(
           "huddle-trace.jar",
@@ -32,10 +25,10 @@ public final class ToolJvm {
   private ToolJvm() {}
 
   /** The command for {@code ToolMain} with these arguments. It inherits standard error. */
-  public static ProcessBuilder command(Path lib, String... arguments) {
+  public static ProcessBuilder command(Path lib, Object... arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    for (String name : OPENED_PACKAGES) {
+    for (String name : OPENED_PACKAGES.split(" ", -1)) {
       command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED");
     }
     if (Runtime.version().feature() >= WARNS_OF_UNSAFE) {
@@ -51,7 +44,7 @@ public final class ToolJvm {
         String.join(
             File.pathSeparator, JARS.stream().map(jar -> lib + File.separator + jar).toList()));
     command.add("dev.huddlempi.trace.tool.ToolMain");
-    command.addAll(List.of(arguments));
+    Stream.of(arguments).map(Object::toString).forEach(command::add);
     ProcessBuilder builder = new ProcessBuilder(command).redirectError(Redirect.INHERIT);
     // The JVM options in these variables are meant for the user's program.
     builder

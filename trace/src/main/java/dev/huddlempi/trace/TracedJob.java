@@ -4,6 +4,7 @@ import dev.huddlempi.launcher.JobResult;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.job.JobExtension;
 import dev.huddlempi.launcher.jvm.Program;
+import dev.huddlempi.trace.format.JobEnd;
 import dev.huddlempi.trace.format.Journal;
 import dev.huddlempi.trace.format.ReplayPlan;
 import dev.huddlempi.trace.format.TraceRing;
@@ -23,12 +24,13 @@ import org.jspecify.annotations.Nullable;
  * when it is ready. It finishes when its input closes, and so also when the launcher is killed.
  */
 public final class TracedJob implements JobExtension {
-  private static final String UNWRITTEN = "the journal could not be written to its end";
+  private static final String WRITE_FAILED = "the journal could not be written to its end";
 
   private final Path lib;
   private @Nullable Journal recorded;
   private @Nullable Journal replayed;
   private Path sources = Path.of("");
+  private long origin;
   private @Nullable Process journalWriter;
   private @Nullable Process planWriter;
 
@@ -37,7 +39,7 @@ public final class TracedJob implements JobExtension {
     this.lib = lib;
   }
 
-  /** {@code sourceDirectory} is where the text of the program's lines is looked for first. */
+  /** Has the job recorded. Its source files are looked for in {@code sourceDirectory} first. */
   public void record(Journal journal, boolean overwrite, Path sourceDirectory)
       throws LaunchException {
     journal.checkWritable(overwrite);
@@ -54,11 +56,11 @@ public final class TracedJob implements JobExtension {
       throws IOException, LaunchException {
     List<String> options = new ArrayList<>(List.of("-D" + Tracing.PROPERTY + "=true"));
     if (replayed != null) {
-      planWriter = ToolJvm.command(lib, "replay", replayed.directory().toString()).start();
+      planWriter = ToolJvm.command(lib, "replay", replayed.directory()).start();
       options.add("-D" + ReplayPlan.DIRECTORY_PROPERTY + "=" + awaitReady(planWriter, "replayed"));
     }
     if (recorded != null) {
-      String origin = Long.toString(System.nanoTime());
+      origin = System.nanoTime();
       options.add("-D" + TraceRing.ORIGIN_PROPERTY + "=" + origin);
       try {
         recorded.create();
@@ -66,22 +68,13 @@ public final class TracedJob implements JobExtension {
         throw new LaunchException("--trace: cannot begin a journal in " + recorded.directory(), e);
       }
       journalWriter =
-          ToolJvm.command(
-                  lib,
-                  "record",
-                  recorded.directory().toString(),
-                  directory.toString(),
-                  origin,
-                  sources.toString())
-              .start();
+          ToolJvm.command(lib, "record", recorded.directory(), directory, sources).start();
     }
     Program program = programs.get(0);
-    List<Path> path =
-        ApiInstrumenter.instrument(
-            program.code().classPath(), lib, directory.resolve("traced.jar"));
-    Program.Code code =
-        new Program.Code(
-            program.code().mainClass(), path, CallSiteInstrumenter.instrument(program.code()));
+    Program.Code own = program.code();
+    Path jar = directory.resolve("traced.jar");
+    List<Path> path = ApiInstrumenter.instrument(own.classPath(), lib, jar);
+    var code = new Program.Code(own.mainClass(), path, CallSiteInstrumenter.instrument(own));
     if (journalWriter != null) {
       awaitReady(journalWriter, "traced");
     }
@@ -103,7 +96,7 @@ public final class TracedJob implements JobExtension {
   public synchronized Optional<String> failure() {
     return journalWriter == null || journalWriter.isAlive()
         ? Optional.empty()
-        : Optional.of(UNWRITTEN);
+        : Optional.of(WRITE_FAILED);
   }
 
   @Override
@@ -112,15 +105,15 @@ public final class TracedJob implements JobExtension {
       return verdict;
     }
     try (ObjectOutputStream input = new ObjectOutputStream(journalWriter.getOutputStream())) {
-      input.writeInt(verdict.status());
-      input.writeObject(verdict.message());
-      input.writeObject(verdict.cycle().stream().mapToInt(Integer::intValue).toArray());
+      long nanos = System.nanoTime() - origin;
+      List<Integer> cycle = List.copyOf(verdict.cycle());
+      input.writeObject(new JobEnd(nanos, verdict.status(), verdict.message(), cycle));
     } catch (IOException ended) {
       // The writer has already exited, and its status is checked below.
     }
     return finish(journalWriter) == 0 || verdict.status() != 0
         ? verdict
-        : new JobResult(1, "huddle: " + UNWRITTEN);
+        : new JobResult(1, "huddle: " + WRITE_FAILED);
   }
 
   @Override

@@ -65,7 +65,6 @@ public final class MpirunCommand {
   private int run() throws LaunchException, InterruptedException {
     int[] ranks = new int[parts.size()];
     int size = 0;
-
     List<ParseResult> flags = new ArrayList<>();
     for (int i = 0; i < ranks.length; i++) {
       ranks[i] = ranksOf(parts.get(i));
@@ -81,7 +80,6 @@ public final class MpirunCommand {
         JobProperties.ofPrograms(programs).setFromOption(JobProperties.RANKS, size);
     properties.refuse(JobProperties.THREADS, "mpirun starts processes. Use huddle run --threads");
     JobOptions.addTo(properties, flags);
-
     for (int i = 0; i < ranks.length; i++) {
       programs.set(i, properties.applyTo(programs.get(i)));
     }
@@ -146,10 +144,7 @@ public final class MpirunCommand {
             java.arguments());
   }
 
-  /**
-   * Drops the three arguments that users of MPJ Express's native device type by hand. Huddle adds
-   * its own.
-   */
+  /** Drops the three arguments that MPJ's native device has users type: Huddle adds its own. */
   private static JavaCommand withoutDevice(JavaCommand java) {
     List<String> given = java.arguments();
     return given.size() < 3 || !given.get(2).equals("native")

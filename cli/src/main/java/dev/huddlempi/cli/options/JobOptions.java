@@ -19,7 +19,7 @@ public final class JobOptions {
 
   public static void declare(CommandSpec spec) {
     Options.addFlag(spec, TAG_OUTPUT + " -tag-output", "Mark each line of output with its rank.");
-    Options.addOption(
+    Options.add(
         spec,
         "--timeout -timeout",
         int.class,
@@ -27,7 +27,7 @@ public final class JobOptions {
         "End the job after this time, and show where every rank was.");
     Options.addFlag(
         spec, "--check -check", "Make a program that works only by luck fail, and say why.");
-    Options.addOption(
+    Options.add(
         spec,
         "--seed -seed",
         long.class,

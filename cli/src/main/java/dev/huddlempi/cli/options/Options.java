@@ -16,7 +16,7 @@ public final class Options {
     spec.addOption(named(names).description(description).build());
   }
 
-  public static void addOption(
+  public static void add(
       CommandSpec spec, String names, Class<?> type, String label, String description) {
     spec.addOption(named(names).type(type).paramLabel(label).description(description).build());
   }

@@ -91,13 +91,12 @@ public record Application(Code code, Dialect dialect, List<String> jvmOptions) {
     }
   }
 
-  private static Application of(
-      Code userCode, Optional<Dialect> chosen, Optional<Dialect> compiledFor)
+  private static Application of(Code user, Optional<Dialect> chosen, Optional<Dialect> compiledFor)
       throws LaunchException {
-    String mainClass = userCode.mainClass().replace('.', '/');
-    try (ClassFileFinder classes = new ClassFileFinder(userCode.compiled(), userCode.classPath())) {
+    String mainClass = user.mainClass().replace('.', '/');
+    try (ClassFileFinder classes = new ClassFileFinder(user.compiled(), user.classPath())) {
       if (!classes.contains(mainClass)) {
-        throw new LaunchException(missingClassMessage(userCode));
+        throw new LaunchException(missingClassMessage(user));
       }
       Dialect dialect;
       if (chosen.isPresent()) {
@@ -107,12 +106,10 @@ public record Application(Code code, Dialect dialect, List<String> jvmOptions) {
             compiledFor.orElse(DialectFinder.ofLibrary(classes).orElse(Dialect.OPENMPI));
         dialect = new DialectFinder(classes).find(mainClass, likely);
       }
-      Code code =
-          new Code(
-              userCode.mainClass(), dialect.classPath(userCode.classPath()), userCode.compiled());
+      Code code = new Code(user.mainClass(), dialect.classPath(user.classPath()), user.compiled());
       return new Application(code, dialect, List.of());
     } catch (IOException e) {
-      throw new LaunchException("cannot read the classes of " + userCode.mainClass(), e);
+      throw new LaunchException("cannot read the classes of " + user.mainClass(), e);
     }
   }
 

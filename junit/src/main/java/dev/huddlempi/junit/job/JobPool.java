@@ -38,7 +38,7 @@ public final class JobPool implements StoredResource {
     synchronized (this) {
       idle.removeIf(job -> !job.isReusable());
       for (TestJob job : idle) {
-        if (job.config().equals(config)) {
+        if (job.config.equals(config)) {
           idle.remove(job);
           return job;
         }
@@ -52,7 +52,7 @@ public final class JobPool implements StoredResource {
       idle.add(job);
     }
     while (idle.size() > 1
-        && idle.stream().mapToInt(waiting -> waiting.config().ranks()).sum() > MAX_IDLE_RANKS) {
+        && idle.stream().mapToInt(waiting -> waiting.config.ranks()).sum() > MAX_IDLE_RANKS) {
       idle.remove(0).shutDown().ifPresent(shutdownFailures::add);
     }
   }
@@ -65,7 +65,7 @@ public final class JobPool implements StoredResource {
       for (ExtensionContext container : TestCommandBuilder.containersOf(context)) {
         StoredResource ending = () -> endScope(container);
         container.getStore(NAMESPACE).getOrComputeIfAbsent(container.getUniqueId(), key -> ending);
-        job.addScope(container.getUniqueId());
+        job.openScopes.add(container.getUniqueId());
       }
       job.execute(test, context);
     } finally {
@@ -79,7 +79,7 @@ public final class JobPool implements StoredResource {
     List<Throwable> failures = new ArrayList<>();
     for (TestJob job : idle) {
       try {
-        if (job.removeScope(scope) && job.isReusable()) {
+        if (job.openScopes.remove(scope) && job.isReusable()) {
           job.execute(new TestCommand.EndScope(scope), container);
         }
       } catch (Throwable thrown) {

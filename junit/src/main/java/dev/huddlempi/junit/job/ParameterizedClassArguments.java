@@ -20,9 +20,7 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.platform.commons.support.AnnotationSupport;
 import org.junit.platform.commons.support.HierarchyTraversalMode;
 
-/**
- * The arguments of one invocation of a {@code @ParameterizedClass}, and the code that takes them.
- */
+/** The arguments of one {@code @ParameterizedClass} invocation, and the code that takes them. */
 final class ParameterizedClassArguments {
   private final ExtensionContext invocation;
   private final int depth;
@@ -32,23 +30,19 @@ final class ParameterizedClassArguments {
   private final List<SerializedArgument> indexed;
 
   ParameterizedClassArguments(
-      ExtensionContext invocation,
-      Object instance,
-      int depth,
-      List<SerializedArgument> ofConstructor)
+      ExtensionContext invocation, Object instance, int depth, List<SerializedArgument> arguments)
       throws IllegalAccessException {
     this.invocation = invocation;
     this.depth = depth;
-    List<Field> found =
-        new ArrayList<>(
-            AnnotationSupport.findAnnotatedFields(
-                invocation.getRequiredTestClass(), Parameter.class));
+    Class<?> type = invocation.getRequiredTestClass();
+    var found = new ArrayList<>(AnnotationSupport.findAnnotatedFields(type, Parameter.class));
     // A field without an index has -1, and so comes last.
     found.sort((one, other) -> Integer.compareUnsigned(indexOf(one), indexOf(other)));
     fields = TestCommandBuilder.valuesOf(found, "@Parameter", instance);
+    // Without such fields the constructor takes the arguments, after any outer instance.
     indexed =
         fields.isEmpty()
-            ? ofConstructor.stream().skip(depth > 0 ? 1 : 0).toList()
+            ? arguments.stream().skip(depth > 0 ? 1 : 0).toList()
             : fields.stream().map(TestCommand.FieldValue::value).toList();
   }
 

@@ -50,8 +50,7 @@ final class RankConnections implements JobExtension {
   private void listen(ServerSocketChannel listening) {
     try (ObjectChannel channel = new ObjectChannel(listening.accept())) {
       channels.add(channel);
-      // Connecting counts as a rank's first command, so that TestJob can wait for it like any
-      // other.
+      // TestJob waits for the ranks to connect as it waits for them to finish a command.
       events.accept(new RankEvent.Done(true));
       while (true) {
         RankEvent event = channel.receive(RankEvent.class);

@@ -8,13 +8,15 @@ import dev.huddlempi.junit.protocol.MethodCall;
 import dev.huddlempi.junit.protocol.MethodKind;
 import dev.huddlempi.junit.protocol.SerializedArgument;
 import dev.huddlempi.junit.protocol.TestCommand;
+import dev.huddlempi.junit.protocol.TestCommand.FieldValue;
+import dev.huddlempi.junit.protocol.TestCommand.Identity;
+import dev.huddlempi.junit.protocol.TestCommand.Scope;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -74,7 +76,7 @@ public final class TestCommandBuilder {
     List<TestCommand.TestClass> classes = new ArrayList<>();
     List<MethodCall> afterEach = new ArrayList<>();
     for (ExtensionContext container : containersOf(context)) {
-      if (TestCommand.Identity.invocationNumber(container) > 0) {
+      if (Identity.invocationNumber(container) > 0) {
         // An invocation replaces the entry of its class template, which came just before it.
         classes.remove(classes.size() - 1);
       } else {
@@ -84,7 +86,7 @@ public final class TestCommandBuilder {
       classes.add(testClass(container, instances.get(classes.size()), classes.size()));
     }
     return new TestCommand.RunTest(
-        TestCommand.Identity.of(context),
+        Identity.of(context),
         classes,
         beforeEach,
         callOf(method, MethodKind.TEST, context),
@@ -93,27 +95,27 @@ public final class TestCommandBuilder {
 
   private TestCommand.TestClass testClass(ExtensionContext container, Object instance, int depth)
       throws IllegalAccessException {
-    boolean invoked = TestCommand.Identity.invocationNumber(container) > 0;
+    boolean invoked = Identity.invocationNumber(container) > 0;
     ExtensionContext owner = invoked ? container.getParent().orElseThrow() : container;
     Class<?> type = owner.getRequiredTestClass();
     List<SerializedArgument> arguments = constructorArguments.getOrDefault(type, List.of());
-    List<TestCommand.FieldValue> fields =
+    List<FieldValue> fields =
         valuesOf(AnnotationSupport.findAnnotatedFields(type, TempDir.class), "@TempDir", instance);
-    TestCommand.Scope invocation = null;
+    Scope invocation = null;
     if (invoked && JupiterFeatures.PARAMETERIZED_CLASSES) {
       ParameterizedClassArguments supplied =
           new ParameterizedClassArguments(container, instance, depth, arguments);
       fields.addAll(supplied.fields());
       invocation = supplied.scope();
     } else if (invoked) {
-      invocation = new TestCommand.Scope(TestCommand.Identity.of(container), List.of(), List.of());
+      invocation = new Scope(Identity.of(container), List.of(), List.of());
     }
     return new TestCommand.TestClass(
         type,
-        owner.getTestInstanceLifecycle().equals(Optional.of(TestInstance.Lifecycle.PER_CLASS)),
+        owner.getTestInstanceLifecycle().orElse(TestInstance.Lifecycle.PER_METHOD),
         type.getNestHost().desiredAssertionStatus(),
-        new TestCommand.Scope(
-            TestCommand.Identity.of(owner),
+        new Scope(
+            Identity.of(owner),
             calls(LIFECYCLE.get(type).beforeAll(), MethodKind.BEFORE_ALL, depth, owner),
             calls(LIFECYCLE.get(type).afterAll(), MethodKind.AFTER_ALL, depth, owner)),
         invocation,
@@ -121,9 +123,9 @@ public final class TestCommandBuilder {
         fields);
   }
 
-  static List<TestCommand.FieldValue> valuesOf(
-      List<Field> fields, String annotation, Object instance) throws IllegalAccessException {
-    List<TestCommand.FieldValue> values = new ArrayList<>();
+  static List<FieldValue> valuesOf(List<Field> fields, String annotation, Object instance)
+      throws IllegalAccessException {
+    List<FieldValue> values = new ArrayList<>();
     for (Field field : fields) {
       field.setAccessible(true);
       SerializedArgument value = SerializedArgument.of(field.get(instance));
@@ -133,7 +135,7 @@ public final class TestCommandBuilder {
                     .formatted(annotation, field.getName(), field.getType().getSimpleName())
                 + " be Serializable, or a Path in the default file system.");
       }
-      values.add(new TestCommand.FieldValue(field.getDeclaringClass(), field.getName(), value));
+      values.add(new FieldValue(field.getDeclaringClass(), field.getName(), value));
     }
     return values;
   }

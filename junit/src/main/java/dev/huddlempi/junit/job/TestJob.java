@@ -43,12 +43,16 @@ public final class TestJob {
   private static final int OTHER_FAILURES_SHOWN = 8;
   private static final String RANK_MAIN = "dev.huddlempi.junit.rank.TestRankMain";
 
-  private final JobConfig config;
+  final JobConfig config;
+
+  /** The ids of the classes and class invocations that these ranks have begun and not ended. */
+  final Set<String> openScopes = new HashSet<>();
+
   private final BlockingQueue<RankEvent> events = new LinkedBlockingQueue<>();
   private final OutputRelay stderr = new OutputRelay(() -> System.err);
   private final RankConnections connections;
   private final JvmDefaults defaults;
-  private final Set<String> scopes = new HashSet<>();
+
   private final Thread launcher;
   private volatile int status;
   private volatile boolean blockedOnFinishedRank;
@@ -101,9 +105,7 @@ public final class TestJob {
     return job;
   }
 
-  /**
-   * Ranks that are threads read {@code huddle.check} from this JVM, so it is set while they start.
-   */
+  /** Sets {@code huddle.check} in this JVM meanwhile, since ranks that are threads read it. */
   private static synchronized void startAsThreads(TestJob job) throws InterruptedException {
     String before = System.getProperty(JobProperties.CHECK);
     System.setProperty(JobProperties.CHECK, Boolean.toString(job.config.properties().check()));
@@ -161,21 +163,8 @@ public final class TestJob {
     blockedOnFinishedRank = verdict.deadlock() && verdict.cycle().isEmpty();
   }
 
-  JobConfig config() {
-    return config;
-  }
-
   boolean isReusable() {
     return reusable && launcher.isAlive();
-  }
-
-  /** Forgets a class or class invocation, and returns whether these ranks have begun it. */
-  boolean removeScope(String scope) {
-    return scopes.remove(scope);
-  }
-
-  void addScope(String scope) {
-    scopes.add(scope);
   }
 
   /** Has all ranks execute a command, and throws what the lowest failing rank threw. */
@@ -302,13 +291,11 @@ public final class TestJob {
     return properties.check() ? report + System.lineSeparator() + properties.checkFooter() : report;
   }
 
-  /**
-   * Ends an idle job, and returns the failure of any {@code @AfterAll} method that it still ran.
-   */
+  /** Ends an idle job, and returns the failure of any clean-up that its ranks still ran. */
   Optional<Throwable> shutDown() {
-    boolean wasFit = isReusable();
+    boolean wasReusable = isReusable();
     end();
-    return wasFit && status != 0 ? Optional.of(failure()) : Optional.empty();
+    return wasReusable && status != 0 ? Optional.of(failure()) : Optional.empty();
   }
 
   /** Tells the ranks to exit, and kills those that do not. */

@@ -7,15 +7,13 @@ public final class JupiterFeatures {
       has("api/extension/TestInstantiationAwareExtension");
   public static final boolean PARAMETERIZED_CLASSES = has("params/ParameterizedClass");
 
-  /** Whether a store closes any AutoCloseable, as it does since class templates came. */
+  /** Whether a store closes any AutoCloseable. That came in the release with ClassTemplate. */
   public static final boolean STORES_CLOSE_ALL = has("api/ClassTemplate");
 
   private JupiterFeatures() {}
 
   private static boolean has(String type) {
-    return JupiterFeatures.class
-            .getClassLoader()
-            .getResource("org/junit/jupiter/" + type + ".class")
-        != null;
+    ClassLoader loader = JupiterFeatures.class.getClassLoader();
+    return loader.getResource("org/junit/jupiter/" + type + ".class") != null;
   }
 }

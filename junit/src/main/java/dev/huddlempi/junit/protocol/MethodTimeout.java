@@ -16,7 +16,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.platform.commons.support.AnnotationSupport;
 
-/** Enforces the time limit of a life-cycle method on a rank. Like JUnit, it interrupts it. */
+/** Interrupts a life-cycle method on a rank when its time limit runs out, as JUnit would. */
 public final class MethodTimeout extends Thread {
   private static final String KEY_PREFIX = "junit.jupiter.execution.timeout.";
   private static final Pattern AMOUNT = Pattern.compile("([1-9]\\d{0,9}) ?([nμm]?s|m|h|d)?");

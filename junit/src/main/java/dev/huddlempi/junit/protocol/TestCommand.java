@@ -7,13 +7,12 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.TestInstance.Lifecycle;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** A command from the build's JVM to all ranks. Each rank answers with {@link RankEvent}s. */
 public sealed interface TestCommand extends Serializable {
-  /**
-   * Sets a rank's JVM defaults. It is sent first, and again when the build's JVM changes its own.
-   */
+  /** Sets a rank's JVM defaults. It is sent first, and again whenever they change. */
   record Configure(JvmDefaults.Changes changes, boolean assertions) implements TestCommand {}
 
   /** Ends the {@link Scope} with this id, which runs its {@code @AfterAll} methods. */
@@ -52,13 +51,12 @@ public sealed interface TestCommand extends Serializable {
   /**
    * One of a test's classes, and what its instance needs.
    *
-   * @param sharesInstance whether all its tests use one instance
    * @param assertions whether {@code assert} is enabled in it
    * @param invocation null unless it is a class template, such as a {@code @ParameterizedClass}
    */
   record TestClass(
       Class<?> type,
-      boolean sharesInstance,
+      Lifecycle lifecycle,
       boolean assertions,
       Scope scope,
       @Nullable Scope invocation,

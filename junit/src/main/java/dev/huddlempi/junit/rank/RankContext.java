@@ -1,7 +1,8 @@
 package dev.huddlempi.junit.rank;
 
 import dev.huddlempi.junit.protocol.JupiterFeatures;
-import dev.huddlempi.junit.protocol.TestCommand;
+import dev.huddlempi.junit.protocol.TestCommand.Identity;
+import dev.huddlempi.junit.protocol.TestCommand.TestClass;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
@@ -30,18 +31,18 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** A rank's stand-in for JUnit's context of the whole run, of a class or of a test. */
 final class RankContext implements ExtensionContext, TestInfo, TestReporter {
-  private final BuildJvm build;
   final @Nullable RankContext parent;
   final RankExtensions extensions;
-  private final TestCommand.Identity identity;
-  private final TestCommand.@Nullable TestClass testClass;
-  private final @Nullable Method method;
+  final Map<RankStore.Key, @Nullable Object> stored =
+      Collections.synchronizedMap(new LinkedHashMap<>());
 
   /** The steps that end this context, the next one first. */
   final Deque<Executable> cleanups = new ArrayDeque<>();
 
-  final Map<RankStore.Key, @Nullable Object> stored =
-      Collections.synchronizedMap(new LinkedHashMap<>());
+  private final BuildJvm build;
+  private final Identity identity;
+  private final @Nullable TestClass testClass;
+  private final @Nullable Method method;
   private List<Object> instances = List.of();
   private @Nullable Throwable failure;
 
@@ -69,24 +70,20 @@ final class RankContext implements ExtensionContext, TestInfo, TestReporter {
   RankContext(BuildJvm build) {
     this.build = build;
     parent = null;
-    identity = new TestCommand.Identity("[engine:junit-jupiter]", "JUnit Jupiter", Set.of());
+    identity = new Identity("[engine:junit-jupiter]", "JUnit Jupiter", Set.of());
     testClass = null;
     method = null;
-    extensions = RankExtensions.autodetected(build);
+    extensions = new RankExtensions(build);
   }
 
   /** The context of a test, or of a class if {@code method} is null. */
-  RankContext(
-      RankContext parent,
-      TestCommand.Identity identity,
-      TestCommand.TestClass testClass,
-      @Nullable Method method) {
+  RankContext(RankContext parent, Identity identity, TestClass testClass, @Nullable Method method) {
     build = parent.build;
     this.parent = parent;
     this.identity = identity;
     this.testClass = testClass;
     this.method = method;
-    extensions = parent.extensions.copy();
+    extensions = new RankExtensions(parent.extensions);
   }
 
   /** The test instances, from the outermost. A class has none unless its tests share one. */
@@ -105,15 +102,15 @@ final class RankContext implements ExtensionContext, TestInfo, TestReporter {
   /** The steps that close what extensions have stored, in the order that JUnit uses. */
   @SuppressWarnings("deprecation") // Before 5.13, JUnit closes only what has the older interface.
   List<Executable> storeClosers() {
-    List<Executable> storeClosers = new ArrayList<>();
+    List<Executable> closers = new ArrayList<>();
     for (Object value : new ArrayList<>(stored.values())) {
       if (value instanceof Store.CloseableResource resource) {
-        storeClosers.add(0, resource::close);
+        closers.add(0, resource::close);
       } else if (value instanceof AutoCloseable resource && closesAll()) {
-        storeClosers.add(0, resource::close);
+        closers.add(0, resource::close);
       }
     }
-    return storeClosers;
+    return closers;
   }
 
   private boolean closesAll() {
@@ -155,7 +152,7 @@ final class RankContext implements ExtensionContext, TestInfo, TestReporter {
 
   @Override
   public Optional<Class<?>> getTestClass() {
-    return Optional.ofNullable(testClass).map(TestCommand.TestClass::type);
+    return Optional.ofNullable(testClass).map(TestClass::type);
   }
 
   @Override
@@ -170,12 +167,7 @@ final class RankContext implements ExtensionContext, TestInfo, TestReporter {
 
   @Override
   public Optional<TestInstance.Lifecycle> getTestInstanceLifecycle() {
-    return Optional.ofNullable(testClass)
-        .map(
-            own ->
-                own.sharesInstance()
-                    ? TestInstance.Lifecycle.PER_CLASS
-                    : TestInstance.Lifecycle.PER_METHOD);
+    return Optional.ofNullable(testClass).map(TestClass::lifecycle);
   }
 
   @Override

@@ -39,19 +39,21 @@ final class RankExtensions {
   private final List<Extension> registered = new ArrayList<>();
   private final List<Class<?>> buildOnly = new ArrayList<>();
 
-  private RankExtensions() {}
-
-  static RankExtensions autodetected(BuildJvm build) {
-    RankExtensions extensions = new RankExtensions();
+  /** The extensions of the whole run, which JUnit's configuration has it find as services. */
+  RankExtensions(BuildJvm build) {
     if (Boolean.parseBoolean(build.configuration(AUTODETECTION + "enabled").orElse("").strip())) {
       String included = build.configuration(AUTODETECTION + "include").orElse("*");
       String excluded = build.configuration(AUTODETECTION + "exclude").orElse("");
       ServiceLoader.load(Extension.class).stream()
           .map(ServiceLoader.Provider::type)
           .filter(type -> matches(type, included) && !matches(type, excluded))
-          .forEach(extensions::add);
+          .forEach(this::add);
     }
-    return extensions;
+  }
+
+  RankExtensions(RankExtensions parent) {
+    registered.addAll(parent.registered);
+    buildOnly.addAll(parent.buildOnly);
   }
 
   /** In JUnit's patterns, a star stands for any text and a dot also for a dollar sign. */
@@ -64,13 +66,6 @@ final class RankExtensions {
                 .replace(".", "[.$]")
                 .replace("*", ".+")
                 .replace(',', '|'));
-  }
-
-  RankExtensions copy() {
-    RankExtensions copy = new RankExtensions();
-    copy.registered.addAll(registered);
-    copy.buildOnly.addAll(buildOnly);
-    return copy;
   }
 
   /** Adds a class's extensions, except those in instance fields, which need an instance. */

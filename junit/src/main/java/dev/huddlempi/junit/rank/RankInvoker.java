@@ -6,6 +6,7 @@ import dev.huddlempi.junit.protocol.MethodCall;
 import dev.huddlempi.junit.protocol.MethodTimeout;
 import dev.huddlempi.junit.protocol.SerializedArgument;
 import dev.huddlempi.junit.protocol.TestCommand;
+import dev.huddlempi.junit.protocol.TestCommand.TestClass;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
@@ -61,10 +62,7 @@ final class RankInvoker implements ExecutableInvoker {
   private final RankContext context;
   private final RankExtensions extensions;
 
-  /**
-   * Gives each extension its context. For a constructor, extensions choose the class's or the
-   * test's.
-   */
+  /** Gives each extension its context: for a constructor, it may ask for the test's. */
   private final Function<Extension, ExtensionContext> contextFor;
 
   private record ReflectiveCall<T extends Executable>(
@@ -100,28 +98,17 @@ final class RankInvoker implements ExecutableInvoker {
         .orElseThrow();
   }
 
-  /**
-   * Makes an instance of a test class.
-   *
-   * @param classContext the context of that class
-   * @param instanceContext the context that the instance is for: a test's, or a class's if its
-   *     tests share it
-   */
+  /** Makes an instance of a class for a test, or for the class itself if its tests share one. */
   static Object instantiate(
-      TestCommand.TestClass testClass,
-      Optional<Object> outer,
-      RankContext classContext,
-      RankContext instanceContext)
+      TestClass testClass, Optional<Object> outer, RankContext classContext, RankContext target)
       throws Throwable {
     // The extensions of a nested class or its test do not apply to an outer instance.
     RankContext registry =
-        instanceContext.getTestClass().equals(classContext.getTestClass())
-            ? instanceContext
-            : classContext;
+        target.getTestClass().equals(classContext.getTestClass()) ? target : classContext;
     return new RankInvoker(
             classContext,
             registry.extensions,
-            extension -> wantsTestContext(extension, classContext) ? instanceContext : classContext)
+            extension -> wantsTestContext(extension, classContext) ? target : classContext)
         .instantiate(testClass, outer);
   }
 
@@ -132,19 +119,16 @@ final class RankInvoker implements ExecutableInvoker {
             == TestInstantiationAwareExtension.ExtensionContextScope.TEST_METHOD;
   }
 
-  private Object instantiate(TestCommand.TestClass testClass, Optional<Object> outer)
-      throws Throwable {
-    FactoryContext factoryContext = new FactoryContext(testClass.type(), outer);
+  private Object instantiate(TestClass testClass, Optional<Object> outer) throws Throwable {
+    FactoryContext creation = new FactoryContext(testClass.type(), outer);
     for (var callback : extensions.ofType(TestInstancePreConstructCallback.class)) {
-      callback.preConstructTestInstance(factoryContext, contextFor.apply(callback));
+      callback.preConstructTestInstance(creation, contextFor.apply(callback));
     }
     List<TestInstanceFactory> factories = extensions.ofType(TestInstanceFactory.class);
     Object instance =
         factories.isEmpty()
             ? construct(constructorOf(testClass.type()), outer, testClass.constructorArguments())
-            : factories
-                .get(0)
-                .createTestInstance(factoryContext, contextFor.apply(factories.get(0)));
+            : factories.get(0).createTestInstance(creation, contextFor.apply(factories.get(0)));
     injectFields(testClass, instance);
     for (var processor : extensions.ofType(TestInstancePostProcessor.class)) {
       processor.postProcessTestInstance(instance, contextFor.apply(processor));
@@ -152,10 +136,8 @@ final class RankInvoker implements ExecutableInvoker {
     return instance;
   }
 
-  /**
-   * Sets the fields that JUnit has set in the build's JVM; without an instance, the static ones.
-   */
-  static void injectFields(TestCommand.TestClass testClass, @Nullable Object instance)
+  /** Copies the fields that JUnit has set in the build's JVM; with no instance, static ones. */
+  static void injectFields(TestClass testClass, @Nullable Object instance)
       throws ReflectiveOperationException, IOException {
     for (TestCommand.FieldValue injected : testClass.fields()) {
       Field field = injected.owner().getDeclaredField(injected.name());

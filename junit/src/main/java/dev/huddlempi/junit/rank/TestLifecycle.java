@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterClassTemplateInvocationCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -136,7 +137,7 @@ final class TestLifecycle {
     context.extensions.addOfClass(testClass.type());
     deferAutoClose(context, testClass.type(), null);
     RankInvoker.injectFields(testClass, null);
-    if (testClass.sharesInstance()) {
+    if (testClass.lifecycle() == TestInstance.Lifecycle.PER_CLASS) {
       List<RankContext> parents = new ArrayList<>(outer);
       parents.add(context);
       instantiate(classes, parents, context);

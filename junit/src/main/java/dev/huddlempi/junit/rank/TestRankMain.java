@@ -34,9 +34,8 @@ final class TestRankMain implements BuildJvm {
 
   public static void main(String[] args) throws IOException, ReflectiveOperationException {
     RankProcess process = RankProcess.current().orElseThrow();
-    try (ObjectChannel channel =
-        new ObjectChannel(
-            SocketChannel.open(ObjectChannel.addressIn(process.directory().orElseThrow())))) {
+    var address = ObjectChannel.addressIn(process.directory().orElseThrow());
+    try (ObjectChannel channel = new ObjectChannel(SocketChannel.open(address))) {
       new TestRankMain(process.rank(), channel).serve();
     }
     // An explicit exit, since a test may have left threads that would keep the JVM alive.

@@ -37,7 +37,7 @@ public final class EventBuffer {
     return this;
   }
 
-  /** Adds room for so many bytes at the end, and returns where it starts in {@link #array}. */
+  /** Grows by {@code more} bytes, and returns the index in {@link #array} at which they start. */
   public int extend(int more) {
     reserve(more);
     length += more;

@@ -6,15 +6,15 @@ import java.lang.StackWalker.StackFrame;
 import java.security.CodeSource;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the line of the program that makes a call, and numbers those lines. */
 final class CallSiteTable {
-  /**
-   * The frames that a walk usually needs: this class's, the recorder, the MPI call and its caller.
-   */
+  /** The frames that a walk usually needs, from this class up to the program's call. */
   private static final int USUAL_DEPTH = 6;
 
   private static final StackWalker WALKER =
@@ -50,23 +50,18 @@ final class CallSiteTable {
   }
 
   private static CallSite onStack(String call) {
-    // The stack has no frame of the program's if a JDK thread calls a method reference.
-    StackFrame caller =
-        WALKER
-            .walk(
-                frames ->
-                    frames
-                        .filter(frame -> IS_PROGRAM_CLASS.get(frame.getDeclaringClass()))
-                        .findFirst())
-            .orElse(null);
-    return caller == null
-        ? new CallSite(call, Thread.class.getName(), "", 0, "")
-        : new CallSite(
-            call,
-            caller.getClassName(),
-            Objects.requireNonNullElse(caller.getFileName(), ""),
-            Math.max(0, caller.getLineNumber()),
-            "");
+    Optional<StackFrame> found = WALKER.walk(CallSiteTable::firstOfProgram);
+    if (found.isEmpty()) {
+      // A thread of the JDK's has called a method reference.
+      return new CallSite(call, Thread.class.getName(), "", 0, "");
+    }
+    StackFrame frame = found.get();
+    String file = Objects.requireNonNullElse(frame.getFileName(), "");
+    return new CallSite(call, frame.getClassName(), file, Math.max(0, frame.getLineNumber()), "");
+  }
+
+  private static Optional<StackFrame> firstOfProgram(Stream<StackFrame> frames) {
+    return frames.filter(frame -> IS_PROGRAM_CLASS.get(frame.getDeclaringClass())).findFirst();
   }
 
   private Numbered withKey(String key) {
@@ -79,13 +74,8 @@ final class CallSiteTable {
     if (numbered == null) {
       CallSite site = CallSite.ofKey(key);
       numbered = new Numbered(known.size(), site);
-      events.write(
-          EventKind.SITE,
-          new long[] {numbered.number(), site.line()},
-          site.call(),
-          site.className(),
-          site.file(),
-          "");
+      long[] numbers = {numbered.number(), site.line()};
+      events.write(EventKind.SITE, numbers, site.call(), site.className(), site.file(), "");
       known.put(key, numbered);
     }
     return numbered;

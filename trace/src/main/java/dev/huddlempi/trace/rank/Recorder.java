@@ -117,34 +117,28 @@ public final class Recorder implements Tracer {
     return JobSegment.jobOf(processId) == job ? JobSegment.rankOf(processId) : EventKind.OTHER_JOB;
   }
 
+  /** Writes an event that begins with the thread, the context, the peer and its rank in the job. */
+  private void writeWithPeer(EventKind kind, MatchingContext channel, int peer, long... rest) {
+    long[] numbers = new long[kind.numbers];
+    numbers[0] = threads.get().number;
+    numbers[1] = contextOf(channel);
+    numbers[2] = peer;
+    numbers[3] = jobRank(channel, peer);
+    System.arraycopy(rest, 0, numbers, 4, rest.length);
+    events.write(kind, numbers);
+  }
+
   @Override
   public void sent(MatchingContext channel, int to, int tag, long bytes, int id) {
-    ThreadState thread = threads.get();
-    events.write(
-        EventKind.SEND,
-        thread.number,
-        contextOf(channel),
-        to,
-        jobRank(channel, to),
-        tag,
-        bytes,
-        id);
-    thread.replay.expect(EventKind.SEND, to, tag);
+    writeWithPeer(EventKind.SEND, channel, to, tag, bytes, id);
+    threads.get().replay.expect(EventKind.SEND, to, tag);
   }
 
   @Override
   public int receiveStarted(MatchingContext channel, int from, int tag) {
-    ThreadState thread = threads.get();
     int number = postedReceives.getAndIncrement() & Integer.MAX_VALUE;
-    events.write(
-        EventKind.POST,
-        thread.number,
-        contextOf(channel),
-        from,
-        jobRank(channel, from),
-        tag,
-        number);
-    thread.replay.expect(EventKind.POST, from, tag);
+    writeWithPeer(EventKind.POST, channel, from, tag, number);
+    threads.get().replay.expect(EventKind.POST, from, tag);
     return number;
   }
 
@@ -160,15 +154,7 @@ public final class Recorder implements Tracer {
 
   @Override
   public void received(MatchingContext channel, int from, int tag, long bytes, int id) {
-    events.write(
-        EventKind.RECEIVE,
-        threads.get().number,
-        contextOf(channel),
-        from,
-        jobRank(channel, from),
-        tag,
-        bytes,
-        id);
+    writeWithPeer(EventKind.RECEIVE, channel, from, tag, bytes, id);
   }
 
   @Override
@@ -181,10 +167,9 @@ public final class Recorder implements Tracer {
 
   @Override
   public void accessedWindow(MatchingContext channel, int target, long bytes, boolean reads) {
-    ThreadState thread = threads.get();
     EventKind kind = reads ? EventKind.GET : EventKind.PUT;
-    events.write(kind, thread.number, contextOf(channel), target, jobRank(channel, target), bytes);
-    thread.replay.expect(kind, target, 0);
+    writeWithPeer(kind, channel, target, bytes);
+    threads.get().replay.expect(kind, target, 0);
   }
 
   @Override

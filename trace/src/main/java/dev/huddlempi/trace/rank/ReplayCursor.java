@@ -8,11 +8,13 @@ import dev.huddlempi.transport.protocol.Tracer;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.EOFException;
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -40,24 +42,20 @@ final class ReplayCursor {
   ReplayCursor(RankProcess process, @Nullable ReplayPlan plan, String thread, int sameNameCount) {
     this.process = process;
     this.plan = plan;
-    steps =
-        new DataInputStream(
-            plan == null ? InputStream.nullInputStream() : open(plan, thread, sameNameCount));
+    List<String> names = plan == null ? List.of() : plan.threads();
+    steps = new DataInputStream(openSteps(names, EventWriter.truncate(thread), sameNameCount));
   }
 
-  private InputStream open(ReplayPlan all, String thread, int sameNameCount) {
-    String name = EventWriter.truncate(thread);
+  private InputStream openSteps(List<String> names, String name, int sameNameCount) {
     int[] recorded =
-        IntStream.range(0, all.threads().size())
-            .filter(i -> all.threads().get(i).equals(name))
-            .toArray();
+        IntStream.range(0, names.size()).filter(i -> names.get(i).equals(name)).toArray();
+    if (sameNameCount >= recorded.length) {
+      return InputStream.nullInputStream();
+    }
     Path directory = Path.of(System.getProperty(ReplayPlan.DIRECTORY_PROPERTY));
+    File file = ReplayPlan.stepsFile(directory, process.rank(), recorded[sameNameCount]);
     try {
-      return sameNameCount < recorded.length
-          ? new BufferedInputStream(
-              new FileInputStream(
-                  ReplayPlan.stepsFile(directory, process.rank(), recorded[sameNameCount])))
-          : InputStream.nullInputStream();
+      return new BufferedInputStream(new FileInputStream(file));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -3,6 +3,7 @@ package dev.huddlempi.trace.tool;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.trace.format.CallSite;
 import dev.huddlempi.trace.format.EventKind;
+import dev.huddlempi.trace.format.JobEnd;
 import dev.huddlempi.trace.format.Journal;
 import dev.huddlempi.trace.tool.TracedCall.Operation;
 import dev.huddlempi.trace.tool.TracedCall.RankThread;
@@ -53,11 +54,11 @@ final class CallAssembler {
   }
 
   /** Passes each rank's calls to the listener in the order in which they ended. */
-  static Optional<JournalReader.JobEnd> read(Journal journal, Listener listener)
+  static Optional<JobEnd> read(Journal journal, Listener listener)
       throws IOException, LaunchException {
     CallAssembler calls = new CallAssembler(journal.ranks(), listener);
-    Optional<JournalReader.JobEnd> ending = JournalReader.read(journal, calls::on);
-    long end = Math.max(calls.latest, ending.map(JournalReader.JobEnd::nanos).orElse(0L));
+    Optional<JobEnd> ending = JournalReader.read(journal, calls::on);
+    long end = Math.max(calls.latest, ending.map(JobEnd::nanos).orElse(0L));
     for (RankState rank : calls.ranks) {
       for (ThreadState state : rank.threads) {
         calls.finish(state, end, false);
@@ -106,15 +107,11 @@ final class CallAssembler {
       case SEND, RECEIVE ->
           new Operation(kind, name, context, peer, (int) numbers[4], numbers[5], (int) numbers[6]);
       case POST -> new Operation(kind, name, context, peer, (int) numbers[4], 0, 0);
-      case COLLECTIVE ->
-          new Operation(
-              kind,
-              name,
-              numbers[2] > 1 ? context : 0,
-              peer,
-              0,
-              numbers[4],
-              rank.collectives.merge(context, 1, Integer::sum));
+      case COLLECTIVE -> {
+        int sequence = rank.collectives.merge(context, 1, Integer::sum);
+        yield new Operation(
+            kind, name, numbers[2] > 1 ? context : 0, peer, 0, numbers[4], sequence);
+      }
       default -> new Operation(kind, name, context, peer, 0, numbers[4], 0);
     };
   }

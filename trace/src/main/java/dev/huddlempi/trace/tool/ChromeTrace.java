@@ -6,6 +6,8 @@ import com.google.gson.stream.JsonWriter;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.trace.format.EventKind;
 import dev.huddlempi.trace.format.Journal;
+import dev.huddlempi.trace.tool.TracedCall.Operation;
+import dev.huddlempi.trace.tool.TracedCall.RankThread;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -22,7 +24,7 @@ import java.util.Set;
 final class ChromeTrace {
   private final JsonWriter json;
   private final int size;
-  private final Set<TracedCall.RankThread> named = new HashSet<>();
+  private final Set<RankThread> named = new HashSet<>();
 
   private ChromeTrace(JsonWriter json, int size) {
     this.json = json;
@@ -37,7 +39,7 @@ final class ChromeTrace {
   }
 
   private void add(TracedCall call) throws IOException {
-    TracedCall.RankThread thread = call.thread();
+    RankThread thread = call.thread();
     if (named.add(thread)) {
       writeName("process_name", thread, "rank " + thread.rank());
       writeName("thread_name", thread, thread.name());
@@ -47,24 +49,23 @@ final class ChromeTrace {
     json.name("dur").value(micros(call.end() - call.start()));
     json.name("args").beginObject().name("line").value(call.site().place());
     json.name("returned").value(call.returned()).name("deeds").beginArray();
-    for (TracedCall.Operation operation : call.operations()) {
-      describe(operation);
+    for (Operation op : call.operations()) {
+      describe(op);
     }
     json.endArray().endObject().endObject();
-    for (TracedCall.Operation operation : call.operations()) {
-      if (operation.peer() >= 0 && operation.kind() == EventKind.SEND) {
-        flow("s", thread, call.start(), thread.rank() * size + operation.peer(), operation.id());
-      } else if (operation.peer() >= 0 && operation.kind() == EventKind.RECEIVE) {
+    for (Operation op : call.operations()) {
+      if (op.peer() >= 0 && op.kind() == EventKind.SEND) {
+        flow("s", thread, call.start(), thread.rank() * size + op.peer(), op.id());
+      } else if (op.peer() >= 0 && op.kind() == EventKind.RECEIVE) {
         // A flow binds to the slice that encloses its time, so it ends 1 ns before the call does.
         long end = Math.max(call.start(), call.end() - 1);
-        flow("f", thread, end, operation.peer() * size + thread.rank(), operation.id());
+        flow("f", thread, end, op.peer() * size + thread.rank(), op.id());
       }
     }
   }
 
   /** Opens an event. Its pid is the rank plus 1, since Perfetto takes 0 for the idle process. */
-  private JsonWriter begin(String phase, String name, TracedCall.RankThread thread)
-      throws IOException {
+  private JsonWriter begin(String phase, String name, RankThread thread) throws IOException {
     json.beginObject().name("ph").value(phase).name("name").value(name);
     return json.name("pid")
         .value(thread.rank() + 1L)
@@ -72,33 +73,33 @@ final class ChromeTrace {
         .value(thread.rank() + 1L + (long) thread.number() * size);
   }
 
-  private void writeName(String what, TracedCall.RankThread thread, String name)
-      throws IOException {
+  private void writeName(String what, RankThread thread, String name) throws IOException {
     begin("M", what, thread).name("args");
     json.beginObject().name("name").value(name).endObject().endObject();
   }
 
-  private void describe(TracedCall.Operation operation) throws IOException {
-    EventKind kind = operation.kind();
+  private void describe(Operation op) throws IOException {
+    EventKind kind = op.kind();
+    // Users' queries depend on the exported names, so "seek" and "deeds" differ from the code's.
     String name = kind == EventKind.POST ? "seek" : kind.name().toLowerCase(Locale.ROOT);
     json.beginObject().name("kind").value(name);
     if (kind != EventKind.FILE) {
-      json.name("communicator").value(operation.communicator());
+      json.name("communicator").value(op.communicator());
     }
-    if (kind != EventKind.FILE && operation.peer() >= 0) {
-      json.name(kind == EventKind.COLLECTIVE ? "root" : "peer").value(operation.peer());
+    if (kind != EventKind.FILE && op.peer() >= 0) {
+      json.name(kind == EventKind.COLLECTIVE ? "root" : "peer").value(op.peer());
     }
     if ((kind == EventKind.SEND || kind == EventKind.RECEIVE || kind == EventKind.POST)
-        && operation.tag() != EventKind.ANY) {
-      json.name("tag").value(operation.tag());
+        && op.tag() != EventKind.ANY) {
+      json.name("tag").value(op.tag());
     }
     if (kind != EventKind.POST) {
-      json.name("bytes").value(operation.bytes());
+      json.name("bytes").value(op.bytes());
     }
     json.endObject();
   }
 
-  private void flow(String phase, TracedCall.RankThread thread, long nanos, int pair, int id)
+  private void flow(String phase, RankThread thread, long nanos, int pair, int id)
       throws IOException {
     begin(phase, "message", thread).name("cat").value("message").name("bp").value("e");
     json.name("id").value((long) pair << Integer.SIZE | Integer.toUnsignedLong(id));

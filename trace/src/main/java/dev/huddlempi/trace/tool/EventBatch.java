@@ -17,7 +17,7 @@ import net.openhft.chronicle.wire.DocumentContext;
  * | int length | int CRC-32 | rank | event ... |
  * </pre>
  *
- * The two ints are little-endian, and describe the rest, which is {@link EventBuffer}.
+ * The two ints are little-endian, and describe the rest, which an {@link EventBuffer} encodes.
  */
 final class EventBatch {
   /** The rank that is recorded for the launcher's events, which end a journal. */
@@ -65,6 +65,8 @@ final class EventBatch {
       events.clear().extend(length);
       bytes.read(events.array(), 0, length);
       return storedChecksum == checksum();
+    } catch (Exception damaged) {
+      return false;
     }
   }
 

@@ -3,6 +3,7 @@ package dev.huddlempi.trace.tool;
 import dev.huddlempi.agrona.IoUtil;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.trace.format.EventKind;
+import dev.huddlempi.trace.format.JobEnd;
 import dev.huddlempi.trace.format.Journal;
 import java.io.File;
 import java.io.IOException;
@@ -19,15 +20,8 @@ import net.openhft.chronicle.queue.ExcerptTailer;
 final class JournalReader {
   private final EventBatch.Listener listener;
   private final List<Integer> cycle = new ArrayList<>();
-  private Optional<JobEnd> ending = Optional.empty();
+  private Optional<JobEnd> jobEnd = Optional.empty();
   private long events;
-
-  /**
-   * How the job ended.
-   *
-   * @param cycle in a deadlock, ranks that each wait for the next
-   */
-  record JobEnd(long nanos, int status, String report, List<Integer> cycle) {}
 
   private JournalReader(EventBatch.Listener listener) {
     this.listener = listener;
@@ -58,12 +52,12 @@ final class JournalReader {
               + journal.directory()
               + " has no event that can be read: it is damaged, or its job has made no call yet");
     }
-    if (reader.ending.isEmpty()) {
+    if (reader.jobEnd.isEmpty()) {
       System.err.println(
           "huddle: the journal in %s has no end: its job still runs or was stopped, or the file is cut off. It was read up to there, %s events."
               .formatted(journal.directory(), reader.events));
     }
-    return reader.ending;
+    return reader.jobEnd;
   }
 
   /**
@@ -94,17 +88,9 @@ final class JournalReader {
       return;
     }
     try (ChronicleQueue queue = tailer.queue()) {
-      while (tryRead(batch, tailer)) {
+      while (batch.readFrom(tailer)) {
         batch.forEach(this::on);
       }
-    }
-  }
-
-  private static boolean tryRead(EventBatch batch, ExcerptTailer tailer) {
-    try {
-      return batch.readFrom(tailer);
-    } catch (Exception damaged) {
-      return false;
     }
   }
 
@@ -112,7 +98,7 @@ final class JournalReader {
     events++;
     switch (kind) {
       case CYCLE -> cycle.add((int) numbers[0]);
-      case END -> ending = Optional.of(new JobEnd(numbers[0], (int) numbers[1], texts[0], cycle));
+      case END -> jobEnd = Optional.of(new JobEnd(numbers[0], (int) numbers[1], texts[0], cycle));
       default -> listener.on(rank, kind, numbers, texts);
     }
   }

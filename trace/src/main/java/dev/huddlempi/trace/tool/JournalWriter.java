@@ -7,6 +7,7 @@ import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.trace.format.CallSite;
 import dev.huddlempi.trace.format.EventBuffer;
 import dev.huddlempi.trace.format.EventKind;
+import dev.huddlempi.trace.format.JobEnd;
 import dev.huddlempi.trace.format.Journal;
 import dev.huddlempi.trace.format.TraceRing;
 import java.io.Closeable;
@@ -14,7 +15,6 @@ import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -28,9 +28,7 @@ final class JournalWriter {
   private static final int EVENTS_PER_READ = 256;
   private static final int MAX_REPORT_CHARS = 32 * 1024;
 
-  /**
-   * Writing stops below this much free space: Chronicle maps its file, so a full disk crashes it.
-   */
+  /** The least free space to go on with. Chronicle maps its file, so a full disk crashes it. */
   private static final long MIN_FREE_BYTES = 8L * JournalQueue.BLOCK_BYTES;
 
   private final Journal journal;
@@ -47,10 +45,10 @@ final class JournalWriter {
     }
   }
 
-  void run(long origin) throws IOException, InterruptedException, LaunchException {
+  void run() throws IOException, InterruptedException, LaunchException {
     ToolMain.delayShutdown();
-    CompletableFuture<Optional<JournalReader.JobEnd>> ending =
-        CompletableFuture.supplyAsync(() -> awaitEnding(origin));
+    CompletableFuture<Optional<JobEnd>> jobEnd =
+        CompletableFuture.supplyAsync(JournalWriter::awaitJobEnd);
     checkDiskSpace();
     try (Closeable lock = journal.lock();
         ChronicleQueue queue = JournalQueue.open(journal.directory(), false);
@@ -60,24 +58,20 @@ final class JournalWriter {
       boolean ended;
       boolean hasMore;
       do {
-        ended = ending.isDone();
+        ended = jobEnd.isDone();
         hasMore = drain(batch, appender);
         if (!hasMore && !ended) {
           Thread.sleep(IDLE_MILLIS);
         }
       } while (hasMore || !ended);
-      ending.join().ifPresent(end -> append(end, batch, appender));
+      jobEnd.join().ifPresent(end -> append(end, batch, appender));
     }
   }
 
   /** Waits for the launcher to send the job's end. Empty if the launcher was stopped or killed. */
-  private static Optional<JournalReader.JobEnd> awaitEnding(long origin) {
+  private static Optional<JobEnd> awaitJobEnd() {
     try (ObjectInputStream input = new ObjectInputStream(System.in)) {
-      long nanos = System.nanoTime();
-      int status = input.readInt();
-      String report = (String) input.readObject();
-      List<Integer> cycle = Arrays.stream((int[]) input.readObject()).boxed().toList();
-      return Optional.of(new JournalReader.JobEnd(nanos - origin, status, report, cycle));
+      return Optional.of((JobEnd) input.readObject());
     } catch (IOException | ClassNotFoundException none) {
       return Optional.empty();
     }
@@ -132,15 +126,14 @@ final class JournalWriter {
     }
   }
 
-  private static void append(
-      JournalReader.JobEnd ending, EventBatch batch, ExcerptAppender appender) {
+  private static void append(JobEnd jobEnd, EventBatch batch, ExcerptAppender appender) {
     batch.begin(EventBatch.LAUNCHER);
-    for (int rank : ending.cycle()) {
+    for (int rank : jobEnd.cycle()) {
       batch.events.add(EventKind.CYCLE, new long[] {rank});
     }
     String report =
-        ending.report().substring(0, Math.min(ending.report().length(), MAX_REPORT_CHARS));
-    batch.events.add(EventKind.END, new long[] {ending.nanos(), ending.status()}, report);
+        jobEnd.report().substring(0, Math.min(jobEnd.report().length(), MAX_REPORT_CHARS));
+    batch.events.add(EventKind.END, new long[] {jobEnd.nanos(), jobEnd.status()}, report);
     batch.appendTo(appender);
   }
 }

@@ -19,11 +19,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Turns a journal into one {@link ReplayPlan} a rank, and deletes them when the job ends. */
+/** Turns a journal into a {@link ReplayPlan} for each rank, and deletes those after the job. */
 final class ReplayPlanWriter {
-  /**
-   * Steps are buffered up to this size, so that no file stays open for each thread of each rank.
-   */
+  /** Steps are appended in pieces of this size, to avoid an open file for every thread. */
   private static final int FLUSH_BYTES = 32 * 1024;
 
   private final Path directory;

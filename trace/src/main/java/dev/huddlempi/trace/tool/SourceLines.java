@@ -15,16 +15,11 @@ import java.util.Map;
 final class SourceLines {
   private static final int MAX_CHARS = 200;
 
-  private final List<File> roots;
+  private final List<String> roots;
   private final Map<String, List<String>> files = new HashMap<>();
 
   SourceLines(Path first) {
-    roots =
-        List.of(
-            first.toAbsolutePath().toFile(),
-            new File("."),
-            new File("src"),
-            new File("src/main/java"));
+    roots = List.of(first.toAbsolutePath().toString(), ".", "src", "src/main/java");
   }
 
   /** The text of a site's line; empty if there is no such file or line. */
@@ -38,9 +33,9 @@ final class SourceLines {
     return text.substring(0, Math.min(text.length(), MAX_CHARS));
   }
 
-  private List<String> read(String inPackage, String alone) {
-    for (File root : roots) {
-      for (File file : List.of(new File(root, inPackage), new File(root, alone))) {
+  private List<String> read(String inPackage, String fileName) {
+    for (String root : roots) {
+      for (File file : List.of(new File(root, inPackage), new File(root, fileName))) {
         try {
           if (file.isFile()) {
             return new String(Files.readAllBytes(file.toPath()), UTF_8).lines().toList();

@@ -3,11 +3,13 @@ package dev.huddlempi.trace.tool;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.trace.format.CallSite;
 import dev.huddlempi.trace.format.EventKind;
+import dev.huddlempi.trace.format.JobEnd;
 import dev.huddlempi.trace.format.Journal;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -27,9 +29,7 @@ final class Summary {
   private final int size;
   private final List<RankTime> ranks;
 
-  /**
-   * Keyed by identity, which is quicker than hashing a site. The ranks' copies are merged later.
-   */
+  /** Keyed by identity, which is quicker to hash. The ranks' equal sites are merged later. */
   private final IdentityHashMap<CallSite, Tally> sites = new IdentityHashMap<>();
 
   private final Map<Integer, Tally> pairs = new TreeMap<>();
@@ -76,27 +76,27 @@ final class Summary {
 
   static void write(Journal journal, OutputStream stream) throws IOException, LaunchException {
     Summary summary = new Summary(journal.ranks());
-    Optional<JournalReader.JobEnd> ending = CallAssembler.read(journal, summary::add);
+    Optional<JobEnd> ending = CallAssembler.read(journal, summary::add);
     PrintWriter out = new PrintWriter(stream, false, Charset.defaultCharset());
     out.printf(
         "%s on %d rank%s: %d calls, %s%n",
-        withoutControlCharacters(journal.program()),
+        sanitize(journal.program()),
         journal.ranks(),
         journal.ranks() == 1 ? "" : "s",
         summary.ranks.stream().mapToLong(rank -> rank.calls).sum(),
         ending.map(end -> "exit status " + end.status()).orElse("no end"));
     ending.stream()
         .flatMap(end -> end.report().lines())
-        .map(Summary::withoutControlCharacters)
+        .map(Summary::sanitize)
         .forEach(out::println);
-    summary.printRanks(out, ending.map(JournalReader.JobEnd::nanos).orElse(0L));
+    summary.printRanks(out, ending.map(JobEnd::nanos).orElse(0L));
     summary.printLines(out);
     summary.printPairs(out);
     out.flush();
   }
 
   /** A journal may come from anywhere, and a terminal would obey control characters in it. */
-  private static String withoutControlCharacters(String text) {
+  private static String sanitize(String text) {
     return text.replaceAll("\\p{Cc}", " ");
   }
 
@@ -105,13 +105,12 @@ final class Summary {
     if (ranks.get(rank).add(call)) {
       sites.computeIfAbsent(call.site(), site -> new Tally()).add(1, call.end() - call.start());
     }
-    for (TracedCall.Operation operation : call.operations()) {
-      EventKind kind = operation.kind();
-      if (operation.peer() >= 0
+    for (TracedCall.Operation op : call.operations()) {
+      EventKind kind = op.kind();
+      if (op.peer() >= 0
           && (kind == EventKind.SEND || kind == EventKind.PUT || kind == EventKind.GET)) {
-        int pair =
-            kind == EventKind.GET ? operation.peer() * size + rank : rank * size + operation.peer();
-        pairs.computeIfAbsent(pair, key -> new Tally()).add(1, operation.bytes());
+        int pair = kind == EventKind.GET ? op.peer() * size + rank : rank * size + op.peer();
+        pairs.computeIfAbsent(pair, key -> new Tally()).add(1, op.bytes());
       }
     }
   }
@@ -141,31 +140,23 @@ final class Summary {
         (site, tally) ->
             merged.computeIfAbsent(site, key -> new Tally()).add(tally.count, tally.sum));
     out.printf("%nCostliest lines, over all ranks%n%11s %11s  %s%n", "seconds", "calls", "line");
-    merged.entrySet().stream()
-        .sorted(Comparator.comparingLong(line -> -line.getValue().sum))
-        .limit(LINES_SHOWN)
-        .forEach(
-            line ->
-                out.printf(
-                    Locale.ROOT,
-                    "%11.6f %11d  %s%n",
-                    line.getValue().sum / 1e9,
-                    line.getValue().count,
-                    withoutControlCharacters(line.getKey().toString())));
+    var lines = new ArrayList<>(merged.entrySet());
+    lines.sort(Comparator.comparingLong(line -> -line.getValue().sum));
+    for (var line : lines.subList(0, Math.min(lines.size(), LINES_SHOWN))) {
+      Tally tally = line.getValue();
+      String site = sanitize(line.getKey().toString());
+      out.printf(Locale.ROOT, "%11.6f %11d  %s%n", tally.sum / 1e9, tally.count, site);
+    }
   }
 
   private void printPairs(PrintWriter out) {
     out.printf(
         "%nMessages and window accesses between ranks%n%6s %6s %11s %15s%n",
         "from", "to", "count", "bytes");
-    pairs.forEach(
-        (pair, tally) ->
-            out.printf(
-                Locale.ROOT,
-                "%6d %6d %11d %15d%n",
-                pair / size,
-                pair % size,
-                tally.count,
-                tally.sum));
+    for (int pair : pairs.keySet()) {
+      Tally tally = pairs.get(pair);
+      out.printf(
+          Locale.ROOT, "%6d %6d %11d %15d%n", pair / size, pair % size, tally.count, tally.sum);
+    }
   }
 }

@@ -7,6 +7,7 @@ import com.google.gson.Gson;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.trace.format.CallSite;
 import dev.huddlempi.trace.format.EventKind;
+import dev.huddlempi.trace.format.JobEnd;
 import dev.huddlempi.trace.format.Journal;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
@@ -55,7 +56,7 @@ final class TimelinePage {
     copy("page.html", out);
     print("<script id=\"rows\" type=\"text/plain\">", out);
     TimelinePage page;
-    Optional<JournalReader.JobEnd> ending;
+    Optional<JobEnd> ending;
     try (DataOutputStream rows = encoded(out)) {
       page = new TimelinePage(rows);
       ending = CallAssembler.read(journal, page::add);
@@ -113,20 +114,19 @@ final class TimelinePage {
     rows.writeDouble((double) call.end());
     rows.writeBoolean(call.returned());
     rows.writeInt(call.operations().size());
-    for (TracedCall.Operation operation : call.operations()) {
+    for (TracedCall.Operation op : call.operations()) {
       operations++;
-      rows.writeByte(operation.kind().ordinal());
-      rows.writeInt(indexOf(operation.communicator(), communicators));
-      rows.writeInt(
-          operation.kind() == EventKind.COLLECTIVE ? indexOf(operation.context(), contexts) : 0);
-      rows.writeInt(operation.peer());
-      rows.writeInt(operation.tag());
-      rows.writeInt(operation.id());
-      rows.writeDouble((double) operation.bytes());
+      rows.writeByte(op.kind().ordinal());
+      rows.writeInt(indexOf(op.communicator(), communicators));
+      rows.writeInt(op.kind() == EventKind.COLLECTIVE ? indexOf(op.context(), contexts) : 0);
+      rows.writeInt(op.peer());
+      rows.writeInt(op.tag());
+      rows.writeInt(op.id());
+      rows.writeDouble((double) op.bytes());
     }
   }
 
-  private Map<String, Object> tables(Journal journal, Optional<JournalReader.JobEnd> ending) {
+  private Map<String, Object> tables(Journal journal, Optional<JobEnd> ending) {
     Map<String, Object> tables = new LinkedHashMap<>();
     tables.put("program", journal.program());
     tables.put("ranks", journal.ranks());

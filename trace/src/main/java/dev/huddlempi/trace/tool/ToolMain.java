@@ -40,8 +40,7 @@ public final class ToolMain {
       throws IOException, LaunchException, InterruptedException {
     switch (args[0]) {
       case "record" ->
-          new JournalWriter(journal, Path.of(args[2]), new SourceLines(Path.of(args[4])))
-              .run(Long.parseLong(args[3]));
+          new JournalWriter(journal, Path.of(args[2]), new SourceLines(Path.of(args[3]))).run();
       case "replay" -> ReplayPlanWriter.run(journal);
       case "summary" -> write(journal, Summary::write, STANDARD_OUTPUT);
       case "view" -> write(journal, TimelinePage::write, args[2]);

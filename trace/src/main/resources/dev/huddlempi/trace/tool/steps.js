@@ -1,5 +1,5 @@
-// The two time axes. In logical time a call takes one step, and ends no sooner than a step after the start of the sends
-// that it receives, nor before the other ranks have entered its collective.
+// The chart's two time axes. In logical time a call takes one step. It ends at least a step after the
+// start of each send that it receives, and not before the other ranks have entered its collective.
 
 const STEP_WIDTH = 0.7;
 
