@@ -22,7 +22,9 @@
     <module>shm-transport</module>
     <module>collectives</module>
     <module>launcher</module>
+    <module>runtime</module>
     <module>api</module>
+    <module>compat/common</module>
     <module>compat/openmpi</module>
     <module>compat/mpj</module>
     <module>junit</module>
@@ -71,7 +73,17 @@
       </dependency>
       <dependency>
         <groupId>dev.huddlempi</groupId>
+        <artifactId>huddle-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.huddlempi</groupId>
         <artifactId>huddle-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.huddlempi</groupId>
+        <artifactId>huddle-dialect</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -19,15 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.huddlempi</groupId>
-      <artifactId>huddle-shm-transport</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.huddlempi</groupId>
-      <artifactId>huddle-collectives</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.huddlempi</groupId>
-      <artifactId>huddle-launcher</artifactId>
+      <artifactId>huddle-runtime</artifactId>
     </dependency>
   </dependencies>
 

@@ -21,7 +21,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.huddlempi</groupId>
-      <artifactId>huddle-shm-transport</artifactId>
+      <artifactId>huddle-runtime</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

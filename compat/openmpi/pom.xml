@@ -20,7 +20,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.huddlempi</groupId>
-      <artifactId>huddle-api</artifactId>
+      <artifactId>huddle-dialect</artifactId>
     </dependency>
   </dependencies>
 

@@ -2,6 +2,8 @@ package dev.huddlempi;
 
 import dev.huddlempi.collectives.message.ReceiveBlocks;
 import dev.huddlempi.collectives.message.SendBlocks;
+import dev.huddlempi.runtime.communicator.CommunicatorState;
+import dev.huddlempi.runtime.error.ErrorKind;
 import dev.huddlempi.transport.memory.Region;
 import java.util.Arrays;
 import java.util.function.IntFunction;
@@ -19,11 +21,11 @@ public final class Blocks {
   private static final Blocks ABSENT = new Blocks(ranks -> new Buf[0], null);
 
   private final IntFunction<Buf[]> cutter;
-  private final @Nullable Arriving arriving;
+  private final @Nullable FittedBlocks fitted;
 
-  private Blocks(IntFunction<Buf[]> cutter, @Nullable Arriving arriving) {
+  private Blocks(IntFunction<Buf[]> cutter, @Nullable FittedBlocks fitted) {
     this.cutter = cutter;
-    this.arriving = arriving;
+    this.fitted = fitted;
   }
 
   /** Blocks anywhere, of any types: the w form. */
@@ -51,7 +53,7 @@ public final class Blocks {
     if (all == null || all.isAbsent() || counts == null || displacements == null) {
       return ABSENT;
     }
-    Checks.sameLength("displacements", displacements.length, "counts", counts.length);
+    ErrorKind.checkSameLength("displacements", displacements.length, "counts", counts.length);
     Buf[] blocks = new Buf[counts.length];
     for (int block = 0; block < counts.length; block++) {
       blocks[block] = all.slice(displacements[block], counts[block]);
@@ -94,7 +96,7 @@ public final class Blocks {
   public static Blocks fitted(@Nullable Buf all) {
     return all == null || all.isAbsent()
         ? ABSENT
-        : new Blocks(evenly(all).cutter, new Arriving(all));
+        : new Blocks(evenly(all).cutter, new FittedBlocks(all));
   }
 
   private static Buf[] cut(Buf all, int ranks, long count, long larger) {
@@ -108,34 +110,34 @@ public final class Blocks {
 
   /** The counts that {@link #fitted} blocks last received. */
   public long[] counts() {
-    if (arriving == null) {
-      throw new MpiException(
-          ErrorClass.ARG, "asks for the counts of blocks that were not made by Blocks.fitted.");
+    if (fitted == null) {
+      throw ErrorKind.ARG.error(
+          "asks for the counts of blocks that were not made by Blocks.fitted.");
     }
-    return arriving.counts.clone();
+    return fitted.counts.clone();
   }
 
   boolean isFitted() {
-    return arriving != null;
+    return fitted != null;
   }
 
   /** The blocks as they are cut for a number of ranks. */
-  Buf[] cutFor(Communicator communicator, int ranks) {
+  Buf[] cutFor(CommunicatorState communicator, int ranks) {
     if (this == ABSENT) {
       throw communicator.error(
-          ErrorClass.BUFFER,
+          ErrorKind.BUFFER,
           "was given null for a buffer, counts or displacements that this rank needs.");
     }
     Buf[] blocks = cutter.apply(ranks);
     if (blocks.length != ranks) {
       throw communicator.error(
-          ErrorClass.COUNT,
+          ErrorKind.COUNT,
           "needs " + ranks + " blocks, one for each rank, but was given " + blocks.length + ".");
     }
     return blocks;
   }
 
-  SendBlocks outgoing(Communicator communicator, int ranks) {
+  SendBlocks toSend(CommunicatorState communicator, int ranks) {
     return SendBlocks.of(regionsOf(cutFor(communicator, ranks)));
   }
 
@@ -147,26 +149,26 @@ public final class Blocks {
     return regions;
   }
 
-  /** Rooms whose places are known beforehand, as a call in place needs them. */
-  Region[] rooms(Communicator communicator, int ranks) {
-    if (arriving != null) {
-      throw communicator.error(ErrorClass.ARG, "needs the counts of its blocks to work in place.");
+  /** The memory of each block, for a call in place, which has to know the counts beforehand. */
+  Region[] rooms(CommunicatorState communicator, int ranks) {
+    if (fitted != null) {
+      throw communicator.error(ErrorKind.ARG, "needs the counts of its blocks to work in place.");
     }
     Buf[] blocks = cutFor(communicator, ranks);
     Region[] rooms = new Region[ranks];
     for (int block = 0; block < ranks; block++) {
-      rooms[block] = communicator.writable(blocks[block]);
+      rooms[block] = blocks[block].writable(communicator);
     }
     return rooms;
   }
 
-  ReceiveBlocks inbox(Communicator communicator, int ranks) {
-    if (arriving == null) {
+  ReceiveBlocks toReceive(CommunicatorState communicator, int ranks) {
+    if (fitted == null) {
       return ReceiveBlocks.of(rooms(communicator, ranks));
     }
-    communicator.writable(arriving.all);
-    arriving.counts = new long[ranks];
-    return arriving;
+    fitted.all.writable(communicator);
+    fitted.counts = new long[ranks];
+    return fitted;
   }
 
   /** Blocks that are cut already, whatever the number of ranks. */
@@ -183,12 +185,12 @@ public final class Blocks {
     }
   }
 
-  private static final class Arriving implements ReceiveBlocks {
+  private static final class FittedBlocks implements ReceiveBlocks {
     private final Buf all;
     private long[] counts = new long[0];
     private long position;
 
-    Arriving(Buf all) {
+    FittedBlocks(Buf all) {
       this.all = all;
     }
 

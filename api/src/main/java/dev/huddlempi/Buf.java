@@ -1,6 +1,14 @@
 package dev.huddlempi;
 
-import dev.huddlempi.transport.memory.Layout;
+import dev.huddlempi.runtime.check.Checking;
+import dev.huddlempi.runtime.check.TypeMatch;
+import dev.huddlempi.runtime.communicator.CommunicatorState;
+import dev.huddlempi.runtime.datatype.External32;
+import dev.huddlempi.runtime.datatype.Primitive;
+import dev.huddlempi.runtime.datatype.TypeBuilder;
+import dev.huddlempi.runtime.datatype.TypeMap;
+import dev.huddlempi.runtime.datatype.TypedRegion;
+import dev.huddlempi.runtime.error.ErrorKind;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import java.nio.Buffer;
@@ -169,28 +177,9 @@ public final class Buf {
     int traits =
         (buffer.isReadOnly() ? READ_ONLY : 0)
             | (order == ByteOrder.nativeOrder() ? 0 : FOREIGN_ORDER);
-    Buf whole = new Buf(memoryOf(buffer), type, buffer.capacity(), traits);
+    Buf whole = new Buf(TypedRegion.memoryOf(buffer), type, buffer.capacity(), traits);
     whole.requireNativeOrder(type);
     return whole.slice(buffer.position(), buffer.remaining());
-  }
-
-  static Region memoryOf(Buffer buffer) {
-    Region memory = Regions.of(buffer);
-    if (memory == null) {
-      throw buffer.isDirect()
-          ? new MpiException(
-              ErrorClass.BUFFER, "was given memory of an Arena that is confined to another thread.")
-          : unsupported(buffer.getClass());
-    }
-    return memory;
-  }
-
-  static MpiException unsupported(Class<?> bufferClass) {
-    return new MpiException(
-        ErrorClass.BUFFER,
-        "was given a "
-            + bufferClass.getTypeName()
-            + " as a buffer. Pass an array of a primitive type, or an NIO buffer over an array or direct memory.");
   }
 
   private static Buf rows(Object @Nullable [] rows, Datatype type) {
@@ -199,8 +188,7 @@ public final class Buf {
     }
     int missing = Arrays.asList(rows).indexOf(null);
     if (missing >= 0) {
-      throw new MpiException(
-          ErrorClass.BUFFER, "was given an array whose row " + missing + " is null.");
+      throw ErrorKind.BUFFER.error("was given an array whose row " + missing + " is null.");
     }
     Region memory = Regions.ofRows(rows, (int) type.size());
     return new Buf(memory, type, memory.bytes() / type.size(), 0);
@@ -223,19 +211,17 @@ public final class Buf {
     boolean alike = parts.length > 0;
     for (Buf part : parts) {
       regions.add(part.region);
-      struct.add(part.packedType(), part.count, position, 1, 0, 1);
+      struct.add(part.type.map.packed(), part.count, position, 1, 0, 1);
       position += part.bytes();
       items += part.count;
       traits |= part.traits;
       alike &= part.type == parts[0].type;
     }
     return new Buf(
-        Region.join(regions), alike ? parts[0].type : struct.build(), alike ? items : 1, traits);
-  }
-
-  private Datatype packedType() {
-    return new Datatype(
-        type.name(), Layout.run(type.size()), type.composition().shallow(), 0, type.size(), false);
+        Region.join(regions),
+        alike ? parts[0].type : new Datatype(struct.build()),
+        alike ? items : 1,
+        traits);
   }
 
   /** {@code length} items, from item {@code offset} on. */
@@ -243,13 +229,12 @@ public final class Buf {
     if (isAbsent()) {
       return this;
     }
-    Checks.notNegative(ErrorClass.COUNT, "a count", length);
-    Checks.notNegative(ErrorClass.BUFFER, "an offset", offset);
+    ErrorKind.COUNT.checkNotNegative("a count", length);
+    ErrorKind.BUFFER.checkNotNegative("an offset", offset);
     if (length > count - offset) {
-      throw new MpiException(
-          ErrorClass.BUFFER,
+      throw ErrorKind.BUFFER.error(
           "needs "
-              + type.quantity(length)
+              + type.map.quantity(length)
               + " from offset "
               + offset
               + ", but the buffer holds "
@@ -264,7 +249,7 @@ public final class Buf {
     if (isAbsent()) {
       return this;
     }
-    Checks.inRange(ErrorClass.BUFFER, "offset", offset, count + 1);
+    ErrorKind.BUFFER.checkInRange("offset", offset, count + 1);
     return slice(offset, count - offset);
   }
 
@@ -273,8 +258,8 @@ public final class Buf {
     if (isAbsent()) {
       return this;
     }
-    Buf picked = view(region, packedType().vector(blocks, blockLength, stride), 1, 0, traits);
-    return new Buf(picked.region, type, blocks * blockLength, traits);
+    TypeMap vector = new Datatype(type.map.packed()).vector(blocks, blockLength, stride).map;
+    return new Buf(vector.select(region, 1, 0), type, blocks * blockLength, traits);
   }
 
   /** This memory as items of another type, as many as fit. */
@@ -297,10 +282,9 @@ public final class Buf {
     if (isAbsent()) {
       return absent(newType);
     }
-    Primitive held = type.composition().primitive;
-    if (held != Primitive.BYTE && held != newType.composition().primitive) {
-      throw new MpiException(
-          ErrorClass.TYPE,
+    Primitive held = type.map.signature.primitive;
+    if (held != Primitive.BYTE && held != newType.map.signature.primitive) {
+      throw ErrorKind.TYPE.error(
           "cannot see a buffer of "
               + type
               + " as "
@@ -308,62 +292,18 @@ public final class Buf {
               + ". Use an array of the type's own elements, or bytes.");
     }
     requireNativeOrder(newType);
-    Checks.inRange(ErrorClass.BUFFER, "origin", origin, count + 1);
-    return view(region, newType, items, origin * type.size(), traits);
+    ErrorKind.BUFFER.checkInRange("origin", origin, count + 1);
+    return new Buf(newType.map.select(region, items, origin * type.size()), newType, items, traits);
   }
 
   private void requireNativeOrder(Datatype seenAs) {
-    if ((traits & FOREIGN_ORDER) != 0 && seenAs.composition().alignment > 1) {
-      throw new MpiException(
-          ErrorClass.BUFFER,
+    if ((traits & FOREIGN_ORDER) != 0 && seenAs.map.signature.alignment > 1) {
+      throw ErrorKind.BUFFER.error(
           "was given a buffer of "
               + seenAs
               + " that is not in this machine's byte order."
               + " Call order(ByteOrder.nativeOrder()) on its ByteBuffer before filling it.");
     }
-  }
-
-  /** The one place where a type is checked against the memory that it is laid over. */
-  static Buf view(Region memory, Datatype type, long count, long origin, int traits) {
-    if (isOneRun(memory.bytes(), type, count, origin)) {
-      return new Buf(memory.slice(origin, count * type.size()), type, count, traits);
-    }
-    return new Buf(select(memory, type, count, origin), type, count, traits);
-  }
-
-  /** Whether items are known to lie without gaps within memory of a size. */
-  static boolean isOneRun(long memoryBytes, Datatype type, long count, long origin) {
-    // With both factors below 2^31, neither their product nor the difference can overflow.
-    return type.isDense()
-        && (count | type.size()) >>> 31 == 0
-        && origin >= 0
-        && count * type.size() <= memoryBytes - origin;
-  }
-
-  private static Region select(Region memory, Datatype type, long count, long origin) {
-    Checks.notNegative(ErrorClass.COUNT, "a count", count);
-    Layout layout = type.layout(count);
-    if (layout.bytes() == 0) {
-      return Regions.EMPTY;
-    }
-    if (layout.low() < -origin || layout.high() > memory.bytes() - origin) {
-      Primitive primitive = type.composition().primitive;
-      Primitive unit = primitive == null ? Primitive.BYTE : primitive;
-      throw new MpiException(
-          ErrorClass.BUFFER,
-          "needs "
-              + type.quantity(count)
-              + ", in "
-              + unit.type
-              + "s "
-              + Math.floorDiv(origin + layout.low(), unit.bytes)
-              + " to "
-              + (origin + layout.high() - 1) / unit.bytes
-              + " of a buffer that holds "
-              + memory.bytes() / unit.bytes
-              + ".");
-    }
-    return memory.select(origin, layout);
   }
 
   public Datatype type() {
@@ -397,21 +337,20 @@ public final class Buf {
   /** A {@link #pack} into external32, which every machine and every MPI reads alike: big-endian. */
   public long packExternal(Buf packed, long position) {
     Region room = packed.writable().slice(packed.checkRange(position, bytes()), bytes());
-    External32.convert(type, region(), room);
+    External32.convert(type.map, region(), room);
     return position + bytes();
   }
 
   public long unpackExternal(Buf packed, long position) {
     Region data = packed.region().slice(packed.checkRange(position, bytes()), bytes());
-    External32.convert(type, data, writable());
+    External32.convert(type.map, data, writable());
     return position + bytes();
   }
 
   private long checkRange(long position, long length) {
-    Checks.notNegative(ErrorClass.ARG, "a position", position);
+    ErrorKind.ARG.checkNotNegative("a position", position);
     if (length > bytes() - position) {
-      throw new MpiException(
-          ErrorClass.TRUNCATE,
+      throw ErrorKind.TRUNCATE.error(
           "needs "
               + length
               + " bytes from position "
@@ -425,7 +364,7 @@ public final class Buf {
 
   @Override
   public String toString() {
-    return isAbsent() ? "null" : type.quantity(count);
+    return isAbsent() ? "null" : type.map.quantity(count);
   }
 
   boolean isAbsent() {
@@ -445,7 +384,7 @@ public final class Buf {
             ? "IN_PLACE, which only collectives take."
             : isAbsent() ? "null for a buffer that this rank needs." : region.defect();
     if (defect != null) {
-      throw new MpiException(ErrorClass.BUFFER, "was given " + defect);
+      throw ErrorKind.BUFFER.error("was given " + defect);
     }
   }
 
@@ -456,7 +395,7 @@ public final class Buf {
         && (region.isContiguous() || region.defect() == null);
   }
 
-  /** Of a buffer that {@link #isPlain}, or that was checked when its operation began. */
+  /** The memory, unchecked: for a buffer that {@link #isPlain}, or that has been checked before. */
   Region memory() {
     return region;
   }
@@ -464,12 +403,25 @@ public final class Buf {
   /** The memory, for a call that writes to it. */
   Region writable() {
     if ((traits & READ_ONLY) != 0) {
-      throw new MpiException(ErrorClass.BUFFER, "has to write to its buffer, which is read-only.");
+      throw ErrorKind.BUFFER.error("has to write to its buffer, which is read-only.");
     }
     return region();
   }
 
+  /** The same, with an error that goes to a communicator's handler. */
+  Region writable(CommunicatorState comm) {
+    try {
+      return writable();
+    } catch (MpiException unfit) {
+      throw comm.report(unfit);
+    }
+  }
+
+  TypedRegion typed() {
+    return new TypedRegion(region, type.map, count);
+  }
+
   long stamp() {
-    return Checking.ON ? TypeMatch.stamp(this) : type.stamp();
+    return Checking.ON ? TypeMatch.stamp(typed()) : type.map.stamp;
   }
 }

@@ -1,6 +1,9 @@
 package dev.huddlempi;
 
 import dev.huddlempi.collectives.message.Neighborhood;
+import dev.huddlempi.runtime.communicator.CommunicatorState;
+import dev.huddlempi.runtime.communicator.Grid;
+import dev.huddlempi.runtime.error.ErrorKind;
 import java.util.Arrays;
 import java.util.OptionalInt;
 
@@ -11,8 +14,8 @@ public final class CartComm extends TopologyComm {
   /** The peers of a shift. Past an open edge a peer is {@link Mpi#PROC_NULL}. */
   public record Shift(int source, int destination) {}
 
-  CartComm(Session session, long context, Group group, Grid grid) {
-    super(session, context, group);
+  CartComm(CommunicatorState state, Grid grid) {
+    super(state);
     this.grid = grid;
   }
 
@@ -24,14 +27,13 @@ public final class CartComm extends TopologyComm {
     int rest = ranks;
     int free = 0;
     for (int length : fixed) {
-      Checks.notNegative(ErrorClass.DIMS, "a dimension", length);
+      ErrorKind.DIMS.checkNotNegative("a dimension", length);
       free += length == 0 ? 1 : 0;
       rest = length == 0 ? rest : rest % length == 0 ? rest / length : 0;
     }
     int[] factors = rest < 1 ? null : Grid.factor(rest, free, rest);
     if (factors == null) {
-      throw new MpiException(
-          ErrorClass.DIMS,
+      throw ErrorKind.DIMS.error(
           "cannot make a grid of "
               + ranks
               + " ranks with the dimensions "
@@ -60,19 +62,17 @@ public final class CartComm extends TopologyComm {
   }
 
   public int[] coords(int rank) {
-    if (rank < 0 || rank >= size()) {
-      throw error(ErrorClass.RANK, Checks.outOfRange("rank", rank, size()));
-    }
+    state.checkInRange(ErrorKind.RANK, "rank", rank, size());
     return grid.coordinates(rank);
   }
 
   /** Coordinates wrap around in periodic dimensions. */
   public int rankAt(int... coords) {
-    Checks.sameLength("coordinates", coords.length, "dimensions", grid.dims.length);
+    ErrorKind.checkSameLength("coordinates", coords.length, "dimensions", grid.dims.length);
     int rank = grid.rankAt(Arrays.stream(coords).asLongStream().toArray());
     if (rank == Mpi.PROC_NULL) {
-      throw error(
-          ErrorClass.ARG,
+      throw state.error(
+          ErrorKind.ARG,
           "was given the coordinates "
               + Arrays.toString(coords)
               + ", outside the grid of "
@@ -84,9 +84,7 @@ public final class CartComm extends TopologyComm {
 
   /** Whom this rank receives from and sends to when all data moves a distance along a dimension. */
   public Shift shift(int dimension, int distance) {
-    if (dimension < 0 || dimension >= grid.dims.length) {
-      throw error(ErrorClass.DIMS, Checks.outOfRange("dimension", dimension, grid.dims.length));
-    }
+    state.checkInRange(ErrorKind.DIMS, "dimension", dimension, grid.dims.length);
     return new Shift(
         grid.neighbor(rank(), dimension, -(long) distance),
         grid.neighbor(rank(), dimension, distance));
@@ -94,28 +92,24 @@ public final class CartComm extends TopologyComm {
 
   /** Collective: cuts the grid into grids of the dimensions to keep. */
   public CartComm sub(boolean... keep) {
-    Checks.sameLength("flags", keep.length, "dimensions", grid.dims.length);
+    ErrorKind.checkSameLength("flags", keep.length, "dimensions", grid.dims.length);
     int[] coords = coords();
     int color =
         grid.select(keep, false)
             .rankAt(
                 Arrays.stream(Grid.axes(keep, false)).mapToLong(axis -> coords[axis]).toArray());
     Grid kept = grid.select(keep, true);
-    return split(
-            OptionalInt.of(color),
-            0,
-            (session, context, group) -> new CartComm(session, context, group, kept))
-        .orElseThrow();
+    return split(OptionalInt.of(color), 0, created -> new CartComm(created, kept)).orElseThrow();
   }
 
   @Override
   public CartComm dup() {
-    return duplicate(context -> new CartComm(session(), context, group(), grid));
+    return duplicate(copy -> new CartComm(copy, grid));
   }
 
   @Override
   public Pending<CartComm> idup() {
-    return startDuplicate(context -> new CartComm(session(), context, group(), grid));
+    return startDuplicate(copy -> new CartComm(copy, grid));
   }
 
   @Override

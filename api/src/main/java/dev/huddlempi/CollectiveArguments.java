@@ -1,36 +1,42 @@
 package dev.huddlempi;
 
-import dev.huddlempi.BlockCheck.Side;
 import dev.huddlempi.collectives.Team;
 import dev.huddlempi.collectives.message.ReceiveBlocks;
 import dev.huddlempi.collectives.message.SendBlocks;
 import dev.huddlempi.collectives.message.Slices;
 import dev.huddlempi.collectives.reduce.Reduction;
+import dev.huddlempi.runtime.check.BlockCheck;
+import dev.huddlempi.runtime.check.Checking;
+import dev.huddlempi.runtime.communicator.CommunicatorState;
+import dev.huddlempi.runtime.datatype.TypedRegion;
+import dev.huddlempi.runtime.error.ErrorKind;
 import dev.huddlempi.transport.memory.Region;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the arguments of one collective call, knowing this rank's role in it. */
 final class CollectiveArguments {
-  private final Communicator communicator;
+  private final CommunicatorState communicator;
   private final Team team;
   private final int root;
 
-  private CollectiveArguments(Communicator communicator, Team team, int root) {
+  private CollectiveArguments(CommunicatorState communicator, Team team, int root) {
     this.communicator = communicator;
     this.team = team;
     this.root = root;
   }
 
-  static CollectiveArguments rootless(Communicator communicator, Team team) {
+  static CollectiveArguments rootless(CommunicatorState communicator, Team team) {
     communicator.checkOpen();
     return new CollectiveArguments(communicator, team, Team.ROOT);
   }
 
-  static CollectiveArguments rooted(Communicator communicator, Team team, int root) {
+  static CollectiveArguments rooted(CommunicatorState communicator, Team team, int root) {
     communicator.checkOpen();
-    boolean special = team.isInter() && (root == Mpi.ROOT || root == Mpi.PROC_NULL);
-    if (!special && (root < 0 || root >= team.size())) {
-      throw communicator.error(ErrorClass.ROOT, Checks.outOfRange("root", root, team.size()));
+    if (!team.isInter() || (root != Mpi.ROOT && root != Mpi.PROC_NULL)) {
+      communicator.checkInRange(ErrorKind.ROOT, "root", root, team.size());
     }
     return new CollectiveArguments(communicator, team, root);
   }
@@ -45,7 +51,7 @@ final class CollectiveArguments {
 
   CollectiveArguments withinOneGroup() {
     if (team.isInter()) {
-      throw communicator.error(ErrorClass.COMM, "is not defined on an intercommunicator.");
+      throw communicator.error(ErrorKind.COMM, "is not defined on an intercommunicator.");
     }
     return this;
   }
@@ -68,9 +74,9 @@ final class CollectiveArguments {
     return blocks;
   }
 
-  private MpiException missing(String given) {
+  private RuntimeException missing(String given) {
     return communicator.error(
-        ErrorClass.BUFFER, "was given " + given + " for a buffer that this rank needs.");
+        ErrorKind.BUFFER, "was given " + given + " for a buffer that this rank needs.");
   }
 
   Region source(@Nullable Buf buf) {
@@ -78,14 +84,14 @@ final class CollectiveArguments {
   }
 
   Region target(@Nullable Buf buf) {
-    return communicator.writable(present(buf));
+    return present(buf).writable(communicator);
   }
 
   /** The start of a buffer, as room for a number of bytes. */
   Region start(Buf buf, long bytes) {
     if (present(buf).bytes() < bytes) {
       throw communicator.error(
-          ErrorClass.TRUNCATE,
+          ErrorKind.TRUNCATE,
           "has room for " + buf + " (" + buf.bytes() + " bytes), but gets " + bytes + " bytes.");
     }
     return target(buf).slice(0, bytes);
@@ -107,14 +113,14 @@ final class CollectiveArguments {
 
   void checkSameElements(@Nullable Buf in, @Nullable Buf out) {
     if (Checking.ON && !isInPlace(in)) {
-      BlockCheck.checkApart(present(in), present(out));
+      BlockCheck.checkApart(source(in), source(out));
     }
     if (!isInPlace(in)
         && present(in).bytes() > 0
         && present(out).bytes() > 0
-        && present(in).type().composition().element != present(out).type().composition().element) {
+        && present(in).type().map.signature.element != present(out).type().map.signature.element) {
       throw communicator.error(
-          ErrorClass.TYPE,
+          ErrorKind.TYPE,
           "was given " + in + " as its input, but " + out + " for a result of the same type.");
     }
   }
@@ -126,7 +132,7 @@ final class CollectiveArguments {
     }
     if (present(in).bytes() != present(out).bytes()) {
       throw communicator.error(
-          ErrorClass.COUNT,
+          ErrorKind.COUNT,
           "was given " + in + " as its input, but " + out + " for a result of the same size.");
     }
     return source(in);
@@ -145,7 +151,7 @@ final class CollectiveArguments {
     if (blocks > 0
         && Slices.divide(present(all).count(), blocks) * blocks != present(all).count()) {
       throw communicator.error(
-          ErrorClass.COUNT,
+          ErrorKind.COUNT,
           "cannot cut "
               + all
               + " into "
@@ -162,12 +168,11 @@ final class CollectiveArguments {
 
   /** Checks this rank's own block against its room, and returns whether it fills it. */
   boolean checkFit(long sentBytes, long roomBytes, @Nullable Buf all) {
-    if (sentBytes > roomBytes
-        || (sentBytes < roomBytes && !communicator.session().allowsSpareRoom())) {
+    if (sentBytes > roomBytes || (sentBytes < roomBytes && !communicator.process.allowsSpareRoom)) {
       throw communicator.error(
-          sentBytes > roomBytes ? ErrorClass.TRUNCATE : ErrorClass.COUNT,
+          sentBytes > roomBytes ? ErrorKind.TRUNCATE : ErrorKind.COUNT,
           "has "
-              + present(all).type().quantity(present(all).count() / team.size())
+              + present(all).type().map.quantity(present(all).count() / team.size())
               + " for each of "
               + team.size()
               + " ranks, and so sends blocks of "
@@ -185,46 +190,61 @@ final class CollectiveArguments {
     return Slices.equal(memory, team.size());
   }
 
-  SendBlocks outgoing(@Nullable Blocks blocks) {
-    return present(blocks).outgoing(communicator, team.size());
+  SendBlocks toSend(@Nullable Blocks blocks) {
+    return present(blocks).toSend(communicator, team.size());
   }
 
-  ReceiveBlocks inbox(@Nullable Blocks blocks, boolean inPlace) {
+  ReceiveBlocks toReceive(@Nullable Blocks blocks, boolean inPlace) {
     return inPlace
         ? ReceiveBlocks.of(present(blocks).rooms(communicator, team.size()))
-        : present(blocks).inbox(communicator, team.size());
+        : present(blocks).toReceive(communicator, team.size());
   }
 
   BlockCheck checkBcast(@Nullable Buf buf) {
-    return isRoot() ? check(Side.whole(buf), null) : check(null, Side.whole(buf));
+    return isRoot() ? check(forEachPeer(buf), null, null) : check(null, forEachPeer(buf), null);
   }
 
   BlockCheck checkGather(@Nullable Buf mine, @Nullable Blocks all) {
-    return check(Side.whole(mine), isRoot() ? Side.of(all, communicator) : null);
+    return check(forEachPeer(mine), isRoot() ? cut(all) : null, all);
   }
 
   BlockCheck checkScatter(@Nullable Blocks all, @Nullable Buf mine) {
-    return check(isRoot() ? Side.of(all, communicator) : null, Side.whole(mine));
+    return check(isRoot() ? cut(all) : null, forEachPeer(mine), null);
   }
 
   BlockCheck checkAllgather(Buf mine, Blocks all) {
-    Side received = Side.of(all, communicator);
+    List<TypedRegion> received = cut(all);
     return isInPlace(mine) && received != null
-        ? new BlockCheck(Side.whole(received.blockOf().apply(team.self())), received)
-        : check(Side.whole(mine), received);
+        ? new BlockCheck(
+            Collections.nCopies(team.size(), received.get(team.self())), received, false)
+        : check(forEachPeer(mine), received, all);
   }
 
   BlockCheck checkAlltoall(Blocks out, Blocks in) {
-    Side received = Side.of(in, communicator);
     return out == Blocks.IN_PLACE
-        ? new BlockCheck(received, received)
-        : check(Side.of(out, communicator), received);
+        ? new BlockCheck(cut(in), cut(in), false)
+        : check(cut(out), cut(in), in);
+  }
+
+  private @Nullable List<TypedRegion> forEachPeer(@Nullable Buf buf) {
+    return buf == null || buf == Buf.IN_PLACE
+        ? null
+        : Collections.nCopies(team.size(), buf.typed());
+  }
+
+  private @Nullable List<TypedRegion> cut(@Nullable Blocks all) {
+    return all == null || all == Blocks.IN_PLACE
+        ? null
+        : Stream.of(all.cutFor(communicator, team.size())).map(Buf::typed).toList();
   }
 
   /** On an intercommunicator, a rank may pass any buffer for one that it does not use. */
-  private BlockCheck check(@Nullable Side sent, @Nullable Side received) {
+  private BlockCheck check(
+      @Nullable List<TypedRegion> sent,
+      @Nullable List<TypedRegion> received,
+      @Nullable Blocks rooms) {
     return team.isInter()
         ? BlockCheck.NONE
-        : new BlockCheck(sent, received).checkApart(team.size());
+        : new BlockCheck(sent, received, rooms != null && rooms.isFitted()).checkApart();
   }
 }

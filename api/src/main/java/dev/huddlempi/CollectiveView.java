@@ -2,22 +2,24 @@ package dev.huddlempi;
 
 import dev.huddlempi.collectives.Collective;
 import dev.huddlempi.collectives.Team;
+import dev.huddlempi.runtime.check.BlockCheck;
+import dev.huddlempi.runtime.communicator.CommunicatorState;
 
 /** The collectives of some team, in some form. */
 final class CollectiveView<R> extends Collectives<R> {
   private final Communicator communicator;
   private final Team team;
-  private final Form<R> form;
+  private final CollectiveForm<R> form;
 
-  CollectiveView(Communicator communicator, Team team, Form<R> form) {
+  CollectiveView(Communicator communicator, Team team, CollectiveForm<R> form) {
     this.communicator = communicator;
     this.team = team;
     this.form = form;
   }
 
   @Override
-  Communicator communicator() {
-    return communicator;
+  CommunicatorState state() {
+    return communicator.state;
   }
 
   @Override

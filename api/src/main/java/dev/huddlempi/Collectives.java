@@ -6,6 +6,9 @@ import dev.huddlempi.collectives.Team;
 import dev.huddlempi.collectives.message.ReceiveBlocks;
 import dev.huddlempi.collectives.message.SendBlocks;
 import dev.huddlempi.collectives.schedule.Kind;
+import dev.huddlempi.runtime.check.BlockCheck;
+import dev.huddlempi.runtime.check.Checking;
+import dev.huddlempi.runtime.communicator.CommunicatorState;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class Collectives<R> {
   Collectives() {}
 
-  abstract Communicator communicator();
+  abstract CommunicatorState state();
 
   abstract Team team();
 
@@ -79,9 +82,9 @@ public abstract class Collectives<R> {
   public final R gatherv(@Nullable Buf mine, @Nullable Blocks all, int root) {
     CollectiveArguments given = rooted(root);
     Region own = given.ownBlock(mine, false);
-    ReceiveBlocks inbox = given.isRoot() ? given.inbox(all, mine == Buf.IN_PLACE) : null;
+    ReceiveBlocks toReceive = given.isRoot() ? given.toReceive(all, mine == Buf.IN_PLACE) : null;
     return launch(
-        AlgorithmSelector.gather(team(), Kind.GATHERV, 0, own, inbox, root),
+        AlgorithmSelector.gather(team(), Kind.GATHERV, 0, own, toReceive, root),
         Checking.ON ? given.checkGather(mine, all) : BlockCheck.NONE);
   }
 
@@ -96,7 +99,7 @@ public abstract class Collectives<R> {
     long blockBytes = (own == null ? blocks[0] : own).bytes();
     return launch(
         AlgorithmSelector.scatter(
-            team(), Kind.SCATTER, blockBytes, SendBlocks.of(blocks), inboxOf(own), root),
+            team(), Kind.SCATTER, blockBytes, SendBlocks.of(blocks), blocksOf(own), root),
         Checking.ON
             ? given.checkScatter(given.isRoot() ? Blocks.evenly(all) : null, mine)
             : BlockCheck.NONE);
@@ -111,13 +114,13 @@ public abstract class Collectives<R> {
   public final R scatterv(@Nullable Blocks all, @Nullable Buf mine, int root) {
     CollectiveArguments given = rooted(root);
     Region own = given.ownBlock(mine, true);
-    SendBlocks blocks = given.isRoot() ? given.outgoing(all) : SendBlocks.NONE;
+    SendBlocks blocks = given.isRoot() ? given.toSend(all) : SendBlocks.NONE;
     return launch(
-        AlgorithmSelector.scatter(team(), Kind.SCATTERV, 0, blocks, inboxOf(own), root),
+        AlgorithmSelector.scatter(team(), Kind.SCATTERV, 0, blocks, blocksOf(own), root),
         Checking.ON ? given.checkScatter(all, mine) : BlockCheck.NONE);
   }
 
-  private static @Nullable ReceiveBlocks inboxOf(@Nullable Region room) {
+  private static @Nullable ReceiveBlocks blocksOf(@Nullable Region room) {
     return room == null ? null : ReceiveBlocks.ofOne(room);
   }
 
@@ -145,14 +148,14 @@ public abstract class Collectives<R> {
   public final R allgatherv(Buf mine, Blocks all) {
     CollectiveArguments given = rootless();
     boolean inPlace = given.isInPlace(mine);
-    ReceiveBlocks inbox = given.inbox(all, inPlace);
+    ReceiveBlocks toReceive = given.toReceive(all, inPlace);
     int self = team().self();
-    Region own = inPlace ? inbox.room(self, 0) : given.source(mine);
+    Region own = inPlace ? toReceive.room(self, 0) : given.source(mine);
     return launch(
         AlgorithmSelector.exchange(
             Kind.ALLGATHERV,
             inPlace ? SendBlocks.toAllBut(self, own) : SendBlocks.toAll(own),
-            inbox),
+            toReceive),
         Checking.ON ? given.checkAllgather(mine, all) : BlockCheck.NONE);
   }
 
@@ -183,9 +186,9 @@ public abstract class Collectives<R> {
     CollectiveArguments given = rootless();
     return launch(
         out == Blocks.IN_PLACE && given.isInPlace(Buf.IN_PLACE)
-            ? AlgorithmSelector.exchangeInPlace(in.rooms(communicator(), team().size()))
+            ? AlgorithmSelector.exchangeInPlace(in.rooms(state(), team().size()))
             : AlgorithmSelector.exchange(
-                Kind.ALLTOALLV, given.outgoing(out), given.inbox(in, false)),
+                Kind.ALLTOALLV, given.toSend(out), given.toReceive(in, false)),
         Checking.ON ? given.checkAlltoall(out, in) : BlockCheck.NONE);
   }
 
@@ -227,7 +230,7 @@ public abstract class Collectives<R> {
     CollectiveArguments given = rootless();
     given.checkSameElements(in, out);
     Buf whole = given.isInPlace(in) ? out : in;
-    Buf[] blocks = cut.cutFor(communicator(), team().localSize());
+    Buf[] blocks = cut.cutFor(state(), team().localSize());
     Region[] operands = Blocks.regionsOf(blocks);
     Region result = given.start(out, operands[team().localRank()].bytes());
     return launch(AlgorithmSelector.reduceScatter(team(), operands, result, given.bind(op, whole)));
@@ -254,10 +257,10 @@ public abstract class Collectives<R> {
   }
 
   private CollectiveArguments rooted(int root) {
-    return CollectiveArguments.rooted(communicator(), team(), root);
+    return CollectiveArguments.rooted(state(), team(), root);
   }
 
   final CollectiveArguments rootless() {
-    return CollectiveArguments.rootless(communicator(), team());
+    return CollectiveArguments.rootless(state(), team());
   }
 }

@@ -1,27 +1,304 @@
 package dev.huddlempi;
 
-import dev.huddlempi.collectives.Team;
-import dev.huddlempi.transport.progress.Channel;
+import dev.huddlempi.collectives.AlgorithmSelector;
+import dev.huddlempi.collectives.message.ReceiveBlocks;
+import dev.huddlempi.collectives.message.SendBlocks;
+import dev.huddlempi.collectives.schedule.Kind;
+import dev.huddlempi.runtime.communicator.CommunicatorSplit;
+import dev.huddlempi.runtime.communicator.CommunicatorState;
+import dev.huddlempi.runtime.communicator.Contexts;
+import dev.huddlempi.runtime.communicator.Grid;
+import dev.huddlempi.runtime.error.ErrorKind;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A communicator whose ranks talk to each other: MPI's intracommunicator. */
-public class Comm extends ValueCollectives {
-  Comm(Session session, long context, Group group) {
-    super(session, context, group);
+/**
+ * A communicator whose ranks talk to each other: MPI's intracommunicator. Its calls, by chapter of
+ * the MPI standard:
+ *
+ * <dl>
+ *   <dt>The ranks
+ *   <dd>{@link #rank}, {@link #size} and {@link #group}.
+ *   <dt>Point-to-point
+ *   <dd>{@link #send}, {@link #recv} and {@link #sendrecv} block. {@link #isend} and {@link #irecv}
+ *       return a {@link Request}, and {@link #sendInit} and {@link #recvInit} a {@link Plan} that
+ *       can be started many times. The prefixes s, b and r give the synchronous, buffered and ready
+ *       modes. {@link #probe} and {@link #mprobe} look at a message first.
+ *   <dt>Partitioned transfers
+ *   <dd>{@link #psendInit} and {@link #precvInit}.
+ *   <dt>Collectives
+ *   <dd>{@link #barrier}, {@link #bcast(Buf, int) bcast}, {@link #gather(Buf, Buf, int) gather},
+ *       {@link #scatter(Buf, Buf, int) scatter}, {@link #allgather(Buf, Buf) allgather}, {@link
+ *       #alltoall}, {@link #reduce(Buf, Buf, Op, int) reduce}, {@link #allreduce(Buf, Buf, Op)
+ *       allreduce}, {@link #reduceScatter} and {@link #scan(Buf, Buf, Op) scan}. Most also take a
+ *       plain value and return the result, as {@link #allreduce(double, Op)} does. {@link
+ *       #nonblocking} and {@link #persistent} give the other forms, and {@link #among} runs them on
+ *       some of the ranks.
+ *   <dt>Objects
+ *   <dd>{@link #objects()} has the same messages and collectives for serializable values.
+ *   <dt>New communicators
+ *   <dd>{@link #dup}, {@link #split(int, int) split}, {@link #create} and {@link #createIntercomm};
+ *       {@link #close} frees one.
+ *   <dt>Topologies
+ *   <dd>{@link #createCart}, {@link #createGraph} and {@link #createDistGraph}.
+ *   <dt>Dynamic processes
+ *   <dd>{@link #spawn}, {@link #accept} and {@link #connect}.
+ *   <dt>Errors and attributes
+ *   <dd>{@link #setErrorHandler}, {@link #attributes} and {@link #setName}.
+ *   <dt>Windows and files
+ *   <dd>{@link Window#allocate} and {@link MpiFile#open} take a communicator.
+ * </dl>
+ */
+public class Comm extends Communicator {
+  private final Scalars scalars = new Scalars();
+
+  /** One thread at a time runs a communicator's collectives, so they can share these. */
+  private static final class Scalars {
+    final int[] anInt = new int[1];
+    final long[] aLong = new long[1];
+    final float[] aFloat = new float[1];
+    final double[] aDouble = new double[1];
+    final boolean[] aBoolean = new boolean[1];
+    private final Buf ints = Buf.of(anInt);
+    private final Buf longs = Buf.of(aLong);
+    private final Buf floats = Buf.of(aFloat);
+    private final Buf doubles = Buf.of(aDouble);
+    private final Buf booleans = Buf.of(aBoolean);
+
+    Buf hold(int value) {
+      anInt[0] = value;
+      return ints;
+    }
+
+    Buf hold(long value) {
+      aLong[0] = value;
+      return longs;
+    }
+
+    Buf hold(float value) {
+      aFloat[0] = value;
+      return floats;
+    }
+
+    Buf hold(double value) {
+      aDouble[0] = value;
+      return doubles;
+    }
+
+    Buf hold(boolean value) {
+      aBoolean[0] = value;
+      return booleans;
+    }
+  }
+
+  Comm(CommunicatorState state) {
+    super(state);
+  }
+
+  /** Returns the root's value. */
+  public final int bcast(int value, int root) {
+    bcast(scalars.hold(value), root);
+    return scalars.anInt[0];
+  }
+
+  public final long bcast(long value, int root) {
+    bcast(scalars.hold(value), root);
+    return scalars.aLong[0];
+  }
+
+  public final double bcast(double value, int root) {
+    bcast(scalars.hold(value), root);
+    return scalars.aDouble[0];
+  }
+
+  public final boolean bcast(boolean value, int root) {
+    bcast(scalars.hold(value), root);
+    return scalars.aBoolean[0];
+  }
+
+  /** At the root, every rank's value; elsewhere an empty array. */
+  public final int[] gather(int value, int root) {
+    int[] all = new int[rank() == root ? size() : 0];
+    gather(scalars.hold(value), Buf.of(all), root);
+    return all;
+  }
+
+  public final long[] gather(long value, int root) {
+    long[] all = new long[rank() == root ? size() : 0];
+    gather(scalars.hold(value), Buf.of(all), root);
+    return all;
+  }
+
+  public final double[] gather(double value, int root) {
+    double[] all = new double[rank() == root ? size() : 0];
+    gather(scalars.hold(value), Buf.of(all), root);
+    return all;
+  }
+
+  public final int[] allgather(int value) {
+    int[] all = new int[size()];
+    allgather(scalars.hold(value), Buf.of(all));
+    return all;
+  }
+
+  public final long[] allgather(long value) {
+    long[] all = new long[size()];
+    allgather(scalars.hold(value), Buf.of(all));
+    return all;
+  }
+
+  public final double[] allgather(double value) {
+    double[] all = new double[size()];
+    allgather(scalars.hold(value), Buf.of(all));
+    return all;
+  }
+
+  /** The result at the root, and nothing elsewhere. */
+  public final OptionalInt reduce(int value, Op op, int root) {
+    Buf buf = scalars.hold(value);
+    reduce(buf, buf, op, root);
+    return rank() == root ? OptionalInt.of(scalars.anInt[0]) : OptionalInt.empty();
+  }
+
+  public final OptionalLong reduce(long value, Op op, int root) {
+    Buf buf = scalars.hold(value);
+    reduce(buf, buf, op, root);
+    return rank() == root ? OptionalLong.of(scalars.aLong[0]) : OptionalLong.empty();
+  }
+
+  public final OptionalDouble reduce(double value, Op op, int root) {
+    Buf buf = scalars.hold(value);
+    reduce(buf, buf, op, root);
+    return rank() == root ? OptionalDouble.of(scalars.aDouble[0]) : OptionalDouble.empty();
+  }
+
+  public final int allreduce(int value, Op op) {
+    allreduce(Buf.IN_PLACE, scalars.hold(value), op);
+    return scalars.anInt[0];
+  }
+
+  public final long allreduce(long value, Op op) {
+    allreduce(Buf.IN_PLACE, scalars.hold(value), op);
+    return scalars.aLong[0];
+  }
+
+  public final float allreduce(float value, Op op) {
+    allreduce(Buf.IN_PLACE, scalars.hold(value), op);
+    return scalars.aFloat[0];
+  }
+
+  public final double allreduce(double value, Op op) {
+    allreduce(Buf.IN_PLACE, scalars.hold(value), op);
+    return scalars.aDouble[0];
+  }
+
+  public final boolean allreduce(boolean value, Op op) {
+    allreduce(Buf.IN_PLACE, scalars.hold(value), op);
+    return scalars.aBoolean[0];
+  }
+
+  public final int scan(int value, Op op) {
+    scan(Buf.IN_PLACE, scalars.hold(value), op);
+    return scalars.anInt[0];
+  }
+
+  public final long scan(long value, Op op) {
+    scan(Buf.IN_PLACE, scalars.hold(value), op);
+    return scalars.aLong[0];
+  }
+
+  public final float scan(float value, Op op) {
+    scan(Buf.IN_PLACE, scalars.hold(value), op);
+    return scalars.aFloat[0];
+  }
+
+  public final double scan(double value, Op op) {
+    scan(Buf.IN_PLACE, scalars.hold(value), op);
+    return scalars.aDouble[0];
+  }
+
+  /** Nothing at rank 0. */
+  public final OptionalInt exscan(int value, Op op) {
+    exscan(Buf.IN_PLACE, scalars.hold(value), op);
+    return rank() > 0 ? OptionalInt.of(scalars.anInt[0]) : OptionalInt.empty();
+  }
+
+  public final OptionalLong exscan(long value, Op op) {
+    exscan(Buf.IN_PLACE, scalars.hold(value), op);
+    return rank() > 0 ? OptionalLong.of(scalars.aLong[0]) : OptionalLong.empty();
+  }
+
+  public final OptionalDouble exscan(double value, Op op) {
+    exscan(Buf.IN_PLACE, scalars.hold(value), op);
+    return rank() > 0 ? OptionalDouble.of(scalars.aDouble[0]) : OptionalDouble.empty();
+  }
+
+  /** Shares the root's array out {@link Blocks#evenly}, and returns this rank's part. */
+  public final byte[] scatter(byte @Nullable [] all, int root) {
+    return share(all, root, Datatype.BYTE, byte[]::new, Buf::of);
+  }
+
+  public final short[] scatter(short @Nullable [] all, int root) {
+    return share(all, root, Datatype.SHORT, short[]::new, Buf::of);
+  }
+
+  public final int[] scatter(int @Nullable [] all, int root) {
+    return share(all, root, Datatype.INT, int[]::new, Buf::of);
+  }
+
+  public final long[] scatter(long @Nullable [] all, int root) {
+    return share(all, root, Datatype.LONG, long[]::new, Buf::of);
+  }
+
+  public final float[] scatter(float @Nullable [] all, int root) {
+    return share(all, root, Datatype.FLOAT, float[]::new, Buf::of);
+  }
+
+  public final double[] scatter(double @Nullable [] all, int root) {
+    return share(all, root, Datatype.DOUBLE, double[]::new, Buf::of);
+  }
+
+  public final char[] scatter(char @Nullable [] all, int root) {
+    return share(all, root, Datatype.CHAR, char[]::new, Buf::of);
+  }
+
+  public final boolean[] scatter(boolean @Nullable [] all, int root) {
+    return share(all, root, Datatype.BOOLEAN, boolean[]::new, Buf::of);
+  }
+
+  private <A> A share(
+      @Nullable A all, int root, Datatype type, IntFunction<A> allocate, Function<A, Buf> view) {
+    CollectiveArguments given = CollectiveArguments.rooted(state, state.team, root);
+    SendBlocks blocks =
+        given.isRoot()
+            ? given.toSend(all == null ? null : Blocks.evenly(view.apply(all)))
+            : peer -> null;
+    List<A> mine = new ArrayList<>(1);
+    ReceiveBlocks room =
+        (block, bytes) -> {
+          mine.add(allocate.apply((int) (bytes / type.size())));
+          return view.apply(mine.get(0)).region();
+        };
+    launch(AlgorithmSelector.scatter(team(), Kind.SCATTERV, 0, blocks, room, root));
+    return mine.get(0);
   }
 
   @Override
   public Comm dup() {
-    return duplicate(context -> new Comm(session(), context, group()));
+    return duplicate(Comm::new);
   }
 
   @Override
   public Pending<? extends Comm> idup() {
-    return startDuplicate(context -> new Comm(session(), context, group()));
+    return startDuplicate(Comm::new);
   }
 
   /**
@@ -38,23 +315,7 @@ public class Comm extends ValueCollectives {
 
   /** Collective: a communicator of the ranks that can share memory with this one. */
   public final Comm splitShared(int key) {
-    return split(hostOf(rank()), key);
-  }
-
-  final int hostOf(int member) {
-    return channel().link(member).host();
-  }
-
-  interface Maker<C extends Comm> {
-    C make(Session session, long context, Group group);
-  }
-
-  final <C extends Comm> Optional<C> split(OptionalInt color, int key, Maker<C> maker) {
-    Census census = new Census(this, group(), color, key);
-    Group members = census.companions(group());
-    return color.isEmpty()
-        ? Optional.empty()
-        : Optional.of(inherit(maker.make(session(), census.contextOf(members), members)));
+    return split(state.hostOf(rank()), key);
   }
 
   /**
@@ -68,13 +329,17 @@ public class Comm extends ValueCollectives {
 
   /** Like {@link #create}, but only the members call it. Tags keep concurrent calls apart. */
   public final Optional<Comm> createFromGroup(Group members, int tag) {
-    messenger().checkDestination(Mpi.PROC_NULL, tag);
+    messages.checkDestination(Mpi.PROC_NULL, tag);
     if (checkSubgroup(members).rank().isEmpty()) {
       return Optional.empty();
     }
-    long[] agreed = {session().contexts().next()};
+    long[] agreed = {state.process.contexts.next()};
     adHoc(members, Contexts.Purpose.CREATE_FROM_GROUP, tag).bcast(Buf.of(agreed), 0);
-    return Optional.of(inherit(new Comm(session(), agreed[0], members)));
+    return Optional.of(
+        inherit(
+            new Comm(
+                new CommunicatorState(
+                    state.process, agreed[0], members.members(), members.members()))));
   }
 
   /**
@@ -86,11 +351,11 @@ public class Comm extends ValueCollectives {
     try {
       members = group().include(ranks);
     } catch (MpiException badList) {
-      throw report(badList);
+      throw state.report(badList);
     }
     if (members.rank().isEmpty()) {
-      throw error(
-          ErrorClass.RANK,
+      throw state.error(
+          ErrorKind.RANK,
           "was given the ranks "
               + Arrays.toString(ranks)
               + ", and the caller, "
@@ -101,15 +366,8 @@ public class Comm extends ValueCollectives {
   }
 
   private Collectives<Void> adHoc(Group members, Contexts.Purpose purpose, int tag) {
-    long context = Contexts.derive(context(), purpose, tag, members.members());
-    Channel channel =
-        new Channel(
-            session().endpoint(),
-            context,
-            members.members(),
-            members.rank().orElseThrow(),
-            () -> "a list of ranks of " + this);
-    return new CollectiveView<>(this, Team.adHoc(channel), Form::blocking);
+    return new CollectiveView<>(
+        this, state.subteam(members.members(), purpose, tag), CollectiveForm::blocking);
   }
 
   /**
@@ -126,37 +384,56 @@ public class Comm extends ValueCollectives {
    * Init. They find this group as {@link Mpi#parent}.
    */
   public final Intercomm spawn(int root, Command... commands) {
-    return Rendezvous.spawn(this, root, () -> List.of(commands));
+    return Intercomm.joinJob(
+        this,
+        root,
+        jobs ->
+            jobs.spawn(
+                request -> {
+                  for (Command command : commands) {
+                    ErrorKind.ARG.checkNotNegative("a number of ranks", command.ranks());
+                    request.add(command.ranks(), command.line(), command.workingDirectory());
+                  }
+                }));
   }
 
   /** Collective: waits for a group to connect to the root's port. */
   public final Intercomm accept(@Nullable Port port, int root) {
-    return Rendezvous.accept(this, port, root);
+    return Intercomm.joinJob(this, root, jobs -> jobs.accept(Port.nameOf(port)));
   }
 
   /** Collective: waits for a group to accept at the root's port. */
   public final Intercomm connect(@Nullable Port port, int root) {
-    return Rendezvous.connect(this, port, root);
+    return Intercomm.joinJob(this, root, jobs -> jobs.connect(Port.nameOf(port)));
+  }
+
+  /**
+   * Collective: the communicator of a window or a file. Unlike a dup, it runs no attribute
+   * callback.
+   */
+  final Comm hiddenCopy(CommunicatorState.Role role, String description) {
+    Comm copy = inherit(new Comm(CommunicatorSplit.merge(state, 0)));
+    copy.state.serve(role, description);
+    return copy;
   }
 
   /** Collective: lays the first ranks out as a grid, row by row. Ranks beyond it get none. */
   public final Optional<CartComm> createCart(int[] dims, boolean[] periodic) {
     Grid grid = new Grid(dims, periodic);
-    return firstRanks(
-        grid.size(), (session, context, group) -> new CartComm(session, context, group, grid));
+    return firstRanks(grid.size(), created -> new CartComm(created, grid));
   }
 
   /** Collective: gives the first ranks the listed neighbours. Ranks beyond the list get none. */
   public final Optional<GraphComm> createGraph(int[][] neighbors) {
     int[][] graph = GraphComm.checkedCopy(neighbors);
-    return firstRanks(
-        graph.length, (session, context, group) -> new GraphComm(session, context, group, graph));
+    return firstRanks(graph.length, created -> new GraphComm(created, graph));
   }
 
-  private <C extends Comm> Optional<C> firstRanks(long count, Maker<C> maker) {
+  private <C extends Comm> Optional<C> firstRanks(
+      long count, Function<CommunicatorState, C> maker) {
     if (count > size()) {
-      throw error(
-          ErrorClass.TOPOLOGY,
+      throw state.error(
+          ErrorKind.TOPOLOGY,
           "describes " + count + " ranks, but the communicator has " + size() + ".");
     }
     return split(rank() < count ? OptionalInt.of(0) : OptionalInt.empty(), 0, maker);
@@ -171,10 +448,5 @@ public class Comm extends ValueCollectives {
   /** Collective: a graph of which each rank gives any of the edges. */
   public final DistGraphComm createDistGraph(List<DistGraphComm.Edge> edges) {
     return DistGraphComm.scattered(this, edges);
-  }
-
-  @Override
-  final Team everyone() {
-    return team();
   }
 }

@@ -1,72 +1,50 @@
 package dev.huddlempi;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.huddlempi.collectives.AlgorithmSelector;
 import dev.huddlempi.collectives.Collective;
 import dev.huddlempi.collectives.Team;
 import dev.huddlempi.collectives.reduce.Reduction;
 import dev.huddlempi.collectives.schedule.MismatchException;
-import dev.huddlempi.launcher.rank.RankProcess;
-import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.runtime.check.BlockCheck;
+import dev.huddlempi.runtime.check.Checking;
+import dev.huddlempi.runtime.communicator.CommunicatorSplit;
+import dev.huddlempi.runtime.communicator.CommunicatorState;
+import dev.huddlempi.runtime.communicator.Contexts;
+import dev.huddlempi.runtime.communicator.SendMode;
+import dev.huddlempi.runtime.error.ErrorKind;
 import dev.huddlempi.transport.memory.Regions;
-import dev.huddlempi.transport.progress.Channel;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.LongFunction;
-import java.util.stream.IntStream;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Function;
 
 /**
  * A group of ranks, and a space in which their messages cannot meet anyone else's. It is a {@link
  * Comm}, whose ranks talk to each other, or an {@link Intercomm}, whose ranks talk to another
- * group.
+ * group. {@link Comm} has a guide to the calls.
+ *
+ * <p>Tags run from 0 to {@link Integer#MAX_VALUE}. A standard send of up to 128 KiB completes
+ * without waiting for its receive.
  */
-public abstract class Communicator extends PointToPoint implements AutoCloseable {
-  private final Session session;
-  private final long context;
+public abstract class Communicator extends Collectives<Void> implements AutoCloseable {
+  final CommunicatorState state;
+  final PointToPointCalls messages;
   private final Group group;
-  private final Group peers;
-  private final Channel channel;
-  private final Messenger messenger;
-  private final Team team;
   private final Attributes attributes = new Attributes();
-  private final Map<Partitioning.Route, Integer> routeUses = new HashMap<>();
   private volatile ErrorHandler errorHandler = ErrorHandler.THROW;
-  private volatile String name = "";
   private volatile Info info = Info.EMPTY;
-  private String kind = "a communicator";
-  private Role role = Role.COMMUNICATOR;
-  private boolean freed;
 
-  /** The handle that the program holds. It never sees the tags and collectives of the last two. */
-  enum Role {
-    COMMUNICATOR(ErrorClass.COMM),
-    WINDOW(ErrorClass.WIN),
-    FILE(ErrorClass.FILE);
-
-    private final ErrorClass whenFreed;
-
-    Role(ErrorClass whenFreed) {
-      this.whenFreed = whenFreed;
-    }
-  }
-
-  Communicator(Session session, long context, Group group, Group peers) {
-    this.session = session;
-    this.context = context;
-    this.group = group;
-    this.peers = peers;
-    messenger = new Messenger(this, session, context, peers, group.indexOf(session.processId()));
-    channel = messenger.channel();
-    Channel collective = channelIn(context + Contexts.COLLECTIVES);
-    team =
-        group.equals(peers)
-            ? Team.intra(collective, session.boards())
-            : Team.inter(collective, group.size());
+  Communicator(CommunicatorState state) {
+    this.state = state;
+    group = new Group(state.members);
+    messages = new PointToPointCalls(this);
   }
 
   public final int rank() {
-    return channel.rank();
+    return state.rank();
   }
 
   /** The number of ranks in this rank's own group. */
@@ -78,14 +56,128 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
     return group;
   }
 
+  public final void send(Buf buf, int to, int tag) {
+    messages.send(buf.region(), buf.stamp(), to, tag, false);
+  }
+
+  /** Returns only once a receive has matched. */
+  public final void ssend(Buf buf, int to, int tag) {
+    messages.send(buf.region(), buf.stamp(), to, tag, true);
+  }
+
+  /** Returns at once, using the room given to {@link Mpi#attachBuffer}. */
+  public final void bsend(Buf buf, int to, int tag) {
+    ibsend(buf, to, tag);
+  }
+
+  /** For a receive that is already posted. Here it is a standard send. */
+  public final void rsend(Buf buf, int to, int tag) {
+    send(buf, to, tag);
+  }
+
+  public final Request isend(Buf buf, int to, int tag) {
+    return messages.start(buf, to, tag, SendMode.STANDARD);
+  }
+
+  public final Request issend(Buf buf, int to, int tag) {
+    return messages.start(buf, to, tag, SendMode.SYNCHRONOUS);
+  }
+
+  public final Request ibsend(Buf buf, int to, int tag) {
+    return messages.start(buf, to, tag, SendMode.BUFFERED);
+  }
+
+  public final Request irsend(Buf buf, int to, int tag) {
+    return isend(buf, to, tag);
+  }
+
+  public final Plan sendInit(Buf buf, int to, int tag) {
+    return messages.plan(buf, to, tag, SendMode.STANDARD);
+  }
+
+  public final Plan ssendInit(Buf buf, int to, int tag) {
+    return messages.plan(buf, to, tag, SendMode.SYNCHRONOUS);
+  }
+
+  public final Plan bsendInit(Buf buf, int to, int tag) {
+    return messages.plan(buf, to, tag, SendMode.BUFFERED);
+  }
+
+  public final Plan rsendInit(Buf buf, int to, int tag) {
+    return sendInit(buf, to, tag);
+  }
+
+  /** A shorter message leaves the rest of the buffer alone; a longer one is an error. */
+  public final Status recv(Buf buf, int from, int tag) {
+    return messages.receive(buf, from, tag);
+  }
+
+  public final Request irecv(Buf buf, int from, int tag) {
+    return messages.startReceive(buf, from, tag);
+  }
+
+  public final Plan recvInit(Buf buf, int from, int tag) {
+    return messages.planReceive(buf, from, tag);
+  }
+
+  /** Sends and receives at once, so that ranks in a ring cannot block each other. */
+  public final Status sendrecv(Buf out, int to, int sendTag, Buf in, int from, int recvTag) {
+    return messages.exchange(out, to, sendTag, in, from, recvTag);
+  }
+
+  public final Request isendrecv(Buf out, int to, int sendTag, Buf in, int from, int recvTag) {
+    return messages.startExchange(out, to, sendTag, in, from, recvTag, false);
+  }
+
+  /** Sends what the buffer holds, and receives into it. */
+  public final Status sendrecvReplace(Buf buf, int to, int sendTag, int from, int recvTag) {
+    return messages.replace(buf, to, sendTag, from, recvTag);
+  }
+
+  public final Request isendrecvReplace(Buf buf, int to, int sendTag, int from, int recvTag) {
+    return messages.startExchange(buf, to, sendTag, buf, from, recvTag, true);
+  }
+
+  /** Waits for a message, and leaves it to be received. */
+  public final Status probe(int from, int tag) {
+    return requireNonNull(messages.probe(from, tag, true, false)).status();
+  }
+
+  public final Optional<Status> iprobe(int from, int tag) {
+    Message message = messages.probe(from, tag, false, false);
+    return message == null ? Optional.empty() : Optional.of(message.status());
+  }
+
+  /** Waits for a message, and sets it aside, so that no other thread can take it. */
+  public final Message mprobe(int from, int tag) {
+    return requireNonNull(messages.probe(from, tag, true, true));
+  }
+
+  public final Optional<Message> improbe(int from, int tag) {
+    return Optional.ofNullable(messages.probe(from, tag, false, true));
+  }
+
+  /**
+   * Plans a send whose equal partitions leave one by one, as they become ready. It pairs with a
+   * {@link #precvInit} in the order of these calls, and never with a plain receive.
+   */
+  public final PartitionedSend psendInit(Buf buf, int partitions, int to, int tag) {
+    return new PartitionedSend(this, messages.partition(buf, partitions, true, to, tag));
+  }
+
+  /** The sender may use another number of partitions. There are no wildcards. */
+  public final PartitionedReceive precvInit(Buf buf, int partitions, int from, int tag) {
+    return new PartitionedReceive(this, messages.partition(buf, partitions, false, from, tag), buf);
+  }
+
   /** The collectives that start and return at once. Several may be under way together. */
   public final Collectives<Request> nonblocking() {
-    return new CollectiveView<>(this, team, Form::nonblocking);
+    return new CollectiveView<>(this, state.team, CollectiveForm::nonblocking);
   }
 
   /** The collectives that are planned once and started many times. */
   public final Collectives<Plan> persistent() {
-    return new CollectiveView<>(this, team, Form::persistent);
+    return new CollectiveView<>(this, state.team, CollectiveForm::persistent);
   }
 
   /** Messages and collectives of objects, by Java serialization. */
@@ -99,16 +191,8 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
 
   @Override
   public final Void barrier() {
-    if (Checking.ON) {
-      return launch(AlgorithmSelector.barrier(team));
-    }
-    checkOpen();
-    try {
-      team.barrier();
-      return Form.nothing();
-    } catch (MismatchException mismatch) {
-      throw error(mismatch);
-    }
+    state.barrier();
+    return CollectiveForm.nothing();
   }
 
   @Override
@@ -116,22 +200,23 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
     if (Checking.ON) {
       return super.allreduce(in, out, op);
     }
-    checkOpen();
-    // The common call needs no checker object, which keeps it free of allocation.
+    state.checkOpen();
+    // A predefined operation on two like buffers skips CollectiveArguments, and so allocates
+    // nothing.
     Reduction predefined = op.predefinedFor(out.type());
     if (predefined == null
         || in.type() != out.type()
         || in.bytes() != out.bytes()
         || out.bytes() == 0) {
-      return in == Buf.IN_PLACE && predefined != null && out.bytes() > 0 && !team.isInter()
+      return in == Buf.IN_PLACE && predefined != null && out.bytes() > 0 && !state.team.isInter()
           ? allreduce(out, out, op)
           : super.allreduce(in, out, op);
     }
     try {
-      team.allreduce(in.region(), writable(out), predefined);
-      return Form.nothing();
+      state.team.allreduce(in.region(), out.writable(state), predefined);
+      return CollectiveForm.nothing();
     } catch (MismatchException mismatch) {
-      throw error(mismatch);
+      throw state.error(mismatch);
     }
   }
 
@@ -145,18 +230,18 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
     if (other == this) {
       return Similarity.IDENTICAL;
     }
-    Similarity worse =
-        Collections.max(List.of(group.compare(other.group), peers.compare(other.peers)));
+    Similarity ofPeers = new Group(state.peers).compare(new Group(other.state.peers));
+    Similarity worse = Collections.max(List.of(group.compare(other.group), ofPeers));
     return worse == Similarity.IDENTICAL ? Similarity.CONGRUENT : worse;
   }
 
   /** The name by which reports refer to this communicator; empty at first. */
   public final String name() {
-    return name;
+    return state.name;
   }
 
   public final void setName(String newName) {
-    name = newName;
+    state.name = newName;
   }
 
   public final Info info() {
@@ -179,152 +264,71 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
   /** Communicators made from this one inherit the handler. */
   public final void setErrorHandler(ErrorHandler handler) {
     errorHandler = handler;
+    state.errorHandler =
+        handler == ErrorHandler.THROW ? null : error -> handler.handle(this, (MpiException) error);
   }
 
   /** MPI's Comm_free. Operations under way still complete. Closing twice does nothing. */
   @Override
   public final void close() {
-    if (context == Contexts.WORLD || context == Contexts.SELF) {
-      throw error(ErrorClass.COMM, "cannot free " + this + ".");
-    }
-    if (!freed) {
+    checkNotPredefined("free");
+    if (!state.isFreed()) {
       attributes.clear();
-      freed = true;
-      team.close();
-      session.contexts().forgetInternal(context);
+      state.free();
     }
   }
 
   /** Collective: closes this communicator once each of its ranks has called this or has ended. */
   public final void disconnect() {
-    checkOpen();
-    if (context == Contexts.WORLD || context == Contexts.SELF) {
-      throw error(ErrorClass.COMM, "cannot disconnect " + this + ".");
-    }
-    Channel all = everyone().channel();
-    int[] members =
-        IntStream.range(0, all.size()).map(peer -> all.link(peer).processId()).toArray();
-    long own = Contexts.derive(context, Contexts.Purpose.DISCONNECT, 0);
-    new Farewell(new Channel(session.endpoint(), own, members, all.rank(), messenger), "disconnect")
-        .exchange();
+    state.checkOpen();
+    checkNotPredefined("disconnect");
+    state.disconnect();
     close();
+  }
+
+  private void checkNotPredefined(String verb) {
+    if (state.context == Contexts.WORLD || state.context == Contexts.SELF) {
+      throw state.error(ErrorKind.COMM, "cannot " + verb + " " + this + ".");
+    }
   }
 
   @Override
   public final String toString() {
-    return name.isEmpty() ? kind + " of " + size() + (size() == 1 ? " rank" : " ranks") : name;
+    return state.toString();
   }
 
-  /** For a communicator that serves another handle, such as "a window". */
-  final void describeAs(Role served, String handle) {
-    role = served;
-    kind = handle;
-    session.contexts().markInternal(context);
-  }
-
-  final Role role() {
-    return role;
-  }
-
-  /** Whether it carries Huddle's own messages, for a window or a file. */
-  final boolean isInternal() {
-    return role != Role.COMMUNICATOR;
-  }
-
-  final boolean isWithinJob() {
-    return group.union(peers).difference(session.world().group()).size() == 0;
-  }
-
-  final boolean isFreed() {
-    return freed;
-  }
-
-  final boolean isUsable() {
-    return !freed && session.isOpen();
-  }
-
-  final void checkOpen() {
-    if (freed) {
-      throw error(role.whenFreed, "was called on " + kind + " that has been freed.");
-    }
-    if (!session.isOpen()) {
-      throw Session.notRunning();
-    }
-  }
-
-  /** Reports memory that was freed or reshaped while an operation of this rank used it. */
-  final void checkCopies() {
-    String defect = Region.takeFailedCopy();
-    if (defect != null) {
-      throw error(
-          ErrorClass.BUFFER, "finds that an operation has failed, because it used " + defect);
-    }
-  }
-
-  /** A buffer's memory, for a call that writes to it. */
-  final Region writable(Buf buf) {
-    try {
-      return buf.writable();
-    } catch (MpiException unfit) {
-      throw report(unfit);
-    }
-  }
-
-  /** Shows an error to the handler, and returns it for throwing. */
-  final MpiException report(MpiException error) {
-    session.audit().waive();
-    errorHandler.handle(this, error);
-    return error;
-  }
-
-  final MpiException error(ErrorClass errorClass, String problem) {
-    return report(new MpiException(errorClass, problem));
-  }
-
-  final MpiException error(MismatchException mismatch) {
-    String problem =
-        role == Role.COMMUNICATOR
-            ? String.valueOf(mismatch.getMessage())
-            : "meets a different call of another rank on "
-                + this
-                + ". All its ranks must make the same collective calls in the same order.";
-    RankProcess.current().ifPresent(process -> process.noteCollectiveMismatch(problem));
-    return error(mismatch.isTruncation() ? ErrorClass.TRUNCATE : ErrorClass.NOT_SAME, problem);
-  }
-
-  /** The team of all ranks, of both groups if there are two. */
-  abstract Team everyone();
-
-  /** Collective: makes a duplicate from a context that all ranks agree on. */
-  final <C extends Communicator> C duplicate(LongFunction<C> maker) {
-    long[] agreed = {session.contexts().next()};
-    Form.blocking(
-        this,
-        everyone(),
-        AlgorithmSelector.bcast(everyone(), Regions.of(agreed), 0),
-        BlockCheck.NONE);
-    C duplicate = inherit(maker.apply(agreed[0]));
+  /** Collective: makes a duplicate in a context that the first rank chooses. */
+  final <C extends Communicator> C duplicate(Function<CommunicatorState, C> maker) {
+    long[] context = new long[1];
+    state.run(state.everyone, shareContext(context), BlockCheck.NONE);
+    C duplicate = inherit(maker.apply(state.duplicate(context[0])));
     attributes.copyTo(duplicate.attributes());
     return duplicate;
   }
 
-  final <C extends Communicator> Pending<C> startDuplicate(LongFunction<C> maker) {
-    long[] agreed = {session.contexts().next()};
+  final <C extends Communicator> Pending<C> startDuplicate(Function<CommunicatorState, C> maker) {
+    long[] context = new long[1];
     Attributes atTheCall = new Attributes();
     attributes.copyTo(atTheCall);
-    Request request =
-        Form.nonblocking(
-            this,
-            everyone(),
-            AlgorithmSelector.bcast(everyone(), Regions.of(agreed), 0),
-            BlockCheck.NONE);
     return new Pending<>(
-        request,
+        CollectiveForm.nonblocking(this, state.everyone, shareContext(context), BlockCheck.NONE),
         status -> {
-          C duplicate = inherit(maker.apply(agreed[0]));
+          C duplicate = inherit(maker.apply(state.duplicate(context[0])));
           atTheCall.moveTo(duplicate.attributes());
           return duplicate;
         });
+  }
+
+  private Collective shareContext(long[] context) {
+    context[0] = state.process.contexts.next();
+    return AlgorithmSelector.bcast(state.everyone, Regions.of(context), 0);
+  }
+
+  final <C extends Communicator> Optional<C> split(
+      OptionalInt color, int key, Function<CommunicatorState, C> maker) {
+    return Optional.ofNullable(CommunicatorSplit.split(state, color, key))
+        .map(maker)
+        .map(this::inherit);
   }
 
   final <C extends Communicator> C inherit(C child) {
@@ -332,58 +336,27 @@ public abstract class Communicator extends PointToPoint implements AutoCloseable
     return child;
   }
 
-  /** How often a route has been asked for before. */
-  final synchronized int countUse(Partitioning.Route route) {
-    return routeUses.merge(route, 1, Integer::sum) - 1;
-  }
-
-  /** A channel to the same peers in another context. */
-  final Channel channelIn(long otherContext) {
-    return new Channel(
-        session.endpoint(), otherContext, peers.members(), channel.rank(), messenger);
-  }
-
-  final Session session() {
-    return session;
-  }
-
-  final long context() {
-    return context;
-  }
-
-  final Group peers() {
-    return peers;
-  }
-
-  final Channel channel() {
-    return channel;
-  }
-
   @Override
-  final Messenger messenger() {
-    return messenger;
-  }
-
-  @Override
-  final Communicator communicator() {
-    return this;
+  final CommunicatorState state() {
+    return state;
   }
 
   @Override
   final Team team() {
-    return team;
+    return state.team;
   }
 
   @Override
   final Void launch(Collective collective, BlockCheck check) {
-    return Form.blocking(this, team, collective, check);
+    state.run(state.team, collective, check);
+    return CollectiveForm.nothing();
   }
 
   final Group checkSubgroup(Group members) {
     int strangers = members.difference(group()).size();
     if (strangers > 0) {
-      throw error(
-          ErrorClass.GROUP,
+      throw state.error(
+          ErrorKind.GROUP,
           "was given a group of which "
               + strangers
               + " of "

@@ -1,6 +1,11 @@
 package dev.huddlempi;
 
 import dev.huddlempi.collectives.reduce.Element;
+import dev.huddlempi.runtime.datatype.Primitive;
+import dev.huddlempi.runtime.datatype.TypeBuilder;
+import dev.huddlempi.runtime.datatype.TypeMap;
+import dev.huddlempi.runtime.datatype.TypeSignature;
+import dev.huddlempi.runtime.error.ErrorKind;
 import dev.huddlempi.transport.memory.Layout;
 import java.util.Arrays;
 import java.util.function.UnaryOperator;
@@ -60,78 +65,43 @@ public final class Datatype {
     COLUMN_MAJOR
   }
 
-  private final String name;
-  private final Layout layout;
-  private final Composition composition;
-  private final long lowerBound;
-  private final long extent;
-  private final boolean resized;
-  private final long size;
-  private final boolean dense;
-  private final long stamp;
+  final TypeMap map;
 
   /** Null unless alignment has shaped this type; see {@link #unaligned()}. */
-  private final @Nullable Datatype unaligned;
+  private final @Nullable TypeMap unaligned;
 
-  Datatype(
-      String name,
-      Layout layout,
-      Composition composition,
-      long lowerBound,
-      long extent,
-      boolean resized) {
-    this(name, layout, composition, lowerBound, extent, resized, null);
+  Datatype(TypeMap map) {
+    this(map, null);
   }
 
-  private Datatype(
-      String name,
-      Layout layout,
-      Composition composition,
-      long lowerBound,
-      long extent,
-      boolean resized,
-      @Nullable Datatype unaligned) {
-    this.name = name;
+  private Datatype(TypeMap map, @Nullable TypeMap unaligned) {
+    this.map = map;
     this.unaligned = unaligned;
-    this.layout = layout;
-    this.composition = composition;
-    this.lowerBound = lowerBound;
-    this.extent = extent;
-    this.resized = resized;
-    size = layout.bytes();
-    dense = layout.isRun() && layout.low() == 0 && extent == size;
-    stamp = Stamp.of(composition.primitive);
   }
 
   private static Datatype basic(String name, Element element, Primitive primitive) {
+    TypeSignature signature = new TypeSignature(element, primitive);
     return new Datatype(
-        name,
-        Layout.run(element.bytes()),
-        new Composition(element, primitive),
-        0,
-        element.bytes(),
-        false);
+        new TypeMap(name, Layout.run(signature.bytes), signature, 0, signature.bytes, false));
   }
 
   private static Datatype pair(Datatype value, Datatype index, Element element) {
-    Datatype aligned = pair(value, index, Math.max(value.size, index.size)).build(true, element);
-    return aligned.dense ? aligned : aligned.withUnaligned(pair(value, index, value.size).build());
+    TypeMap aligned =
+        pair(value.map, index.map, Math.max(value.size(), index.size())).build(true, element);
+    return new Datatype(
+        aligned, aligned.dense ? null : pair(value.map, index.map, value.size()).build());
   }
 
-  private static TypeBuilder pair(Datatype value, Datatype index, long indexOffset) {
+  private static TypeBuilder pair(TypeMap value, TypeMap index, long indexOffset) {
     return new TypeBuilder(value.name + "-" + index.name + " pair")
         .add(value, 1, 0, 1, 0, 1)
         .add(index, 1, indexOffset, 1, 0, 1);
   }
 
-  private Datatype withUnaligned(Datatype twin) {
-    return new Datatype(name, layout, composition, lowerBound, extent, resized, twin);
-  }
-
   /** Applies a constructor to this type, and to its unaligned form if that differs. */
-  private Datatype construct(UnaryOperator<Datatype> constructor) {
-    Datatype made = constructor.apply(this);
-    return unaligned == null ? made : made.withUnaligned(constructor.apply(unaligned));
+  private Datatype construct(UnaryOperator<TypeMap> constructor) {
+    return new Datatype(
+        constructor.apply(map), unaligned == null ? null : constructor.apply(unaligned));
   }
 
   public Datatype contiguous(long count) {
@@ -153,55 +123,56 @@ public final class Datatype {
   /** Blocks of the given lengths, at displacements that count items. */
   public Datatype indexed(int[] blockLengths, int[] displacements) {
     long[] items = Arrays.stream(displacements).asLongStream().toArray();
-    return construct(old -> old.blocks(blockLengths, items, old.extent));
+    return construct(old -> blocks(old, blockLengths, items, old.extent));
   }
 
   /** An {@link #indexed} type whose displacements are in bytes. */
   public Datatype hindexed(int[] blockLengths, long[] displacementBytes) {
-    return construct(old -> old.blocks(blockLengths, displacementBytes, 1));
+    return construct(old -> blocks(old, blockLengths, displacementBytes, 1));
   }
 
-  private Datatype blocks(int[] lengths, long[] displacements, long unitBytes) {
-    Checks.sameLength("displacements", displacements.length, "block lengths", lengths.length);
-    TypeBuilder builder = derive("indexed").add(this, 0, 0, 0, 0, 1);
+  private TypeMap blocks(TypeMap item, int[] lengths, long[] displacements, long unitBytes) {
+    ErrorKind.checkSameLength(
+        "displacements", displacements.length, "block lengths", lengths.length);
+    TypeBuilder builder = derive("indexed").add(item, 0, 0, 0, 0, 1);
     for (int block = 0; block < lengths.length; block++) {
-      builder.add(this, lengths[block], displacements[block], 1, 0, unitBytes);
+      builder.add(item, lengths[block], displacements[block], 1, 0, unitBytes);
     }
     return builder.build();
   }
 
   /** Blocks of different types. The extent is padded as a C compiler would pad it. */
   public static Datatype struct(int[] blockLengths, long[] displacementBytes, Datatype... types) {
-    Checks.sameLength(
+    ErrorKind.checkSameLength(
         "displacements", displacementBytes.length, "block lengths", blockLengths.length);
-    Checks.sameLength("types", types.length, "block lengths", blockLengths.length);
+    ErrorKind.checkSameLength("types", types.length, "block lengths", blockLengths.length);
     TypeBuilder builder = new TypeBuilder("struct");
     TypeBuilder twin = new TypeBuilder("struct");
     for (int block = 0; block < types.length; block++) {
-      builder.add(types[block], blockLengths[block], displacementBytes[block], 1, 0, 1);
+      builder.add(types[block].map, blockLengths[block], displacementBytes[block], 1, 0, 1);
       twin.add(types[block].unaligned(), blockLengths[block], displacementBytes[block], 1, 0, 1);
     }
-    Datatype aligned = builder.build(true, null);
-    Datatype unpadded = twin.build();
+    TypeMap aligned = builder.build(true, null);
+    TypeMap unpadded = twin.build();
     boolean differs =
         aligned.extent != unpadded.extent
             || Arrays.stream(types).anyMatch(type -> type.unaligned != null);
-    return differs ? aligned.withUnaligned(unpadded) : aligned;
+    return new Datatype(aligned, differs ? unpadded : null);
   }
 
   /** A box within a multidimensional array of this type. Its extent is the whole array's. */
   public Datatype subarray(int[] sizes, int[] subsizes, int[] starts, Order order) {
-    return construct(old -> old.box(sizes, subsizes, starts, order));
+    return construct(old -> box(old, sizes, subsizes, starts, order));
   }
 
-  private Datatype box(int[] sizes, int[] subsizes, int[] starts, Order order) {
-    Checks.sameLength("subsizes", subsizes.length, "sizes", sizes.length);
-    Checks.sameLength("starts", starts.length, "sizes", sizes.length);
-    Datatype box = this;
+  private TypeMap box(TypeMap item, int[] sizes, int[] subsizes, int[] starts, Order order) {
+    ErrorKind.checkSameLength("subsizes", subsizes.length, "sizes", sizes.length);
+    ErrorKind.checkSameLength("starts", starts.length, "sizes", sizes.length);
+    TypeMap box = item;
     for (int step = 0; step < sizes.length; step++) {
       int axis = order == Order.ROW_MAJOR ? sizes.length - 1 - step : step;
-      Checks.inRange(ErrorClass.ARG, "subsize", subsizes[axis], sizes[axis] + 1L);
-      Checks.inRange(ErrorClass.ARG, "start", starts[axis], sizes[axis] - subsizes[axis] + 1L);
+      ErrorKind.ARG.checkInRange("subsize", subsizes[axis], sizes[axis] + 1L);
+      ErrorKind.ARG.checkInRange("start", starts[axis], sizes[axis] - subsizes[axis] + 1L);
       long whole = TypeBuilder.span(sizes[axis], box.extent);
       box =
           derive("subarray")
@@ -214,93 +185,56 @@ public final class Datatype {
 
   /** The same data with other bounds, so that consecutive items lie {@code newExtent} apart. */
   public Datatype resized(long newLowerBound, long newExtent) {
-    return construct(
-        old -> new Datatype(name, old.layout, composition, newLowerBound, newExtent, true));
+    return construct(old -> old.resized(newLowerBound, newExtent));
   }
 
   /** The same type under the name by which errors refer to it. */
   public Datatype named(String newName) {
-    return new Datatype(newName, layout, composition, lowerBound, extent, resized, unaligned);
+    return new Datatype(
+        new TypeMap(newName, map.layout, map.signature, map.lowerBound, map.extent, map.resized),
+        unaligned);
   }
 
   private TypeBuilder derive(String kind) {
-    return new TypeBuilder(
-        composition.primitive == null ? kind : composition.primitive.type + " " + kind);
+    Primitive primitive = map.signature.primitive;
+    return new TypeBuilder(primitive == null ? kind : primitive.type + " " + kind);
   }
 
   public String name() {
-    return name;
+    return map.name;
   }
 
   /** The bytes of data in one item, which is also what it takes when packed. */
   public long size() {
-    return size;
+    return map.size;
   }
 
   /** The distance from one item to the next. */
   public long extent() {
-    return extent;
+    return map.extent;
   }
 
   public long lowerBound() {
-    return lowerBound;
+    return map.lowerBound;
   }
 
   /** The offset of the first byte of data, whatever the bounds. */
   public long trueLowerBound() {
-    return layout.low();
+    return map.layout.low();
   }
 
   /** The span of the data, whatever the bounds. */
   public long trueExtent() {
-    return layout.high() - layout.low();
+    return map.trueExtent();
   }
 
   @Override
   public String toString() {
-    return name;
-  }
-
-  /** Such as "100 doubles". */
-  String quantity(long count) {
-    return composition.depth == 0 && name.indexOf(' ') < 0
-        ? count + " " + name + (count == 1 ? "" : "s")
-        : count + (count == 1 ? " item of " : " items of ") + name;
-  }
-
-  /** The layout of consecutive items. */
-  Layout layout(long count) {
-    try {
-      return layout.repeated(count, extent);
-    } catch (ArithmeticException overflow) {
-      throw TypeBuilder.tooLarge();
-    }
+    return map.name;
   }
 
   /** The type that the same calls would have made if nothing were aligned, as in external32. */
-  Datatype unaligned() {
-    return unaligned == null ? this : unaligned;
-  }
-
-  Composition composition() {
-    return composition;
-  }
-
-  boolean isResized() {
-    return resized;
-  }
-
-  /** Whether items fill memory without a gap, from the origin on. */
-  boolean isDense() {
-    return dense;
-  }
-
-  /** The bytes of so many items if they form one run from their origin; otherwise negative. */
-  long denseBytes(long count) {
-    return dense && (count | size) >>> 31 == 0 ? count * size : -1;
-  }
-
-  long stamp() {
-    return stamp;
+  TypeMap unaligned() {
+    return unaligned == null ? map : unaligned;
   }
 }

@@ -1,19 +1,20 @@
 package dev.huddlempi;
 
-import dev.huddlempi.collectives.AlgorithmSelector;
 import dev.huddlempi.collectives.message.Neighborhood;
-import dev.huddlempi.collectives.schedule.Kind;
-import dev.huddlempi.transport.memory.Regions;
+import dev.huddlempi.runtime.communicator.CommunicatorSplit;
+import dev.huddlempi.runtime.communicator.CommunicatorState;
+import dev.huddlempi.runtime.communicator.InternalCollectives;
+import dev.huddlempi.runtime.error.ErrorKind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** A communicator whose ranks form a directed graph, of which each knows its own edges. */
 public final class DistGraphComm extends TopologyComm {
-  private static final int EDGE_INTS = 3;
+  private static final int WORDS_PER_EDGE = 3;
 
   private final List<Neighbor> sources;
   private final List<Neighbor> destinations;
@@ -29,12 +30,8 @@ public final class DistGraphComm extends TopologyComm {
   public record Edge(int source, int destination, int weight) {}
 
   private DistGraphComm(
-      Session session,
-      long context,
-      Group group,
-      List<Neighbor> sources,
-      List<Neighbor> destinations) {
-    super(session, context, group);
+      CommunicatorState state, List<Neighbor> sources, List<Neighbor> destinations) {
+    super(state);
     this.sources = sources;
     this.destinations = destinations;
   }
@@ -42,46 +39,34 @@ public final class DistGraphComm extends TopologyComm {
   static DistGraphComm adjacent(Comm parent, List<Neighbor> sources, List<Neighbor> destinations) {
     Stream.concat(sources.stream(), destinations.stream())
         .forEach(neighbor -> check(parent, neighbor.rank, neighbor.weight));
-    return parent
-        .split(
-            OptionalInt.of(0),
-            0,
-            (session, context, group) ->
-                new DistGraphComm(
-                    session, context, group, List.copyOf(sources), List.copyOf(destinations)))
-        .orElseThrow();
+    return parent.inherit(
+        new DistGraphComm(
+            CommunicatorSplit.merge(parent.state, 0),
+            List.copyOf(sources),
+            List.copyOf(destinations)));
   }
 
   /** Sends each edge to both its ends. */
   static DistGraphComm scattered(Comm parent, List<Edge> edges) {
-    List<IntStream.Builder> letters =
-        Stream.generate(IntStream::builder).limit(parent.size()).toList();
+    List<LongStream.Builder> byRank =
+        Stream.generate(LongStream::builder).limit(parent.size()).toList();
     for (Edge edge : edges) {
       check(parent, edge.source, edge.weight);
       check(parent, edge.destination, edge.weight);
       IntStream.of(edge.source, edge.destination)
           .distinct()
-          .forEach(end -> letters.get(end).add(edge.source).add(edge.destination).add(edge.weight));
+          .forEach(end -> byRank.get(end).add(edge.source).add(edge.destination).add(edge.weight));
     }
-    int[][] out = letters.stream().map(letter -> letter.build().toArray()).toArray(int[][]::new);
-    int[][] in = new int[parent.size()][];
-    parent.launch(
-        AlgorithmSelector.exchange(
-            Kind.ALLTOALLV,
-            peer -> Regions.of(out[peer]),
-            (peer, bytes) -> {
-              in[peer] = new int[(int) (bytes / Integer.BYTES)];
-              return Regions.of(in[peer]);
-            }));
+    long[][] out = byRank.stream().map(words -> words.build().toArray()).toArray(long[][]::new);
     List<Neighbor> sources = new ArrayList<>();
     List<Neighbor> destinations = new ArrayList<>();
-    for (int[] letter : in) {
-      for (int at = 0; at < letter.length; at += EDGE_INTS) {
-        if (letter[at + 1] == parent.rank()) {
-          sources.add(new Neighbor(letter[at], letter[at + 2]));
+    for (long[] words : InternalCollectives.alltoall(parent.state, out)) {
+      for (int at = 0; at < words.length; at += WORDS_PER_EDGE) {
+        if (words[at + 1] == parent.rank()) {
+          sources.add(new Neighbor((int) words[at], (int) words[at + 2]));
         }
-        if (letter[at] == parent.rank()) {
-          destinations.add(new Neighbor(letter[at + 1], letter[at + 2]));
+        if (words[at] == parent.rank()) {
+          destinations.add(new Neighbor((int) words[at + 1], (int) words[at + 2]));
         }
       }
     }
@@ -89,10 +74,8 @@ public final class DistGraphComm extends TopologyComm {
   }
 
   private static void check(Comm parent, int rank, int weight) {
-    if (rank < 0 || rank >= parent.size()) {
-      throw parent.error(ErrorClass.RANK, Checks.outOfRange("neighbour", rank, parent.size()));
-    }
-    Checks.notNegative(ErrorClass.ARG, "a weight", weight);
+    parent.state.checkInRange(ErrorKind.RANK, "neighbour", rank, parent.size());
+    ErrorKind.ARG.checkNotNegative("a weight", weight);
   }
 
   /** The ranks that this one receives from. */
@@ -107,14 +90,12 @@ public final class DistGraphComm extends TopologyComm {
 
   @Override
   public DistGraphComm dup() {
-    return duplicate(
-        context -> new DistGraphComm(session(), context, group(), sources, destinations));
+    return duplicate(copy -> new DistGraphComm(copy, sources, destinations));
   }
 
   @Override
   public Pending<DistGraphComm> idup() {
-    return startDuplicate(
-        context -> new DistGraphComm(session(), context, group(), sources, destinations));
+    return startDuplicate(copy -> new DistGraphComm(copy, sources, destinations));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.huddlempi;
 
+import dev.huddlempi.runtime.error.JobFailure;
+
 /** Sees each error of a communicator first. If it returns, the call throws the error. */
 @FunctionalInterface
 public interface ErrorHandler {
@@ -15,7 +17,7 @@ public interface ErrorHandler {
       new ErrorHandler() {
         @Override
         public void handle(Communicator communicator, MpiException error) {
-          Session.fail(error.errorClass().code(), String.valueOf(error.getMessage()));
+          JobFailure.abort(error.errorClass().code(), String.valueOf(error.getMessage()));
         }
       };
 

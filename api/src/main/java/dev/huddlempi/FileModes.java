@@ -1,6 +1,7 @@
 package dev.huddlempi;
 
 import dev.huddlempi.MpiFile.Mode;
+import dev.huddlempi.runtime.error.ErrorKind;
 import java.nio.file.StandardOpenOption;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -36,16 +37,14 @@ final class FileModes {
     }
   }
 
-  private MpiException invalid(String rule) {
-    return new MpiException(
-        ErrorClass.AMODE, "was given the modes " + modes + ", but " + rule + ".");
+  private RuntimeException invalid(String rule) {
+    return ErrorKind.AMODE.error("was given the modes " + modes + ", but " + rule + ".");
   }
 
-  /** Only one rank creates the file; the others open what it has made. */
-  Set<StandardOpenOption> options(boolean creator) {
+  Set<StandardOpenOption> options() {
     Set<StandardOpenOption> options =
         EnumSet.of(has(Mode.READ_ONLY) ? StandardOpenOption.READ : StandardOpenOption.WRITE);
-    if (creator && has(Mode.CREATE)) {
+    if (has(Mode.CREATE)) {
       options.add(has(Mode.EXCLUSIVE) ? StandardOpenOption.CREATE_NEW : StandardOpenOption.CREATE);
     }
     return options;
@@ -53,18 +52,16 @@ final class FileModes {
 
   void requireAccess(boolean writes) {
     if (writes && has(Mode.READ_ONLY)) {
-      throw new MpiException(
-          ErrorClass.READ_ONLY, "cannot change a file that was opened read-only.");
+      throw ErrorKind.READ_ONLY.error("cannot change a file that was opened read-only.");
     }
     if (!writes && has(Mode.WRITE_ONLY)) {
-      throw new MpiException(ErrorClass.ACCESS, "cannot read a file that was opened write-only.");
+      throw ErrorKind.ACCESS.error("cannot read a file that was opened write-only.");
     }
   }
 
   void requireRandomAccess() {
     if (has(Mode.SEQUENTIAL)) {
-      throw new MpiException(
-          ErrorClass.UNSUPPORTED_OPERATION,
+      throw ErrorKind.UNSUPPORTED_OPERATION.error(
           "does not go with a file that was opened as sequential. Use the shared or ordered calls.");
     }
   }

@@ -1,8 +1,10 @@
 package dev.huddlempi;
 
-import static dev.huddlempi.FileAccess.Positioning.EXPLICIT;
-import static dev.huddlempi.FileAccess.Positioning.INDIVIDUAL;
-import static dev.huddlempi.FileAccess.Positioning.SHARED;
+import static dev.huddlempi.runtime.io.FileEngine.Positioning.EXPLICIT;
+import static dev.huddlempi.runtime.io.FileEngine.Positioning.INDIVIDUAL;
+import static dev.huddlempi.runtime.io.FileEngine.Positioning.SHARED;
+
+import dev.huddlempi.runtime.io.FileEngine.Positioning;
 
 /**
  * A file's reads and writes, declared once for their two forms: an {@link MpiFile} runs them to the
@@ -17,48 +19,48 @@ import static dev.huddlempi.FileAccess.Positioning.SHARED;
 public abstract class FileTransfers<R> {
   FileTransfers() {}
 
-  abstract R alone(FileAccess access);
+  abstract R independent(boolean writes, Positioning positioning, long offset, Buf buf);
 
-  abstract R together(FileAccess access);
+  abstract R collective(boolean writes, Positioning positioning, long offset, Buf buf);
 
   public final R read(Buf buf) {
-    return alone(FileAccess.read(INDIVIDUAL, 0, buf));
+    return independent(false, INDIVIDUAL, 0, buf);
   }
 
   public final R write(Buf buf) {
-    return alone(FileAccess.write(INDIVIDUAL, 0, buf));
+    return independent(true, INDIVIDUAL, 0, buf);
   }
 
   public final R readAt(long offset, Buf buf) {
-    return alone(FileAccess.read(EXPLICIT, offset, buf));
+    return independent(false, EXPLICIT, offset, buf);
   }
 
   public final R writeAt(long offset, Buf buf) {
-    return alone(FileAccess.write(EXPLICIT, offset, buf));
+    return independent(true, EXPLICIT, offset, buf);
   }
 
   public final R readAll(Buf buf) {
-    return together(FileAccess.read(INDIVIDUAL, 0, buf));
+    return collective(false, INDIVIDUAL, 0, buf);
   }
 
   public final R writeAll(Buf buf) {
-    return together(FileAccess.write(INDIVIDUAL, 0, buf));
+    return collective(true, INDIVIDUAL, 0, buf);
   }
 
   public final R readAtAll(long offset, Buf buf) {
-    return together(FileAccess.read(EXPLICIT, offset, buf));
+    return collective(false, EXPLICIT, offset, buf);
   }
 
   public final R writeAtAll(long offset, Buf buf) {
-    return together(FileAccess.write(EXPLICIT, offset, buf));
+    return collective(true, EXPLICIT, offset, buf);
   }
 
   /** Reads at the pointer that all ranks share. They must have the same view. */
   public final R readShared(Buf buf) {
-    return alone(FileAccess.read(SHARED, 0, buf));
+    return independent(false, SHARED, 0, buf);
   }
 
   public final R writeShared(Buf buf) {
-    return alone(FileAccess.write(SHARED, 0, buf));
+    return independent(true, SHARED, 0, buf);
   }
 }

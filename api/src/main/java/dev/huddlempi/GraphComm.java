@@ -1,13 +1,15 @@
 package dev.huddlempi;
 
 import dev.huddlempi.collectives.message.Neighborhood;
+import dev.huddlempi.runtime.communicator.CommunicatorState;
+import dev.huddlempi.runtime.error.ErrorKind;
 
 /** A communicator whose ranks form a graph that each of them knows whole. */
 public final class GraphComm extends TopologyComm {
   private final int[][] graph;
 
-  GraphComm(Session session, long context, Group group, int[][] graph) {
-    super(session, context, group);
+  GraphComm(CommunicatorState state, int[][] graph) {
+    super(state);
     this.graph = graph;
   }
 
@@ -16,27 +18,25 @@ public final class GraphComm extends TopologyComm {
     for (int node = 0; node < graph.length; node++) {
       graph[node] = neighbors[node].clone();
       for (int neighbor : graph[node]) {
-        Checks.inRange(ErrorClass.TOPOLOGY, "neighbour", neighbor, graph.length);
+        ErrorKind.TOPOLOGY.checkInRange("neighbour", neighbor, graph.length);
       }
     }
     return graph;
   }
 
   public int[] neighborsOf(int rank) {
-    if (rank < 0 || rank >= size()) {
-      throw error(ErrorClass.RANK, Checks.outOfRange("rank", rank, size()));
-    }
+    state.checkInRange(ErrorKind.RANK, "rank", rank, size());
     return graph[rank].clone();
   }
 
   @Override
   public GraphComm dup() {
-    return duplicate(context -> new GraphComm(session(), context, group(), graph));
+    return duplicate(copy -> new GraphComm(copy, graph));
   }
 
   @Override
   public Pending<GraphComm> idup() {
-    return startDuplicate(context -> new GraphComm(session(), context, group(), graph));
+    return startDuplicate(copy -> new GraphComm(copy, graph));
   }
 
   @Override

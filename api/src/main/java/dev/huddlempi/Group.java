@@ -1,5 +1,8 @@
 package dev.huddlempi;
 
+import dev.huddlempi.runtime.bootstrap.RankRuntime;
+import dev.huddlempi.runtime.communicator.ProcessState;
+import dev.huddlempi.runtime.error.ErrorKind;
 import java.util.Arrays;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
@@ -26,7 +29,8 @@ public final class Group {
 
   /** This process's rank, if it is a member. */
   public OptionalInt rank() {
-    return found(indexOf(Session.ownProcessId()));
+    RankRuntime runtime = RankRuntime.current();
+    return runtime == null ? OptionalInt.empty() : found(indexOf(runtime.process.processId));
   }
 
   /** The rank in another group of the process that has a rank in this one. PROC_NULL stays. */
@@ -72,7 +76,7 @@ public final class Group {
     for (int i = 0; i < ranks.length; i++) {
       chosen[i] = member(ranks[i]);
       if (seen[ranks[i]]) {
-        throw new MpiException(ErrorClass.RANK, "was given rank " + ranks[i] + " twice.");
+        throw ErrorKind.RANK.error("was given rank " + ranks[i] + " twice.");
       }
       seen[ranks[i]] = true;
     }
@@ -93,8 +97,7 @@ public final class Group {
 
   private IntStream ranksOf(Range range) {
     if (range.stride == 0 || ((long) range.last - range.first) * range.stride < 0) {
-      throw new MpiException(
-          ErrorClass.ARG,
+      throw ErrorKind.ARG.error(
           "cannot get from rank "
               + range.first
               + " to "
@@ -104,8 +107,8 @@ public final class Group {
               + ".");
     }
     long steps = ((long) range.last - range.first) / range.stride;
-    Checks.inRange(ErrorClass.RANK, "rank", range.first, size());
-    Checks.inRange(ErrorClass.RANK, "rank", range.first + steps * range.stride, size());
+    ErrorKind.RANK.checkInRange("rank", range.first, size());
+    ErrorKind.RANK.checkInRange("rank", range.first + steps * range.stride, size());
     return IntStream.rangeClosed(0, (int) steps).map(step -> range.first + step * range.stride);
   }
 
@@ -125,20 +128,15 @@ public final class Group {
   }
 
   int member(int rank) {
-    Checks.inRange(ErrorClass.RANK, "rank", rank, members.length);
+    ErrorKind.RANK.checkInRange("rank", rank, members.length);
     return members[rank];
   }
 
   int indexOf(int processId) {
-    for (int rank = 0; rank < members.length; rank++) {
-      if (members[rank] == processId) {
-        return rank;
-      }
-    }
-    return ABSENT;
+    return ProcessState.rankIn(members, processId);
   }
 
-  /** Not a copy. */
+  /** The members' process ids. The caller must not change them. */
   int[] members() {
     return members;
   }

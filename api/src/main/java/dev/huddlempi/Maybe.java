@@ -1,5 +1,6 @@
 package dev.huddlempi;
 
+import dev.huddlempi.runtime.error.ErrorKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +18,8 @@ public class Maybe<T extends @Nullable Object> {
 
   public final T get() {
     if (content.isEmpty()) {
-      throw new MpiException(
-          ErrorClass.ARG, "asks for a value, but this rank got none. Check isPresent() first.");
+      throw ErrorKind.ARG.error(
+          "asks for a value, but this rank got none. Check isPresent() first.");
     }
     return content.get(0);
   }

@@ -1,5 +1,8 @@
 package dev.huddlempi;
 
+import dev.huddlempi.runtime.check.Checking;
+import dev.huddlempi.runtime.check.PendingBuffers;
+import dev.huddlempi.runtime.error.ErrorKind;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.progress.Channel;
 import dev.huddlempi.transport.protocol.UnexpectedMessage;
@@ -11,14 +14,14 @@ public final class Message {
   private final Status status;
 
   /** Null for a probe of {@link Mpi#PROC_NULL}. */
-  private final @Nullable UnexpectedMessage arrival;
+  private final @Nullable UnexpectedMessage claimed;
 
   private boolean received;
 
-  Message(Communicator communicator, @Nullable UnexpectedMessage arrival) {
+  Message(Communicator communicator, @Nullable UnexpectedMessage claimed) {
     this.communicator = communicator;
-    this.arrival = arrival;
-    status = arrival == null ? Status.FROM_NOBODY : arrival.outcome(Status.OF_MESSAGE);
+    this.claimed = claimed;
+    status = claimed == null ? Status.FROM_NOBODY : claimed.outcome(Status.OF_MESSAGE);
   }
 
   public Status status() {
@@ -30,22 +33,22 @@ public final class Message {
   }
 
   public Request irecv(Buf buf) {
-    Region room = communicator.writable(buf);
+    Region room = buf.writable(communicator.state);
     if (received) {
-      throw communicator.error(
-          ErrorClass.REQUEST, "was given a message that has been received already.");
+      throw communicator.state.error(
+          ErrorKind.REQUEST, "was given a message that has been received already.");
     }
     received = true;
-    if (arrival == null) {
+    if (claimed == null) {
       return Request.completed(communicator, status);
     }
-    Channel channel = communicator.channel();
+    Channel channel = communicator.state.channel;
     return new Request(
         communicator,
         Checking.ON
-            ? InFlight.addReceive(
-                room, stage -> channel.startReceive(stage.apply(status.bytes()), arrival))
-            : channel.startReceive(room, arrival),
+            ? PendingBuffers.addReceive(
+                room, stage -> channel.startReceive(stage.apply(status.bytes()), claimed))
+            : channel.startReceive(room, claimed),
         buf);
   }
 }

@@ -1,10 +1,12 @@
 package dev.huddlempi;
 
 import dev.huddlempi.collectives.Team;
-import dev.huddlempi.launcher.jvm.Convention;
 import dev.huddlempi.launcher.rank.RankProcess;
+import dev.huddlempi.runtime.bootstrap.RankRuntime;
+import dev.huddlempi.runtime.communicator.ProcessState;
+import dev.huddlempi.runtime.error.ErrorKind;
+import dev.huddlempi.runtime.error.JobFailure;
 import dev.huddlempi.transport.progress.Channel;
-import dev.huddlempi.transport.progress.WaitAbandonedException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
@@ -33,7 +35,7 @@ public final class Mpi {
   /** Calls {@link #init}, the program, and, unless it throws, {@link #finish}. */
   public static <X extends Exception> void run(Program<X> program) throws X {
     program.run(init());
-    Session.running().finish();
+    RankRuntime.running().finish();
   }
 
   /**
@@ -50,61 +52,48 @@ public final class Mpi {
    * ranks, each of which runs {@code main} from its beginning, and exits with that job's status.
    */
   public static Comm init(ThreadLevel level) {
-    Session.launchUnlessRank(null, Convention.STANDARD);
-    return Session.start(level).world();
+    RankRuntime.launchUnlessRank(null, false);
+    return PredefinedComms.init(level).world;
   }
 
   /** MPI's Finalize: returns once every rank has called it or has ended. */
   public static void finish() {
-    Session session = Session.running();
-    try {
-      if (session.closingCalls().enter()) {
-        session.finish();
-      }
-    } catch (WaitAbandonedException deadlocked) {
-      // An exception from a finally block would replace the program's own.
-    } finally {
-      session.closingCalls().leave();
-    }
+    RankRuntime.running().finishUnlessDeadlocked();
   }
 
   /** Whether this rank is between {@link #init} and {@link #finish}. */
   public static boolean isRunning() {
-    return Session.isRunning();
+    RankRuntime runtime = RankRuntime.current();
+    return runtime != null && runtime.process.running;
   }
 
   public static Comm world() {
-    return Session.running().world();
+    return PredefinedComms.get().world;
   }
 
   /** The communicator of this rank alone. */
   public static Comm self() {
-    return Session.running().self();
+    return PredefinedComms.get().self;
   }
 
   /** The group that spawned this job; empty if none did, or once it is closed or disconnected. */
   public static Optional<Intercomm> parent() {
-    return Session.running().parent();
+    return Optional.ofNullable(PredefinedComms.get().parent)
+        .filter(group -> !group.state.isFreed());
   }
 
   public static ThreadLevel threadLevel() {
-    return Session.running().level();
+    return ThreadLevel.values()[process().threadLevel];
   }
 
   /** Whether this is the thread that called {@link #init}. */
   public static boolean isMainThread() {
-    return Session.running().mainThread() == Thread.currentThread();
+    return process().mainThread == Thread.currentThread();
   }
 
   /** Ends every rank, and gives the job the code as its exit status. It does not return. */
   public static void abort(int code) {
-    Session.fail(
-        code,
-        Session.rankPrefix()
-            + CallSite.of(new Throwable().getStackTrace())
-            + " ends the job with code "
-            + code
-            + ".");
+    JobFailure.abort(code, JobFailure.describe("ends the job with code " + code + "."));
   }
 
   /** Seconds since some moment in the past, which is the same for all ranks on a host. */
@@ -137,8 +126,8 @@ public final class Mpi {
    * in shared memory, it is an ordinary direct buffer.
    */
   public static ByteBuffer allocate(int bytes) {
-    Checks.notNegative(ErrorClass.SIZE, "a size", bytes);
-    ByteBuffer shared = isRunning() ? Session.running().heap().allocate(bytes, false) : null;
+    ErrorKind.SIZE.checkNotNegative("a size", bytes);
+    ByteBuffer shared = isRunning() ? process().heap().allocate(bytes, false) : null;
     return shared != null
         ? shared
         : ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder());
@@ -146,11 +135,15 @@ public final class Mpi {
 
   /** Lets buffered sends hold this many bytes at a time. Huddle provides the memory. */
   public static void attachBuffer(long bytes) {
-    Session.running().bufferedSends().attach(bytes);
+    process().bufferedSends.attach(bytes);
   }
 
   /** Waits until all buffered messages have left, and returns the size that was attached. */
   public static long detachBuffer() {
-    return Session.running().bufferedSends().detach();
+    return process().bufferedSends.detach();
+  }
+
+  private static ProcessState process() {
+    return RankRuntime.running().process;
   }
 }

@@ -1,18 +1,23 @@
 package dev.huddlempi;
 
-import static dev.huddlempi.FileAccess.Positioning.EXPLICIT;
-import static dev.huddlempi.FileAccess.Positioning.INDIVIDUAL;
-import static dev.huddlempi.FileAccess.Positioning.SHARED;
+import static dev.huddlempi.runtime.io.FileEngine.Positioning.EXPLICIT;
+import static dev.huddlempi.runtime.io.FileEngine.Positioning.INDIVIDUAL;
+import static dev.huddlempi.runtime.io.FileEngine.Positioning.SHARED;
 
-import dev.huddlempi.transport.protocol.Tracing;
+import dev.huddlempi.runtime.communicator.Agreement;
+import dev.huddlempi.runtime.communicator.CommunicatorState;
+import dev.huddlempi.runtime.datatype.TypeMap;
+import dev.huddlempi.runtime.datatype.TypeStamp;
+import dev.huddlempi.runtime.datatype.TypedRegion;
+import dev.huddlempi.runtime.error.ErrorKind;
+import dev.huddlempi.runtime.io.FileEngine;
+import dev.huddlempi.runtime.io.FileEngine.Positioning;
+import dev.huddlempi.runtime.io.FileView;
+import dev.huddlempi.runtime.io.LocalFile;
+import dev.huddlempi.transport.memory.Region;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.LongConsumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,8 +60,8 @@ public final class MpiFile extends FileTransfers<Status> implements AutoCloseabl
     /** Big-endian, and without padding for alignment. */
     EXTERNAL32;
 
-    Datatype inFile(Datatype type) {
-      return this == NATIVE ? type : type.unaligned();
+    TypeMap inFile(Datatype type) {
+      return this == NATIVE ? type.map : type.unaligned();
     }
   }
 
@@ -77,146 +82,130 @@ public final class MpiFile extends FileTransfers<Status> implements AutoCloseabl
 
     public Status end() {
       if (split != this) {
-        throw new MpiException(
-            ErrorClass.REQUEST, "ends a split collective that has ended already.");
+        throw ErrorKind.REQUEST.error("ends a split collective that has ended already.");
       }
       split = null;
+      engine.splitOpen = false;
       return status;
     }
   }
 
+  final FileEngine engine;
   private final Comm comm;
-  private final Path path;
   private final FileModes modes;
-  private final Storage storage;
-  private final Accord accord;
-  private final FileTraffic traffic;
+  private final Agreement agreement;
+  private volatile View view;
   private @Nullable Split split;
 
-  private MpiFile(Comm comm, Path path, FileModes modes, Storage storage) {
+  private MpiFile(Comm comm, Path path, FileModes modes) {
     this.comm = comm;
-    this.path = path;
     this.modes = modes;
-    this.storage = storage;
-    accord = new Accord(comm);
-    traffic = new FileTraffic(comm, storage, modes);
+    agreement = new Agreement(comm.state);
+    agreement.run(modes::validate);
+    agreement.requireSame("modes", modes.asSet());
+    view = new View(0, Datatype.BYTE, Datatype.BYTE, Representation.NATIVE);
+    engine = FileEngine.open(comm.state, path, modes.options(), check(view));
     if (modes.has(Mode.APPEND)) {
-      accord.runAtRankZero(() -> traffic.sharedPointer.set(storage.size()));
-      accord.run(() -> traffic.ownPointer.set(traffic.sharedPointer.advance(0)));
+      agreement.runAtRankZero(() -> engine.sharedPointer.set(engine.file.size()));
+      agreement.run(() -> engine.ownPointer.set(engine.sharedPointer.advance(0)));
     }
   }
 
   /** Collective. All ranks name the same file, with the same modes. The first view is of bytes. */
   public static MpiFile open(Comm comm, Path path, Mode... modes) {
-    Comm own = comm.split(0, 0);
-    own.describeAs(Communicator.Role.FILE, "the file \"" + path + "\"");
+    Comm own = comm.hiddenCopy(CommunicatorState.Role.FILE, "the file \"" + path + "\"");
     own.setErrorHandler(ErrorHandler.THROW);
-    FileModes given = new FileModes(modes);
-    Accord accord = new Accord(own);
-    List<Storage> opened = new ArrayList<>();
     try {
-      accord.run(given::validate);
-      accord.requireSame("modes", given.asSet());
-      accord.runAtRankZero(() -> opened.add(new Storage(path, given.options(true))));
-      accord.run(
-          () -> {
-            if (opened.isEmpty()) {
-              opened.add(new Storage(path, given.options(false)));
-            }
-          });
-      if (!isSameFile(
-          own,
-          opened.get(0).identity().hashCode(),
-          String.valueOf(path.getFileName()).hashCode())) {
-        throw new MpiException(
-            ErrorClass.NOT_SAME,
-            "was given \""
-                + path
-                + "\", and another rank another file. Open a file of one rank's own on a communicator of that rank alone.");
-      }
-      return new MpiFile(own, path, given, opened.get(0));
+      return new MpiFile(own, path, new FileModes(modes));
     } catch (MpiException failure) {
       own.close();
-      opened.forEach(Storage::close);
       throw failure;
     }
   }
 
   /** Not collective. */
   public static void delete(Path path) {
-    Storage.delete(path);
+    LocalFile.delete(path);
   }
 
   /** The reads and writes that return a request. None waits for a call of another rank. */
   public FileTransfers<Request> nonblocking() {
     return new FileTransfers<>() {
       @Override
-      Request alone(FileAccess access) {
-        return Request.completed(comm, MpiFile.this.alone(access));
+      Request independent(boolean writes, Positioning positioning, long offset, Buf buf) {
+        return Request.completed(comm, MpiFile.this.independent(writes, positioning, offset, buf));
       }
 
       @Override
-      Request together(FileAccess access) {
-        return alone(access);
+      Request collective(boolean writes, Positioning positioning, long offset, Buf buf) {
+        return independent(writes, positioning, offset, buf);
       }
     };
   }
 
   @Override
-  Status alone(FileAccess access) {
-    checkOpen();
-    return traced(traffic.alone(access));
+  Status independent(boolean writes, Positioning positioning, long offset, Buf buf) {
+    engine.checkOpen();
+    return statusOf(engine.independent(check(writes, positioning, offset, buf)));
   }
 
   @Override
-  Status together(FileAccess access) {
-    enter((access.writes() ? "write" : "read") + (access.positioning() == SHARED ? "Ordered" : ""));
-    return traced(traffic.together(access));
+  Status collective(boolean writes, Positioning positioning, long offset, Buf buf) {
+    engine.enter((writes ? "write" : "read") + (positioning == SHARED ? "Ordered" : ""));
+    return statusOf(engine.collective(() -> check(writes, positioning, offset, buf)));
   }
 
-  private static Status traced(Status status) {
-    if (Tracing.ON) {
-      Tracing.tracer().accessedFile(status.bytes());
+  private FileEngine.Access check(boolean writes, Positioning positioning, long offset, Buf buf) {
+    modes.requireAccess(writes);
+    if (positioning != SHARED) {
+      modes.requireRandomAccess();
     }
-    return status;
+    Region memory = writes ? buf.region() : buf.writable();
+    return new FileEngine.Access(
+        writes, positioning, offset, new TypedRegion(memory, buf.type().map, buf.count()));
+  }
+
+  private static Status statusOf(long bytes) {
+    return Status.OF_MESSAGE.of(Mpi.ANY_SOURCE, Mpi.ANY_TAG, bytes, TypeStamp.MIXED);
   }
 
   /** Collective: reads at the shared pointer, one rank after another in rank order. */
   public Status readOrdered(Buf buf) {
-    return together(FileAccess.read(SHARED, 0, buf));
+    return collective(false, SHARED, 0, buf);
   }
 
   public Status writeOrdered(Buf buf) {
-    return together(FileAccess.write(SHARED, 0, buf));
+    return collective(true, SHARED, 0, buf);
   }
 
   public Split readAllBegin(Buf buf) {
-    return begin(FileAccess.read(INDIVIDUAL, 0, buf));
+    return begin(false, INDIVIDUAL, 0, buf);
   }
 
   public Split writeAllBegin(Buf buf) {
-    return begin(FileAccess.write(INDIVIDUAL, 0, buf));
+    return begin(true, INDIVIDUAL, 0, buf);
   }
 
   public Split readAtAllBegin(long offset, Buf buf) {
-    return begin(FileAccess.read(EXPLICIT, offset, buf));
+    return begin(false, EXPLICIT, offset, buf);
   }
 
   public Split writeAtAllBegin(long offset, Buf buf) {
-    return begin(FileAccess.write(EXPLICIT, offset, buf));
+    return begin(true, EXPLICIT, offset, buf);
   }
 
   public Split readOrderedBegin(Buf buf) {
-    return begin(FileAccess.read(SHARED, 0, buf));
+    return begin(false, SHARED, 0, buf);
   }
 
   public Split writeOrderedBegin(Buf buf) {
-    return begin(FileAccess.write(SHARED, 0, buf));
+    return begin(true, SHARED, 0, buf);
   }
 
-  private Split begin(FileAccess access) {
-    Split begun = new Split(together(access));
+  private Split begin(boolean writes, Positioning positioning, long offset, Buf buf) {
+    Split begun = new Split(collective(writes, positioning, offset, buf));
     split = begun;
+    engine.splitOpen = true;
     return begun;
   }
 
@@ -231,18 +220,24 @@ public final class MpiFile extends FileTransfers<Status> implements AutoCloseabl
    */
   public void setView(
       long displacement, Datatype etype, Datatype filetype, Representation representation) {
-    enter("setView");
-    accord.requireSame("representation", representation);
-    accord.requireSame("extent of the etype", representation.inFile(etype).extent());
-    Tiling tiling =
-        accord.get(
-            () ->
-                new Tiling(
-                    new View(resolve(displacement), etype, filetype, representation),
-                    !modes.has(Mode.READ_ONLY)));
-    traffic.tiling = tiling;
-    traffic.ownPointer.set(0);
-    accord.runAtRankZero(() -> traffic.sharedPointer.set(0));
+    engine.enter("setView");
+    agreement.requireSame("representation", representation);
+    agreement.requireSame("extent of the etype", representation.inFile(etype).extent);
+    View wanted =
+        agreement.get(() -> new View(resolve(displacement), etype, filetype, representation));
+    engine.view = agreement.get(() -> check(wanted));
+    view = wanted;
+    engine.ownPointer.set(0);
+    agreement.runAtRankZero(() -> engine.sharedPointer.set(0));
+  }
+
+  private FileView check(View wanted) {
+    return new FileView(
+        wanted.displacement,
+        wanted.etype.map,
+        wanted.representation.inFile(wanted.filetype),
+        wanted.representation == Representation.EXTERNAL32,
+        !modes.has(Mode.READ_ONLY));
   }
 
   private long resolve(long displacement) {
@@ -250,51 +245,52 @@ public final class MpiFile extends FileTransfers<Status> implements AutoCloseabl
       return displacement;
     }
     if (!modes.has(Mode.SEQUENTIAL)) {
-      throw new MpiException(
-          ErrorClass.ARG, "was given DISPLACEMENT_CURRENT, which only a sequential file takes.");
+      throw ErrorKind.ARG.error(
+          "was given DISPLACEMENT_CURRENT, which only a sequential file takes.");
     }
     return byteOffset(sharedPosition());
   }
 
   public View view() {
-    return traffic.tiling.view;
+    return view;
   }
 
   /** A type's extent in this file's representation, in bytes. */
   public long extentOf(Datatype type) {
-    checkOpen();
-    return view().representation().inFile(type).extent();
+    engine.checkOpen();
+    return view().representation().inFile(type).extent;
   }
 
   /** The byte of the file at which an offset of the view lies. */
   public long byteOffset(long offset) {
-    checkOpen();
-    return traffic.tiling.byteOffset(offset);
+    engine.checkOpen();
+    return engine.view.byteOffset(offset);
   }
 
   /** This rank's own pointer. */
   public long position() {
-    checkOpen();
+    engine.checkOpen();
     modes.requireRandomAccess();
-    return traffic.ownPointer.get();
+    return engine.ownPointer.get();
   }
 
   public void seek(long offset, Whence whence) {
-    traffic.ownPointer.set(target(offset, whence, position()));
+    engine.ownPointer.set(target(offset, whence, position()));
   }
 
   public long sharedPosition() {
-    checkOpen();
-    return traffic.sharedPointer.advance(0);
+    engine.checkOpen();
+    return engine.sharedPointer.advance(0);
   }
 
   /** Collective, with the same arguments at all ranks. */
   public void seekShared(long offset, Whence whence) {
-    enter("seekShared");
+    engine.enter("seekShared");
     modes.requireRandomAccess();
-    accord.requireSame("offset", offset);
-    accord.requireSame("origin", whence);
-    accord.runAtRankZero(() -> traffic.sharedPointer.set(target(offset, whence, sharedPosition())));
+    agreement.requireSame("offset", offset);
+    agreement.requireSame("origin", whence);
+    agreement.runAtRankZero(
+        () -> engine.sharedPointer.set(target(offset, whence, sharedPosition())));
   }
 
   private long target(long offset, Whence whence, long current) {
@@ -302,17 +298,16 @@ public final class MpiFile extends FileTransfers<Status> implements AutoCloseabl
         switch (whence) {
           case START -> 0;
           case CURRENT -> current;
-          case END -> traffic.tiling.end(storage.size());
+          case END -> engine.view.end(engine.file.size());
         };
-    if (offset < -origin || offset > Tiling.MAX_OFFSET - origin) {
-      throw new MpiException(
-          ErrorClass.ARG,
+    if (offset < -origin || offset > FileView.MAX_OFFSET - origin) {
+      throw ErrorKind.ARG.error(
           "was given offset "
               + offset
               + "; from there the valid range is "
               + -origin
               + " to "
-              + (Tiling.MAX_OFFSET - origin)
+              + (FileView.MAX_OFFSET - origin)
               + ".");
     }
     return origin + offset;
@@ -320,47 +315,47 @@ public final class MpiFile extends FileTransfers<Status> implements AutoCloseabl
 
   /** In bytes, whatever the view. */
   public long size() {
-    checkOpen();
-    return storage.size();
+    engine.checkOpen();
+    return engine.file.size();
   }
 
   /** Collective: cuts the file short, or extends it. No pointer moves. */
   public void setSize(long bytes) {
-    resize("setSize", bytes, storage::setSize);
+    resize("setSize", bytes, engine.file::setSize);
   }
 
   /** Collective: makes sure of disk space for the first bytes. It never shrinks the file. */
   public void preallocate(long bytes) {
-    resize("preallocate", bytes, storage::preallocate);
+    resize("preallocate", bytes, engine.file::preallocate);
   }
 
   private void resize(String call, long bytes, LongConsumer change) {
-    enter(call);
-    accord.requireSame("size", bytes);
-    Checks.notNegative(ErrorClass.ARG, "a size", bytes);
+    engine.enter(call);
+    agreement.requireSame("size", bytes);
+    ErrorKind.ARG.checkNotNegative("a size", bytes);
     modes.requireAccess(true);
     modes.requireRandomAccess();
-    accord.runAtRankZero(() -> change.accept(bytes));
+    agreement.runAtRankZero(() -> change.accept(bytes));
   }
 
   public boolean isAtomic() {
-    checkOpen();
-    return traffic.atomic;
+    engine.checkOpen();
+    return engine.atomic;
   }
 
   /**
    * Collective. In atomic mode, accesses that overlap happen one after another, each as a whole.
    */
   public void setAtomic(boolean atomic) {
-    enter("setAtomic");
-    accord.requireSame("atomicity", atomic);
-    traffic.atomic = atomic;
+    engine.enter("setAtomic");
+    agreement.requireSame("atomicity", atomic);
+    engine.atomic = atomic;
   }
 
   /** Collective: returns once what the ranks have written is on the disk. */
   public void sync() {
-    enter("sync");
-    accord.run(storage::sync);
+    engine.enter("sync");
+    agreement.run(engine.file::sync);
   }
 
   public Set<Mode> modes() {
@@ -381,71 +376,14 @@ public final class MpiFile extends FileTransfers<Status> implements AutoCloseabl
   }
 
   public boolean isOpen() {
-    return !comm.isFreed();
+    return !comm.state.isFreed();
   }
 
   /** Collective: a {@link #sync}, and the end of the handle. Closing twice does nothing. */
   @Override
   public void close() {
-    if (!isOpen()) {
-      return;
+    if (isOpen()) {
+      engine.close(modes.has(Mode.DELETE_ON_CLOSE));
     }
-    comm.session().closingCalls().run(() -> enter("close"));
-    boolean deletes = modes.has(Mode.DELETE_ON_CLOSE);
-    traffic.sharedPointer.close();
-    try (Comm ignored = comm) {
-      accord.run(() -> release(!deletes));
-      if (deletes) {
-        accord.runAtRankZero(() -> delete(path));
-      }
-    }
-  }
-
-  private void release(boolean syncs) {
-    try {
-      if (syncs) {
-        storage.sync();
-      }
-    } finally {
-      storage.close();
-    }
-  }
-
-  <T> T agree(String call, Supplier<T> arguments) {
-    enter(call);
-    return accord.get(arguments);
-  }
-
-  private void enter(String call) {
-    checkOpen();
-    accord.enter(call);
-    accord.run(
-        () -> {
-          if (split != null) {
-            throw new MpiException(
-                ErrorClass.REQUEST, "comes while a split collective is under way. End that first.");
-          }
-        });
-  }
-
-  /** Collective. Two hosts know one file by different numbers, so between them its name counts. */
-  private static boolean isSameFile(Comm comm, int identity, int name) {
-    int[] all = new int[2 * comm.size()];
-    comm.allgather(Buf.of(new int[] {identity, name}), Buf.of(all));
-    Map<Integer, Integer> firstOnHost = new HashMap<>();
-    for (int rank = 0; rank < comm.size(); rank++) {
-      Integer neighbor = firstOnHost.putIfAbsent(comm.hostOf(rank), rank);
-      if (neighbor == null ? all[2 * rank + 1] != all[1] : all[2 * rank] != all[2 * neighbor]) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private void checkOpen() {
-    if (!isOpen()) {
-      throw new MpiException(ErrorClass.FILE, "was called on \"" + path + "\", which is closed.");
-    }
-    comm.checkOpen();
   }
 }

@@ -4,6 +4,7 @@ import dev.huddlempi.collectives.AlgorithmSelector;
 import dev.huddlempi.collectives.message.Neighborhood;
 import dev.huddlempi.collectives.message.SendBlocks;
 import dev.huddlempi.collectives.schedule.Kind;
+import dev.huddlempi.runtime.check.BlockCheck;
 import dev.huddlempi.transport.memory.Region;
 
 /**
@@ -15,20 +16,20 @@ import dev.huddlempi.transport.memory.Region;
 public final class Neighbors<R> {
   private final TopologyComm comm;
   private final Neighborhood neighborhood;
-  private final Form<R> form;
+  private final CollectiveForm<R> form;
 
-  Neighbors(TopologyComm comm, Form<R> form) {
+  Neighbors(TopologyComm comm, CollectiveForm<R> form) {
     this.comm = comm;
     this.form = form;
     neighborhood = comm.neighborhood();
   }
 
   public Neighbors<Request> nonblocking() {
-    return new Neighbors<>(comm, Form::nonblocking);
+    return new Neighbors<>(comm, CollectiveForm::nonblocking);
   }
 
   public Neighbors<Plan> persistent() {
-    return new Neighbors<>(comm, Form::persistent);
+    return new Neighbors<>(comm, CollectiveForm::persistent);
   }
 
   /** How many blocks this rank receives. */
@@ -56,7 +57,7 @@ public final class Neighbors<R> {
 
   /** Also MPI's neighbor_alltoallw, since blocks may lie anywhere and differ in type. */
   public R alltoallv(Blocks out, Blocks in) {
-    return exchange(Kind.NEIGHBOR_ALLTOALL, out.outgoing(comm, outDegree()), in);
+    return exchange(Kind.NEIGHBOR_ALLTOALL, out.toSend(comm.state, outDegree()), in);
   }
 
   private Blocks equalBlocks(Buf all, int blocks) {
@@ -67,8 +68,9 @@ public final class Neighbors<R> {
   private R exchange(Kind kind, SendBlocks out, Blocks in) {
     return form.launch(
         comm,
-        comm.team(),
-        AlgorithmSelector.neighborExchange(neighborhood, kind, out, in.inbox(comm, inDegree())),
+        comm.state.team,
+        AlgorithmSelector.neighborExchange(
+            neighborhood, kind, out, in.toReceive(comm.state, inDegree())),
         BlockCheck.NONE);
   }
 }

@@ -4,6 +4,12 @@ import dev.huddlempi.collectives.AlgorithmSelector;
 import dev.huddlempi.collectives.Team;
 import dev.huddlempi.collectives.message.SendBlocks;
 import dev.huddlempi.collectives.schedule.Kind;
+import dev.huddlempi.runtime.check.CallSiteFile;
+import dev.huddlempi.runtime.check.Checking;
+import dev.huddlempi.runtime.communicator.EncodedObjects;
+import dev.huddlempi.runtime.communicator.SendMode;
+import dev.huddlempi.runtime.datatype.TypeStamp;
+import dev.huddlempi.runtime.error.ErrorKind;
 import dev.huddlempi.transport.memory.Region;
 import java.util.Arrays;
 import java.util.Collections;
@@ -25,7 +31,7 @@ public final class ObjectComm {
   ObjectComm(Communicator comm, Codec codec) {
     this.comm = comm;
     this.codec = codec;
-    team = comm.team();
+    team = comm.state.team;
   }
 
   public void send(@Nullable Object value, int to, int tag) {
@@ -43,11 +49,17 @@ public final class ObjectComm {
   }
 
   Request start(@Nullable Object value, int to, int tag, SendMode mode) {
-    Parcels parcels = parcels();
-    Buf parcel = parcels.wrap(() -> value);
-    parcels.throwIfFailed();
-    long stamp = Stamp.ofObjects(value instanceof Object[] array ? array.length : 1);
-    return comm.messenger().start(parcel, stamp, to, tag, mode, false);
+    EncodedObjects objects = objects();
+    Buf encoded = Buf.ofBytes(objects.encode(() -> value));
+    objects.throwIfFailed();
+    long stamp = TypeStamp.ofObjects(value instanceof Object[] array ? array.length : 1);
+    return comm.messages.start(
+        encoded,
+        Checking.ON ? TypeStamp.withSite(stamp, CallSiteFile.here()) : stamp,
+        to,
+        tag,
+        mode,
+        false);
   }
 
   public <T extends @Nullable Object> Received<T> recv(int from, int tag) {
@@ -55,21 +67,21 @@ public final class ObjectComm {
   }
 
   public <T extends @Nullable Object> Pending<Received<T>> irecv(int from, int tag) {
-    Parcels parcels = parcels();
-    Request request = comm.messenger().startReceive(bytes -> parcels.room(0, bytes), from, tag);
+    EncodedObjects objects = objects();
+    Request request = comm.messages.startReceive(bytes -> objects.room(0, bytes), from, tag);
     return new Pending<>(
         request,
         status -> {
-          if (status.source() >= 0 && !Stamp.isObjects(status.stamp())) {
-            throw comm.error(
-                ErrorClass.TYPE,
+          if (status.source() >= 0 && !TypeStamp.isObjects(status.stamp())) {
+            throw comm.state.error(
+                ErrorKind.TYPE,
                 "expects an object, but rank "
                     + status.source()
                     + " sent plain data (tag "
                     + status.tag()
                     + ").");
           }
-          return new Received<T>(parcels.<T>open(), status);
+          return new Received<T>(objects.<T>decodeAll(), status);
         });
   }
 
@@ -80,7 +92,7 @@ public final class ObjectComm {
 
   public <T extends @Nullable Object> Pending<Received<T>> isendrecv(
       @Nullable Object value, int to, int sendTag, int from, int recvTag) {
-    comm.messenger().checkSource(from, recvTag);
+    comm.messages.checkSource(from, recvTag);
     // The send owns its bytes, so nothing is gained by waiting for it.
     isend(value, to, sendTag).close();
     return irecv(from, recvTag);
@@ -93,77 +105,75 @@ public final class ObjectComm {
 
   private <T extends @Nullable Object> @Nullable T spread(
       Kind kind, Supplier<@Nullable T> value, int root) {
-    Parcels parcels = parcels();
-    Region parcel = isRoot(root) ? parcels.wrap(value).region() : null;
-    return distribute(kind, parcels, peer -> parcel, root);
+    EncodedObjects objects = objects();
+    Region encoded = isRoot(root) ? objects.encode(value) : null;
+    return distribute(kind, objects, peer -> encoded, root);
   }
 
   /** Returns this rank's value of the root's list, which has one for each rank. */
   public <T extends @Nullable Object> @Nullable T scatter(
       @Nullable List<? extends T> values, int root) {
-    Parcels parcels = parcels();
+    EncodedObjects objects = objects();
     return distribute(
-        Kind.SCATTERV, parcels, isRoot(root) ? wrapEach(parcels, values) : peer -> null, root);
+        Kind.SCATTERV, objects, isRoot(root) ? encodeEach(objects, values) : peer -> null, root);
   }
 
   @SuppressWarnings("TypeParameterUnusedInFormals")
   private <T extends @Nullable Object> @Nullable T distribute(
-      Kind kind, Parcels parcels, SendBlocks out, int root) {
-    comm.launch(AlgorithmSelector.scatter(team, kind, 0, out, parcels, root));
-    List<T> mine = parcels.open();
+      Kind kind, EncodedObjects objects, SendBlocks out, int root) {
+    comm.launch(AlgorithmSelector.scatter(team, kind, 0, out, objects, root));
+    List<T> mine = objects.decodeAll();
     return mine.isEmpty() ? null : mine.get(0);
   }
 
   /** At the root, every rank's value. */
   public <T extends @Nullable Object> List<T> gather(T value, int root) {
-    return collect(value, root).open();
+    return collect(value, root).decodeAll();
   }
 
-  private Parcels collect(@Nullable Object value, int root) {
-    Parcels parcels = parcels();
+  private EncodedObjects collect(@Nullable Object value, int root) {
+    EncodedObjects objects = objects();
     boolean here = isRoot(root);
-    Region own = root >= 0 ? parcels.wrap(() -> value).region() : null;
-    comm.launch(AlgorithmSelector.gather(team, Kind.GATHERV, 0, own, here ? parcels : null, root));
-    return parcels;
+    Region own = root >= 0 ? objects.encode(() -> value) : null;
+    comm.launch(AlgorithmSelector.gather(team, Kind.GATHERV, 0, own, here ? objects : null, root));
+    return objects;
   }
 
   public <T extends @Nullable Object> List<T> allgather(T value) {
-    return share(value).open();
+    return share(value).decodeAll();
   }
 
-  private Parcels share(@Nullable Object value) {
-    Parcels parcels = parcels();
-    Region own = parcels.wrap(() -> value).region();
-    comm.launch(AlgorithmSelector.exchange(Kind.ALLGATHERV, peer -> own, parcels));
-    return parcels;
+  private EncodedObjects share(@Nullable Object value) {
+    EncodedObjects objects = objects();
+    Region own = objects.encode(() -> value);
+    comm.launch(AlgorithmSelector.exchange(Kind.ALLGATHERV, peer -> own, objects));
+    return objects;
   }
 
   /** Sends value i to rank i, and returns what each rank sent to this one. */
   public <T extends @Nullable Object> List<T> alltoall(List<? extends T> values) {
-    Parcels parcels = parcels();
-    comm.launch(AlgorithmSelector.exchange(Kind.ALLTOALLV, wrapEach(parcels, values), parcels));
-    return parcels.open();
+    EncodedObjects objects = objects();
+    comm.launch(AlgorithmSelector.exchange(Kind.ALLTOALLV, encodeEach(objects, values), objects));
+    return objects.decodeAll();
   }
 
-  private SendBlocks wrapEach(Parcels parcels, @Nullable List<?> values) {
+  private SendBlocks encodeEach(EncodedObjects objects, @Nullable List<?> values) {
     Region[] blocks = new Region[team.size()];
     if (values == null || values.size() != blocks.length) {
       Arrays.fill(
           blocks,
-          parcels
-              .wrap(
-                  () -> {
-                    throw comm.error(
-                        ErrorClass.COUNT,
-                        "needs "
-                            + blocks.length
-                            + " values, one for each rank, but was given "
-                            + (values == null ? "null" : values.size())
-                            + ".");
-                  })
-              .region());
+          objects.encode(
+              () -> {
+                throw comm.state.error(
+                    ErrorKind.COUNT,
+                    "needs "
+                        + blocks.length
+                        + " values, one for each rank, but was given "
+                        + (values == null ? "null" : values.size())
+                        + ".");
+              }));
     } else {
-      Arrays.setAll(blocks, peer -> parcels.wrap(() -> values.get(peer)).region());
+      Arrays.setAll(blocks, peer -> objects.encode(() -> values.get(peer)));
     }
     return peer -> blocks[peer];
   }
@@ -177,9 +187,9 @@ public final class ObjectComm {
     if (team.isInter()) {
       return fold(allgather(value), op).get();
     }
-    Parcels gathered = collect(value, 0);
+    EncodedObjects gathered = collect(value, 0);
     try {
-      return this.<T>spread(Kind.ALLREDUCE, () -> fold(gathered.<T>open(), op).get(), 0);
+      return this.<T>spread(Kind.ALLREDUCE, () -> fold(gathered.<T>decodeAll(), op).get(), 0);
     } finally {
       gathered.throwIfFailed();
     }
@@ -197,7 +207,7 @@ public final class ObjectComm {
 
   private <T extends @Nullable Object> Maybe<T> prefix(T value, BinaryOperator<T> op, int ranks) {
     comm.rootless().withinOneGroup();
-    return fold(share(value).<T>open(ranks), op);
+    return fold(share(value).<T>decodeAll(ranks), op);
   }
 
   /** MINLOC, at every rank: the least value, and the lowest rank that has it. */
@@ -231,10 +241,10 @@ public final class ObjectComm {
   }
 
   private boolean isRoot(int root) {
-    return CollectiveArguments.rooted(comm, team, root).isRoot();
+    return CollectiveArguments.rooted(comm.state, team, root).isRoot();
   }
 
-  private Parcels parcels() {
-    return new Parcels(comm, codec);
+  private EncodedObjects objects() {
+    return new EncodedObjects(comm.state, codec::encode, codec::decode);
   }
 }

@@ -4,6 +4,9 @@ import dev.huddlempi.collectives.reduce.Element;
 import dev.huddlempi.collectives.reduce.Operator;
 import dev.huddlempi.collectives.reduce.Predefined;
 import dev.huddlempi.collectives.reduce.Reduction;
+import dev.huddlempi.runtime.datatype.Primitive;
+import dev.huddlempi.runtime.datatype.UserReduction;
+import dev.huddlempi.runtime.error.ErrorKind;
 import java.nio.ByteBuffer;
 import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -107,10 +110,10 @@ public final class Op {
 
   /** MPI's Reduce_local: sets {@code right[i] = left[i] op right[i]}. */
   public void reduceLocal(Buf left, Buf right) {
-    Checks.sameLength("bytes on the left", left.bytes(), "on the right", right.bytes());
+    ErrorKind.checkSameLength("bytes on the left", left.bytes(), "on the right", right.bytes());
     if (left.bytes() > 0
-        && left.type().composition().element != right.type().composition().element) {
-      throw new MpiException(ErrorClass.TYPE, "cannot combine " + left + " with " + right + ".");
+        && left.type().map.signature.element != right.type().map.signature.element) {
+      throw ErrorKind.TYPE.error("cannot combine " + left + " with " + right + ".");
     }
     bind(right).newFold(right.bytes()).combine(left.region(), right.writable(), right.writable());
   }
@@ -122,7 +125,7 @@ public final class Op {
 
   /** Null if this is a program's own operation, or does not apply to the type. */
   @Nullable Reduction predefinedFor(Datatype type) {
-    Element element = type.composition().element;
+    Element element = type.map.signature.element;
     return operator == null || element == null ? null : Predefined.of(operator, element);
   }
 
@@ -134,11 +137,16 @@ public final class Op {
     }
 
     if (function != null && operand == null) {
-      return new UserReduction(function, buf.type());
+      return bind(function, buf.type());
     }
-    if (function != null && operand != null && buf.type().composition().primitive == operand) {
-      return new UserReduction(function, Datatype.BYTE.contiguous(operand.bytes));
+    if (function != null && operand != null && buf.type().map.signature.primitive == operand) {
+      return bind(function, Datatype.BYTE.contiguous(operand.bytes));
     }
-    throw new MpiException(ErrorClass.OP, "cannot apply " + name + " to " + buf.type() + ".");
+    throw ErrorKind.OP.error("cannot apply " + name + " to " + buf.type() + ".");
+  }
+
+  private static Reduction bind(UserFunction function, Datatype type) {
+    return new UserReduction(
+        (left, right, count) -> function.combine(left, right, count, type), type.map);
   }
 }

@@ -1,5 +1,6 @@
 package dev.huddlempi;
 
+import dev.huddlempi.runtime.error.ErrorKind;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +10,7 @@ public final class Pending<T> extends Request {
   private @Nullable T value;
 
   Pending(Request started, Function<Status, T> maker) {
-    super(started.communicator(), null, null);
+    super(started.communicator, null, null);
     this.maker = maker;
     adopt(started);
   }
@@ -23,9 +24,8 @@ public final class Pending<T> extends Request {
   public T get() {
     await();
     if (value == null) {
-      throw communicator()
-          .error(
-              ErrorClass.REQUEST, "asks for the value of a request that has failed or been freed.");
+      throw communicator.state.error(
+          ErrorKind.REQUEST, "asks for the value of a request that has failed or been freed.");
     }
     return value;
   }

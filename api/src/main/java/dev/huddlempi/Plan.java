@@ -1,5 +1,6 @@
 package dev.huddlempi;
 
+import dev.huddlempi.runtime.error.ErrorKind;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -16,16 +17,13 @@ public class Plan extends Request {
 
   /** Starts the operation, on what its buffers hold now. Its communicator may have been freed. */
   public final Plan start() {
-    if (!communicator().session().isOpen()) {
-      throw Session.notRunning();
-    }
+    communicator.state.process.checkRunning();
     if (starter == null) {
-      throw communicator().error(ErrorClass.REQUEST, "was given a request that has been freed.");
+      throw communicator.state.error(ErrorKind.REQUEST, "was given a request that has been freed.");
     }
     if (isActive()) {
-      throw communicator()
-          .error(
-              ErrorClass.REQUEST, "was given a request that is still active. Wait for it first.");
+      throw communicator.state.error(
+          ErrorKind.REQUEST, "was given a request that is still active. Wait for it first.");
     }
     adopt(starter.get());
     return this;

@@ -1,6 +1,10 @@
 package dev.huddlempi;
 
+import dev.huddlempi.runtime.bootstrap.RankRuntime;
+import dev.huddlempi.runtime.dynamic.PortRegistry;
+import dev.huddlempi.runtime.error.ErrorKind;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where {@link Comm#accept} and {@link Comm#connect} meet. Any job of this user on this host can
@@ -8,29 +12,36 @@ import java.util.Optional;
  */
 public record Port(String name) implements AutoCloseable {
   public static Port open() {
-    return registry().openPort();
+    return new Port(registry().openPort());
   }
 
   /** The port that a running job has published for a service. */
   public static Optional<Port> lookup(String service) {
-    return registry().lookup(service);
+    return registry().lookup(service).map(Port::new);
   }
 
   public void publish(String service) {
-    registry().publish(service, this);
+    registry().publish(service, name);
   }
 
   public void unpublish(String service) {
-    registry().unpublish(service, this);
+    registry().unpublish(service, name);
   }
 
   /** For the rank that opened the port. Communicators made through it go on working. */
   @Override
   public void close() {
-    registry().closePort(this);
+    registry().closePort(name);
+  }
+
+  static String nameOf(@Nullable Port port) {
+    if (port == null) {
+      throw ErrorKind.PORT.error("needs a port at the root, but was given null.");
+    }
+    return port.name;
   }
 
   private static PortRegistry registry() {
-    return Session.running().connections().ports();
+    return RankRuntime.running().connections().ports();
   }
 }

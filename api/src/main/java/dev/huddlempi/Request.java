@@ -2,7 +2,11 @@ package dev.huddlempi;
 
 import dev.huddlempi.collectives.schedule.MismatchException;
 import dev.huddlempi.collectives.schedule.Schedule;
-import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.runtime.check.Checking;
+import dev.huddlempi.runtime.check.PendingBuffers;
+import dev.huddlempi.runtime.communicator.CompositeOperation;
+import dev.huddlempi.runtime.error.ErrorKind;
+import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.progress.Endpoint;
 import dev.huddlempi.transport.protocol.Operation;
 import dev.huddlempi.transport.protocol.Receive;
@@ -22,33 +26,40 @@ public class Request implements AutoCloseable {
   /** The request at an index of an array has completed. */
   public record Completion(int index, Status status) {}
 
-  private final Communicator communicator;
+  final Communicator communicator;
   private @Nullable Operation operation;
 
   /** What a receive fills, to tell whether the message fitted. */
   private @Nullable Buf room;
 
   /** The status of an operation that has none of its own. */
-  private Status fallback = Status.EMPTY;
+  private Status fallback;
 
   private @Nullable RuntimeException postponed;
 
   Request(Communicator communicator, @Nullable Operation operation, @Nullable Buf room) {
+    this(communicator, operation, room, Status.EMPTY);
+  }
+
+  Request(
+      Communicator communicator,
+      @Nullable Operation operation,
+      @Nullable Buf room,
+      Status fallback) {
+    this.fallback = fallback;
     this.communicator = communicator;
     this.operation = operation;
     this.room = room;
   }
 
   static Request completed(Communicator communicator, Status status) {
-    Request request = new Request(communicator, Send.SENT, null);
-    request.fallback = status;
-    return request;
+    return new Request(communicator, Send.SENT, null, status);
   }
 
-  /** Has {@code --check} see that the program completes this, and leaves its buffer alone. */
-  final Request watched(Region data, boolean writes) {
+  /** Has {@code --check} see that the program completes this request. */
+  final Request watched() {
     if (Checking.ON && operation != null) {
-      InFlight.add(operation, data, writes);
+      PendingBuffers.add(operation, Regions.EMPTY, true);
     }
     return this;
   }
@@ -91,21 +102,21 @@ public class Request implements AutoCloseable {
     return active == null || (!Tracing.ON && active.isMet()) || poll(active);
   }
 
-  /** Tests a goal for the program, which may be calling this in a loop that never ends. */
-  final boolean poll(WaitCondition goal) {
-    return communicator.session().polls().note(endpoint().testForProgram(goal), goal);
+  /** Tests a condition for the program, which may be calling this in a loop that never ends. */
+  final boolean poll(WaitCondition condition) {
+    return communicator.state.process.polls.test(condition);
   }
 
   /** Asks to withdraw a send or receive. Complete the request to learn whether that was in time. */
   public final void cancel() {
     if (operation instanceof Schedule.Execution) {
-      throw communicator.error(ErrorClass.REQUEST, "cannot cancel a collective.");
+      throw communicator.state.error(ErrorKind.REQUEST, "cannot cancel a collective.");
     }
     if (operation != null) {
       endpoint().cancel(operation);
     }
     if (Checking.ON) {
-      InFlight.release(operation, endpoint());
+      PendingBuffers.release(operation, endpoint());
     }
   }
 
@@ -113,7 +124,7 @@ public class Request implements AutoCloseable {
   @Override
   public void close() {
     if (Checking.ON) {
-      InFlight.release(operation, endpoint());
+      PendingBuffers.release(operation, endpoint());
     }
     operation = null;
   }
@@ -146,48 +157,38 @@ public class Request implements AutoCloseable {
     if (Checking.ON) {
       // The message of a cancelled or freed receive is delivered by progress, which may lag.
       endpoint().test(WaitCondition.NEVER);
-      InFlight.complete(finished);
+      PendingBuffers.complete(finished);
     }
-    communicator.checkCopies();
+    communicator.state.checkCopies();
     if (finished.wasCancelled()) {
       return Status.CANCELLED;
     }
     if (finished instanceof Receive receive) {
       return checked(receive.outcome(Status.OF_MESSAGE));
     }
-    // Finding that a class lacks an interface takes as long as a short send does.
-    return finished instanceof Send ? fallback : statusOfComposite(finished);
-  }
-
-  private Status statusOfComposite(Operation finished) {
-    if (finished instanceof Reporting reporting) {
-      return checked(reporting.status());
+    Status status =
+        finished instanceof CompositeOperation composite
+            ? composite.outcome(Status.OF_MESSAGE)
+            : null;
+    if (status != null) {
+      return checked(status);
     }
     if (finished instanceof Schedule.Execution execution) {
       try {
         execution.rethrow();
       } catch (MismatchException mismatch) {
-        throw communicator.error(mismatch);
+        throw communicator.state.error(mismatch);
       }
     }
     return fallback;
   }
 
   private Status checked(Status status) {
-    return room == null ? status : communicator.messenger().checkFit(status, room);
-  }
-
-  /** An operation that works out its own status. */
-  interface Reporting {
-    Status status();
-  }
-
-  final Communicator communicator() {
-    return communicator;
+    return room == null ? status : communicator.messages.checkFit(status, room);
   }
 
   final Endpoint endpoint() {
-    return communicator.channel().endpoint();
+    return communicator.state.process.endpoint;
   }
 
   final @Nullable Operation operation() {

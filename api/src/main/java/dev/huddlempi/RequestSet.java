@@ -97,8 +97,8 @@ final class RequestSet implements WaitCondition {
 
   List<Request.Completion> completeSome() {
     List<Request.Completion> completions = new ArrayList<>();
-    // A journal has one choice for each look, so a replay needs exactly the looks that were
-    // recorded.
+    // A journal records one choice for each call of nextDone, so a replay needs exactly as many
+    // calls.
     int most = requests.length;
     for (int i = nextDone(0); i != NONE; i = completions.size() < most ? nextDone(i + 1) : NONE) {
       try {
@@ -107,7 +107,7 @@ final class RequestSet implements WaitCondition {
         if (completions.isEmpty()) {
           throw failure;
         }
-        // Thrown now, it would take the others' statuses with it.
+        // The failure waits for the next call, or the statuses of the other requests would be lost.
         requests[i].postpone(failure);
       }
     }

@@ -1,14 +1,17 @@
 package dev.huddlempi;
 
+import dev.huddlempi.runtime.datatype.TypeSignature;
+import dev.huddlempi.runtime.datatype.TypeStamp;
 import dev.huddlempi.transport.protocol.Receive;
 
 /** Where a message came from, and how large it is. */
 public final class Status {
   /** Of a send, a collective, or a request that was not active. */
-  static final Status EMPTY = new Status(Mpi.ANY_SOURCE, Mpi.ANY_TAG, 0, Stamp.MIXED, false);
+  static final Status EMPTY = new Status(Mpi.ANY_SOURCE, Mpi.ANY_TAG, 0, TypeStamp.MIXED, false);
 
-  static final Status CANCELLED = new Status(Mpi.ANY_SOURCE, Mpi.ANY_TAG, 0, Stamp.MIXED, true);
-  static final Status FROM_NOBODY = new Status(Mpi.PROC_NULL, Mpi.ANY_TAG, 0, Stamp.MIXED, false);
+  static final Status CANCELLED = new Status(Mpi.ANY_SOURCE, Mpi.ANY_TAG, 0, TypeStamp.MIXED, true);
+  static final Status FROM_NOBODY =
+      new Status(Mpi.PROC_NULL, Mpi.ANY_TAG, 0, TypeStamp.MIXED, false);
 
   static final Receive.Outcome<Status> OF_MESSAGE = new Maker();
 
@@ -27,8 +30,8 @@ public final class Status {
   }
 
   /**
-   * Programs repeat their messages, and so can share a status: new memory costs more than the
-   * check. Threads need no lock, since a status is immutable.
+   * Reuses the last status if the next is equal, which costs less than allocating one. Threads need
+   * no lock for that, since a status is immutable.
    */
   private static final class Maker implements Receive.Outcome<Status> {
     private Status last = EMPTY;
@@ -66,14 +69,14 @@ public final class Status {
   /** The number of items of a type, or -1 if the message ends within one. */
   public long count(Datatype type) {
     if (type.size() == 0) {
-      return bytes == 0 ? 0 : Composition.PARTIAL;
+      return bytes == 0 ? 0 : TypeSignature.PARTIAL;
     }
-    return bytes % type.size() == 0 ? bytes / type.size() : Composition.PARTIAL;
+    return bytes % type.size() == 0 ? bytes / type.size() : TypeSignature.PARTIAL;
   }
 
   /** The number of basic elements in items of a type, or -1 if the message ends within one. */
   public long elements(Datatype type) {
-    return type.composition().elementsIn(bytes);
+    return type.map.signature.elementsIn(bytes);
   }
 
   @Override

@@ -1,14 +1,15 @@
 package dev.huddlempi;
 
 import dev.huddlempi.collectives.message.Neighborhood;
+import dev.huddlempi.runtime.communicator.CommunicatorState;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator in which each rank has neighbours. */
 public abstract class TopologyComm extends Comm {
   private @Nullable Neighborhood neighborhood;
 
-  TopologyComm(Session session, long context, Group group) {
-    super(session, context, group);
+  TopologyComm(CommunicatorState state) {
+    super(state);
   }
 
   abstract Neighborhood makeNeighborhood();
@@ -22,6 +23,6 @@ public abstract class TopologyComm extends Comm {
 
   /** The collectives between each rank and its neighbours. */
   public final Neighbors<Void> neighbors() {
-    return new Neighbors<>(this, Form::blocking);
+    return new Neighbors<>(this, CollectiveForm::blocking);
   }
 }

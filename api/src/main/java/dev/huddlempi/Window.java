@@ -2,35 +2,42 @@ package dev.huddlempi;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.huddlempi.runtime.communicator.CommunicatorState;
+import dev.huddlempi.runtime.error.ErrorKind;
+import dev.huddlempi.runtime.rma.DirectRoute;
+import dev.huddlempi.runtime.rma.Epochs;
+import dev.huddlempi.runtime.rma.WindowEngine;
+import dev.huddlempi.runtime.rma.WindowMemory;
+import dev.huddlempi.runtime.rma.WindowServer;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.protocol.WaitCondition;
-import dev.huddlempi.transport.spi.SharedHeap;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Memory that the ranks of a communicator open to each other. Making and closing one is collective.
  *
+ * <p>An access, such as {@link #put} or {@link #get}, needs an open epoch on its target. It is
+ * complete, and its buffers are free, once that epoch ends or is flushed. Accumulates are atomic.
+ *
  * <p>Memory from {@link Mpi#allocate} or {@link #allocate} is mapped by every rank, so its owner
- * takes no part in an access. Any other is served by a thread of its owner, also while that
- * computes.
+ * takes no part in an access. A thread of the owner serves accesses to any other memory, also while
+ * the program computes.
  */
-public final class Window extends OneSided implements AutoCloseable {
-  private static final int RECLAIM_RETRIES = 4;
+public final class Window implements AutoCloseable {
+  final WindowEngine engine;
+  private final Comm comm;
+  private final Epochs epochs;
+  private final WindowAccesses accesses;
 
-  /**
-   * Lets the JVM's cleaners unmap and delete what a collection has found; doubles at each retry.
-   */
-  private static final long RECLAIM_NANOS = 20_000_000;
-
+  /** Empty; or this rank's allocated part; or every rank's shared part, and then all as one. */
   private final List<ByteBuffer> mapped;
+
   private final boolean dynamic;
 
   /** An open epoch; closing it completes its accesses. */
@@ -39,10 +46,17 @@ public final class Window extends OneSided implements AutoCloseable {
     void close();
   }
 
-  private Window(Comm comm, Exposure exposure, List<ByteBuffer> mapped, boolean dynamic) {
-    super(comm, exposure);
+  private Window(Comm parent, @Nullable Region memory, long unit, List<ByteBuffer> mapped) {
+    comm = parent.hiddenCopy(CommunicatorState.Role.WINDOW, "a window");
+    Region[] shared =
+        mapped.size() > 1
+            ? mapped.stream().map(part -> Buf.of(part).region()).toArray(Region[]::new)
+            : null;
+    engine = new WindowEngine(comm.state, memory, unit, shared);
+    epochs = engine.epochs;
+    accesses = new WindowAccesses(comm.state, engine);
     this.mapped = mapped;
-    this.dynamic = dynamic;
+    dynamic = memory == null;
   }
 
   /** A window on this rank's own memory, with displacements that count its items. */
@@ -52,24 +66,17 @@ public final class Window extends OneSided implements AutoCloseable {
 
   public static Window create(Comm comm, Buf memory, long displacementUnitBytes) {
     if (displacementUnitBytes < 1) {
-      throw comm.error(
-          ErrorClass.DISP,
+      throw comm.state.error(
+          ErrorKind.DISP,
           "was given a displacement unit of " + displacementUnitBytes + "; it must be 1 or more.");
     }
-    return open(comm, memory.writable(), displacementUnitBytes, List.of());
+    return new Window(comm, memory.writable(), displacementUnitBytes, List.of());
   }
 
   /** A window on new, zeroed {@link #memory} of up to 2 GiB per rank. */
   public static Window allocate(Comm comm, long count, Datatype type) {
-    int bytes = bytesOf(comm, count, type);
-    ByteBuffer shared = comm.session().heap().allocate(bytes, comm.session().hasFastPaths());
-    ByteBuffer memory = shared != null ? shared : Mpi.allocate(bytes);
-    return open(comm, Buf.of(memory).region(), Math.max(1, type.extent()), List.of(memory));
-  }
-
-  private static Window open(Comm comm, Region memory, long unit, List<ByteBuffer> mapped) {
-    Comm own = ownComm(comm);
-    return new Window(own, new Exposure(own, memory, unit, null), mapped, false);
+    ByteBuffer memory = WindowMemory.allocate(comm.state, bytesOf(comm, count, type));
+    return new Window(comm, Buf.of(memory).region(), Math.max(1, type.extent()), List.of(memory));
   }
 
   /**
@@ -77,11 +84,11 @@ public final class Window extends OneSided implements AutoCloseable {
    * #sharedMemory}. They lie one after another, and have up to 2 GiB in all.
    */
   public static Window allocateShared(Comm comm, long count, Datatype type) {
-    comm.checkOpen();
-    long hosts = IntStream.range(0, comm.size()).map(comm::hostOf).distinct().count();
+    comm.state.checkOpen();
+    long hosts = comm.state.countHosts();
     if (hosts > 1) {
-      throw comm.error(
-          ErrorClass.UNSUPPORTED_OPERATION,
+      throw comm.state.error(
+          ErrorKind.UNSUPPORTED_OPERATION,
           "needs ranks on one host, but those of "
               + comm
               + " are on "
@@ -89,74 +96,29 @@ public final class Window extends OneSided implements AutoCloseable {
               + ". Split it by shared memory first.");
     }
     long[] sizes = comm.allgather((long) bytesOf(comm, count, type));
-    Comm own = ownComm(comm);
     ByteBuffer whole =
-        allocateAtRankZero(own, bytesOf(comm, Arrays.stream(sizes).sum(), Datatype.BYTE));
+        WindowMemory.allocateShared(
+            comm.state, bytesOf(comm, Arrays.stream(sizes).sum(), Datatype.BYTE));
     List<ByteBuffer> parts = new ArrayList<>();
     int start = 0;
     for (long size : sizes) {
       parts.add(whole.slice(start, (int) size));
       start += (int) size;
     }
-    Region[] common = parts.stream().map(part -> Buf.of(part).region()).toArray(Region[]::new);
     parts.add(whole);
     return new Window(
-        own,
-        new Exposure(own, common[own.rank()], Math.max(1, type.extent()), common),
-        parts,
-        false);
-  }
-
-  private static ByteBuffer allocateAtRankZero(Comm comm, int bytes) {
-    ByteBuffer memory = tryAllocateAtRankZero(comm, bytes);
-    for (int retry = 0; memory == null && retry < RECLAIM_RETRIES; retry++) {
-      // Memory that was dropped keeps its room until every rank that mapped it has collected it.
-      System.gc();
-      LockSupport.parkNanos(RECLAIM_NANOS << retry);
-      comm.barrier();
-      memory = tryAllocateAtRankZero(comm, bytes);
-    }
-    if (memory == null) {
-      throw comm.error(
-          ErrorClass.NO_MEM,
-          "finds no room for "
-              + bytes
-              + " bytes of shared memory. In a container, enlarge /dev/shm.");
-    }
-    return memory;
-  }
-
-  private static @Nullable ByteBuffer tryAllocateAtRankZero(Comm comm, int bytes) {
-    SharedHeap heap = comm.session().heap();
-    ByteBuffer memory = comm.rank() == 0 ? heap.allocate(Math.max(1, bytes), true) : null;
-    SharedHeap.Place place = memory == null ? null : heap.locate(Buf.of(memory).region());
-    int[] where = place == null ? new int[] {-1, 0} : new int[] {place.slab(), place.offset()};
-    comm.bcast(Buf.of(where), 0);
-    if (where[0] < 0) {
-      return null;
-    }
-    return memory != null
-        ? memory.slice(0, bytes)
-        : Exposure.map(comm, 0, where[0]).slice(where[1], bytes);
+        comm, Buf.of(parts.get(comm.rank())).region(), Math.max(1, type.extent()), parts);
   }
 
   /** A window without memory, to which each rank can {@link #attach} some at any time. */
   public static Window dynamic(Comm comm) {
-    Comm own = ownComm(comm);
-    return new Window(own, new Exposure(own, null, 1, null), List.of(), true);
-  }
-
-  private static Comm ownComm(Comm comm) {
-    // Unlike a dup, a split runs no attribute callback.
-    Comm own = comm.split(0, 0);
-    own.describeAs(Communicator.Role.WINDOW, "a window");
-    return own;
+    return new Window(comm, null, 1, List.of());
   }
 
   private static int bytesOf(Comm comm, long count, Datatype type) {
     long most = Integer.MAX_VALUE / Math.max(1, type.extent());
     if (count < 0 || count > most || type.extent() < 0) {
-      throw comm.error(ErrorClass.SIZE, Checks.outOfRange("a size of", count, most + 1));
+      throw comm.state.report(ErrorKind.SIZE.outOfRange("a size of", count, most + 1));
     }
     return (int) (count * type.extent());
   }
@@ -164,7 +126,7 @@ public final class Window extends OneSided implements AutoCloseable {
   /** This rank's part of an allocated window, in native order. */
   public ByteBuffer memory() {
     if (mapped.isEmpty()) {
-      throw comm.error(ErrorClass.WIN, "needs a window made by allocate or allocateShared.");
+      throw comm.state.error(ErrorKind.WIN, "needs a window made by allocate or allocateShared.");
     }
     return view(mapped.size() == 1 ? 0 : comm.rank());
   }
@@ -172,11 +134,9 @@ public final class Window extends OneSided implements AutoCloseable {
   /** MPI's Win_shared_query: any rank's part of a window made by {@link #allocateShared}. */
   public ByteBuffer sharedMemory(int rank) {
     if (mapped.size() <= 1) {
-      throw comm.error(ErrorClass.WIN, "needs a window made by allocateShared.");
+      throw comm.state.error(ErrorKind.WIN, "needs a window made by allocateShared.");
     }
-    if (rank < 0 || rank >= comm.size()) {
-      throw comm.error(ErrorClass.RANK, Checks.outOfRange("rank", rank, comm.size()));
-    }
+    comm.state.checkInRange(ErrorKind.RANK, "rank", rank, comm.size());
     return view(rank);
   }
 
@@ -199,16 +159,83 @@ public final class Window extends OneSided implements AutoCloseable {
 
   public void detach(long displacement) {
     if (!dynamicServer().detach(displacement)) {
-      throw comm.error(ErrorClass.BASE, "finds no memory attached at " + displacement + ".");
+      throw comm.state.error(ErrorKind.BASE, "finds no memory attached at " + displacement + ".");
     }
   }
 
   private WindowServer dynamicServer() {
-    comm.checkOpen();
+    comm.state.checkOpen();
     if (!dynamic) {
-      throw comm.error(ErrorClass.WIN, "needs a dynamic window.");
+      throw comm.state.error(ErrorKind.WIN, "needs a dynamic window.");
     }
-    return requireNonNull(exposure.server);
+    return requireNonNull(engine.server);
+  }
+
+  public void put(Buf origin, Target target) {
+    accesses.copyTo(origin, target);
+  }
+
+  public void get(Buf origin, Target target) {
+    accesses.copyFrom(origin, target);
+  }
+
+  /** Combines the origin into the target with a predefined operation, or {@link Op#REPLACE}. */
+  public void accumulate(Buf origin, Target target, Op op) {
+    accesses.combine(origin, target, op);
+  }
+
+  /**
+   * An accumulate that also fetches what was there before. With {@link Op#NO_OP} it only fetches.
+   */
+  public void getAccumulate(Buf origin, Buf result, Target target, Op op) {
+    accesses.fetch(origin, result, target, op);
+  }
+
+  /** A {@link #put} whose request completes when the buffer is free. */
+  public Request rput(Buf origin, Target target) {
+    return new Request(comm, accesses.copyTo(origin, target), null);
+  }
+
+  /** A {@link #get} whose request completes when the buffer is filled. */
+  public Request rget(Buf origin, Target target) {
+    return new Request(comm, accesses.reading(accesses.copyFrom(origin, target), target), null);
+  }
+
+  public Request raccumulate(Buf origin, Target target, Op op) {
+    return new Request(comm, accesses.combine(origin, target, op), null);
+  }
+
+  public Request rgetAccumulate(Buf origin, Buf result, Target target, Op op) {
+    return new Request(
+        comm, accesses.reading(accesses.fetch(origin, result, target, op), target), null);
+  }
+
+  /** Combines a long into the target, waits, and returns the long that was there before. */
+  public long fetchAndOp(long value, Target target, Op op) {
+    DirectRoute direct =
+        op == Op.SUM && target.type == null
+            ? engine.plainRoute(target.rank, target.displacement, Long.BYTES)
+            : null;
+    if (direct != null) {
+      return direct.fetchAndAdd(target.displacement * engine.units[target.rank], value);
+    }
+    long[] word = {value};
+    Buf buf = Buf.of(word);
+    engine.await(accesses.fetch(buf, buf, target, op), target.rank);
+    return word[0];
+  }
+
+  /** Replaces one integer if it equals {@code expected}, and fetches what was there before. */
+  public void compareAndSwap(Buf expected, Buf replacement, Buf result, Target target) {
+    accesses.swap(expected, replacement, result, target);
+  }
+
+  /** The same for a long; waits, and returns the long that was there before. */
+  public long compareAndSwap(long expected, long replacement, Target target) {
+    long[] word = {replacement};
+    Buf buf = Buf.of(word);
+    engine.await(accesses.swap(Buf.of(new long[] {expected}), buf, buf, target), target.rank);
+    return word[0];
   }
 
   /** Collective: completes all accesses so far, and lets every rank access every other. */
@@ -251,10 +278,7 @@ public final class Window extends OneSided implements AutoCloseable {
 
   /** Completes the accesses to a locked rank, here and there. It serves for flush_local, too. */
   public void flush(int rank) {
-    if (epochs.checkLocked(rank)) {
-      epochs.order(rank);
-      exposure.routes[rank].flush();
-    }
+    epochs.flush(rank);
   }
 
   public void flushAll() {
@@ -263,23 +287,28 @@ public final class Window extends OneSided implements AutoCloseable {
 
   /** Orders this rank's own loads and stores of window memory with other ranks' accesses. */
   public void sync() {
-    comm.checkOpen();
-    if (exposure.server != null) {
-      comm.channel().endpoint().test(WaitCondition.NEVER);
+    comm.state.checkOpen();
+    if (engine.server != null) {
+      comm.state.process.endpoint.test(WaitCondition.NEVER);
     }
     VarHandle.fullFence();
   }
 
   /** Lets a group access this rank, until {@link #await} sees that all of them have completed. */
   public Epoch post(Group origins) {
-    epochs.post(origins);
-    return () -> comm.session().closingCalls().run(this::await);
+    epochs.post(ranksOf(origins));
+    return () -> comm.state.process.closingCalls.run(this::await);
   }
 
   /** Waits until a group has posted, and lets this rank access it until {@link #complete}. */
   public Epoch start(Group targets) {
-    epochs.start(targets);
+    epochs.start(ranksOf(targets));
     return this::complete;
+  }
+
+  private int[] ranksOf(Group group) {
+    comm.state.checkOpen();
+    return Arrays.stream(comm.checkSubgroup(group).members()).map(comm.group()::indexOf).toArray();
   }
 
   public void complete() {
@@ -302,14 +331,14 @@ public final class Window extends OneSided implements AutoCloseable {
 
   /** The size of a rank's part, in bytes; 0 in a dynamic window. */
   public long bytes(int rank) {
-    Checks.inRange(ErrorClass.RANK, "rank", rank, comm.size());
-    return dynamic ? 0 : exposure.bytes[rank];
+    ErrorKind.RANK.checkInRange("rank", rank, comm.size());
+    return dynamic ? 0 : engine.bytes[rank];
   }
 
   /** The bytes that a displacement counts at a rank. */
   public long displacementUnit(int rank) {
-    Checks.inRange(ErrorClass.RANK, "rank", rank, comm.size());
-    return exposure.units[rank];
+    ErrorKind.RANK.checkInRange("rank", rank, comm.size());
+    return engine.units[rank];
   }
 
   public String name() {
@@ -340,15 +369,9 @@ public final class Window extends OneSided implements AutoCloseable {
   /** Collective. Allocated memory stays valid for as long as the program refers to it. */
   @Override
   public void close() {
-    if (comm.isFreed()) {
-      return;
+    if (!comm.state.isFreed()) {
+      engine.close(mapped.isEmpty() ? 0 : memory().capacity());
+      comm.close();
     }
-    comm.session().closingCalls().run(this::lastFence);
-    if (exposure.server != null) {
-      exposure.server.stop();
-    }
-    comm.close();
-    DroppedMappings.add(
-        Math.max(exposure.mappedBytes(), mapped.isEmpty() ? 0 : memory().capacity()));
   }
 }

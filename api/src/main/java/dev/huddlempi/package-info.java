@@ -1,4 +1,7 @@
-/** MPI for one machine. A program starts at {@link dev.huddlempi.Mpi#run}. */
+/**
+ * MPI for one machine: what a program imports. Start at {@link dev.huddlempi.Mpi#run}, and find the
+ * calls by chapter in {@link dev.huddlempi.Comm}.
+ */
 @NullMarked
 package dev.huddlempi;
 

@@ -17,18 +17,18 @@ import org.junit.jupiter.api.Test;
 
 class DatatypeTest {
   @Provide
-  Arbitrary<TypeMap> types() {
-    return Arbitraries.randomValue(random -> TypeMap.random(random, random.nextInt(1, 4)));
+  Arbitrary<ModelType> types() {
+    return Arbitraries.randomValue(random -> ModelType.random(random, random.nextInt(1, 4)));
   }
 
-  private static long[] byteOffsets(List<TypeMap.Element> elements) {
+  private static long[] byteOffsets(List<ModelType.Element> elements) {
     return elements.stream()
         .flatMapToLong(at -> LongStream.range(at.offset(), at.offset() + at.bytes()))
         .toArray();
   }
 
   @Property(seed = "1", tries = 3000)
-  void boundsFollowTheTypeMap(@ForAll("types") TypeMap map) {
+  void boundsFollowTheTypeMap(@ForAll("types") ModelType map) {
     long[] offsets = byteOffsets(map.elements());
     long first = LongStream.of(offsets).min().orElse(0);
     Datatype type = map.type();
@@ -41,7 +41,7 @@ class DatatypeTest {
 
   @Property(seed = "2", tries = 2000)
   void packAndUnpackTouchTheListedBytesInOrder(
-      @ForAll("types") TypeMap map, @ForAll @IntRange(max = 3) int count) {
+      @ForAll("types") ModelType map, @ForAll @IntRange(max = 3) int count) {
     long[] offsets = byteOffsets(map.elementsOf(count));
     int origin = (int) -Math.min(0, LongStream.of(offsets).min().orElse(0));
     int end = origin + (int) LongStream.of(offsets).max().orElse(-1) + 1;
@@ -72,17 +72,17 @@ class DatatypeTest {
   }
 
   @Property(seed = "3", tries = 500)
-  void aStatusCountsWholeElementsOnly(@ForAll("types") TypeMap map) {
+  void aStatusCountsWholeElementsOnly(@ForAll("types") ModelType map) {
     long bytes = 0;
     long elements = 0;
-    for (TypeMap.Element element : map.elementsOf(2)) {
+    for (ModelType.Element element : map.elementsOf(2)) {
       if (element.bytes() > 1) {
         assertThat(Status.OF_MESSAGE.of(0, 0, bytes + 1, 0).elements(map.type())).isEqualTo(-1);
       }
       bytes += element.bytes();
       elements++;
       assertThat(Status.OF_MESSAGE.of(0, 0, bytes, 0).elements(map.type())).isEqualTo(elements);
-      assertThat(map.type().composition().bytesOf(elements)).isEqualTo(bytes);
+      assertThat(map.type().map.signature.bytesOf(elements)).isEqualTo(bytes);
     }
   }
 

@@ -2,7 +2,8 @@ package mpi;
 
 import dev.huddlempi.Buf;
 import dev.huddlempi.ErrorClass;
-import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.dialect.Extensions;
+import dev.huddlempi.dialect.RawBuffers;
 import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +48,7 @@ enum BaseType {
 
   /** What a message was sent as. */
   static BaseType of(dev.huddlempi.Status message) {
-    Class<?> sent = DialectAccess.INSTANCE.sentType(message);
+    Class<?> sent = Extensions.sentType(message);
     for (BaseType base : ALL) {
       if (base.element == sent) {
         return base;
@@ -63,7 +64,7 @@ enum BaseType {
 
   /** All of an array of this type. */
   Buf whole(Object array) {
-    return DialectAccess.INSTANCE.view(array, 0, Array.getLength(array), api);
+    return RawBuffers.view(array, 0, Array.getLength(array), api);
   }
 
   MPIException refuse(@Nullable Object buffer) {

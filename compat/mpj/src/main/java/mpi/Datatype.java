@@ -1,7 +1,7 @@
 package mpi;
 
 import dev.huddlempi.Buf;
-import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.dialect.RawBuffers;
 import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 
@@ -167,9 +167,9 @@ public abstract class Datatype {
   final Buf view(@Nullable Object array, long offset, long count, dev.huddlempi.Datatype seenAs) {
     if (!fits(array)) {
       checkEmpty(array, count);
-      return DialectAccess.INSTANCE.view(null, 0, 0, seenAs);
+      return RawBuffers.view(null, 0, 0, seenAs);
     }
-    return DialectAccess.INSTANCE.view(array, bytesTo(offset), count, seenAs);
+    return RawBuffers.view(array, bytesTo(offset), count, seenAs);
   }
 
   private void checkEmpty(@Nullable Object array, long count) {

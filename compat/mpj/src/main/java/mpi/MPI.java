@@ -3,7 +3,7 @@ package mpi;
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.Mpi;
 import dev.huddlempi.MpiException;
-import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.runtime.bootstrap.RankRuntime;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -122,11 +122,11 @@ public class MPI {
       return;
     }
     try {
-      DialectAccess.INSTANCE.launchUnlessRank(argv, true);
+      RankRuntime.launchUnlessRank(argv, true);
       dev.huddlempi.Comm world = Mpi.isRunning() ? Mpi.world() : Mpi.init();
       finalized = false;
-      DialectAccess.INSTANCE.allowNegativeTags();
-      DialectAccess.INSTANCE.allowSpareRoom();
+      RankRuntime.running().process.lowestTag = Mpi.ANY_TAG + 1;
+      RankRuntime.running().process.allowsSpareRoom = true;
       if (COMM_WORLD == null) {
         COMM_WORLD = new Intracomm(world);
         COMM_SELF = new Intracomm(Mpi.self());

@@ -4,7 +4,9 @@ import dev.huddlempi.Buf;
 import dev.huddlempi.Communicator;
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.Mpi;
-import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.dialect.DirectCalls;
+import dev.huddlempi.dialect.Extensions;
+import dev.huddlempi.runtime.communicator.SendMode;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +20,7 @@ final class MessageCalls {
 
   void send(Object buf, int offset, int count, Datatype type, int dest, int tag) {
     if ((dest | tag) >= 0 && type != null && type.fits(buf)) {
-      if (!DialectAccess.INSTANCE.trySend(
-          comm, buf, type.bytesTo(offset), count, type.api, dest, tag)) {
+      if (!DirectCalls.trySend(comm, buf, type.bytesTo(offset), count, type.api, dest, tag)) {
         comm.send(type.view(buf, offset, count), dest, tag);
       }
     } else {
@@ -32,9 +33,8 @@ final class MessageCalls {
     if (type != null
         && type.fits(buf)
         && dest >= 0
-        && DialectAccess.INSTANCE.trySend(
-            comm, buf, type.bytesTo(offset), count, type.api, dest, tag)) {
-      return Request.ofSend(null, tag).endedEarly(comm, DialectAccess.INSTANCE.emptyStatus());
+        && DirectCalls.trySend(comm, buf, type.bytesTo(offset), count, type.api, dest, tag)) {
+      return Request.ofSend(null, tag).endedEarly(comm, Extensions.EMPTY_STATUS);
     }
     return Request.ofSend(
         startAny(new ArrayItems(buf, offset, count, Datatype.given(type)), dest, tag, false), tag);
@@ -46,7 +46,8 @@ final class MessageCalls {
       return nothing();
     }
     if (!data.type().base.isSerialized()) {
-      return DialectAccess.INSTANCE.isendCopy(comm, data.view(), to, tag, synchronous);
+      return Extensions.isendCopy(
+          comm, data.view(), to, tag, synchronous ? SendMode.SYNCHRONOUS : SendMode.STANDARD);
     }
     Object value = ObjectSlots.take(data);
     return synchronous
@@ -69,8 +70,8 @@ final class MessageCalls {
       int to = destination(dest, tag);
       AttachedBuffer.track(
           data.type().base.isSerialized()
-              ? DialectAccess.INSTANCE.ibsendObject(comm, ObjectSlots.take(data), to, tag)
-              : DialectAccess.INSTANCE.ibsendCopy(comm, data.view(), to, tag));
+              ? Extensions.ibsendObject(comm, ObjectSlots.take(data), to, tag)
+              : Extensions.isendCopy(comm, data.view(), to, tag, SendMode.EAGER));
     }
     return nothing();
   }
@@ -84,7 +85,7 @@ final class MessageCalls {
       int from = source(source);
       int apiTag = MpjConstants.tagToApi(tag);
       dev.huddlempi.Status whole =
-          DialectAccess.INSTANCE.tryReceive(
+          DirectCalls.tryReceive(
               comm, buf, type.bytesTo(offset), count, type.api, from, apiTag, true);
       return Status.ofPrimitives(
           whole != null ? whole : comm.recv(type.room(buf, offset, count), from, apiTag),
@@ -99,7 +100,7 @@ final class MessageCalls {
     if (type != null && type.fits(buf) && source >= 0) {
       int items = type.clipped(buf, offset, count);
       dev.huddlempi.Status status =
-          DialectAccess.INSTANCE.tryReceive(
+          DirectCalls.tryReceive(
               comm,
               buf,
               type.bytesTo(offset),

@@ -2,7 +2,7 @@ package mpi;
 
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.MpiException;
-import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.dialect.Extensions;
 import java.util.Arrays;
 import java.util.function.Supplier;
 import mpjbuf.BufferException;
@@ -22,14 +22,14 @@ final class MpjErrors {
 
   /** The problem continues a sentence whose subject is the call. */
   static MPIException of(ErrorClass errorClass, String problem) {
-    return of(DialectAccess.INSTANCE.error(errorClass, problem));
+    return of(new MpiException(errorClass, problem));
   }
 
   /**
    * Notes a harmless breach of the standard, which MPJ Express accepts and {@code --check} names.
    */
   static void breach(String problem) {
-    DialectAccess.INSTANCE.breach(problem);
+    Extensions.breach(problem);
   }
 
   private static MPIException withCause(Exception failure, @Nullable Throwable cause) {

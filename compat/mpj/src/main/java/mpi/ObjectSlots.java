@@ -2,7 +2,7 @@ package mpi;
 
 import dev.huddlempi.Buf;
 import dev.huddlempi.ErrorClass;
-import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.dialect.RawBuffers;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.List;
@@ -160,7 +160,7 @@ final class ObjectSlots {
     int first = TypeBounds.fit(low / Integer.BYTES);
     Arrays.setAll(indexes, i -> first + i);
     int[] picked = new int[type.Size()];
-    DialectAccess.INSTANCE.view(indexes, -low, 1, type.api).pack(Buf.of(picked), 0);
+    RawBuffers.view(indexes, -low, 1, type.api).pack(Buf.of(picked), 0);
     return picked;
   }
 }

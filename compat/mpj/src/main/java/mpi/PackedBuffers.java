@@ -2,7 +2,7 @@ package mpi;
 
 import dev.huddlempi.Buf;
 import dev.huddlempi.ErrorClass;
-import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.dialect.RawBuffers;
 import java.lang.reflect.Array;
 import mpjbuf.BufferException;
 import mpjbuf.internal.Sections;
@@ -60,7 +60,7 @@ final class PackedBuffers {
         Buf target = MpjErrors.get(room::room);
         Buf data = room.type().base.whole(read(sections, room));
         // Going through a copy of the room lets the data end within an item.
-        Buf merged = DialectAccess.INSTANCE.snapshot(target);
+        Buf merged = RawBuffers.snapshot(target);
         MpjErrors.run(() -> data.pack(merged, 0));
         target.unpack(merged, 0);
       }

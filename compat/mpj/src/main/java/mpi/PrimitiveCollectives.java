@@ -2,7 +2,8 @@ package mpi;
 
 import dev.huddlempi.Blocks;
 import dev.huddlempi.Buf;
-import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.dialect.Extensions;
+import dev.huddlempi.dialect.RawBuffers;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 record PrimitiveCollectives(dev.huddlempi.Comm comm) implements CollectiveCalls {
   @Override
   public void bcast(ArrayItems items, int root) {
-    DialectAccess.INSTANCE.bcastAtMost(comm, items.view(), root);
+    Extensions.bcastAtMost(comm, items.view(), root);
   }
 
   @Override
@@ -101,7 +102,7 @@ record PrimitiveCollectives(dev.huddlempi.Comm comm) implements CollectiveCalls 
       return view;
     }
     sent.requireSameBase(received);
-    return sent.array() == received.array() ? DialectAccess.INSTANCE.snapshot(view) : view;
+    return sent.array() == received.array() ? RawBuffers.snapshot(view) : view;
   }
 
   private static Blocks views(List<ArrayItems> blocks, @Nullable ArrayItems received) {

@@ -2,7 +2,7 @@ package mpi;
 
 import dev.huddlempi.Communicator;
 import dev.huddlempi.MpiException;
-import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.dialect.Extensions;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -70,7 +70,7 @@ public class Request {
   /** The API's request, while this one is active. */
   final dev.huddlempi.@Nullable Request active() {
     if (early != null) {
-      started = DialectAccess.INSTANCE.completed(Objects.requireNonNull(comm), early);
+      started = Extensions.completed(Objects.requireNonNull(comm), early);
       early = null;
     }
     dev.huddlempi.Request request = started;

@@ -1,7 +1,8 @@
 package mpi;
 
 import dev.huddlempi.ErrorClass;
-import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.dialect.Extensions;
+import dev.huddlempi.runtime.error.JobFailure;
 
 /** Where a message came from, and how much it holds. */
 public class Status extends mpjdev.Status {
@@ -37,14 +38,14 @@ public class Status extends mpjdev.Status {
         message,
         sent,
         sent == BaseType.OBJECT
-            ? DialectAccess.INSTANCE.sentObjects(message)
+            ? Extensions.sentObjects(message)
             : (int) (message.bytes() >> sent.shift));
   }
 
   /** Of a receive of primitives, which fails here if the message had another type. */
   static Status ofPrimitives(dev.huddlempi.Status message, Datatype type, int posted) {
     BaseType base = type.base;
-    if (DialectAccess.INSTANCE.sentType(message) != base.element && message.bytes() > 0) {
+    if (Extensions.sentType(message) != base.element && message.bytes() > 0) {
       throw wrongType(base, message.source(), BaseType.of(message));
     }
     return ofReceive(message, type, posted, (int) (message.bytes() >> base.shift));
@@ -91,11 +92,8 @@ public class Status extends mpjdev.Status {
     }
     if (numEls > 0) {
       System.err.println(
-          DialectAccess.INSTANCE
-              .error(
-                  ErrorClass.TYPE,
-                  "asks for " + other + ", but the message holds " + base + "; the answer is 0.")
-              .getMessage());
+          JobFailure.describe(
+              "asks for " + other + ", but the message holds " + base + "; the answer is 0."));
     }
     return 0;
   }

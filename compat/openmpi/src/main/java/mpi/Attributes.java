@@ -3,7 +3,7 @@ package mpi;
 import dev.huddlempi.Codec;
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.Mpi;
-import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.dialect.Extensions;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -76,7 +76,7 @@ final class Attributes {
             MPI.IO,
             MPI.ANY_SOURCE,
             MPI.WTIME_IS_GLOBAL,
-            DialectAccess.INSTANCE.isOnOneHost(Mpi.world()),
+            Extensions.isOnOneHost(Mpi.world()),
             MPI.APPNUM,
             Mpi.appNumber(),
             MPI.LASTUSEDCODE,

@@ -5,7 +5,8 @@ import dev.huddlempi.Buf;
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.Mpi;
 import dev.huddlempi.MpiException;
-import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.dialect.RawBuffers;
+import dev.huddlempi.transport.unsafe.Addresses;
 import java.nio.Buffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +45,7 @@ enum Buffers {
         || type.api.extent() <= 0) {
       throw refusal;
     }
-    long bytes = (long) nio.capacity() * DialectAccess.INSTANCE.elementBytes(nio);
+    long bytes = (long) nio.capacity() * Addresses.elementBytes(nio);
     Buf fitting = DIRECT.view(nio, bytes, MPI.BYTE).as(type.api);
     Errors.breach(
         "was given a count of "
@@ -94,17 +95,17 @@ enum Buffers {
    * Open MPI copies an array before it sends from it, so programs get away with that.
    */
   static Buf apart(@Nullable Object out, Buf sent, @Nullable Object in, @Nullable Buf room) {
-    return room != null && shareMemory(out, in) ? DialectAccess.INSTANCE.apart(sent, room) : sent;
+    return room != null && shareMemory(out, in) ? RawBuffers.apart(sent, room) : sent;
   }
 
   static Buf apart(@Nullable Object out, Buf sent, @Nullable Object in, Buf[] rooms) {
-    return shareMemory(out, in) ? DialectAccess.INSTANCE.apart(sent, rooms) : sent;
+    return shareMemory(out, in) ? RawBuffers.apart(sent, rooms) : sent;
   }
 
   static Blocks apart(@Nullable Object out, Buf[] sent, @Nullable Object in, Buf... rooms) {
     if (shareMemory(out, in)) {
       for (int i = 0; i < sent.length; i++) {
-        sent[i] = DialectAccess.INSTANCE.apart(sent[i], rooms);
+        sent[i] = RawBuffers.apart(sent[i], rooms);
       }
     }
     return Blocks.of(sent);
@@ -128,7 +129,7 @@ enum Buffers {
       checkUnusual(buffer, count, type);
     }
     try {
-      return DialectAccess.INSTANCE.view(buffer, originBytes, count, type.api);
+      return RawBuffers.view(buffer, originBytes, count, type.api);
     } catch (MpiException error) {
       throw asThrown(error, buffer);
     }

@@ -8,7 +8,8 @@ import dev.huddlempi.Mpi;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.Pending;
 import dev.huddlempi.Plan;
-import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.dialect.DirectCalls;
+import dev.huddlempi.dialect.Extensions;
 import java.nio.Buffer;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -222,8 +223,7 @@ public class Comm implements Freeable, Cloneable {
   public final void send(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
     try {
-      if (!DialectAccess.INSTANCE.trySend(
-          api(), buf, 0, count, Datatype.ifCommitted(type), dest, tag)) {
+      if (!DirectCalls.trySend(api(), buf, 0, count, Datatype.ifCommitted(type), dest, tag)) {
         api().send(Buffers.ANY.message(buf, count, type, dest), dest, tag);
       }
     } catch (MpiException error) {
@@ -262,7 +262,7 @@ public class Comm implements Freeable, Cloneable {
       throws MPIException {
     try {
       dev.huddlempi.Status whole =
-          DialectAccess.INSTANCE.tryReceive(
+          DirectCalls.tryReceive(
               api(), buf, 0, count, Datatype.ifCommitted(type), source, pattern(tag), true);
       return new Status(
           whole != null
@@ -286,16 +286,9 @@ public class Comm implements Freeable, Cloneable {
       int recvtag)
       throws MPIException {
     try {
-      DialectAccess access = DialectAccess.INSTANCE;
-      if (access.isPlainReceive(
-              api(),
-              recvbuf,
-              0,
-              recvcount,
-              Datatype.ifCommitted(recvtype),
-              source,
-              pattern(recvtag))
-          && access.trySend(
+      if (DirectCalls.isPlainReceive(
+              api(), recvbuf, recvcount, Datatype.ifCommitted(recvtype), source, pattern(recvtag))
+          && DirectCalls.trySend(
               api(), sendbuf, 0, sendcount, Datatype.ifCommitted(sendtype), dest, sendtag)) {
         return recv(recvbuf, recvcount, recvtype, source, recvtag);
       }
@@ -328,11 +321,10 @@ public class Comm implements Freeable, Cloneable {
   public final Request iSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
     try {
-      DialectAccess access = DialectAccess.INSTANCE;
       return buf != null
               && buf.isDirect()
-              && access.trySend(api(), buf, 0, count, Datatype.ifCommitted(type), dest, tag)
-          ? new Request(this, access.emptyStatus())
+              && DirectCalls.trySend(api(), buf, 0, count, Datatype.ifCommitted(type), dest, tag)
+          ? new Request(this, Extensions.EMPTY_STATUS)
           : new Request(
               this, api().isend(Buffers.DIRECT.message(buf, count, type, dest), dest, tag));
     } catch (MpiException error) {
@@ -375,7 +367,7 @@ public class Comm implements Freeable, Cloneable {
     try {
       dev.huddlempi.Status whole =
           buf != null && buf.isDirect()
-              ? DialectAccess.INSTANCE.tryReceive(
+              ? DirectCalls.tryReceive(
                   api(), buf, 0, count, Datatype.ifCommitted(type), source, pattern(tag), false)
               : null;
       return whole != null

@@ -2,7 +2,7 @@ package mpi;
 
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.MpiException;
-import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.runtime.error.JobFailure;
 
 /** What becomes of an error: it ends the job, or the call throws it. */
 public final class Errhandler {
@@ -23,7 +23,7 @@ public final class Errhandler {
       return new MPIException(String.valueOf(error.getMessage()));
     }
     if (fatal) {
-      DialectAccess.INSTANCE.fail(
+      JobFailure.abort(
           error.errorClass().code(), error.getMessage() + " (MPI_ERR_" + error.errorClass() + ")");
     }
     return new MPIException(thrownAs.code(), "MPI_ERR_" + thrownAs + ": " + error.getMessage());
@@ -34,7 +34,7 @@ public final class Errhandler {
     if (fatal) {
       MpiException error =
           Errors.of(ErrorClass.OTHER, "ends the job with error code " + code + ".");
-      DialectAccess.INSTANCE.fail(code, String.valueOf(error.getMessage()));
+      JobFailure.abort(code, String.valueOf(error.getMessage()));
     }
   }
 }

@@ -2,7 +2,7 @@ package mpi;
 
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.MpiException;
-import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.dialect.Extensions;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +12,7 @@ final class Errors {
 
   /** The problem continues a sentence whose subject is the program's call. */
   static MpiException of(ErrorClass errorClass, String problem) {
-    return DialectAccess.INSTANCE.error(errorClass, problem);
+    return new MpiException(errorClass, problem);
   }
 
   /** A message in the same form, for the exceptions that are Java's own. */
@@ -22,7 +22,7 @@ final class Errors {
 
   /** Notes a harmless breach of the standard, which Open MPI accepts and {@code --check} names. */
   static void breach(String problem) {
-    DialectAccess.INSTANCE.breach(problem);
+    Extensions.breach(problem);
   }
 
   static MpiException nullHandle(ErrorClass errorClass, String what) {

@@ -4,7 +4,7 @@ import dev.huddlempi.Buf;
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.MpiFile;
-import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.dialect.Extensions;
 import java.nio.Buffer;
 import java.nio.file.Path;
 import java.util.List;
@@ -40,7 +40,7 @@ public final class File {
   private static MpiFile open(Comm comm, String filename, int amode, Info info) {
     var ranks = comm.api(dev.huddlempi.Comm.class, ErrorClass.COMM, "an intracommunicator");
     Opening given =
-        DialectAccess.INSTANCE.agree(
+        Extensions.agree(
             ranks,
             () ->
                 new Opening(
@@ -323,7 +323,7 @@ public final class File {
 
   /** Arguments that one rank's call refuses fail the collective at all, so that none hangs. */
   private <T> T agree(String call, Supplier<T> arguments) throws MPIException {
-    return errors.call(() -> DialectAccess.INSTANCE.agree(api(), call, arguments));
+    return errors.call(() -> Extensions.agree(api(), call, arguments));
   }
 
   private Status alone(

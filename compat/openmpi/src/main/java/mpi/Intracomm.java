@@ -1,10 +1,12 @@
 package mpi;
 
+import dev.huddlempi.Command;
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.Port;
-import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.dialect.Extensions;
 import java.nio.Buffer;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -313,10 +315,16 @@ public class Intracomm extends Comm {
       Intercomm children =
           make(
               new Intercomm(errhandler()),
-              () ->
-                  Optional.of(
-                      DialectAccess.INSTANCE.spawn(
-                          intra(), root, () -> Spawning.commands(commands, argv, maxprocs, info))));
+              () -> {
+                List<Command> atRoot =
+                    Extensions.agree(
+                        intra(),
+                        () ->
+                            intra().rank() == root
+                                ? Spawning.commands(commands, argv, maxprocs, info)
+                                : List.of());
+                return Optional.of(intra().spawn(root, atRoot.toArray(Command[]::new)));
+              });
       Spawning.fill(errcodes, children.getRemoteSize(), MPI.SUCCESS);
       return children;
     } catch (MPIException failure) {

@@ -4,9 +4,10 @@ import dev.huddlempi.ErrorClass;
 import dev.huddlempi.Mpi;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.ThreadLevel;
-import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.runtime.bootstrap.RankRuntime;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Where this rank stands between Init and Finalize, each of which comes once in this dialect. */
@@ -22,20 +23,20 @@ final class Lifecycle {
 
   static synchronized void start(String @Nullable [] args, ThreadLevel level) throws MPIException {
     try {
-      DialectAccess.INSTANCE.launchUnlessRank(args, false);
+      RankRuntime.launchUnlessRank(args, false);
     } catch (MpiException noJob) {
       // Under the fatal handler this would end a JVM that runs other things too.
       throw new MPIException(String.valueOf(noJob.getMessage()));
     }
-    if (initialized && !DialectAccess.INSTANCE.isUnderTest()) {
+    if (initialized && !Objects.requireNonNull(RankRuntime.current()).isUnderTest()) {
       throw new MPIException(
           Errors.describe("comes after an earlier Init. Call it once, at the start."));
     }
     try {
       MPI.COMM_WORLD.bind(Mpi.init(level));
       MPI.COMM_SELF.bind(Mpi.self());
-      DialectAccess.INSTANCE.allowSpareRoom();
-      DialectAccess.INSTANCE.allowShortBufferedSends(EAGER_BYTES);
+      RankRuntime.running().process.allowsSpareRoom = true;
+      RankRuntime.running().process.bufferedSends.exemptBelow(EAGER_BYTES);
     } catch (MpiException error) {
       throw Errors.raise(error);
     }

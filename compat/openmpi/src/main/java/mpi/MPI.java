@@ -3,7 +3,7 @@ package mpi;
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.Mpi;
 import dev.huddlempi.ThreadLevel;
-import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.runtime.bootstrap.RankRuntime;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
@@ -298,7 +298,7 @@ public final class MPI {
       Errors.run(() -> Mpi.attachBuffer(buffer.length));
     } else {
       Errors.breach("finds a buffer attached already. Detach it first.");
-      Errors.run(() -> DialectAccess.INSTANCE.replaceBuffer(buffer.length));
+      Errors.run(() -> RankRuntime.running().process.bufferedSends.replace(buffer.length));
     }
     attached = buffer;
   }

@@ -2,7 +2,7 @@ package mpi;
 
 import dev.huddlempi.MpiException;
 import dev.huddlempi.Plan;
-import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.dialect.Extensions;
 
 /** A persistent request, which can be started again and again until it is freed. */
 public final class Prequest extends Request {
@@ -18,7 +18,7 @@ public final class Prequest extends Request {
       Plan plan = (Plan) live();
       if (sends && plan.isActive()) {
         Errors.breach("was given a send that is still active. Wait for it first.");
-        DialectAccess.INSTANCE.abandon(plan);
+        Extensions.abandon(plan);
       }
       plan.start();
     } catch (MpiException error) {

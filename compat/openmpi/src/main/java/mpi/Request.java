@@ -2,7 +2,7 @@ package mpi;
 
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.MpiException;
-import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.dialect.Extensions;
 import org.jspecify.annotations.Nullable;
 
 /** An operation that has started. Unless it is persistent, it becomes null on completion. */
@@ -191,7 +191,7 @@ public class Request implements Freeable {
     if (started == null) {
       dev.huddlempi.Status status = early;
       early = null;
-      return status != null ? status : DialectAccess.INSTANCE.emptyStatus();
+      return status != null ? status : Extensions.EMPTY_STATUS;
     }
     try {
       return started.await();
@@ -221,7 +221,7 @@ public class Request implements Freeable {
   private dev.huddlempi.@Nullable Request started() {
     if (early != null) {
       // The request's own communicator may have been freed, and a finished request needs none.
-      api = DialectAccess.INSTANCE.completed(MPI.COMM_WORLD.api(), early);
+      api = Extensions.completed(MPI.COMM_WORLD.api(), early);
       early = null;
     }
     return api;

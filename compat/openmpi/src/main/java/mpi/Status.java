@@ -2,7 +2,7 @@ package mpi;
 
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.Mpi;
-import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.dialect.Extensions;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,7 @@ public final class Status {
   }
 
   static Status empty(int index) {
-    return new Status(DialectAccess.INSTANCE.emptyStatus(), index);
+    return new Status(Extensions.EMPTY_STATUS, index);
   }
 
   static @Nullable Status orNull(Optional<dev.huddlempi.Status> status) {
@@ -61,7 +61,7 @@ public final class Status {
               ErrorClass.COUNT,
               "was given a count of " + count.getCount() + "; it must be 0 or more."));
     }
-    api = DialectAccess.INSTANCE.withElements(api, datatype.api, count.getCount());
+    api = Extensions.withElements(api, datatype.api, count.getCount());
   }
 
   public boolean isCancelled() throws MPIException {

@@ -1,6 +1,6 @@
 package mpi;
 
-import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.dialect.RawBuffers;
 import java.nio.ByteBuffer;
 
 /**
@@ -36,9 +36,7 @@ public abstract class UserFunction {
   }
 
   private static void copy(Object from, Object to, long bytes) {
-    DialectAccess access = DialectAccess.INSTANCE;
-    access
-        .view(from, 0, bytes, dev.huddlempi.Datatype.BYTE)
-        .pack(access.view(to, 0, bytes, dev.huddlempi.Datatype.BYTE), 0);
+    RawBuffers.view(from, 0, bytes, dev.huddlempi.Datatype.BYTE)
+        .pack(RawBuffers.view(to, 0, bytes, dev.huddlempi.Datatype.BYTE), 0);
   }
 }

@@ -6,7 +6,10 @@ import dev.huddlempi.Mpi;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.Target;
 import dev.huddlempi.Window;
-import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.dialect.DirectCalls;
+import dev.huddlempi.dialect.Extensions;
+import dev.huddlempi.dialect.RawBuffers;
+import dev.huddlempi.transport.unsafe.Addresses;
 import java.nio.Buffer;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -69,7 +72,7 @@ public final class Win implements Freeable {
     predefined =
         Map.of(
             MPI.WIN_BASE,
-            memory == null ? 0L : DialectAccess.INSTANCE.address(memory),
+            memory == null ? 0L : RawBuffers.address(memory),
             MPI.WIN_SIZE,
             MPI.intOrUndefined(part.statedBytes),
             MPI.WIN_DISP_UNIT,
@@ -87,7 +90,7 @@ public final class Win implements Freeable {
   }
 
   private static long bytes(@Nullable Buffer base, int elements) {
-    return base == null ? elements : (long) elements * DialectAccess.INSTANCE.elementBytes(base);
+    return base == null ? elements : (long) elements * Addresses.elementBytes(base);
   }
 
   /** Ranks that are never a target often state the common size with a smaller buffer. */
@@ -252,8 +255,7 @@ public final class Win implements Freeable {
     try {
       if (op == MPI.SUM
           && dataType == MPI.LONG
-          && DialectAccess.INSTANCE.tryFetchAndAdd(
-              api(), origin, resultAddr, targetRank, targetDisp)) {
+          && DirectCalls.tryFetchAndAdd(api(), origin, resultAddr, targetRank, targetDisp)) {
         return;
       }
       api()
@@ -365,7 +367,7 @@ public final class Win implements Freeable {
 
   private boolean tryCopy(
       boolean put, Buffer origin, int count, Datatype type, int rank, int displacement) {
-    return DialectAccess.INSTANCE.tryCopy(
+    return DirectCalls.tryCopy(
         api(), put, origin, count, Datatype.ifCommitted(type), rank, displacement);
   }
 
@@ -539,7 +541,7 @@ public final class Win implements Freeable {
 
   @Override
   public void free() throws MPIException {
-    if (errors.call(() -> DialectAccess.INSTANCE.releaseLocks(api()))) {
+    if (errors.call(() -> Extensions.releaseLocks(api()))) {
       Errors.breach("comes while this rank holds a lock on the window. Unlock it first.");
     }
     errors.run(() -> api().close());

@@ -2,11 +2,11 @@ package dev.huddlempi.cluster;
 
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
-import dev.huddlempi.transport.spi.BoardEntry;
 import dev.huddlempi.transport.spi.Frame;
 import dev.huddlempi.transport.spi.FrameReader;
 import dev.huddlempi.transport.spi.FrameWriter;
 import dev.huddlempi.transport.spi.Link;
+import dev.huddlempi.transport.spi.StagingBuffer;
 import dev.huddlempi.transport.unsafe.RawCopy;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -136,7 +136,7 @@ final class NativeLink implements Link, FrameWriter, FrameReader {
   }
 
   @Override
-  public @Nullable BoardEntry boardEntry(int index) {
+  public @Nullable StagingBuffer stagingBuffer(int index) {
     return null;
   }
 

@@ -3,8 +3,7 @@ package mpjbuf.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.huddlempi.Codec;
-import dev.huddlempi.ErrorClass;
-import dev.huddlempi.internal.DialectAccess;
+import dev.huddlempi.runtime.error.JobFailure;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -276,6 +275,6 @@ public final class Sections implements RawBuffer {
   }
 
   private static String sentence(String problem) {
-    return String.valueOf(DialectAccess.INSTANCE.error(ErrorClass.BUFFER, problem).getMessage());
+    return JobFailure.describe(problem);
   }
 }

@@ -1,17 +1,26 @@
 package dev.huddlempi.tests;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.huddlempi.tests.harness.Launch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Which module may use which. */
+/** Which module and package may use which. */
 class ArchitectureTest {
   private static final String ALWAYS = "java.. javax.. org.jspecify.annotations ";
 
@@ -37,9 +46,13 @@ class ArchitectureTest {
           shm-transport, dev.huddlempi.transport..,       dev.huddlempi.agrona..
           collectives,   dev.huddlempi.collectives..,     dev.huddlempi.transport.. dev.huddlempi.agrona..
           launcher,      dev.huddlempi.launcher..,        dev.huddlempi.transport.segment
-          api,           dev.huddlempi dev.huddlempi.internal, dev.huddlempi.transport.. \
-            dev.huddlempi.collectives.. dev.huddlempi.launcher.. dev.huddlempi.agrona..
-          junit,         dev.huddlempi.junit..,           dev.huddlempi dev.huddlempi.internal \
+          runtime,       dev.huddlempi.runtime..,         dev.huddlempi.transport.. \
+            dev.huddlempi.collectives.. dev.huddlempi.launcher..
+          api,           dev.huddlempi,                   dev.huddlempi.runtime.. \
+            dev.huddlempi.transport.. dev.huddlempi.collectives.. dev.huddlempi.launcher..
+          compat/common, dev.huddlempi.dialect,           dev.huddlempi dev.huddlempi.runtime.. \
+            dev.huddlempi.transport.. dev.huddlempi.collectives..
+          junit,         dev.huddlempi.junit..,           dev.huddlempi dev.huddlempi.runtime.. \
             dev.huddlempi.launcher.. org.junit.. org.opentest4j org.apiguardian..
           trace,         dev.huddlempi.trace dev.huddlempi.trace.format dev.huddlempi.trace.rank, \
             dev.huddlempi.launcher.. dev.huddlempi.transport.. dev.huddlempi.agrona.. org.objectweb.asm
@@ -55,19 +68,73 @@ class ArchitectureTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"compat/openmpi", "compat/mpj"})
-  void aDialectUsesOnlyTheApi(String directory) {
+  void aDialectMovesNoDataItself(String directory) {
     assertUsesOnly(
         module(directory),
         "mpi.. mpjbuf.. mpjdev.. xdev..",
-        "dev.huddlempi dev.huddlempi.internal");
+        "dev.huddlempi dev.huddlempi.dialect dev.huddlempi.runtime.. dev.huddlempi.transport.unsafe");
+  }
+
+  static Stream<String> modules() {
+    return Stream.of(
+        "shm-transport",
+        "collectives",
+        "launcher",
+        "runtime",
+        "api",
+        "compat/common",
+        "junit",
+        "trace",
+        "cli");
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {"shm-transport", "collectives", "launcher", "api", "junit", "trace", "cli"})
+  @MethodSource("modules")
   void everyPackageIsNullMarked(String directory) {
     assertThat(module(directory))
         .isNotEmpty()
         .allMatch(type -> type.getPackage().isAnnotatedWith(NullMarked.class));
+  }
+
+  /** Between modules Maven forbids cycles. */
+  @ParameterizedTest
+  @MethodSource("modules")
+  @ValueSource(strings = "compat/mpj")
+  void packagesFormNoCycle(String directory) {
+    slices().matching("(**)").should().beFreeOfCycles().check(module(directory));
+  }
+
+  @ParameterizedTest
+  @MethodSource("modules")
+  void onlyOnePackageCallsUnsafe(String directory) {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.huddlempi.transport.unsafe")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(".*\\.(Unsafe|UnsafeApi|BufferUtil)")
+        .check(module(directory));
+  }
+
+  @Test
+  void theApiShowsNoInternalType() {
+    List<JavaClass> shown = new ArrayList<>();
+    for (JavaClass type : module("api")) {
+      if (isPublic(type) && type.getEnclosingClass().map(ArchitectureTest::isPublic).orElse(true)) {
+        shown.addAll(type.getAllRawSuperclasses());
+        shown.addAll(type.getAllRawInterfaces());
+        type.getMembers().stream()
+            .filter(ArchitectureTest::isPublic)
+            .forEach(member -> shown.addAll(member.getAllInvolvedRawTypes()));
+      }
+    }
+    assertThat(shown)
+        .filteredOn(type -> type.getName().startsWith("dev."))
+        .isNotEmpty()
+        .allMatch(type -> isPublic(type) && type.getPackageName().equals("dev.huddlempi"));
+  }
+
+  private static boolean isPublic(HasModifiers element) {
+    return element.getModifiers().contains(JavaModifier.PUBLIC);
   }
 }

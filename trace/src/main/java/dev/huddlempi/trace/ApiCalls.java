@@ -14,9 +14,9 @@ final class ApiCalls {
       words(
           """
           CartComm Cartcomm Collectives Comm Communicator DistGraphComm File FileTransfers GraphComm
-          Graphcomm Intercomm Intracomm MPI Message Mpi MpiFile MpiFile$Split Neighbors ObjectComm OneSided
-          PartitionedReceive PartitionedSend Pending Plan PointToPoint Port Prequest Request
-          ValueCollectives Win Window
+          Graphcomm Intercomm Intracomm MPI Message Mpi MpiFile MpiFile$Split Neighbors ObjectComm
+          PartitionedReceive PartitionedSend Pending Plan Port Prequest Request
+          Win Window
           """);
 
   /** They only look at what the rank knows; {@code run} holds the whole program. */

@@ -34,7 +34,7 @@ public final class Archiver {
   private static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
   private static final String SAMPLE_PROGRAM =
       "class Play { public static void main(String[] args) throws Exception {"
-          + " dev.huddlempi.internal.Rehearsal.main(args); } }";
+          + " dev.huddlempi.cli.bench.SampleJob.main(args); } }";
 
   private final Path scratch;
   private final Map<Path, Process> dumps = new LinkedHashMap<>();
@@ -74,6 +74,8 @@ public final class Archiver {
             "-np",
             "2",
             "-XX:DumpLoadedClassList=" + scratch.resolve("rank-%p.loaded"),
+            "-cp",
+            Dialect.CLI_JAR.toString(),
             Files.writeString(scratch.resolve("Play.java"), SAMPLE_PROGRAM).toString())
         .waitFor();
     List<Path> rankClasses = new ArrayList<>();
@@ -103,7 +105,9 @@ public final class Archiver {
     for (Path list : lists) {
       for (String line : Files.exists(list) ? Files.readAllLines(list) : List.<String>of()) {
         // The ids are dropped because each list numbers its classes differently.
-        classes.add(line.replaceFirst(" id: .*", ""));
+        if (!line.contains("SampleJob")) {
+          classes.add(line.replaceFirst(" id: .*", ""));
+        }
       }
     }
     for (Path jar : path) {

@@ -24,6 +24,7 @@ public enum Dialect {
           "huddle-shm-transport.jar",
           "huddle-collectives.jar",
           "huddle-agrona.jar",
+          "huddle-runtime.jar",
           "huddle-api.jar");
 
   private static Path lib() {
@@ -42,6 +43,7 @@ public enum Dialect {
       path.add(LIB.resolve(jar));
     }
     if (this != HUDDLE) {
+      path.add(LIB.resolve("huddle-dialect.jar"));
       path.add(this == MPJ ? MPJ_JAR : OPENMPI_JAR);
     }
     for (Path entry : own) {

@@ -10,7 +10,7 @@ import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.progress.Channel;
 import dev.huddlempi.transport.protocol.WaitCondition;
 import dev.huddlempi.transport.protocol.WaitDependency;
-import dev.huddlempi.transport.spi.BoardEntry;
+import dev.huddlempi.transport.spi.StagingBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +29,7 @@ public final class StagingArea implements WaitCondition {
 
   private final Channel channel;
   private final FoldCache folds;
-  private final BoardEntry[] buffers;
+  private final StagingBuffer[] buffers;
 
   /** Buffers are reused and their round numbers never reset: these are the numbers at opening. */
   private final long[] firstRounds;
@@ -44,7 +44,7 @@ public final class StagingArea implements WaitCondition {
   private long signature;
   private volatile boolean closed;
 
-  StagingArea(Channel channel, FoldCache folds, BoardEntry[] buffers, long[] firstRounds) {
+  StagingArea(Channel channel, FoldCache folds, StagingBuffer[] buffers, long[] firstRounds) {
     this.channel = channel;
     this.folds = folds;
     this.buffers = buffers;

@@ -12,7 +12,7 @@ import dev.huddlempi.collectives.schedule.Steps;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.progress.Channel;
-import dev.huddlempi.transport.spi.BoardEntry;
+import dev.huddlempi.transport.spi.StagingBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** The staging buffers of this rank. Each rank hands out only its own, so ranks never contend. */
@@ -42,7 +42,7 @@ public final class StagingPool {
     offers[OFFER_LONGS * self] = index;
     if (index != NONE) {
       offers[OFFER_LONGS * self + 1] =
-          requireNonNull(channel.link(self).boardEntry(index)).lastRound();
+          requireNonNull(channel.link(self).stagingBuffer(index)).lastRound();
     }
     BlockingSteps steps = new BlockingSteps(channel, self, folds, sequence, signature);
     StagingArea area = null;
@@ -71,11 +71,11 @@ public final class StagingPool {
   }
 
   private static @Nullable StagingArea assemble(Channel channel, FoldCache folds, long[] offers) {
-    BoardEntry[] buffers = new BoardEntry[channel.size()];
+    StagingBuffer[] buffers = new StagingBuffer[channel.size()];
     long[] firstRounds = new long[buffers.length];
     for (int member = 0; member < buffers.length; member++) {
       int index = (int) offers[OFFER_LONGS * member];
-      BoardEntry buffer = index == NONE ? null : channel.link(member).boardEntry(index);
+      StagingBuffer buffer = index == NONE ? null : channel.link(member).stagingBuffer(index);
       if (buffer == null) {
         return null;
       }

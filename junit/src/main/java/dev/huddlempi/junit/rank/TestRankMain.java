@@ -1,12 +1,12 @@
 package dev.huddlempi.junit.rank;
 
 import dev.huddlempi.Mpi;
-import dev.huddlempi.internal.TestAccess;
 import dev.huddlempi.junit.protocol.ObjectChannel;
 import dev.huddlempi.junit.protocol.RankEvent;
 import dev.huddlempi.junit.protocol.RankFailure;
 import dev.huddlempi.junit.protocol.TestCommand;
 import dev.huddlempi.launcher.rank.RankProcess;
+import dev.huddlempi.runtime.bootstrap.RankRuntime;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,6 +14,7 @@ import java.nio.channels.SocketChannel;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /** The main class of a test's ranks: it executes commands until the connection closes. */
@@ -52,7 +53,7 @@ final class TestRankMain implements BuildJvm {
       if (lifecycle.hasPendingCleanups()) {
         initMpi();
         lifecycle.endAll();
-        TestAccess.INSTANCE.endTest();
+        Objects.requireNonNull(RankRuntime.current()).endTest();
       }
     }
   }
@@ -70,7 +71,9 @@ final class TestRankMain implements BuildJvm {
       initMpi();
       lifecycle.endScope(end.scope());
     }
-    return TestAccess.INSTANCE.endTest() && !System.out.checkError() && !System.err.checkError();
+    return Objects.requireNonNull(RankRuntime.current()).endTest()
+        && !System.out.checkError()
+        && !System.err.checkError();
   }
 
   /** Calls a dialect's Init by reflection: both spell it alike, and this module needs neither. */
@@ -82,7 +85,7 @@ final class TestRankMain implements BuildJvm {
     } else {
       Mpi.init();
     }
-    TestAccess.INSTANCE.beginTest();
+    RankRuntime.running().beginTest();
   }
 
   private void reportFailure(Throwable thrown) {

@@ -33,7 +33,7 @@ public final class CompilerHints {
           "dev.huddlempi.transport.unsafe.RawCopy::copyRuns",
           "dev.huddlempi.transport.unsafe.RawCopy::copyBulk",
           "dev.huddlempi.transport.memory.RepeatLayout::transfer",
-          "dev.huddlempi.External32::*",
+          "dev.huddlempi.runtime.datatype.External32::*",
           "dev.huddlempi.Op::*");
 
   /** The entry points. Window accesses are left out: they are short enough to inline anywhere. */
@@ -41,11 +41,9 @@ public final class CompilerHints {
       List.of(
           "mpi.Comm::*",
           "mpi.Intracomm::*",
-          "dev.huddlempi.PointToPoint::*",
           "dev.huddlempi.Collectives::*",
-          "dev.huddlempi.ValueCollectives::*",
-          "dev.huddlempi.Communicator::all*",
-          "dev.huddlempi.Communicator::barrier");
+          "dev.huddlempi.Comm::*",
+          "dev.huddlempi.Communicator::*");
 
   /** Small helpers that the patterns in {@link #CALLS} also match, and that are no entry points. */
   private static final List<String> HELPERS_OF_CALLS =
@@ -55,7 +53,12 @@ public final class CompilerHints {
           "mpi.Comm::messages",
           "mpi.Comm::pattern",
           "dev.huddlempi.Collectives::root*",
-          "dev.huddlempi.Collectives::launch");
+          "dev.huddlempi.Collectives::launch",
+          "dev.huddlempi.Communicator::launch",
+          "dev.huddlempi.Communicator::rank",
+          "dev.huddlempi.Communicator::size",
+          "dev.huddlempi.Communicator::state",
+          "dev.huddlempi.Communicator::team");
 
   /**
    * Waits are long, and gain nothing from being inlined into their callers. A memory access is one

@@ -133,6 +133,16 @@ public final class Endpoint implements AutoCloseable {
     }
   }
 
+  /** Runs an action between {@link #enter} and {@link #leave}. */
+  public void runLocked(Runnable action) {
+    enter();
+    try {
+      action.run();
+    } finally {
+      leave();
+    }
+  }
+
   /**
    * Makes progress until the condition is met. An interrupt does not end the wait, and stays set.
    */
@@ -227,6 +237,7 @@ public final class Endpoint implements AutoCloseable {
 
   /** Asks to end an operation early. It still has to be waited for. */
   public void cancel(Operation operation) {
+    // Finalize comes this way, and a JVM's first lambda would delay the end of every job.
     enter();
     try {
       operation.cancel();
@@ -237,12 +248,7 @@ public final class Endpoint implements AutoCloseable {
 
   /** Has those of these threads that are blocked throw a {@link WaitAbandonedException}. */
   public void abandonWaits(Set<Thread> threads) {
-    enter();
-    try {
-      blockedThreads.abandon(threads);
-    } finally {
-      leave();
-    }
+    runLocked(() -> blockedThreads.abandon(threads));
   }
 
   /** Has the progress thread run something whenever it wakes, which is several times a second. */

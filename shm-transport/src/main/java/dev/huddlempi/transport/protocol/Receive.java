@@ -169,6 +169,10 @@ public final class Receive extends Operation implements PayloadSink {
     return factory.of(source, tag, messageBytes, stamp);
   }
 
+  public int source() {
+    return source;
+  }
+
   public long messageBytes() {
     return messageBytes;
   }

@@ -28,7 +28,7 @@ public final class SegmentDescriptor {
   public static final int MAX_RANKS = 512;
 
   /** How many communicators of one rank can have a board at a time. */
-  public static final int BOARD_ENTRIES_PER_RANK = 8;
+  public static final int STAGING_BUFFERS_PER_RANK = 8;
 
   /** Two cache lines, because processors fetch lines in pairs. */
   private static final int PADDING = 128;
@@ -54,12 +54,12 @@ public final class SegmentDescriptor {
   private static final int RING_TRAILER_BYTES = 768;
   private static final int ALL_RINGS_BUDGET = 24 * MIB;
   private static final int ALL_CHUNK_POOLS_BUDGET = 16 * MIB;
-  private static final int ALL_BOARDS_BUDGET = 16 * MIB;
+  private static final int ALL_STAGING_BUDGET = 16 * MIB;
 
   private final int ranks;
   private final int ringBytes;
   private final int chunkPoolBytes;
-  private final int boardPayloadBytes;
+  private final int stagingPayloadBytes;
 
   /** Lays out a job of 1 to {@link #MAX_RANKS} ranks. */
   public SegmentDescriptor(int ranks) {
@@ -69,8 +69,8 @@ public final class SegmentDescriptor {
     this.ranks = ranks;
     ringBytes = share(ALL_RINGS_BUDGET, ranks * ranks, 4 * KIB, 128 * KIB) + RING_TRAILER_BYTES;
     chunkPoolBytes = share(ALL_CHUNK_POOLS_BUDGET, ranks, 128 * KIB, MIB);
-    boardPayloadBytes =
-        share(ALL_BOARDS_BUDGET, ranks * BOARD_ENTRIES_PER_RANK * 2, 8 * KIB, 128 * KIB);
+    stagingPayloadBytes =
+        share(ALL_STAGING_BUDGET, ranks * STAGING_BUFFERS_PER_RANK * 2, 8 * KIB, 128 * KIB);
   }
 
   private static int share(int budget, int takers, int least, int most) {
@@ -83,7 +83,7 @@ public final class SegmentDescriptor {
 
   /** The size of the whole segment. */
   public int totalBytes() {
-    return boardEntryOffset(ranks, 0);
+    return stagingBufferOffset(ranks, 0);
   }
 
   public int doorbellOffset(int rank) {
@@ -142,16 +142,17 @@ public final class SegmentDescriptor {
   }
 
   /** What a rank can post to a board in one round. */
-  public int boardPayloadBytes() {
-    return boardPayloadBytes;
+  public int stagingPayloadBytes() {
+    return stagingPayloadBytes;
   }
 
   /** The size of each of a board entry's two halves. */
-  public int boardHalfBytes() {
-    return boardPayloadBytes + PADDING;
+  public int stagingHalfBytes() {
+    return stagingPayloadBytes + PADDING;
   }
 
-  public int boardEntryOffset(int rank, int index) {
-    return chunkOffset(ranks, 0) + (rank * BOARD_ENTRIES_PER_RANK + index) * 2 * boardHalfBytes();
+  public int stagingBufferOffset(int rank, int index) {
+    return chunkOffset(ranks, 0)
+        + (rank * STAGING_BUFFERS_PER_RANK + index) * 2 * stagingHalfBytes();
   }
 }

@@ -2,10 +2,10 @@ package dev.huddlempi.transport.shm;
 
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.SegmentDescriptor;
-import dev.huddlempi.transport.spi.BoardEntry;
 import dev.huddlempi.transport.spi.FrameReader;
 import dev.huddlempi.transport.spi.FrameWriter;
 import dev.huddlempi.transport.spi.Link;
+import dev.huddlempi.transport.spi.StagingBuffer;
 import dev.huddlempi.transport.unsafe.NativeMemory;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
@@ -83,16 +83,16 @@ final class RingLink implements Link {
   }
 
   @Override
-  public @Nullable BoardEntry boardEntry(int index) {
+  public @Nullable StagingBuffer stagingBuffer(int index) {
     if (!rings.liesIn(segment)) {
       return null;
     }
     SegmentDescriptor descriptor = segment.descriptor();
-    return new BoardEntry(
+    return new StagingBuffer(
         segment.memory(),
-        descriptor.boardEntryOffset(peer, index),
-        descriptor.boardHalfBytes(),
-        descriptor.boardPayloadBytes());
+        descriptor.stagingBufferOffset(peer, index),
+        descriptor.stagingHalfBytes(),
+        descriptor.stagingPayloadBytes());
   }
 
   @Override

@@ -38,6 +38,6 @@ public final class SharedMemoryFabric {
         new SlabHeap(segment.directory(), rank, descriptor.totalBytes()),
         new ForeignRingLinks(segment, rank, chunkPool),
         new JobLoad(segment, segment.ranksOutnumberCores()),
-        fastPaths ? SegmentDescriptor.BOARD_ENTRIES_PER_RANK : 0);
+        fastPaths ? SegmentDescriptor.STAGING_BUFFERS_PER_RANK : 0);
   }
 }

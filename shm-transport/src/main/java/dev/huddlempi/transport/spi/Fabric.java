@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param activeSenders null if every link has to be polled
  * @param callerDoorbell for a thread that is blocked in a call
  * @param progressDoorbell for the progress thread
- * @param boardEntries how many board entries this rank may hand out
+ * @param stagingBuffers how many board entries this rank may hand out
  */
 public record Fabric(
     int rank,
@@ -21,4 +21,4 @@ public record Fabric(
     SharedHeap heap,
     ForeignLinks foreignLinks,
     CpuLoad load,
-    int boardEntries) {}
+    int stagingBuffers) {}

@@ -35,7 +35,7 @@ public interface Link {
   boolean isGone();
 
   /** A fast path: one of the peer's board entries, or null if it is of another job. */
-  @Nullable BoardEntry boardEntry(int index);
+  @Nullable StagingBuffer stagingBuffer(int index);
 
   /** A fast path: maps a slab of the peer's {@link SharedHeap}. Any thread may call it. */
   ByteBuffer mapSlab(int slab) throws IOException;

@@ -26,6 +26,7 @@ class CompilerHintsTest {
             "mpi",
             "mpj",
             "huddle-api",
+            "huddle-runtime",
             "huddle-collectives",
             "huddle-shm-transport",
             "huddle-trace",

@@ -1,0 +1,22 @@
+package dev.huddlempi.runtime.check;
+
+import dev.huddlempi.runtime.error.JobFailure;
+
+/** Whether the job runs under {@code --check}. If it does not, the JIT drops every check. */
+public final class Checking {
+  public static final boolean ON = Boolean.getBoolean("huddle.check");
+
+  private Checking() {}
+
+  /** Ends the job. A finding is not an exception, so that no program can catch it. */
+  public static void fail(String finding) {
+    JobFailure.abort(1, "huddle: check failed: " + finding);
+  }
+
+  /**
+   * Ends the job for a mistake in this thread's call, which the report names before the problem.
+   */
+  public static void failHere(String problem) {
+    fail(JobFailure.describe(problem));
+  }
+}

@@ -1,0 +1,10 @@
+package dev.huddlempi.runtime.communicator;
+
+/** When a send completes. A ready send is a standard one. */
+public enum SendMode {
+  STANDARD,
+  /** A standard send that stays buffered under {@code --check}. */
+  EAGER,
+  SYNCHRONOUS,
+  BUFFERED
+}
