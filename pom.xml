@@ -253,7 +253,6 @@
             <skip>${quick}</skip>
             <quiet>true</quiet>
             <doclint>html,reference,syntax</doclint>
-            <excludePackageNames>*.internal</excludePackageNames>
             <legacyMode>true</legacyMode>
             <detectOfflineLinks>false</detectOfflineLinks>
             <additionalJOptions>-J-XX:TieredStopAtLevel=1</additionalJOptions>

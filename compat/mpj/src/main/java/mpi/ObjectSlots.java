@@ -6,7 +6,7 @@ import dev.huddlempi.dialect.RawBuffers;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.List;
-import mpjbuf.internal.Sections;
+import mpjbuf.Sections;
 import org.jspecify.annotations.Nullable;
 
 /** Takes what travels serialized out of a program's buffer, and puts it into one. */

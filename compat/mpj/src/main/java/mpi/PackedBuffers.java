@@ -5,7 +5,7 @@ import dev.huddlempi.ErrorClass;
 import dev.huddlempi.dialect.RawBuffers;
 import java.lang.reflect.Array;
 import mpjbuf.BufferException;
-import mpjbuf.internal.Sections;
+import mpjbuf.Sections;
 import org.jspecify.annotations.Nullable;
 
 /** Pack and Unpack: each call writes or reads one section. */

@@ -1,7 +1,5 @@
 package mpjbuf;
 
-import mpjbuf.internal.Sections;
-
 /**
  * Packed data: a row of typed sections. It is written, turned round by {@link #commit}, read, and
  * reset by {@link #clear}. It grows as needed, whatever its capacity.

@@ -1,7 +1,5 @@
 package mpjbuf;
 
-import mpjbuf.internal.Sections;
-
 public abstract class BufferFactory {
   private BufferFactory() {}
 

@@ -9,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Finds, in a stack, the MPI call that a program made and the line that made it. */
 public final class CallSite {
   private static final Set<String> LIBRARY_PACKAGES =
-      Set.of("dev.huddlempi", "dev.huddlempi.dialect", "mpjbuf", "mpjbuf.internal");
+      Set.of("dev.huddlempi", "dev.huddlempi.dialect", "mpjbuf");
   private static final List<String> LIBRARY_PREFIXES =
       List.of(
           "dev.huddlempi.transport.",

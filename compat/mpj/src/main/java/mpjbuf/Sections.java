@@ -1,4 +1,4 @@
-package mpjbuf.internal;
+package mpjbuf;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,8 +12,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import mpjbuf.BufferException;
-import mpjbuf.RawBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
