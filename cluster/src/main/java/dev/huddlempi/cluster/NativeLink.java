@@ -6,7 +6,6 @@ import dev.huddlempi.transport.spi.Frame;
 import dev.huddlempi.transport.spi.FrameReader;
 import dev.huddlempi.transport.spi.FrameWriter;
 import dev.huddlempi.transport.spi.Link;
-import dev.huddlempi.transport.spi.StagingBuffer;
 import dev.huddlempi.transport.unsafe.RawCopy;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -133,11 +132,6 @@ final class NativeLink implements Link, FrameWriter, FrameReader {
   @Override
   public boolean isGone() {
     return inbox.gone;
-  }
-
-  @Override
-  public @Nullable StagingBuffer stagingBuffer(int index) {
-    return null;
   }
 
   @Override

@@ -12,6 +12,8 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.huddlempi.tests.harness.Launch;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
@@ -24,8 +26,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ArchitectureTest {
   private static final String ALWAYS = "java.. javax.. org.jspecify.annotations ";
 
+  private static final Map<String, JavaClasses> MODULES = new ConcurrentHashMap<>();
+
   private static JavaClasses module(String directory) {
-    return new ClassFileImporter().importPath(Launch.ROOT.resolve(directory + "/target/classes"));
+    return MODULES.computeIfAbsent(
+        directory,
+        first ->
+            new ClassFileImporter().importPath(Launch.ROOT.resolve(directory + "/target/classes")));
   }
 
   private static void assertUsesOnly(JavaClasses module, String subject, String allowed) {

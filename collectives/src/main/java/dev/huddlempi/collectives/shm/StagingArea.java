@@ -10,7 +10,6 @@ import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.progress.Channel;
 import dev.huddlempi.transport.protocol.WaitCondition;
 import dev.huddlempi.transport.protocol.WaitDependency;
-import dev.huddlempi.transport.spi.StagingBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

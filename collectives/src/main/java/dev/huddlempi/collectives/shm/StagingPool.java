@@ -12,7 +12,7 @@ import dev.huddlempi.collectives.schedule.Steps;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.progress.Channel;
-import dev.huddlempi.transport.spi.StagingBuffer;
+import dev.huddlempi.transport.spi.Link;
 import org.jspecify.annotations.Nullable;
 
 /** The staging buffers of this rank. Each rank hands out only its own, so ranks never contend. */
@@ -41,8 +41,7 @@ public final class StagingPool {
     long[] offers = new long[OFFER_LONGS * channel.size()];
     offers[OFFER_LONGS * self] = index;
     if (index != NONE) {
-      offers[OFFER_LONGS * self + 1] =
-          requireNonNull(channel.link(self).stagingBuffer(index)).lastRound();
+      offers[OFFER_LONGS * self + 1] = lastRound(channel.link(self), index);
     }
     BlockingSteps steps = new BlockingSteps(channel, self, folds, sequence, signature);
     StagingArea area = null;
@@ -56,6 +55,11 @@ public final class StagingPool {
     } finally {
       assignOrRelease(index, area);
     }
+  }
+
+  /** The latest round in one of this rank's buffers, given its link to itself. */
+  public static long lastRound(Link self, int index) {
+    return new StagingBuffer(requireNonNull(self.stagingBuffer(index))).lastRound();
   }
 
   private static void allgather(Steps steps, Region offers) {
@@ -75,11 +79,11 @@ public final class StagingPool {
     long[] firstRounds = new long[buffers.length];
     for (int member = 0; member < buffers.length; member++) {
       int index = (int) offers[OFFER_LONGS * member];
-      StagingBuffer buffer = index == NONE ? null : channel.link(member).stagingBuffer(index);
+      Region buffer = index == NONE ? null : channel.link(member).stagingBuffer(index);
       if (buffer == null) {
         return null;
       }
-      buffers[member] = buffer;
+      buffers[member] = new StagingBuffer(buffer);
       firstRounds[member] = offers[OFFER_LONGS * member + 1];
     }
     return new StagingArea(channel, folds, buffers, firstRounds);

@@ -1,6 +1,7 @@
 package dev.huddlempi.runtime.deadlock;
 
 import dev.huddlempi.collectives.schedule.Signature;
+import dev.huddlempi.collectives.shm.StagingPool;
 import dev.huddlempi.launcher.protocol.DeadlockQuery;
 import dev.huddlempi.launcher.protocol.WaitReport;
 import dev.huddlempi.runtime.communicator.CommunicatorState;
@@ -17,7 +18,6 @@ import dev.huddlempi.transport.protocol.WaitDependency;
 import dev.huddlempi.transport.segment.AwaitedAction;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.spi.Fabric;
-import dev.huddlempi.transport.spi.StagingBuffer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -134,8 +134,7 @@ public final class DeadlockProbe implements Runnable {
     Fabric fabric = process.endpoint.fabric();
     long rounds = 0;
     for (int index = 0; index < fabric.stagingBuffers(); index++) {
-      StagingBuffer buffer = fabric.links().get(rank).stagingBuffer(index);
-      rounds += buffer == null ? 0 : buffer.lastRound();
+      rounds += StagingPool.lastRound(fabric.links().get(rank), index);
     }
     return rounds;
   }

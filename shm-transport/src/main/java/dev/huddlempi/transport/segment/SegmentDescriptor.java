@@ -4,7 +4,7 @@ package dev.huddlempi.transport.segment;
  * Where everything lies in the segment of a job with a given number of ranks.
  *
  * <pre>
- * | header | slot per rank | ring per ordered pair | chunks per rank | board entries per rank |
+ * | header | slot per rank | ring per ordered pair | chunks per rank | staging buffers per rank |
  *
  * header  0       8         12      16     24       28      128       256        264
  *         | magic | version | ranks | size | job id | cores | failure | question | fills cores |
@@ -27,11 +27,11 @@ public final class SegmentDescriptor {
   /** Keeps the segment, whose rings grow with the square of the ranks, within one mapping. */
   public static final int MAX_RANKS = 512;
 
-  /** How many communicators of one rank can have a board at a time. */
+  /** How many communicators of one rank can run their collectives in shared memory at a time. */
   public static final int STAGING_BUFFERS_PER_RANK = 8;
 
   /** Two cache lines, because processors fetch lines in pairs. */
-  private static final int PADDING = 128;
+  public static final int PADDING = 128;
 
   static final long MAGIC = 0x4855_4444_4c45_4d50L;
   static final int VERSION = 2;
@@ -141,18 +141,14 @@ public final class SegmentDescriptor {
         + index * chunkBytes();
   }
 
-  /** What a rank can post to a board in one round. */
-  public int stagingPayloadBytes() {
-    return stagingPayloadBytes;
-  }
-
-  /** The size of each of a board entry's two halves. */
-  public int stagingHalfBytes() {
-    return stagingPayloadBytes + PADDING;
+  /**
+   * A staging buffer has two halves, each with a payload and {@link #PADDING} for control words.
+   */
+  public int stagingBufferBytes() {
+    return 2 * (stagingPayloadBytes + PADDING);
   }
 
   public int stagingBufferOffset(int rank, int index) {
-    return chunkOffset(ranks, 0)
-        + (rank * STAGING_BUFFERS_PER_RANK + index) * 2 * stagingHalfBytes();
+    return chunkOffset(ranks, 0) + (rank * STAGING_BUFFERS_PER_RANK + index) * stagingBufferBytes();
   }
 }

@@ -1,11 +1,12 @@
 package dev.huddlempi.transport.shm;
 
+import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.SegmentDescriptor;
 import dev.huddlempi.transport.spi.FrameReader;
 import dev.huddlempi.transport.spi.FrameWriter;
 import dev.huddlempi.transport.spi.Link;
-import dev.huddlempi.transport.spi.StagingBuffer;
 import dev.huddlempi.transport.unsafe.NativeMemory;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
@@ -83,16 +84,15 @@ final class RingLink implements Link {
   }
 
   @Override
-  public @Nullable StagingBuffer stagingBuffer(int index) {
+  public @Nullable Region stagingBuffer(int index) {
     if (!rings.liesIn(segment)) {
       return null;
     }
     SegmentDescriptor descriptor = segment.descriptor();
-    return new StagingBuffer(
+    return Regions.mapped(
         segment.memory(),
         descriptor.stagingBufferOffset(peer, index),
-        descriptor.stagingHalfBytes(),
-        descriptor.stagingPayloadBytes());
+        descriptor.stagingBufferBytes());
   }
 
   @Override

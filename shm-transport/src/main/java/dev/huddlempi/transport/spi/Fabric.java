@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param activeSenders null if every link has to be polled
  * @param callerDoorbell for a thread that is blocked in a call
  * @param progressDoorbell for the progress thread
- * @param stagingBuffers how many board entries this rank may hand out
+ * @param stagingBuffers how many staging buffers this rank has for collectives in shared memory
  */
 public record Fabric(
     int rank,

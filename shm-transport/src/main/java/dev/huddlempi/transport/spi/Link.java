@@ -1,5 +1,6 @@
 package dev.huddlempi.transport.spi;
 
+import dev.huddlempi.transport.memory.Region;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +35,12 @@ public interface Link {
   /** Whether the peer's process has ended, or is ending. */
   boolean isGone();
 
-  /** A fast path: one of the peer's board entries, or null if it is of another job. */
-  @Nullable StagingBuffer stagingBuffer(int index);
+  /**
+   * A fast path: the memory of one of the peer's staging buffers, or null if it cannot be mapped.
+   */
+  default @Nullable Region stagingBuffer(int index) {
+    return null;
+  }
 
   /** A fast path: maps a slab of the peer's {@link SharedHeap}. Any thread may call it. */
   ByteBuffer mapSlab(int slab) throws IOException;

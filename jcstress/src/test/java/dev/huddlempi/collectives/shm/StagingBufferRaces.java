@@ -1,5 +1,6 @@
-package dev.huddlempi.transport.spi;
+package dev.huddlempi.collectives.shm;
 
+import dev.huddlempi.transport.memory.Regions;
 import java.nio.ByteBuffer;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Expect;
@@ -19,7 +20,7 @@ public final class StagingBufferRaces {
 
   private static StagingBuffer entry() {
     return new StagingBuffer(
-        ByteBuffer.allocateDirect(2 * HALF_BYTES), 0, HALF_BYTES, WORD + Long.BYTES);
+        Regions.mapped(ByteBuffer.allocateDirect(2 * HALF_BYTES), 0, 2 * HALF_BYTES));
   }
 
   private static void post(StagingBuffer entry, int round) {
