@@ -1,7 +1,5 @@
 package mpi;
 
-import java.lang.reflect.Array;
-
 /** The primitive that a datatype was built from, and in which its size and bounds are given. */
 enum BaseType {
   BYTE(byte[].class, Byte.BYTES),
@@ -19,9 +17,5 @@ enum BaseType {
   BaseType(Class<?> arrayClass, int bytes) {
     this.arrayClass = arrayClass;
     this.bytes = bytes;
-  }
-
-  Object newArray(int length) {
-    return Array.newInstance(arrayClass.getComponentType(), length);
   }
 }

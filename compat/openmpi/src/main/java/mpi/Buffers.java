@@ -6,6 +6,7 @@ import dev.huddlempi.ErrorClass;
 import dev.huddlempi.Mpi;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.dialect.RawBuffers;
+import dev.huddlempi.runtime.error.JobFailure;
 import dev.huddlempi.transport.unsafe.Addresses;
 import java.nio.Buffer;
 import java.util.Objects;
@@ -138,7 +139,7 @@ enum Buffers {
   private void checkUnusual(Object buffer, long count, Datatype type) {
     if (this == DIRECT) {
       throw new IllegalArgumentException(
-          Errors.describe(
+          JobFailure.describe(
               "was given a buffer on the heap. The buffer must be direct: make it with MPI.newByteBuffer or its kin."));
     }
     Class<?> array = arrayClassOf(buffer);

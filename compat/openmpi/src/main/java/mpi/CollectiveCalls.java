@@ -215,10 +215,6 @@ final class CollectiveCalls<R> {
         inter ? null : operand(in, out, result, count, type), result, op.on(type), root);
   }
 
-  R reduce(@Nullable Object buf, int count, Datatype type, Op op, int root) {
-    return reduce(null, buf, count, type, op, root);
-  }
-
   R allReduce(@Nullable Object in, @Nullable Object out, int count, Datatype type, Op op) {
     Buf result = buffers.view(out, count, type);
     return api.allreduce(operand(in, out, result, count, type), result, op.on(type));
@@ -239,18 +235,10 @@ final class CollectiveCalls<R> {
     return api.reduceScatter(operand(in, out, result, total, type), result, counts, op.on(type));
   }
 
-  R reduceScatter(@Nullable Object buf, int[] counts, Datatype type, Op op) {
-    return reduceScatter(null, buf, counts, type, op);
-  }
-
   R reduceScatterBlock(@Nullable Object in, @Nullable Object out, int count, Datatype type, Op op) {
     long total = count < 0 ? count : (long) count * size;
     Buf result = buffers.view(out, isInPlace(in, out) ? total : count, type);
     return api.reduceScatterBlock(operand(in, out, result, total, type), result, op.on(type));
-  }
-
-  R reduceScatterBlock(@Nullable Object buf, int count, Datatype type, Op op) {
-    return reduceScatterBlock(null, buf, count, type, op);
   }
 
   R scan(@Nullable Object in, @Nullable Object out, int count, Datatype type, Op op) {
@@ -258,17 +246,9 @@ final class CollectiveCalls<R> {
     return api.scan(operand(in, out, result, count, type), result, op.on(type));
   }
 
-  R scan(@Nullable Object buf, int count, Datatype type, Op op) {
-    return scan(null, buf, count, type, op);
-  }
-
   R exScan(@Nullable Object in, @Nullable Object out, int count, Datatype type, Op op) {
     Buf result = rank > 0 || isInPlace(in, out) ? buffers.view(out, count, type) : null;
     return api.exscan(operand(in, out, result, count, type), result, op.on(type));
-  }
-
-  R exScan(@Nullable Object buf, int count, Datatype type, Op op) {
-    return exScan(null, buf, count, type, op);
   }
 
   private boolean isRoot(int root) {

@@ -154,7 +154,7 @@ public class Comm implements Freeable, Cloneable {
   }
 
   public final void setName(String name) throws MPIException {
-    run(() -> api().setName(Names.shortened(name)));
+    run(() -> api().setName(MPI.truncateName(name)));
   }
 
   public final String getName() throws MPIException {
@@ -251,11 +251,7 @@ public class Comm implements Freeable, Cloneable {
 
   public final void rSend(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    try {
-      api().rsend(Buffers.ANY.message(buf, count, type, dest), dest, tag);
-    } catch (MpiException error) {
-      throw raise(error);
-    }
+    send(buf, count, type, dest, tag);
   }
 
   public final Status recv(@Nullable Object buf, int count, Datatype type, int source, int tag)
@@ -354,12 +350,7 @@ public class Comm implements Freeable, Cloneable {
 
   public final Request irSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    try {
-      return new Request(
-          this, api().irsend(Buffers.DIRECT.message(buf, count, type, dest), dest, tag));
-    } catch (MpiException error) {
-      throw raise(error);
-    }
+    return iSend(buf, count, type, dest, tag);
   }
 
   public final Request iRecv(@Nullable Buffer buf, int count, Datatype type, int source, int tag)
@@ -400,8 +391,7 @@ public class Comm implements Freeable, Cloneable {
 
   public final Prequest rSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
-    return planSend(
-        () -> api().rsendInit(Buffers.DIRECT.message(buf, count, type, dest), dest, tag));
+    return sendInit(buf, count, type, dest, tag);
   }
 
   public final Prequest recvInit(
@@ -1019,7 +1009,7 @@ public class Comm implements Freeable, Cloneable {
   public final void reduce(@Nullable Object buf, int count, Datatype type, Op op, int root)
       throws MPIException {
     try {
-      blocking().reduce(buf, count, type, op, root);
+      blocking().reduce(null, buf, count, type, op, root);
     } catch (MpiException error) {
       throw raise(error);
     }
@@ -1033,7 +1023,7 @@ public class Comm implements Freeable, Cloneable {
 
   public final Request iReduce(@Nullable Buffer buf, int count, Datatype type, Op op, int root)
       throws MPIException {
-    return start(() -> nonblocking().reduce(buf, count, type, op, root));
+    return start(() -> nonblocking().reduce(null, buf, count, type, op, root));
   }
 
   public final void allReduce(
@@ -1079,7 +1069,7 @@ public class Comm implements Freeable, Cloneable {
   public final void reduceScatter(@Nullable Object buf, int[] counts, Datatype type, Op op)
       throws MPIException {
     try {
-      blocking().reduceScatter(buf, counts, type, op);
+      blocking().reduceScatter(null, buf, counts, type, op);
     } catch (MpiException error) {
       throw raise(error);
     }
@@ -1093,7 +1083,7 @@ public class Comm implements Freeable, Cloneable {
 
   public final Request iReduceScatter(@Nullable Buffer buf, int[] counts, Datatype type, Op op)
       throws MPIException {
-    return start(() -> nonblocking().reduceScatter(buf, counts, type, op));
+    return start(() -> nonblocking().reduceScatter(null, buf, counts, type, op));
   }
 
   public final void reduceScatterBlock(
@@ -1109,7 +1099,7 @@ public class Comm implements Freeable, Cloneable {
   public final void reduceScatterBlock(@Nullable Object buf, int count, Datatype type, Op op)
       throws MPIException {
     try {
-      blocking().reduceScatterBlock(buf, count, type, op);
+      blocking().reduceScatterBlock(null, buf, count, type, op);
     } catch (MpiException error) {
       throw raise(error);
     }
@@ -1123,7 +1113,7 @@ public class Comm implements Freeable, Cloneable {
 
   public final Request iReduceScatterBlock(@Nullable Buffer buf, int count, Datatype type, Op op)
       throws MPIException {
-    return start(() -> nonblocking().reduceScatterBlock(buf, count, type, op));
+    return start(() -> nonblocking().reduceScatterBlock(null, buf, count, type, op));
   }
 
   public static void reduceLocal(

@@ -180,7 +180,7 @@ public final class Datatype implements Freeable, Cloneable {
 
   public void setName(String name) throws MPIException {
     check();
-    this.name = Names.shortened(name);
+    this.name = MPI.truncateName(name);
   }
 
   public String getName() throws MPIException {

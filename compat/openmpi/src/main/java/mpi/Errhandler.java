@@ -32,9 +32,7 @@ public final class Errhandler {
   /** Handles an error code of the program's own. */
   void call(int code) {
     if (fatal) {
-      MpiException error =
-          Errors.of(ErrorClass.OTHER, "ends the job with error code " + code + ".");
-      JobFailure.abort(code, String.valueOf(error.getMessage()));
+      JobFailure.abort(code, JobFailure.describe("ends the job with error code " + code + "."));
     }
   }
 }

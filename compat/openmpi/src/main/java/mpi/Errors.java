@@ -15,11 +15,6 @@ final class Errors {
     return new MpiException(errorClass, problem);
   }
 
-  /** A message in the same form, for the exceptions that are Java's own. */
-  static String describe(String problem) {
-    return String.valueOf(of(ErrorClass.OTHER, problem).getMessage());
-  }
-
   /** Notes a harmless breach of the standard, which Open MPI accepts and {@code --check} names. */
   static void breach(String problem) {
     Extensions.breach(problem);

@@ -69,11 +69,7 @@ public class Intracomm extends Comm {
         new Intracomm(errhandler()),
         () -> {
           try (dev.huddlempi.Comm host = intra().splitShared(0)) {
-            return host.split(
-                splitType == TYPE_SHARED
-                    ? java.util.OptionalInt.of(0)
-                    : java.util.OptionalInt.empty(),
-                key);
+            return host.split(colourOf(splitType), key);
           }
         });
   }
@@ -157,7 +153,7 @@ public class Intracomm extends Comm {
   public final void scan(@Nullable Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
     try {
-      blocking().scan(recvbuf, count, type, op);
+      blocking().scan(null, recvbuf, count, type, op);
     } catch (MpiException error) {
       throw raise(error);
     }
@@ -171,7 +167,7 @@ public class Intracomm extends Comm {
 
   public final Request iScan(@Nullable Buffer buf, int count, Datatype type, Op op)
       throws MPIException {
-    return start(() -> nonblocking().scan(buf, count, type, op));
+    return start(() -> nonblocking().scan(null, buf, count, type, op));
   }
 
   public final void exScan(
@@ -187,7 +183,7 @@ public class Intracomm extends Comm {
   public final void exScan(@Nullable Object buf, int count, Datatype type, Op op)
       throws MPIException {
     try {
-      blocking().exScan(buf, count, type, op);
+      blocking().exScan(null, buf, count, type, op);
     } catch (MpiException error) {
       throw raise(error);
     }
@@ -201,7 +197,7 @@ public class Intracomm extends Comm {
 
   public final Request iExScan(@Nullable Buffer buf, int count, Datatype type, Op op)
       throws MPIException {
-    return start(() -> nonblocking().exScan(buf, count, type, op));
+    return start(() -> nonblocking().exScan(null, buf, count, type, op));
   }
 
   public static String openPort() throws MPIException {

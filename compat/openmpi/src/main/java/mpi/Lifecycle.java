@@ -5,6 +5,7 @@ import dev.huddlempi.Mpi;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.ThreadLevel;
 import dev.huddlempi.runtime.bootstrap.RankRuntime;
+import dev.huddlempi.runtime.error.JobFailure;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -30,7 +31,7 @@ final class Lifecycle {
     }
     if (initialized && !Objects.requireNonNull(RankRuntime.current()).isUnderTest()) {
       throw new MPIException(
-          Errors.describe("comes after an earlier Init. Call it once, at the start."));
+          JobFailure.describe("comes after an earlier Init. Call it once, at the start."));
     }
     try {
       MPI.COMM_WORLD.bind(Mpi.init(level));

@@ -4,6 +4,7 @@ import dev.huddlempi.ErrorClass;
 import dev.huddlempi.Mpi;
 import dev.huddlempi.ThreadLevel;
 import dev.huddlempi.runtime.bootstrap.RankRuntime;
+import dev.huddlempi.runtime.error.JobFailure;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
@@ -229,6 +230,11 @@ public final class MPI {
     return value;
   }
 
+  /** Cuts a handle's name to MPI's limit, which counts the zero that ends a C string. */
+  static String truncateName(String name) {
+    return name.substring(0, Math.min(name.length(), MAX_OBJECT_NAME - 1));
+  }
+
   static int intOrUndefined(long value) {
     return value == (int) value ? (int) value : UNDEFINED;
   }
@@ -325,7 +331,7 @@ public final class MPI {
   public static ByteBuffer newByteBuffer(int capacity) {
     if (capacity < 0) {
       throw new IllegalArgumentException(
-          Errors.describe("was given a capacity of " + capacity + " bytes."));
+          JobFailure.describe("was given a capacity of " + capacity + " bytes."));
     }
     return Mpi.allocate(capacity);
   }

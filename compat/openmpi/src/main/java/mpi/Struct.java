@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.huddlempi.runtime.error.JobFailure;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -73,7 +74,7 @@ public abstract class Struct {
   public final Struct setOffset(int offset) {
     if (offset < end) {
       throw new IllegalArgumentException(
-          Errors.describe("was given offset " + offset + "; it must be " + end + " or more."));
+          JobFailure.describe("was given offset " + offset + "; it must be " + end + " or more."));
     }
     end = offset;
     return this;
@@ -154,7 +155,7 @@ public abstract class Struct {
 
   private int add(Datatype member, int length) {
     if (type != null) {
-      throw new AssertionError(Errors.describe("comes after the struct's datatype was built."));
+      throw new AssertionError(JobFailure.describe("comes after the struct's datatype was built."));
     }
     int offset = end;
     fields.add(new Field(member, length, offset));

@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.huddlempi.dialect.RawBuffers;
+import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 
 /**
@@ -27,8 +28,8 @@ public abstract class UserFunction {
       throws MPIException {
     int length = Math.toIntExact(count * (type.api.extent() / type.base.bytes));
     long bytes = (long) length * type.base.bytes;
-    Object inVec = type.base.newArray(length);
-    Object inOutVec = type.base.newArray(length);
+    Object inVec = Array.newInstance(type.base.arrayClass.getComponentType(), length);
+    Object inOutVec = Array.newInstance(type.base.arrayClass.getComponentType(), length);
     copy(in, inVec, bytes);
     copy(inOut, inOutVec, bytes);
     call(inVec, inOutVec, count, type);

@@ -9,6 +9,7 @@ import dev.huddlempi.Window;
 import dev.huddlempi.dialect.DirectCalls;
 import dev.huddlempi.dialect.Extensions;
 import dev.huddlempi.dialect.RawBuffers;
+import dev.huddlempi.runtime.error.JobFailure;
 import dev.huddlempi.transport.unsafe.Addresses;
 import java.nio.Buffer;
 import java.util.Collections;
@@ -80,7 +81,7 @@ public final class Win implements Freeable {
   }
 
   private static Window open(Part part, Info info, Comm comm) {
-    dev.huddlempi.Info hints = Info.addedTo(dev.huddlempi.Info.of(Map.of()), info);
+    dev.huddlempi.Info hints = Info.addedTo(dev.huddlempi.Info.EMPTY, info);
     var ranks = comm.api(dev.huddlempi.Comm.class, ErrorClass.COMM, "an intracommunicator");
     Buf memory = part.memory;
     Window window =
@@ -389,7 +390,7 @@ public final class Win implements Freeable {
 
   private static IllegalArgumentException differentBases() {
     return new IllegalArgumentException(
-        Errors.describe(
+        JobFailure.describe(
             "was given datatypes for the origin and the target that are built from different primitives. Both must have the same base type."));
   }
 
@@ -536,7 +537,7 @@ public final class Win implements Freeable {
   }
 
   public void setName(String name) throws MPIException {
-    errors.run(() -> api().setName(Names.shortened(name)));
+    errors.run(() -> api().setName(MPI.truncateName(name)));
   }
 
   @Override
