@@ -4,7 +4,7 @@ import dev.huddlempi.MpiException;
 import java.util.Arrays;
 import java.util.List;
 
-/** Runs an API call for any or some requests on the active ones of a program's array. */
+/** Implements Waitany, Waitsome and their tests on the active requests of a program's array. */
 final class ActiveRequests {
   interface Call {
     List<dev.huddlempi.Request.Completion> on(dev.huddlempi.Request[] active);
@@ -12,9 +12,12 @@ final class ActiveRequests {
 
   private ActiveRequests() {}
 
-  /** The statuses of those that the call completed, each with its index in the program's array. */
+  /**
+   * Returns the statuses of the requests that the call completes, each with its index in the
+   * program's array.
+   */
   static Status[] complete(Request[] requests, Call call) {
-    int[] indexes = new int[MpjErrors.given(requests, "the requests").length];
+    int[] indexes = new int[MpjErrors.nonNull(requests, "the requests").length];
     dev.huddlempi.Request[] active = new dev.huddlempi.Request[requests.length];
     int found = 0;
     for (int i = 0; i < requests.length; i++) {

@@ -6,26 +6,26 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A buffer argument: so many items of a datatype, from an offset in array elements. */
+/** A buffer argument: {@code count} items of a datatype, from an offset in array elements. */
 record ArrayItems(@Nullable Object array, long offset, int count, Datatype type) {
   ArrayItems {
-    Datatype.given(type).noteUse();
+    Datatype.nonNull(type).checkCommitted();
   }
 
   Buf view() {
     return type.view(array, offset, count);
   }
 
-  Buf room() {
-    return type.room(array, (int) offset, count);
+  Buf receiveView() {
+    return type.receiveView(array, (int) offset, count);
   }
 
-  /** The view of this many such blocks in a row. */
+  /** A view of several consecutive blocks of {@code count} items each. */
   Buf viewOf(int blocks) {
     return type.view(array, offset, (long) count * blocks);
   }
 
-  /** The same place, with another count, some items further on. */
+  /** A block of {@code items} items that starts {@code displacement} items after this one. */
   private ArrayItems at(long displacement, int items) {
     if (type.base == BaseType.PACKED) {
       throw MpjErrors.of(
@@ -34,7 +34,7 @@ record ArrayItems(@Nullable Object array, long offset, int count, Datatype type)
     return new ArrayItems(array, offset + displacement * type.Extent(), items, type);
   }
 
-  /** This many such blocks in a row. */
+  /** Several consecutive blocks of {@code count} items each, of which this is the first. */
   List<ArrayItems> blocks(int blocks) {
     List<ArrayItems> all = new ArrayList<>(blocks);
     for (int block = 0; block < blocks; block++) {
@@ -60,7 +60,7 @@ record ArrayItems(@Nullable Object array, long offset, int count, Datatype type)
       throw MpjErrors.of(
           ErrorClass.COUNT, "was given a count of " + count + "; it must be 0 or more.");
     }
-    return TypeBounds.fit((long) count * type.Size());
+    return TypeBounds.toInt((long) count * type.Size());
   }
 
   void requireSameBase(ArrayItems received) {

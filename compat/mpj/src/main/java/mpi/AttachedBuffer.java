@@ -5,7 +5,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
-/** Whether buffered sends are allowed, and those that detaching has to wait for. */
+/** Tracks whether a buffer is attached, and the buffered sends that detaching has to wait for. */
 final class AttachedBuffer {
   private static final Deque<dev.huddlempi.Request> UNDER_WAY = new ArrayDeque<>();
   private static volatile boolean attached;
@@ -31,7 +31,8 @@ final class AttachedBuffer {
 
   static synchronized void track(dev.huddlempi.Request send) {
     UNDER_WAY.add(send);
-    // Two looks for each new send keep finished ones from piling up behind a slow one.
+    // Test two older sends for each new one, so that finished sends do not pile up behind a slow
+    // one.
     for (int look = 0; look < 2 && !UNDER_WAY.isEmpty(); look++) {
       dev.huddlempi.Request oldest = UNDER_WAY.remove();
       if (oldest.test().isEmpty()) {

@@ -7,10 +7,10 @@ import dev.huddlempi.dialect.RawBuffers;
 import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 
-/** What the array under a datatype holds. */
+/** The element type of the arrays that a datatype applies to. */
 @SuppressWarnings("ImmutableEnumChecker") // The API's datatypes are immutable.
 enum BaseType {
-  /** Of a type that has nothing but markers. */
+  /** The base of a datatype that consists only of the markers MPI.LB and MPI.UB. */
   NONE(-1, void.class, dev.huddlempi.Datatype.BYTE),
   NULL(0, void.class, dev.huddlempi.Datatype.BYTE),
   BYTE(1, byte.class, dev.huddlempi.Datatype.BYTE),
@@ -23,7 +23,10 @@ enum BaseType {
   DOUBLE(8, double.class, dev.huddlempi.Datatype.DOUBLE),
   PACKED(9, void.class, dev.huddlempi.Datatype.BYTE),
 
-  /** A type over objects is laid over their indexes, to find which of them it picks. */
+  /**
+   * Objects use INT as the API's type: applying a datatype to an int array of indexes shows which
+   * objects it selects.
+   */
   OBJECT(12, Object.class, dev.huddlempi.Datatype.INT);
 
   private static final BaseType[] ALL = values();
@@ -46,7 +49,7 @@ enum BaseType {
     primitiveArray = element.isPrimitive() && element != void.class ? element.arrayType() : null;
   }
 
-  /** What a message was sent as. */
+  /** The base type that a message was sent with. */
   static BaseType of(dev.huddlempi.Status message) {
     Class<?> sent = Extensions.sentType(message);
     for (BaseType base : ALL) {
@@ -62,12 +65,12 @@ enum BaseType {
     return this == OBJECT || this == PACKED;
   }
 
-  /** All of an array of this type. */
-  Buf whole(Object array) {
+  /** A view of a whole array of this type. */
+  Buf viewOf(Object array) {
     return RawBuffers.view(array, 0, Array.getLength(array), api);
   }
 
-  MPIException refuse(@Nullable Object buffer) {
+  MPIException wrongBuffer(@Nullable Object buffer) {
     if (this == NULL) {
       return MpjErrors.of(ErrorClass.TYPE, "was given MPI.NULL, which describes no data.");
     }

@@ -15,7 +15,7 @@ public class Cartcomm extends Intracomm {
   /** Fills in the entries of {@code dims} that are 0, largest first. */
   public static void Dims_create(int nnodes, int[] dims) throws MPIException {
     int[] chosen =
-        MpjErrors.get(() -> CartComm.dimsCreate(nnodes, MpjErrors.given(dims, "the dimensions")));
+        MpjErrors.get(() -> CartComm.dimsCreate(nnodes, MpjErrors.nonNull(dims, "the dimensions")));
     System.arraycopy(chosen, 0, dims, 0, dims.length);
   }
 
@@ -23,14 +23,14 @@ public class Cartcomm extends Intracomm {
     return new CartParms(cart.dims(), cart.periodic(), cart.coords());
   }
 
-  /** A coordinate past an open edge wraps around, as it does in MPJ Express. */
+  /** As in MPJ Express, a coordinate wraps around even in a dimension that is not periodic. */
   public int Rank(int[] coords) throws MPIException {
     int[] dims = cart.dims();
     boolean[] periodic = cart.periodic();
     int[] place = MpjErrors.first(dims.length, coords, "coordinates");
     for (int i = 0; i < dims.length; i++) {
       if (!periodic[i] && (place[i] < 0 || place[i] >= dims[i])) {
-        MpjErrors.breach(
+        MpjErrors.tolerate(
             "was given coordinate "
                 + place[i]
                 + " in dimension "
@@ -45,14 +45,15 @@ public class Cartcomm extends Intracomm {
   }
 
   /**
-   * Programs ask for those of a neighbour that does not exist, and get a place outside the grid.
+   * As in MPJ Express, a rank outside the grid gets coordinates outside the grid. Existing programs
+   * ask for those of a neighbour that does not exist.
    */
   public int[] Coords(int rank) throws MPIException {
     int ranks = Size();
     if (rank >= 0 && rank < ranks) {
       return MpjErrors.get(() -> cart.coords(rank));
     }
-    MpjErrors.breach("was given rank " + rank + "; the valid range is 0 to " + (ranks - 1) + ".");
+    MpjErrors.tolerate("was given rank " + rank + "; the valid range is 0 to " + (ranks - 1) + ".");
     int[] dims = cart.dims();
     int[] place = new int[dims.length];
     int rest = rank;
@@ -63,7 +64,7 @@ public class Cartcomm extends Intracomm {
     return place;
   }
 
-  /** Past an open edge a peer is {@link MPI#PROC_NULL}. */
+  /** Beyond an edge that is not periodic, the source or destination is {@link MPI#PROC_NULL}. */
   public ShiftParms Shift(int direction, int disp) throws MPIException {
     CartComm.Shift peers = MpjErrors.get(() -> cart.shift(direction, disp));
     return new ShiftParms(
@@ -76,15 +77,15 @@ public class Cartcomm extends Intracomm {
 
   /** One flag for each dimension: spare ones are dropped, and missing ones are false. */
   static boolean[] flags(int dimensions, boolean[] given) {
-    if (MpjErrors.given(given, "the flags").length < dimensions) {
-      MpjErrors.breach("needs " + dimensions + " flags, but was given " + given.length + ".");
+    if (MpjErrors.nonNull(given, "the flags").length < dimensions) {
+      MpjErrors.tolerate("needs " + dimensions + " flags, but was given " + given.length + ".");
     }
     return Arrays.copyOf(given, dimensions);
   }
 
   public int Map(int[] dims, boolean[] periods) throws MPIException {
     long nodes = 1;
-    for (int length : MpjErrors.given(dims, "the dimensions")) {
+    for (int length : MpjErrors.nonNull(dims, "the dimensions")) {
       nodes = Math.min(Integer.MAX_VALUE, nodes * Math.max(0, length));
     }
     return rankAmongFirst((int) nodes);

@@ -4,8 +4,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Translates one communicator's collectives, for one kind of data. An argument that only the root
- * uses is null at the other ranks. {@code each} is the first of a row of blocks, one for each rank.
+ * One communicator's collectives, implemented once for primitives and once for objects. An argument
+ * that only the root uses is null at the other ranks. A parameter named {@code each} is the first
+ * of several consecutive blocks, one for each rank.
  */
 interface CollectiveCalls {
   void bcast(ArrayItems items, int root);

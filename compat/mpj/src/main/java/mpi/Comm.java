@@ -31,8 +31,9 @@ public class Comm {
   }
 
   /**
-   * Collective: moves a predefined communicator to a new duplicate of its original, where nothing
-   * that was left unmatched can meet later calls. Programs may have kept this handle.
+   * Collective: for an Init after Finalize, points this predefined handle to a new duplicate of the
+   * original, so that messages left from before cannot match later calls. The handle object stays
+   * the same, because programs may have kept it.
    */
   final void startAfresh(Communicator original) {
     freed = false;
@@ -66,7 +67,7 @@ public class Comm {
 
   private void allowLateUse() {
     if (freed) {
-      MpjErrors.breach(
+      MpjErrors.tolerate(
           "was called on a communicator that has been freed. Free it after its last use.");
     }
     MPI.rejoinIfFinalized();
@@ -105,10 +106,13 @@ public class Comm {
   }
 
   private static Comm given(@Nullable Comm comm) {
-    return MpjErrors.given(comm, "a communicator");
+    return MpjErrors.nonNull(comm, "a communicator");
   }
 
-  /** The communicator stays usable, except under {@code --check}: programs go on using it. */
+  /**
+   * Only marks the communicator as freed, because existing programs go on using it. Under {@code
+   * --check}, such a use ends the job.
+   */
   public void Free() throws MPIException {
     freed = true;
   }
@@ -117,7 +121,7 @@ public class Comm {
     return this instanceof Intercomm;
   }
 
-  /** Called on the communicator through which the two leaders reach each other. */
+  /** Call this on MPI's peer communicator, through which the two leaders reach each other. */
   public Intercomm Create_intercomm(Comm local_comm, int local_leader, int remote_leader, int tag)
       throws MPIException {
     if (!(given(local_comm).api() instanceof dev.huddlempi.Comm local)) {
@@ -155,7 +159,7 @@ public class Comm {
     deletedKeys = keys;
   }
 
-  /** Up to 128 KiB, it returns without waiting for the receive. */
+  /** A message of up to 128 KiB is sent without waiting for its receive. */
   public void Send(Object buf, int offset, int count, Datatype datatype, int dest, int tag)
       throws MPIException {
     try {
@@ -201,7 +205,7 @@ public class Comm {
   public Request Issend(Object buf, int offset, int count, Datatype datatype, int dest, int tag)
       throws MPIException {
     ArrayItems data = new ArrayItems(buf, offset, count, datatype);
-    return Request.ofSend(MpjErrors.get(() -> messages().startAny(data, dest, tag, true)), tag);
+    return Request.ofSend(MpjErrors.get(() -> messages().startSend(data, dest, tag, true)), tag);
   }
 
   public Request Irsend(Object buf, int offset, int count, Datatype datatype, int dest, int tag)
@@ -246,13 +250,13 @@ public class Comm {
       if (sendbuf != recvbuf
           && (dest | sendtag) >= 0
           && source != MpjConstants.PROC_NULL
-          && Datatype.given(sendtype).fits(sendbuf)
-          && Datatype.given(recvtype).fits(recvbuf)) {
+          && Datatype.nonNull(sendtype).isArrayOfBase(sendbuf)
+          && Datatype.nonNull(recvtype).isArrayOfBase(recvbuf)) {
         Buf data = sendtype.view(sendbuf, sendoffset, sendcount);
-        Buf room = recvtype.room(recvbuf, recvoffset, recvcount);
+        Buf recv = recvtype.receiveView(recvbuf, recvoffset, recvcount);
         return Status.ofPrimitives(
             calls.comm.sendrecv(
-                data, dest, sendtag, room, calls.source(source), MpjConstants.tagToApi(recvtag)),
+                data, dest, sendtag, recv, calls.source(source), MpjConstants.tagToApi(recvtag)),
             recvtype,
             recvcount);
       }
@@ -325,7 +329,7 @@ public class Comm {
     return PackedBuffers.size(new ArrayItems(null, 0, incount, datatype));
   }
 
-  /** Appends a section, and returns the position after it. */
+  /** Appends the items to the buffer as one section, and returns the position after it. */
   public int Pack(
       Object inbuf, int offset, int incount, Datatype datatype, mpjbuf.Buffer outbuf, int position)
       throws MPIException {

@@ -5,7 +5,10 @@ import dev.huddlempi.dialect.RawBuffers;
 import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 
-/** Positions within one array. Sizes, extents and bounds count its elements, never bytes. */
+/**
+ * A datatype, which selects elements of one array. Its size, extent and bounds count array
+ * elements, never bytes.
+ */
 public abstract class Datatype {
   public int baseType;
 
@@ -13,15 +16,15 @@ public abstract class Datatype {
   final TypeBounds bounds;
   final dev.huddlempi.Datatype api;
 
-  /** How MAXLOC and MINLOC see this type. To other operations a pair is two elements. */
+  /** The type that MAXLOC and MINLOC use. Other operations treat a pair as two elements. */
   final dev.huddlempi.Datatype asPairs;
 
-  /** Whether items are known to follow each other without gaps. */
+  /** Whether this is a basic or a pair type, whose items follow each other without gaps. */
   final boolean predefined;
 
   private final int size;
 
-  /** Only {@code --check} cares: MPJ Express lets a program use a type without a commit. */
+  /** Only {@code --check} requires this, because MPJ Express accepts a type without a commit. */
   private boolean committed;
 
   private Datatype(
@@ -37,7 +40,7 @@ public abstract class Datatype {
     this.predefined = predefined;
     committed = predefined;
     baseType = base.code;
-    size = TypeBounds.fit(api.size() >> base.shift);
+    size = TypeBounds.toInt(api.size() >> base.shift);
   }
 
   private static Datatype of(
@@ -76,7 +79,7 @@ public abstract class Datatype {
   public static Datatype Vector(int count, int blocklength, int stride, Datatype oldtype)
       throws MPIException {
     return DerivedTypes.strided(
-        count, blocklength, (long) stride * given(oldtype).Extent(), oldtype);
+        count, blocklength, (long) stride * nonNull(oldtype).Extent(), oldtype);
   }
 
   /** The stride counts array elements. */
@@ -88,7 +91,7 @@ public abstract class Datatype {
   /** The displacements count extents of the old type. */
   public static Datatype Indexed(int[] blocklengths, int[] displacements, Datatype oldtype)
       throws MPIException {
-    return DerivedTypes.indexed(blocklengths, displacements, given(oldtype).Extent(), oldtype);
+    return DerivedTypes.indexed(blocklengths, displacements, nonNull(oldtype).Extent(), oldtype);
   }
 
   /** The displacements count array elements. */
@@ -136,36 +139,36 @@ public abstract class Datatype {
     committed = predefined;
   }
 
-  /** Must stay empty, or the JVM registers every instance with its finalizer thread. */
+  /** In MPJ Express's API. Unless it is empty, the JVM queues every instance for finalization. */
   @Override
   @SuppressWarnings({"deprecation", "removal", "Finalize"})
   public void finalize() throws MPIException {}
 
-  static Datatype given(@Nullable Datatype type) {
-    return MpjErrors.given(type, "a datatype");
+  static Datatype nonNull(@Nullable Datatype type) {
+    return MpjErrors.nonNull(type, "a datatype");
   }
 
-  /** Notes that a call moves data with this type. */
-  final void noteUse() {
+  /** Under {@code --check}, ends the job if this type is not committed. */
+  final void checkCommitted() {
     if (!committed) {
-      MpjErrors.breach(
+      MpjErrors.tolerate(
           "was given a datatype that is not committed, or has been freed. Call Commit() before its first use, and free() after its last.");
     }
   }
 
-  /** Whether a buffer is a primitive array of this base type. */
-  final boolean fits(@Nullable Object buffer) {
-    noteUse();
+  /** Whether a buffer is a primitive array of this base type. It also checks the commit. */
+  final boolean isArrayOfBase(@Nullable Object buffer) {
+    checkCommitted();
     return buffer != null && buffer.getClass() == base.primitiveArray;
   }
 
-  /** Items of a primitive array, from an offset in elements. */
+  /** A view of {@code count} items of a primitive array, from an offset in elements. */
   final Buf view(@Nullable Object array, long offset, long count) {
     return view(array, offset, count, api);
   }
 
   final Buf view(@Nullable Object array, long offset, long count, dev.huddlempi.Datatype seenAs) {
-    if (!fits(array)) {
+    if (!isArrayOfBase(array)) {
       checkEmpty(array, count);
       return RawBuffers.view(null, 0, 0, seenAs);
     }
@@ -174,28 +177,36 @@ public abstract class Datatype {
 
   private void checkEmpty(@Nullable Object array, long count) {
     if (base != BaseType.NONE && (array != null || count != 0)) {
-      throw base.refuse(array);
+      throw base.wrongBuffer(array);
     }
   }
 
-  /** Like {@link #view}, but ending with the array: programs post more than they will be sent. */
-  final Buf room(@Nullable Object array, int offset, int count) {
+  /**
+   * The view for a receive, cut off at the end of the array. MPJ Express does not check the count,
+   * so existing programs pass counts that are too large.
+   */
+  final Buf receiveView(@Nullable Object array, int offset, int count) {
     return view(
-        array, offset, array != null && fits(array) ? clipped(array, offset, count) : count);
+        array,
+        offset,
+        array != null && isArrayOfBase(array) ? countThatFits(array, offset, count) : count);
   }
 
   final long bytesTo(long element) {
     return element << base.shift;
   }
 
-  final int clipped(Object array, int offset, int count) {
+  final int countThatFits(Object array, int offset, int count) {
     int length = Array.getLength(array);
     return predefined && (long) count * size <= length - offset
         ? count
         : itemsWithin(length, offset, count);
   }
 
-  /** It leaves alone a count that shortening cannot help, for the view to refuse. */
+  /**
+   * The number of items, up to {@code count}, that fit the array. If no shorter count would be
+   * valid either, it returns {@code count}, so that making the view reports the error.
+   */
   private int itemsWithin(int length, int offset, int count) {
     if (offset < 0 || offset > length || size == 0 || api.extent() <= 0) {
       return count;
@@ -205,7 +216,7 @@ public abstract class Datatype {
     if (items >= count || (items == 0 && offset < length)) {
       return count;
     }
-    MpjErrors.breach(
+    MpjErrors.tolerate(
         "was given a count of "
             + count
             + " for an array that holds "

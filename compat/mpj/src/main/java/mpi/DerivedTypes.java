@@ -8,7 +8,7 @@ final class DerivedTypes {
   private DerivedTypes() {}
 
   static Datatype strided(int count, int blockLength, long stride, Datatype old) {
-    long strideBytes = (long) TypeBounds.fit(count > 1 ? stride : 0) << baseOf(old).shift;
+    long strideBytes = (long) TypeBounds.toInt(count > 1 ? stride : 0) << baseOf(old).shift;
     dev.huddlempi.Datatype api =
         MpjErrors.get(() -> old.api.hvector(count, blockLength, strideBytes));
     return Datatype.derived(
@@ -17,16 +17,16 @@ final class DerivedTypes {
         old.bounds.repeated(0, blockLength, old.Extent()).repeated(0, count, stride));
   }
 
-  /** Blocks of one type, at displacements that count units of so many elements. */
+  /** Builds an indexed type. Each step of a displacement is {@code unit} array elements. */
   static Datatype indexed(int[] blockLengths, int[] displacements, int unit, Datatype old) {
-    Datatype[] types = new Datatype[MpjErrors.given(blockLengths, "the block lengths").length];
+    Datatype[] types = new Datatype[MpjErrors.nonNull(blockLengths, "the block lengths").length];
     Arrays.fill(types, old);
     return blocks(baseOf(old), blockLengths, displacements, unit, types);
   }
 
   static Datatype struct(int[] blockLengths, int[] displacements, Datatype[] types) {
-    int blocks = MpjErrors.given(blockLengths, "the block lengths").length;
-    if (MpjErrors.given(types, "the types").length < blocks) {
+    int blocks = MpjErrors.nonNull(blockLengths, "the block lengths").length;
+    if (MpjErrors.nonNull(types, "the types").length < blocks) {
       throw MpjErrors.of(
           ErrorClass.ARG, "needs " + blocks + " types, but was given " + types.length + ".");
     }
@@ -56,7 +56,7 @@ final class DerivedTypes {
     TypeBounds bounds = TypeBounds.EMPTY;
     for (int block = 0; block < lengths.length; block++) {
       Datatype type = types[block];
-      long place = TypeBounds.fit((long) places[block] * unit);
+      long place = TypeBounds.toInt((long) places[block] * unit);
       placeBytes[block] = place << base.shift;
       parts[block] = type.api;
       bounds = bounds.with(type.bounds.repeated(place, lengths[block], type.Extent()));
@@ -67,7 +67,7 @@ final class DerivedTypes {
   }
 
   private static BaseType baseOf(Datatype old) {
-    BaseType base = Datatype.given(old).base;
+    BaseType base = Datatype.nonNull(old).base;
     if (base == BaseType.NULL || base == BaseType.PACKED) {
       throw MpjErrors.of(ErrorClass.TYPE, "cannot build a datatype on " + base + ".");
     }

@@ -1,6 +1,6 @@
 package mpi;
 
-/** A handle without effect: every error is thrown to the caller. */
+/** An error handler. It has no effect: this dialect always throws errors to the caller. */
 public class Errhandler {
   Errhandler() {}
 }

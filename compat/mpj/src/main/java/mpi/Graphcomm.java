@@ -15,8 +15,8 @@ public class Graphcomm extends Intracomm {
 
   /** Each node's neighbours, from the edges and the index of where each node's edges end. */
   static int[][] neighbours(int[] index, int[] edges) {
-    int[][] neighbours = new int[MpjErrors.given(index, "the index").length][];
-    int total = MpjErrors.given(edges, "the edges").length;
+    int[][] neighbours = new int[MpjErrors.nonNull(index, "the index").length][];
+    int total = MpjErrors.nonNull(edges, "the edges").length;
     int start = 0;
     for (int node = 0; node < index.length; node++) {
       if (index[node] < start || index[node] > total) {
@@ -56,7 +56,7 @@ public class Graphcomm extends Intracomm {
   }
 
   public int Map(int[] index, int[] edges) throws MPIException {
-    return rankAmongFirst(MpjErrors.given(index, "the index").length);
+    return rankAmongFirst(MpjErrors.nonNull(index, "the index").length);
   }
 
   @Override

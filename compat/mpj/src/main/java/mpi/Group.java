@@ -16,7 +16,7 @@ public class Group {
   }
 
   static dev.huddlempi.Group api(@Nullable Group group) {
-    dev.huddlempi.Group members = MpjErrors.given(group, "a group").members;
+    dev.huddlempi.Group members = MpjErrors.nonNull(group, "a group").members;
     if (members == null) {
       throw MpjErrors.of(ErrorClass.GROUP, "was given MPI.GROUP_NULL.");
     }
@@ -34,7 +34,7 @@ public class Group {
 
   public static int[] Translate_ranks(Group group1, int[] ranks1, Group group2)
       throws MPIException {
-    int[] translated = new int[MpjErrors.given(ranks1, "the ranks").length];
+    int[] translated = new int[MpjErrors.nonNull(ranks1, "the ranks").length];
     MpjErrors.run(
         () ->
             Arrays.setAll(
@@ -65,7 +65,7 @@ public class Group {
   }
 
   public Group Incl(int[] ranks) throws MPIException {
-    return MpjErrors.get(() -> new Group(api(this).include(MpjErrors.given(ranks, "the ranks"))));
+    return MpjErrors.get(() -> new Group(api(this).include(MpjErrors.nonNull(ranks, "the ranks"))));
   }
 
   public Group Excl(int[] ranks) throws MPIException {
@@ -75,7 +75,7 @@ public class Group {
   /** Each range is a first rank, a last rank and a stride. */
   public Group Range_incl(int[][] ranges) throws MPIException {
     dev.huddlempi.Group.Range[] translated =
-        new dev.huddlempi.Group.Range[MpjErrors.given(ranges, "the ranges").length];
+        new dev.huddlempi.Group.Range[MpjErrors.nonNull(ranges, "the ranges").length];
     for (int i = 0; i < ranges.length; i++) {
       int[] range = MpjErrors.first(RANGE_FIELDS, ranges[i], "numbers of a range");
       translated[i] = new dev.huddlempi.Group.Range(range[0], range[1], range[2]);
@@ -89,7 +89,7 @@ public class Group {
 
   public void free() {}
 
-  /** Must stay empty, or the JVM registers every instance with its finalizer thread. */
+  /** In MPJ Express's API. Unless it is empty, the JVM queues every instance for finalization. */
   @Override
   @SuppressWarnings({"deprecation", "removal", "Finalize"})
   public void finalize() throws MPIException {}

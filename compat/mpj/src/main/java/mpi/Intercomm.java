@@ -1,6 +1,8 @@
 package mpi;
 
-/** A communicator between two groups. Ranks in its sends and receives name the remote group's. */
+/**
+ * A communicator between two groups. A rank that is passed to its calls is one of the remote group.
+ */
 public class Intercomm extends Comm {
   private final dev.huddlempi.Intercomm inter;
 

@@ -8,15 +8,15 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A communicator whose ranks talk to each other. In a collective, the send and receive buffers may
- * overlap, and an argument that only the root uses may be null at the other ranks.
+ * A communicator within one group. In a collective, the send and receive buffers may overlap, and
+ * an argument that only the root uses may be null at the other ranks.
  */
 public class Intracomm extends Comm {
   Intracomm(dev.huddlempi.Comm comm) {
     super(comm);
   }
 
-  /** What a rank outside the group gets. */
+  /** Makes the handle that {@link #Create} returns to a rank outside the group. */
   private Intracomm(Group group) {
     super(null, group);
   }
@@ -25,12 +25,15 @@ public class Intracomm extends Comm {
     return (dev.huddlempi.Comm) api();
   }
 
-  /** MPJ Express lets a rank outside the group call Bcast, Reduce and Allreduce, to no effect. */
+  /**
+   * Whether this rank is outside the group. MPJ Express lets such a rank call Bcast, Reduce and
+   * Allreduce, in which it then takes no part.
+   */
   private boolean staysOut() {
     if (isMember()) {
       return false;
     }
-    MpjErrors.breach(
+    MpjErrors.tolerate(
         "was called by a rank that is not in the communicator's group. Call it only where Rank() is 0 or more.");
     return true;
   }
@@ -48,7 +51,7 @@ public class Intracomm extends Comm {
     return MpjErrors.get(() -> intra().split(chosen, key)).map(Intracomm::new).orElse(null);
   }
 
-  /** A rank outside the group gets a communicator that reaches nobody, where its rank is -1. */
+  /** A rank outside the group gets a communicator that it cannot send on, with rank -1. */
   public Intracomm Create(Group group) throws MPIException {
     return MpjErrors.get(() -> intra().create(Group.api(group)))
         .map(Intracomm::new)
@@ -58,7 +61,7 @@ public class Intracomm extends Comm {
   /** Null for a rank beyond the grid. */
   public @Nullable Cartcomm Create_cart(int[] dims, boolean[] periods, boolean reorder)
       throws MPIException {
-    boolean[] periodic = Cartcomm.flags(MpjErrors.given(dims, "the dimensions").length, periods);
+    boolean[] periodic = Cartcomm.flags(MpjErrors.nonNull(dims, "the dimensions").length, periods);
     return MpjErrors.get(() -> intra().createCart(dims, periodic)).map(Cartcomm::new).orElse(null);
   }
 
@@ -69,7 +72,10 @@ public class Intracomm extends Comm {
         .orElse(null);
   }
 
-  /** This rank's place in a topology of so many nodes. Ranks are never reordered. */
+  /**
+   * This rank's number in a topology of {@code nodes} ranks, or UNDEFINED. A topology always
+   * consists of the first ranks, in their order.
+   */
   final int rankAmongFirst(int nodes) {
     if (nodes > Size()) {
       throw MpjErrors.of(
@@ -291,7 +297,7 @@ public class Intracomm extends Comm {
     ArrayItems result =
         Rank() == root ? new ArrayItems(recvbuf, recvoffset, count, datatype) : null;
     try {
-      callsFor(operand).reduce(operand, result, Op.given(op), root);
+      callsFor(operand).reduce(operand, result, Op.nonNull(op), root);
     } catch (MpiException failure) {
       throw MpjErrors.of(failure);
     }
@@ -312,16 +318,17 @@ public class Intracomm extends Comm {
       return;
     }
     try {
-      if (sendbuf != recvbuf && Datatype.given(datatype).fits(sendbuf)) {
+      if (sendbuf != recvbuf && Datatype.nonNull(datatype).isArrayOfBase(sendbuf)) {
         api()
             .allreduce(
-                Op.given(op).operand(sendbuf, sendoffset, count, datatype),
+                Op.nonNull(op).operand(sendbuf, sendoffset, count, datatype),
                 op.operand(recvbuf, recvoffset, count, datatype),
                 op.onPrimitives(datatype));
       } else {
         ArrayItems operand = new ArrayItems(sendbuf, sendoffset, count, datatype);
         callsFor(operand)
-            .allreduce(operand, new ArrayItems(recvbuf, recvoffset, count, datatype), Op.given(op));
+            .allreduce(
+                operand, new ArrayItems(recvbuf, recvoffset, count, datatype), Op.nonNull(op));
       }
     } catch (MpiException failure) {
       throw MpjErrors.of(failure);
@@ -338,11 +345,11 @@ public class Intracomm extends Comm {
       Op op)
       throws MPIException {
     int[] counts = MpjErrors.first(api().size(), recvcounts, "counts");
-    int total = TypeBounds.fit(Arrays.stream(counts).asLongStream().sum());
+    int total = TypeBounds.toInt(Arrays.stream(counts).asLongStream().sum());
     ArrayItems operand = new ArrayItems(sendbuf, sendoffset, total, datatype);
     ArrayItems result = new ArrayItems(recvbuf, recvoffset, counts[Rank()], datatype);
     try {
-      callsFor(operand).reduceScatter(operand, result, counts, Op.given(op));
+      callsFor(operand).reduceScatter(operand, result, counts, Op.nonNull(op));
     } catch (MpiException failure) {
       throw MpjErrors.of(failure);
     }
@@ -360,7 +367,7 @@ public class Intracomm extends Comm {
     ArrayItems operand = new ArrayItems(sendbuf, sendoffset, count, datatype);
     ArrayItems result = new ArrayItems(recvbuf, recvoffset, count, datatype);
     try {
-      callsFor(operand).scan(operand, result, Op.given(op));
+      callsFor(operand).scan(operand, result, Op.nonNull(op));
     } catch (MpiException failure) {
       throw MpjErrors.of(failure);
     }

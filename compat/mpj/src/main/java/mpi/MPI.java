@@ -17,7 +17,7 @@ public class MPI {
   public static final int UNEQUAL = 2;
   public static final int CONGRUENT = 3;
 
-  /** Of the machine; not the number of ranks. */
+  /** The number of processors of the machine, not the number of ranks. */
   public static final int NUM_OF_PROCESSORS = Runtime.getRuntime().availableProcessors();
 
   // These three are null until Init.
@@ -88,8 +88,8 @@ public class MPI {
   public static @Nullable Errhandler ERRORS_RETURN;
 
   /**
-   * A launcher, or the user, puts the rank, the size or a file name, and one of these before the
-   * program's own arguments.
+   * MPJ Express's device names. Its launcher passes three arguments before the program's own: the
+   * rank, the number of ranks or a file name, and one of these.
    */
   private static final List<String> DEVICES =
       List.of("smpdev", "niodev", "hybdev", "mxdev", "native");
@@ -140,15 +140,15 @@ public class MPI {
     }
   }
 
-  /** Communicators outlive Finalize in MPJ Express, so a call on one joins the job again. */
+  /** MPJ Express allows communication after Finalize, so such a call initializes MPI again. */
   static synchronized void rejoinIfFinalized() {
     if (finalized && !Mpi.isRunning()) {
-      MpjErrors.breach("comes after MPI was finalized. Call Finalize last.");
+      MpjErrors.tolerate("comes after MPI was finalized. Call Finalize last.");
       Mpi.init();
     }
   }
 
-  /** The same as {@link #Init}, which gives every level. */
+  /** The same as {@link #Init}, which always provides THREAD_MULTIPLE. */
   public static String[] initThread(int required, int provided, String @Nullable [] argv) {
     return Init(argv);
   }
@@ -180,7 +180,7 @@ public class MPI {
 
   /** Allows buffered sends, of any size: Huddle provides the memory. */
   public static void Buffer_attach(ByteBuffer userBuffer) throws MPIException {
-    MpjErrors.given(userBuffer, "the buffer");
+    MpjErrors.nonNull(userBuffer, "the buffer");
     AttachedBuffer.attach();
   }
 

@@ -19,86 +19,85 @@ final class MessageCalls {
   }
 
   void send(Object buf, int offset, int count, Datatype type, int dest, int tag) {
-    if ((dest | tag) >= 0 && type != null && type.fits(buf)) {
+    if ((dest | tag) >= 0 && type != null && type.isArrayOfBase(buf)) {
       if (!DirectCalls.trySend(comm, buf, type.bytesTo(offset), count, type.api, dest, tag)) {
         comm.send(type.view(buf, offset, count), dest, tag);
       }
     } else {
-      startAny(new ArrayItems(buf, offset, count, Datatype.given(type)), dest, tag, false).await();
+      startSend(new ArrayItems(buf, offset, count, type), dest, tag, false).await();
     }
   }
 
-  /** The data is copied, or has left, when this returns. */
+  /** Starts a send. When this returns, the data has been sent or copied. */
   Request start(Object buf, int offset, int count, Datatype type, int dest, int tag) {
     if (type != null
-        && type.fits(buf)
+        && type.isArrayOfBase(buf)
         && dest >= 0
         && DirectCalls.trySend(comm, buf, type.bytesTo(offset), count, type.api, dest, tag)) {
-      return Request.ofSend(null, tag).endedEarly(comm, Extensions.EMPTY_STATUS);
+      return Request.ofSend(null, tag).completedWith(comm, Extensions.EMPTY_STATUS);
     }
     return Request.ofSend(
-        startAny(new ArrayItems(buf, offset, count, Datatype.given(type)), dest, tag, false), tag);
+        startSend(new ArrayItems(buf, offset, count, type), dest, tag, false), tag);
   }
 
-  dev.huddlempi.Request startAny(ArrayItems data, int dest, int tag, boolean synchronous) {
+  dev.huddlempi.Request startSend(ArrayItems data, int dest, int tag, boolean synchronous) {
     int to = destination(dest, tag);
     if (to == Mpi.PROC_NULL) {
-      return nothing();
+      return completedRequest();
     }
     if (!data.type().base.isSerialized()) {
       return Extensions.isendCopy(
           comm, data.view(), to, tag, synchronous ? SendMode.SYNCHRONOUS : SendMode.STANDARD);
     }
-    Object value = ObjectSlots.take(data);
+    Object value = ObjectArrays.toMessage(data);
     return synchronous
         ? comm.objects().issend(value, to, tag)
         : comm.objects().isend(value, to, tag);
   }
 
   void sendSynchronously(ArrayItems data, int dest, int tag) {
-    if ((dest | tag) >= 0 && data.type().fits(data.array())) {
+    if ((dest | tag) >= 0 && data.type().isArrayOfBase(data.array())) {
       comm.ssend(data.view(), dest, tag);
     } else {
-      startAny(data, dest, tag, true).await();
+      startSend(data, dest, tag, true).await();
     }
   }
 
-  /** The request that it returns is complete, though the message may still be under way. */
+  /** Starts a buffered send. The request is already complete, even if the message has not left. */
   dev.huddlempi.Request startBuffered(ArrayItems data, int dest, int tag) {
     if (dest != MpjConstants.PROC_NULL) {
       AttachedBuffer.require();
       int to = destination(dest, tag);
       AttachedBuffer.track(
           data.type().base.isSerialized()
-              ? Extensions.ibsendObject(comm, ObjectSlots.take(data), to, tag)
+              ? Extensions.ibsendObject(comm, ObjectArrays.toMessage(data), to, tag)
               : Extensions.isendCopy(comm, data.view(), to, tag, SendMode.EAGER));
     }
-    return nothing();
+    return completedRequest();
   }
 
-  private dev.huddlempi.Request nothing() {
+  private dev.huddlempi.Request completedRequest() {
     return comm.isend(Buf.EMPTY, Mpi.PROC_NULL, 0);
   }
 
   Status receive(Object buf, int offset, int count, Datatype type, int source, int tag) {
-    if (source != MpjConstants.PROC_NULL && type != null && type.fits(buf)) {
+    if (source != MpjConstants.PROC_NULL && type != null && type.isArrayOfBase(buf)) {
       int from = source(source);
       int apiTag = MpjConstants.tagToApi(tag);
-      dev.huddlempi.Status whole =
+      dev.huddlempi.Status direct =
           DirectCalls.tryReceive(
               comm, buf, type.bytesTo(offset), count, type.api, from, apiTag, true);
       return Status.ofPrimitives(
-          whole != null ? whole : comm.recv(type.room(buf, offset, count), from, apiTag),
+          direct != null ? direct : comm.recv(type.receiveView(buf, offset, count), from, apiTag),
           type,
           count);
     }
-    return startAnyReceive(new ArrayItems(buf, offset, count, Datatype.given(type)), source, tag)
-        .Wait();
+    return startReceive(new ArrayItems(buf, offset, count, type), source, tag).Wait();
   }
 
   Request startReceive(Object buf, int offset, int count, Datatype type, int source, int tag) {
-    if (type != null && type.fits(buf) && source >= 0) {
-      int items = type.clipped(buf, offset, count);
+    if (type != null && type.isArrayOfBase(buf) && source >= 0) {
+      int items = type.countThatFits(buf, offset, count);
       dev.huddlempi.Status status =
           DirectCalls.tryReceive(
               comm,
@@ -110,30 +109,30 @@ final class MessageCalls {
               MpjConstants.tagToApi(tag),
               false);
       return status != null
-          ? Request.ofPrimitives(null, type, count).endedEarly(comm, status)
+          ? Request.ofPrimitives(null, type, count).completedWith(comm, status)
           : Request.ofPrimitives(
               comm.irecv(type.view(buf, offset, items), source, MpjConstants.tagToApi(tag)),
               type,
               count);
     }
-    return startAnyReceive(new ArrayItems(buf, offset, count, Datatype.given(type)), source, tag);
+    return startReceive(new ArrayItems(buf, offset, count, type), source, tag);
   }
 
-  private Request startAnyReceive(ArrayItems room, int source, int tag) {
+  private Request startReceive(ArrayItems recv, int source, int tag) {
     int from = source(source);
     int apiTag = MpjConstants.tagToApi(tag);
-    if (room.type().base.isSerialized()) {
-      return Request.ofObjects(new ObjectReceive(comm, room, from, apiTag));
+    if (recv.type().base.isSerialized()) {
+      return Request.ofObjects(new ObjectReceive(comm, recv, from, apiTag));
     }
-    Buf target = from == Mpi.PROC_NULL ? Buf.EMPTY : room.room();
-    return Request.ofPrimitives(comm.irecv(target, from, apiTag), room.type(), room.count());
+    Buf target = from == Mpi.PROC_NULL ? Buf.EMPTY : recv.receiveView();
+    return Request.ofPrimitives(comm.irecv(target, from, apiTag), recv.type(), recv.count());
   }
 
-  /** An exchange of any kind: the send has its own copy before the receive can write. */
+  /** Sendrecv for any buffers. They may overlap, because the send copies its data first. */
   Status exchange(
-      ArrayItems data, int dest, int sendTag, ArrayItems room, int source, int receiveTag) {
-    dev.huddlempi.Request send = startAny(data, dest, sendTag, false);
-    Status status = startAnyReceive(room, source, receiveTag).Wait();
+      ArrayItems data, int dest, int sendTag, ArrayItems recv, int source, int receiveTag) {
+    dev.huddlempi.Request send = startSend(data, dest, sendTag, false);
+    Status status = startReceive(recv, source, receiveTag).Wait();
     send.await();
     return status;
   }
@@ -151,18 +150,20 @@ final class MessageCalls {
   int source(int rank) {
     return rank >= 0
         ? rank
-        : rank == MpjConstants.ANY_SOURCE ? Mpi.ANY_SOURCE : nobody("source", rank);
+        : rank == MpjConstants.ANY_SOURCE ? Mpi.ANY_SOURCE : requireProcNull("source", rank);
   }
 
   private int destination(int rank, int tag) {
     if (tag < 0) {
-      MpjErrors.breach("was given a negative tag. The standard's tags are 0 or more.");
+      MpjErrors.tolerate("was given a negative tag. The standard's tags are 0 or more.");
     }
-    return rank >= 0 ? rank : nobody("destination", rank);
+    return rank >= 0 ? rank : requireProcNull("destination", rank);
   }
 
-  /** The API has its own meanings for negative ranks, so it must not see the others. */
-  private int nobody(String role, int rank) {
+  /**
+   * Translates PROC_NULL, and refuses other negative ranks, which mean something else in the API.
+   */
+  private int requireProcNull(String role, int rank) {
     if (rank != MpjConstants.PROC_NULL) {
       int peers = comm instanceof dev.huddlempi.Intercomm inter ? inter.remoteSize() : comm.size();
       throw MpjErrors.of(

@@ -4,8 +4,8 @@ import dev.huddlempi.Mpi;
 import dev.huddlempi.Similarity;
 
 /**
- * MPJ Express's special values, and their translation. The fields of {@link MPI} are not final, so
- * the dialect itself reads these.
+ * MPJ Express's special values, and their translation to and from the API's. A program can
+ * overwrite the fields of {@link MPI}, which are not final, so the dialect reads these instead.
  */
 final class MpjConstants {
   static final int UNDEFINED = -1;

@@ -12,33 +12,32 @@ import org.jspecify.annotations.Nullable;
 final class MpjErrors {
   private MpjErrors() {}
 
-  static MPIException of(MpiException failure) {
-    return withCause(failure, failure.getCause());
+  static MPIException of(Exception failure) {
+    MPIException translated = new MPIException(String.valueOf(failure.getMessage()));
+    translated.initCause(failure.getCause());
+    return translated;
   }
 
-  static MPIException of(BufferException failure) {
-    return withCause(failure, failure.getCause());
-  }
-
-  /** The problem continues a sentence whose subject is the call. */
+  /**
+   * Makes an error. Its message is the program's call followed by the problem, such as "was given
+   * null.".
+   */
   static MPIException of(ErrorClass errorClass, String problem) {
     return of(new MpiException(errorClass, problem));
   }
 
   /**
-   * Notes a harmless breach of the standard, which MPJ Express accepts and {@code --check} names.
+   * Accepts a call that breaks the MPI standard but works in MPJ Express. Under {@code --check} it
+   * ends the job instead.
    */
-  static void breach(String problem) {
+  static void tolerate(String problem) {
     Extensions.breach(problem);
   }
 
-  private static MPIException withCause(Exception failure, @Nullable Throwable cause) {
-    MPIException translated = new MPIException(String.valueOf(failure.getMessage()));
-    translated.initCause(cause);
-    return translated;
-  }
-
-  /** For calls that are not worth a try block of their own. */
+  /**
+   * Runs an API call, and translates its exception. Calls on the message path have their own try
+   * block instead, which saves allocating a lambda.
+   */
   static <T extends @Nullable Object> T get(Supplier<T> call) {
     try {
       return call.get();
@@ -55,8 +54,8 @@ final class MpjErrors {
     }
   }
 
-  /** {@code what} has its article, as in "a datatype". */
-  static <T> T given(@Nullable T argument, String what) {
+  /** Refuses a null argument. {@code what} names it with its article, as in "a datatype". */
+  static <T> T nonNull(@Nullable T argument, String what) {
     if (argument == null) {
       throw missing(what);
     }
@@ -67,9 +66,9 @@ final class MpjErrors {
     return of(ErrorClass.ARG, "was given null for " + what + ".");
   }
 
-  /** The start of an array, which programs often allocate longer than it needs to be. */
+  /** Returns the first {@code length} values, because programs often pass a longer array. */
   static int[] first(int length, int @Nullable [] values, String what) {
-    int[] all = given(values, "the " + what);
+    int[] all = nonNull(values, "the " + what);
     if (all.length < length) {
       throw of(
           ErrorClass.ARG, "needs " + length + " " + what + ", but was given " + all.length + ".");

@@ -7,15 +7,19 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Collectives on objects. All is serialized before anything is stored, so buffers may overlap. */
+/**
+ * Collectives on objects. Each call serializes all that it sends before it stores what it receives,
+ * so the two buffers may overlap.
+ */
 record ObjectCollectives(dev.huddlempi.Comm comm) implements CollectiveCalls {
   @Override
   public void bcast(ArrayItems items, int root) {
-    boolean here = comm.rank() == root;
-    Object value = comm.objects().bcast(here ? ObjectSlots.take(items) : null, root);
-    // The root keeps its own objects, but its packed buffer was emptied like any that is sent.
-    if (!here || items.type().base == BaseType.PACKED) {
-      ObjectSlots.put(value, root, items);
+    boolean isRoot = comm.rank() == root;
+    Object value = comm.objects().bcast(isRoot ? ObjectArrays.toMessage(items) : null, root);
+    // The root keeps its own objects. But sending empties a packed buffer, so the root has to
+    // refill that.
+    if (!isRoot || items.type().base == BaseType.PACKED) {
+      ObjectArrays.fromMessage(value, root, items);
     }
   }
 
@@ -26,9 +30,9 @@ record ObjectCollectives(dev.huddlempi.Comm comm) implements CollectiveCalls {
 
   @Override
   public void gatherv(ArrayItems mine, @Nullable List<ArrayItems> blocks, int root) {
-    List<Object[]> values = comm.objects().gather(ObjectSlots.objects(mine), root);
+    List<Object[]> values = comm.objects().gather(ObjectArrays.objects(mine), root);
     if (blocks != null) {
-      putEach(values, blocks);
+      storeEach(values, blocks);
     }
   }
 
@@ -39,8 +43,8 @@ record ObjectCollectives(dev.huddlempi.Comm comm) implements CollectiveCalls {
 
   @Override
   public void scatterv(@Nullable List<ArrayItems> blocks, ArrayItems mine, int root) {
-    ObjectSlots.put(
-        comm.objects().scatter(blocks == null ? null : takeEach(blocks), root), root, mine);
+    ObjectArrays.fromMessage(
+        comm.objects().scatter(blocks == null ? null : objectsOfEach(blocks), root), root, mine);
   }
 
   @Override
@@ -50,7 +54,7 @@ record ObjectCollectives(dev.huddlempi.Comm comm) implements CollectiveCalls {
 
   @Override
   public void allgatherv(ArrayItems mine, List<ArrayItems> blocks) {
-    putEach(comm.objects().allgather(ObjectSlots.objects(mine)), blocks);
+    storeEach(comm.objects().allgather(ObjectArrays.objects(mine)), blocks);
   }
 
   @Override
@@ -60,48 +64,48 @@ record ObjectCollectives(dev.huddlempi.Comm comm) implements CollectiveCalls {
 
   @Override
   public void alltoallv(List<ArrayItems> out, List<ArrayItems> in) {
-    putEach(comm.objects().alltoall(takeEach(out)), in);
+    storeEach(comm.objects().alltoall(objectsOfEach(out)), in);
   }
 
   @Override
   public void reduce(ArrayItems operand, @Nullable ArrayItems result, Op op, int root) {
     Maybe<Object[]> combined =
-        comm.objects().reduce(ObjectSlots.objects(operand), op.onObjects(operand), root);
+        comm.objects().reduce(ObjectArrays.objects(operand), op.onObjects(operand), root);
     if (result != null) {
-      ObjectSlots.put(combined.get(), root, result);
+      ObjectArrays.fromMessage(combined.get(), root, result);
     }
   }
 
   @Override
   public void allreduce(ArrayItems operand, ArrayItems result, Op op) {
-    ObjectSlots.put(combine(operand, op), 0, result);
+    ObjectArrays.fromMessage(combine(operand, op), 0, result);
   }
 
   @Override
   public void reduceScatter(ArrayItems operand, ArrayItems result, int[] counts, Op op) {
     int start = Arrays.stream(counts, 0, comm.rank()).sum() * operand.type().Size();
-    ObjectSlots.store(
+    ObjectArrays.store(
         Arrays.copyOfRange(combine(operand, op), start, start + result.elements()), result);
   }
 
   @Override
   public void scan(ArrayItems operand, ArrayItems result, Op op) {
-    ObjectSlots.put(
-        comm.objects().scan(ObjectSlots.objects(operand), op.onObjects(operand)), 0, result);
+    ObjectArrays.fromMessage(
+        comm.objects().scan(ObjectArrays.objects(operand), op.onObjects(operand)), 0, result);
   }
 
   private Object[] combine(ArrayItems operand, Op op) {
     return requireNonNull(
-        comm.objects().allreduce(ObjectSlots.objects(operand), op.onObjects(operand)));
+        comm.objects().allreduce(ObjectArrays.objects(operand), op.onObjects(operand)));
   }
 
-  private static List<Object[]> takeEach(List<ArrayItems> blocks) {
-    return blocks.stream().map(ObjectSlots::objects).toList();
+  private static List<Object[]> objectsOfEach(List<ArrayItems> blocks) {
+    return blocks.stream().map(ObjectArrays::objects).toList();
   }
 
-  private static void putEach(List<Object[]> values, List<ArrayItems> blocks) {
+  private static void storeEach(List<Object[]> values, List<ArrayItems> blocks) {
     for (int rank = 0; rank < blocks.size(); rank++) {
-      ObjectSlots.put(values.get(rank), rank, blocks.get(rank));
+      ObjectArrays.fromMessage(values.get(rank), rank, blocks.get(rank));
     }
   }
 }

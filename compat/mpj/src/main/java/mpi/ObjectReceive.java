@@ -5,18 +5,16 @@ import dev.huddlempi.Mpi;
 import dev.huddlempi.Pending;
 import dev.huddlempi.Received;
 
-/**
- * A receive of objects or packed data. It changes the program's buffer only when it is finished.
- */
+/** A receive of objects or packed data. The program's buffer is written only by {@link #finish}. */
 final class ObjectReceive {
   final Pending<Received<Object>> pending;
-  private final ArrayItems room;
+  private final ArrayItems recv;
 
-  ObjectReceive(Communicator comm, ArrayItems room, int from, int tag) {
+  ObjectReceive(Communicator comm, ArrayItems recv, int from, int tag) {
     if (from != Mpi.PROC_NULL) {
-      ObjectSlots.checkRoom(room);
+      ObjectArrays.checkReceiveBuffer(recv);
     }
-    this.room = room;
+    this.recv = recv;
     pending = comm.objects().irecv(from, tag);
   }
 
@@ -24,7 +22,9 @@ final class ObjectReceive {
   Status finish() {
     Received<Object> message = pending.get();
     int elements =
-        message.isPresent() ? ObjectSlots.put(message.get(), message.status().source(), room) : 0;
-    return Status.ofReceive(message.status(), room.type(), room.count(), elements);
+        message.isPresent()
+            ? ObjectArrays.fromMessage(message.get(), message.status().source(), recv)
+            : 0;
+    return Status.ofReceive(message.status(), recv.type(), recv.count(), elements);
   }
 }

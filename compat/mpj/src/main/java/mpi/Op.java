@@ -5,14 +5,14 @@ import dev.huddlempi.ErrorClass;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** An operation for reductions. Operands are combined in rank order, whatever {@code commute}. */
+/** An operation for reductions. Operands are combined in rank order, even if they commute. */
 public class Op {
   private final dev.huddlempi.@Nullable Op predefined;
   private final @Nullable User_function function;
   private boolean freed;
 
   public Op(User_function function, boolean commute) throws MPIException {
-    this.function = MpjErrors.given(function, "the function");
+    this.function = MpjErrors.nonNull(function, "the function");
     predefined = null;
   }
 
@@ -21,21 +21,23 @@ public class Op {
     function = null;
   }
 
-  /** The operation stays usable, except under {@code --check}. */
+  /** Only marks the operation as freed. Using it later is an error only under {@code --check}. */
   public void free() throws MPIException {
     freed = true;
   }
 
-  /** Must stay empty, or the JVM registers every instance with its finalizer thread. */
+  /** In MPJ Express's API. Unless it is empty, the JVM queues every instance for finalization. */
   @Override
   @SuppressWarnings({"deprecation", "removal", "Finalize"})
   public void finalize() throws MPIException {}
 
-  static Op given(@Nullable Op op) {
-    return MpjErrors.given(op, "an operation");
+  static Op nonNull(@Nullable Op op) {
+    return MpjErrors.nonNull(op, "an operation");
   }
 
-  /** Items of a primitive array, as this operation has to see them. */
+  /**
+   * A view of items of a primitive array: as pairs for MAXLOC and MINLOC, otherwise as they are.
+   */
   final Buf operand(@Nullable Object array, long offset, long count, Datatype type) {
     boolean locates =
         predefined == dev.huddlempi.Op.MAXLOC || predefined == dev.huddlempi.Op.MINLOC;
@@ -50,7 +52,7 @@ public class Op {
     return predefined != null ? predefined : UserFunctions.onPrimitives(function(type), type);
   }
 
-  /** The operation on the objects of items like these. */
+  /** This operation on arrays of objects that have the model's array class, count and datatype. */
   final BinaryOperator<Object[]> onObjects(ArrayItems model) {
     return UserFunctions.onObjects(function(model.type()), model);
   }
@@ -66,7 +68,7 @@ public class Op {
               + ". Pass an Op made from a User_function.");
     }
     if (freed) {
-      MpjErrors.breach("was given an operation that has been freed. Free it after its last use.");
+      MpjErrors.tolerate("was given an operation that has been freed. Free it after its last use.");
     }
     return function;
   }

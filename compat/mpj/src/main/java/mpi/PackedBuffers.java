@@ -2,6 +2,7 @@ package mpi;
 
 import dev.huddlempi.Buf;
 import dev.huddlempi.ErrorClass;
+import dev.huddlempi.MpiException;
 import dev.huddlempi.dialect.RawBuffers;
 import java.lang.reflect.Array;
 import mpjbuf.BufferException;
@@ -17,7 +18,7 @@ final class PackedBuffers {
         && packed.getStaticBuffer() instanceof Sections sections) {
       return sections;
     }
-    throw BaseType.PACKED.refuse(buffer);
+    throw BaseType.PACKED.wrongBuffer(buffer);
   }
 
   static int size(ArrayItems items) {
@@ -30,11 +31,11 @@ final class PackedBuffers {
     BaseType base = baseOf(items);
     Object elements;
     if (base == BaseType.OBJECT) {
-      elements = ObjectSlots.objects(items);
+      elements = ObjectArrays.objects(items);
     } else {
       Buf data = MpjErrors.get(items::view);
       elements = Array.newInstance(base.element, items.elements());
-      data.pack(base.whole(elements), 0);
+      data.pack(base.viewOf(elements), 0);
     }
     if (position == 0 && sections.isReading()) {
       sections.clear();
@@ -50,35 +51,39 @@ final class PackedBuffers {
     return sections.size();
   }
 
-  /** A shorter section leaves the rest of the room alone; a longer one serves the next call too. */
-  static int unpack(Sections sections, ArrayItems room) {
+  /**
+   * Unpacks one section. If it is shorter than the count, the rest of the array is unchanged. If it
+   * is longer, the next call reads its rest.
+   */
+  static int unpack(Sections sections, ArrayItems recv) {
     try {
-      if (baseOf(room) == BaseType.OBJECT) {
-        ObjectSlots.checkRoom(room);
-        ObjectSlots.store((Object[]) read(sections, room), room);
+      if (baseOf(recv) == BaseType.OBJECT) {
+        ObjectArrays.checkReceiveBuffer(recv);
+        ObjectArrays.store((Object[]) read(sections, recv), recv);
       } else {
-        Buf target = MpjErrors.get(room::room);
-        Buf data = room.type().base.whole(read(sections, room));
-        // Going through a copy of the room lets the data end within an item.
+        Buf target = recv.receiveView();
+        Buf data = recv.type().base.viewOf(read(sections, recv));
+        // The data may end within an item, so merge it into a packed copy of the target, and then
+        // write that copy back.
         Buf merged = RawBuffers.snapshot(target);
-        MpjErrors.run(() -> data.pack(merged, 0));
+        data.pack(merged, 0);
         target.unpack(merged, 0);
       }
       return sections.end();
-    } catch (BufferException failure) {
+    } catch (BufferException | MpiException failure) {
       throw MpjErrors.of(failure);
     }
   }
 
-  private static Object read(Sections sections, ArrayItems room) throws BufferException {
+  private static Object read(Sections sections, ArrayItems recv) throws BufferException {
     if (!sections.isReading()) {
       sections.rewind();
     }
     if (sections.unread() == 0) {
       sections.next();
     }
-    int count = Math.min(sections.unread(), room.elements());
-    Object elements = Array.newInstance(room.type().base.element, count);
+    int count = Math.min(sections.unread(), recv.elements());
+    Object elements = Array.newInstance(recv.type().base.element, count);
     sections.read(elements, 0, count);
     return elements;
   }

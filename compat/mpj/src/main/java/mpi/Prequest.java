@@ -12,7 +12,7 @@ public class Prequest extends Request {
     this.starter = starter;
   }
 
-  /** A send reads its array now, and need not be waited for before the next start. */
+  /** Starts the operation. A send copies its array now, so it may be restarted without a wait. */
   public void Start() throws MPIException {
     if (isReceiving()) {
       throw MpjErrors.of(
@@ -23,7 +23,7 @@ public class Prequest extends Request {
   }
 
   public static void Startall(Prequest[] requests) throws MPIException {
-    for (Prequest request : MpjErrors.given(requests, "the requests")) {
+    for (Prequest request : MpjErrors.nonNull(requests, "the requests")) {
       if (request != null) {
         request.Start();
       }

@@ -7,7 +7,10 @@ import dev.huddlempi.dialect.RawBuffers;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Collectives on primitive arrays. Data is copied first if its array also receives. */
+/**
+ * Collectives on primitive arrays. If a call sends from and receives into the same array, the data
+ * to send is copied first.
+ */
 record PrimitiveCollectives(dev.huddlempi.Comm comm) implements CollectiveCalls {
   @Override
   public void bcast(ArrayItems items, int root) {
@@ -17,7 +20,7 @@ record PrimitiveCollectives(dev.huddlempi.Comm comm) implements CollectiveCalls 
   @Override
   public void gather(ArrayItems mine, @Nullable ArrayItems each, int root) {
     comm.gather(
-        apart(mine.view(), mine, each), each == null ? null : each.viewOf(comm.size()), root);
+        unaliased(mine.view(), mine, each), each == null ? null : each.viewOf(comm.size()), root);
   }
 
   @Override
@@ -25,34 +28,35 @@ record PrimitiveCollectives(dev.huddlempi.Comm comm) implements CollectiveCalls 
     if (blocks == null) {
       comm.gatherv(mine.view(), (Blocks) null, root);
     } else {
-      comm.gatherv(apart(mine.view(), mine, blocks.get(0)), views(blocks, null), root);
+      comm.gatherv(unaliased(mine.view(), mine, blocks.get(0)), views(blocks, null), root);
     }
   }
 
   @Override
   public void scatter(@Nullable ArrayItems each, ArrayItems mine, int root) {
     comm.scatter(
-        each == null ? null : apart(each.viewOf(comm.size()), each, mine), mine.view(), root);
+        each == null ? null : unaliased(each.viewOf(comm.size()), each, mine), mine.view(), root);
   }
 
   @Override
   public void scatterv(@Nullable List<ArrayItems> blocks, ArrayItems mine, int root) {
-    comm.scatterv(blocks == null ? null : views(blocks, mine), mine.room(), root);
+    comm.scatterv(blocks == null ? null : views(blocks, mine), mine.receiveView(), root);
   }
 
   @Override
   public void allgather(ArrayItems mine, ArrayItems each) {
-    comm.allgather(apart(mine.view(), mine, each), each.viewOf(comm.size()));
+    comm.allgather(unaliased(mine.view(), mine, each), each.viewOf(comm.size()));
   }
 
   @Override
   public void allgatherv(ArrayItems mine, List<ArrayItems> blocks) {
-    comm.allgatherv(apart(mine.view(), mine, blocks.get(0)), views(blocks, null));
+    comm.allgatherv(unaliased(mine.view(), mine, blocks.get(0)), views(blocks, null));
   }
 
   @Override
   public void alltoall(ArrayItems eachOut, ArrayItems eachIn) {
-    comm.alltoall(apart(eachOut.viewOf(comm.size()), eachOut, eachIn), eachIn.viewOf(comm.size()));
+    comm.alltoall(
+        unaliased(eachOut.viewOf(comm.size()), eachOut, eachIn), eachIn.viewOf(comm.size()));
   }
 
   @Override
@@ -63,7 +67,7 @@ record PrimitiveCollectives(dev.huddlempi.Comm comm) implements CollectiveCalls 
   @Override
   public void reduce(ArrayItems operand, @Nullable ArrayItems result, Op op, int root) {
     comm.reduce(
-        apart(op.operand(operand), operand, result),
+        unaliased(op.operand(operand), operand, result),
         result == null ? null : op.operand(result),
         op.onPrimitives(operand.type()),
         root);
@@ -75,14 +79,14 @@ record PrimitiveCollectives(dev.huddlempi.Comm comm) implements CollectiveCalls 
     Buf in =
         operand.array() == result.array() && operand.offset() == result.offset()
             ? Buf.IN_PLACE
-            : apart(op.operand(operand), operand, result);
+            : unaliased(op.operand(operand), operand, result);
     comm.allreduce(in, out, op.onPrimitives(operand.type()));
   }
 
   @Override
   public void reduceScatter(ArrayItems operand, ArrayItems result, int[] counts, Op op) {
     comm.reduceScatter(
-        apart(op.operand(operand), operand, result),
+        unaliased(op.operand(operand), operand, result),
         op.operand(result),
         counts,
         op.onPrimitives(operand.type()));
@@ -91,13 +95,13 @@ record PrimitiveCollectives(dev.huddlempi.Comm comm) implements CollectiveCalls 
   @Override
   public void scan(ArrayItems operand, ArrayItems result, Op op) {
     comm.scan(
-        apart(op.operand(operand), operand, result),
+        unaliased(op.operand(operand), operand, result),
         op.operand(result),
         op.onPrimitives(operand.type()));
   }
 
   /** The view of what is sent, or a copy of it if the same array receives. */
-  private static Buf apart(Buf view, ArrayItems sent, @Nullable ArrayItems received) {
+  private static Buf unaliased(Buf view, ArrayItems sent, @Nullable ArrayItems received) {
     if (received == null) {
       return view;
     }
@@ -108,7 +112,7 @@ record PrimitiveCollectives(dev.huddlempi.Comm comm) implements CollectiveCalls 
   private static Blocks views(List<ArrayItems> blocks, @Nullable ArrayItems received) {
     Buf[] views = new Buf[blocks.size()];
     for (int i = 0; i < views.length; i++) {
-      views[i] = apart(blocks.get(i).view(), blocks.get(i), received);
+      views[i] = unaliased(blocks.get(i).view(), blocks.get(i), received);
     }
     return Blocks.of(views);
   }

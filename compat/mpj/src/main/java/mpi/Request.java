@@ -8,15 +8,15 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A send or receive that has started. Once a wait or a test has reported it, it is null. */
+/** A send or receive that has started. It becomes null once a wait or a test has completed it. */
 public class Request {
   private dev.huddlempi.@Nullable Request started;
 
   /**
-   * Of an operation that has ended within its call. It stands for the API's request until that is
-   * needed.
+   * The status of an operation that completed within the call that started it, or null. It saves
+   * making the API's request, which most programs never need.
    */
-  private dev.huddlempi.@Nullable Status early;
+  private dev.huddlempi.@Nullable Status doneStatus;
 
   private @Nullable Communicator comm;
 
@@ -51,16 +51,16 @@ public class Request {
     return request;
   }
 
-  final Request endedEarly(Communicator on, dev.huddlempi.Status status) {
+  final Request completedWith(Communicator on, dev.huddlempi.Status status) {
     comm = on;
-    early = status;
+    doneStatus = status;
     return this;
   }
 
   /** Takes over another request's operation. */
   final void adopt(Request other) {
     started = other.active();
-    early = null;
+    doneStatus = null;
     type = other.type;
     objects = other.objects;
     count = other.count;
@@ -69,9 +69,9 @@ public class Request {
 
   /** The API's request, while this one is active. */
   final dev.huddlempi.@Nullable Request active() {
-    if (early != null) {
-      started = Extensions.completed(Objects.requireNonNull(comm), early);
-      early = null;
+    if (doneStatus != null) {
+      started = Extensions.completed(Objects.requireNonNull(comm), doneStatus);
+      doneStatus = null;
     }
     dev.huddlempi.Request request = started;
     return request != null && request.isActive() ? request : null;
@@ -93,9 +93,9 @@ public class Request {
   }
 
   public Status Wait() throws MPIException {
-    dev.huddlempi.Status known = early;
+    dev.huddlempi.Status known = doneStatus;
     if (known != null) {
-      early = null;
+      doneStatus = null;
       return finish(known);
     }
     dev.huddlempi.Request request = active();
@@ -124,9 +124,7 @@ public class Request {
     return active() == null;
   }
 
-  /**
-   * Asks to withdraw the operation. The status of the wait that follows tells if that was in time.
-   */
+  /** Asks to cancel the operation. The status of the next wait tells whether that succeeded. */
   public void Cancel() throws MPIException {
     dev.huddlempi.Request request = active();
     if (request != null) {
@@ -134,14 +132,14 @@ public class Request {
     }
   }
 
-  /** Must stay empty, or the JVM registers every instance with its finalizer thread. */
+  /** In MPJ Express's API. Unless it is empty, the JVM queues every instance for finalization. */
   @Override
   @SuppressWarnings({"deprecation", "removal", "Finalize"})
   public void finalize() throws MPIException {}
 
   /** A null entry gives a null status. If some requests fail, all still complete. */
   public static Status[] Waitall(Request[] r) throws MPIException {
-    Status[] statuses = new Status[MpjErrors.given(r, "the requests").length];
+    Status[] statuses = new Status[MpjErrors.nonNull(r, "the requests").length];
     MPIException first = null;
     for (int i = 0; i < r.length; i++) {
       try {
@@ -158,9 +156,9 @@ public class Request {
     return statuses;
   }
 
-  /** Null, with no request completed, unless all can be. */
+  /** Completes all requests if all are ready. Otherwise it completes none, and returns null. */
   public static Status @Nullable [] Testall(Request[] r) throws MPIException {
-    for (Request request : MpjErrors.given(r, "the requests")) {
+    for (Request request : MpjErrors.nonNull(r, "the requests")) {
       if (request != null && !request.isReady()) {
         return null;
       }

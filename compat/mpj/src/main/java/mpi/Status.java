@@ -42,7 +42,7 @@ public class Status extends mpjdev.Status {
             : (int) (message.bytes() >> sent.shift));
   }
 
-  /** Of a receive of primitives, which fails here if the message had another type. */
+  /** The status of a receive of primitives. It throws if the message had another type. */
   static Status ofPrimitives(dev.huddlempi.Status message, Datatype type, int posted) {
     BaseType base = type.base;
     if (Extensions.sentType(message) != base.element && message.bytes() > 0) {
@@ -71,7 +71,7 @@ public class Status extends mpjdev.Status {
 
   /** The number of items, or {@link MPI#UNDEFINED} if the message ends within one. */
   public int Get_count(Datatype datatype) throws MPIException {
-    int size = Datatype.given(datatype).Size();
+    int size = Datatype.nonNull(datatype).Size();
     if (size == 0) {
       return numEls == 0 ? count : MpjConstants.UNDEFINED;
     }
@@ -80,7 +80,7 @@ public class Status extends mpjdev.Status {
 
   /** The number of array elements. */
   public int Get_elements(Datatype datatype) throws MPIException {
-    if (Datatype.given(datatype).Size() == 0) {
+    if (Datatype.nonNull(datatype).Size() == 0) {
       return MpjConstants.UNDEFINED;
     }
     return datatype.base == base ? numEls : countAs(datatype.base);

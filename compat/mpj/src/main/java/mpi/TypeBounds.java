@@ -3,10 +3,10 @@ package mpi;
 import dev.huddlempi.ErrorClass;
 
 /**
- * A datatype's bounds, in array elements. The API sets both bounds of a type or neither, whereas
- * MPI 1.1's markers set each on its own.
+ * A datatype's bounds, in array elements. The dialect tracks them itself, because the markers
+ * MPI.LB and MPI.UB set each bound separately, whereas Huddle's API sets both or neither.
  *
- * @param lowerMarked whether a marker has set the lower bound, which then outranks all data
+ * @param lowerMarked whether MPI.LB has set the lower bound, which data then no longer moves
  */
 record TypeBounds(int lower, int upper, boolean lowerMarked, boolean upperMarked, boolean empty) {
   static final TypeBounds EMPTY = new TypeBounds(0, 0, false, false, true);
@@ -18,18 +18,21 @@ record TypeBounds(int lower, int upper, boolean lowerMarked, boolean upperMarked
   }
 
   int extent() {
-    return fit((long) upper - lower);
+    return toInt((long) upper - lower);
   }
 
-  /** Of {@code count} copies, the first at a displacement, and each a step after the one before. */
+  /**
+   * The bounds of {@code count} copies of this type, which start at a displacement and lie {@code
+   * step} apart.
+   */
   TypeBounds repeated(long displacement, int count, long step) {
     if (empty || count == 0) {
       return EMPTY;
     }
-    long span = count == 1 ? 0 : (count - 1L) * fit(step);
+    long span = count == 1 ? 0 : (count - 1L) * toInt(step);
     return new TypeBounds(
-        fit(displacement + lower + Math.min(0, span)),
-        fit(displacement + upper + Math.max(0, span)),
+        toInt(displacement + lower + Math.min(0, span)),
+        toInt(displacement + upper + Math.max(0, span)),
         lowerMarked,
         upperMarked,
         false);
@@ -51,7 +54,7 @@ record TypeBounds(int lower, int upper, boolean lowerMarked, boolean upperMarked
         false);
   }
 
-  static int fit(long elements) {
+  static int toInt(long elements) {
     if (elements != (int) elements) {
       throw MpjErrors.of(
           ErrorClass.COUNT,

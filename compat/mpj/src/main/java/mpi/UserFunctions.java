@@ -8,7 +8,10 @@ import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.util.function.BinaryOperator;
 
-/** Hands a program's own function its operands as arrays, laid out by the program's datatype. */
+/**
+ * Adapts a {@link User_function} to the API. The function gets its operands as arrays, laid out by
+ * the program's datatype.
+ */
 final class UserFunctions {
   private UserFunctions() {}
 
@@ -18,17 +21,17 @@ final class UserFunctions {
           BaseType base = type.base;
           Object in = arrayOf(left, base);
           Object inOut = arrayOf(right, base);
-          // The origin is past 0 only for a type with data before its origin.
+          // The offset of the first item is 0, unless the type has negative displacements.
           long lowest = apiType.trueLowerBound() + Math.min(0, (count - 1L) * apiType.extent());
           int origin = (int) (Math.max(0, -lowest) >> base.shift);
           function.Call(in, origin, inOut, origin, count, type);
-          base.whole(inOut).pack(Buf.of(right), 0);
+          base.viewOf(inOut).pack(Buf.of(right), 0);
         });
   }
 
   private static Object arrayOf(ByteBuffer bytes, BaseType base) {
     Object array = Array.newInstance(base.element, bytes.remaining() >> base.shift);
-    base.whole(array).unpack(Buf.of(bytes), 0);
+    base.viewOf(array).unpack(Buf.of(bytes), 0);
     return array;
   }
 
@@ -46,8 +49,8 @@ final class UserFunctions {
       if (left.length == 0) {
         return right;
       }
-      ArrayItems in = ObjectSlots.layOut(left, model);
-      ArrayItems inOut = ObjectSlots.layOut(right, model);
+      ArrayItems in = ObjectArrays.layOut(left, model);
+      ArrayItems inOut = ObjectArrays.layOut(right, model);
       int origin = (int) in.offset();
       function.Call(
           requireNonNull(in.array()),
@@ -56,7 +59,7 @@ final class UserFunctions {
           origin,
           model.count(),
           model.type());
-      return ObjectSlots.objects(inOut);
+      return ObjectArrays.objects(inOut);
     };
   }
 }

@@ -1,4 +1,7 @@
-/** MPI as MPJ Express 0.44 spells it. These classes translate arguments for Huddle's own API. */
+/**
+ * The MPJ Express dialect: the classes of MPJ Express 0.44's package {@code mpi}. They only
+ * translate arguments and errors, and leave the work to {@link dev.huddlempi}.
+ */
 @NullMarked
 package mpi;
 

@@ -1,8 +1,9 @@
 package mpjbuf;
 
 /**
- * Packed data: a row of typed sections. It is written, turned round by {@link #commit}, read, and
- * reset by {@link #clear}. It grows as needed, whatever its capacity.
+ * Packed data: a sequence of sections, each of one type. A program writes it, calls {@link
+ * #commit}, reads it, and calls {@link #clear} to write again. It grows as needed, whatever its
+ * capacity.
  */
 public class Buffer {
   public static final int SECTION_OVERHEAD = Sections.HEADER_BYTES;
@@ -14,7 +15,9 @@ public class Buffer {
     this(new Sections(capacity), 0, capacity);
   }
 
-  /** The offset would leave room for a device's header, and Huddle needs none. */
+  /**
+   * The offset is ignored: in MPJ Express it leaves space for a header that Huddle does not need.
+   */
   public Buffer(RawBuffer buffer, int bufoffset, int capacity) {
     sections = buffer instanceof Sections own ? own : new Sections(capacity);
     sections.clear();

@@ -155,7 +155,9 @@ public final class Sections implements RawBuffer {
     section.end = size;
   }
 
-  /** What is packed must not follow later changes to the program's objects. */
+  /**
+   * Copies objects by serialization, so that later changes to them do not change the packed data.
+   */
   private static Object deepCopy(Object[] objects) throws BufferException {
     try {
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();

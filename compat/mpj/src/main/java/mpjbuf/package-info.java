@@ -1,4 +1,7 @@
-/** MPJ Express's buffers of packed data. */
+/**
+ * MPJ Express's buffers of packed data. Programs fill and read them directly or with Pack and
+ * Unpack, and send them as {@code MPI.PACKED}.
+ */
 @NullMarked
 package mpjbuf;
 

@@ -5,13 +5,13 @@ public class Status {
   public int source;
   public int tag;
 
-  /** The request's place in its array, after a call for any or some of several; else -1. */
+  /** After Waitany, Waitsome and their tests, the request's index in its array; else -1. */
   public int index = -1;
 
-  /** Items of the receive's datatype. */
+  /** The size of the message, in items of the receive's datatype. */
   public int count;
 
-  /** Array elements. */
+  /** The size of the message, in array elements. */
   public int numEls;
 
   protected Status() {}

@@ -1,4 +1,7 @@
-/** The superclasses that MPJ Express gives its status and its exception. */
+/**
+ * The superclasses of {@code mpi.Status} and {@code mpi.MPIException}. They are here because
+ * programs compiled against MPJ Express link to them under these names.
+ */
 @NullMarked
 package mpjdev;
 

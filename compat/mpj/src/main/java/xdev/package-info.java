@@ -1,4 +1,7 @@
-/** The root of MPJ Express's exceptions. */
+/**
+ * The root class of MPJ Express's exceptions. It is here because programs compiled against MPJ
+ * Express link to it under this name.
+ */
 @NullMarked
 package xdev;
 

@@ -12,13 +12,19 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One handle's attributes. They are kept serialized, so that each reader gets its own copy. */
+/**
+ * The attributes of one communicator, datatype or window. Values are stored serialized, so that
+ * each read returns its own copy.
+ */
 final class Attributes {
   private final Keyvals keyvals;
   private final boolean describesJob;
   private final Map<Integer, byte[]> values = new HashMap<>();
 
-  /** The world and its duplicates also have the predefined attributes, which describe the job. */
+  /**
+   * @param describesJob whether the handle has the predefined attributes, such as TAG_UB. Only
+   *     COMM_WORLD and its duplicates do.
+   */
   Attributes(Keyvals keyvals, boolean describesJob) {
     this.keyvals = keyvals;
     this.describesJob = describesJob;
@@ -59,7 +65,9 @@ final class Attributes {
     }
   }
 
-  /** An attribute outlives its key, so one whose key was freed can still be read and deleted. */
+  /**
+   * Freeing a key does not delete its attributes, so this accepts a freed key that still has one.
+   */
   synchronized void delete(int keyval) {
     if (values.remove(keyval) == null) {
       keyvals.check(keyval);

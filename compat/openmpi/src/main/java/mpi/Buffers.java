@@ -12,33 +12,39 @@ import java.nio.Buffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a buffer, a count and a datatype into a view, by the rules of one family of calls. */
+/**
+ * Turns a program's buffer, count and datatype into a {@link Buf}. The two constants differ in
+ * which buffers they accept.
+ */
 enum Buffers {
   /** For blocking calls: arrays, and NIO buffers of any kind. */
   ANY,
-  /** For calls that return before they are done with the buffer. */
+  /** For nonblocking, persistent and one-sided calls: direct buffers only, as in Open MPI. */
   DIRECT;
 
   Buf view(@Nullable Object buffer, long count, @Nullable Datatype type) {
     return view(buffer, 0, count, type);
   }
 
-  /** What goes to or comes from {@link MPI#PROC_NULL} is not looked at. */
+  /** The view for a send. If the peer is {@link MPI#PROC_NULL}, the arguments are not checked. */
   Buf message(@Nullable Object buffer, int count, Datatype type, int peer) {
     return peer == Mpi.PROC_NULL ? Buf.EMPTY : view(buffer, 0, count, type);
   }
 
-  /** The {@link #message} of a receive, whose count may exceed a direct buffer. */
-  Buf room(@Nullable Object buffer, int count, Datatype type, int source) {
+  /** The view for a receive. Unlike a send's, its count may exceed a direct buffer's capacity. */
+  Buf receiveView(@Nullable Object buffer, int count, Datatype type, int source) {
     try {
       return message(buffer, count, type, source);
     } catch (MpiException refusal) {
-      return shortened(refusal, buffer, count, type);
+      return fitToBuffer(refusal, buffer, count, type);
     }
   }
 
-  /** The items that a direct buffer has room for. Programs post more than they will be sent. */
-  private static Buf shortened(
+  /**
+   * Shortens a receive to the items that fit its direct buffer. Open MPI does not check the count,
+   * so existing programs pass counts that are too large.
+   */
+  private static Buf fitToBuffer(
       MpiException refusal, @Nullable Object buffer, int count, Datatype type) {
     if (refusal.errorClass() != ErrorClass.BUFFER
         || !(buffer instanceof Buffer nio && nio.isDirect())
@@ -48,7 +54,7 @@ enum Buffers {
     }
     long bytes = (long) nio.capacity() * Addresses.elementBytes(nio);
     Buf fitting = DIRECT.view(nio, bytes, MPI.BYTE).as(type.api);
-    Errors.breach(
+    Errors.tolerate(
         "was given a count of "
             + count
             + " for a buffer that holds "
@@ -69,8 +75,8 @@ enum Buffers {
       int @Nullable [] displacements,
       @Nullable Datatype type,
       int ranks) {
-    int[] lengths = Tables.first(ranks, counts, "counts");
-    int[] starts = Tables.first(ranks, displacements, "displacements");
+    int[] lengths = ArrayArgs.first(ranks, counts, "counts");
+    int[] starts = ArrayArgs.first(ranks, displacements, "displacements");
     Buf[] blocks = new Buf[ranks];
     for (int i = 0; i < ranks; i++) {
       blocks[i] = view(buffer, starts[i] * Datatype.committed(type).api.extent(), lengths[i], type);
@@ -81,9 +87,9 @@ enum Buffers {
   /** The blocks of a w form, whose displacements count bytes. */
   Buf[] typedBlocks(
       @Nullable Object buffer, int[] counts, int[] displacements, Datatype[] types, int ranks) {
-    int[] lengths = Tables.first(ranks, counts, "counts");
-    int[] starts = Tables.first(ranks, displacements, "displacements");
-    Datatype[] kinds = Tables.first(ranks, types, "datatypes");
+    int[] lengths = ArrayArgs.first(ranks, counts, "counts");
+    int[] starts = ArrayArgs.first(ranks, displacements, "displacements");
+    Datatype[] kinds = ArrayArgs.first(ranks, types, "datatypes");
     Buf[] blocks = new Buf[ranks];
     for (int i = 0; i < ranks; i++) {
       blocks[i] = lengths[i] == 0 ? Buf.EMPTY : view(buffer, starts[i], lengths[i], kinds[i]);
@@ -92,32 +98,33 @@ enum Buffers {
   }
 
   /**
-   * What is sent from one buffer argument, or a copy if the other receives into the same bytes.
-   * Open MPI copies an array before it sends from it, so programs get away with that.
+   * Returns {@code sent}, or a copy of it if the call also receives into the same memory. Open MPI
+   * copies an array before it sends from it, so existing programs rely on such overlaps.
    */
-  static Buf apart(@Nullable Object out, Buf sent, @Nullable Object in, @Nullable Buf room) {
-    return room != null && shareMemory(out, in) ? RawBuffers.apart(sent, room) : sent;
+  static Buf unaliased(@Nullable Object out, Buf sent, @Nullable Object in, @Nullable Buf recv) {
+    return recv != null && shareMemory(out, in) ? RawBuffers.apart(sent, recv) : sent;
   }
 
-  static Buf apart(@Nullable Object out, Buf sent, @Nullable Object in, Buf[] rooms) {
-    return shareMemory(out, in) ? RawBuffers.apart(sent, rooms) : sent;
+  static Buf unaliased(@Nullable Object out, Buf sent, @Nullable Object in, Buf[] recvBlocks) {
+    return shareMemory(out, in) ? RawBuffers.apart(sent, recvBlocks) : sent;
   }
 
-  static Blocks apart(@Nullable Object out, Buf[] sent, @Nullable Object in, Buf... rooms) {
+  static Blocks unaliased(
+      @Nullable Object out, Buf[] sent, @Nullable Object in, Buf... recvBlocks) {
     if (shareMemory(out, in)) {
       for (int i = 0; i < sent.length; i++) {
-        sent[i] = RawBuffers.apart(sent[i], rooms);
+        sent[i] = RawBuffers.apart(sent[i], recvBlocks);
       }
     }
     return Blocks.of(sent);
   }
 
   private static boolean shareMemory(@Nullable Object out, @Nullable Object in) {
-    return out != null && unwrapped(out) == unwrapped(in);
+    return out != null && backingArray(out) == backingArray(in);
   }
 
   /** The array under a heap buffer, such as {@link MPI#slice} makes; else the buffer itself. */
-  private static @Nullable Object unwrapped(@Nullable Object buffer) {
+  private static @Nullable Object backingArray(@Nullable Object buffer) {
     return buffer instanceof Buffer nio && nio.hasArray() ? nio.array() : buffer;
   }
 
@@ -127,16 +134,16 @@ enum Buffers {
     if (buffer != null
         && buffer.getClass() != type.arrayClass
         && !(buffer instanceof Buffer nio && nio.isDirect())) {
-      checkUnusual(buffer, count, type);
+      checkHeapBuffer(buffer, count, type);
     }
     try {
       return RawBuffers.view(buffer, originBytes, count, type.api);
     } catch (MpiException error) {
-      throw asThrown(error, buffer);
+      throw translate(error, buffer);
     }
   }
 
-  private void checkUnusual(Object buffer, long count, Datatype type) {
+  private void checkHeapBuffer(Object buffer, long count, Datatype type) {
     if (this == DIRECT) {
       throw new IllegalArgumentException(
           JobFailure.describe(
@@ -148,7 +155,7 @@ enum Buffers {
         && array != type.arrayClass
         && count > 0
         && type.api.size() > 0) {
-      Errors.breach(
+      Errors.tolerate(
           "was given an array of "
               + array.getComponentType()
               + "s for a datatype that needs one of "
@@ -157,7 +164,7 @@ enum Buffers {
     }
   }
 
-  private static RuntimeException asThrown(MpiException error, @Nullable Object buffer) {
+  private static RuntimeException translate(MpiException error, @Nullable Object buffer) {
     boolean arrayTooShort =
         error.errorClass() == ErrorClass.BUFFER && buffer != null && arrayClassOf(buffer) != null;
     return arrayTooShort ? new ArrayIndexOutOfBoundsException(error.getMessage()) : error;
@@ -165,7 +172,7 @@ enum Buffers {
 
   /** The class of the primitive array that a buffer is or wraps, if any. */
   private static @Nullable Class<?> arrayClassOf(Object buffer) {
-    Class<?> type = Objects.requireNonNull(unwrapped(buffer)).getClass();
+    Class<?> type = Objects.requireNonNull(backingArray(buffer)).getClass();
     return type.isArray() && type.getComponentType().isPrimitive() ? type : null;
   }
 }

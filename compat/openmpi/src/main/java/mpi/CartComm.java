@@ -39,7 +39,7 @@ public final class CartComm extends Intracomm {
   }
 
   public int getRank(int[] coords) throws MPIException {
-    return call(() -> grid().rankAt(Tables.first(grid().dims().length, coords, "coordinates")));
+    return call(() -> grid().rankAt(ArrayArgs.first(grid().dims().length, coords, "coordinates")));
   }
 
   public int[] getCoords(int rank) throws MPIException {
@@ -53,7 +53,7 @@ public final class CartComm extends Intracomm {
   public CartComm sub(boolean[] remainDims) throws MPIException {
     return make(
         blank(),
-        () -> Optional.of(grid().sub(Tables.first(grid().dims().length, remainDims, "flags"))));
+        () -> Optional.of(grid().sub(ArrayArgs.first(grid().dims().length, remainDims, "flags"))));
   }
 
   public int map(int[] dims, boolean[] periods) throws MPIException {

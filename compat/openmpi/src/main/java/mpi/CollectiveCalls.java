@@ -8,9 +8,10 @@ import dev.huddlempi.Mpi;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Translates the arguments of a communicator's collectives, once for the blocking and nonblocking
- * forms. It looks only at those that this rank uses. A block with neither buffer nor datatype, and
- * a reduction without a send buffer, stand for MPI_IN_PLACE.
+ * Translates the arguments of a communicator's collectives, for both the blocking and the
+ * nonblocking form. Arguments that this rank does not use are not checked. MPI_IN_PLACE is passed
+ * as a null buffer with a null datatype in gathers and scatters, and as a null send buffer in
+ * reductions.
  */
 final class CollectiveCalls<R> {
   private final Collectives<R> api;
@@ -45,8 +46,8 @@ final class CollectiveCalls<R> {
     if (!isRoot(root)) {
       return api.gather(own, null, root);
     }
-    Buf room = buffers.equalBlocks(in, inCount, inType, peers);
-    return api.gather(own == null ? null : Buffers.apart(out, own, in, room), room, root);
+    Buf recv = buffers.equalBlocks(in, inCount, inType, peers);
+    return api.gather(own == null ? null : Buffers.unaliased(out, own, in, recv), recv, root);
   }
 
   R gather(@Nullable Object buf, int count, Datatype type, int root) {
@@ -68,9 +69,11 @@ final class CollectiveCalls<R> {
     if (!isRoot(root)) {
       return api.gatherv(own, (Blocks) null, root);
     }
-    Buf[] rooms = buffers.blocks(in, inCounts, displs, inType, peers);
+    Buf[] recvBlocks = buffers.blocks(in, inCounts, displs, inType, peers);
     return api.gatherv(
-        own == null ? null : Buffers.apart(out, own, in, rooms), Blocks.of(rooms), root);
+        own == null ? null : Buffers.unaliased(out, own, in, recvBlocks),
+        Blocks.of(recvBlocks),
+        root);
   }
 
   R gatherv(@Nullable Object in, int[] counts, int[] displs, Datatype type, int root) {
@@ -94,7 +97,7 @@ final class CollectiveCalls<R> {
       return api.scatter(null, own, root);
     }
     Buf sent = buffers.equalBlocks(out, outCount, outType, peers);
-    return api.scatter(own == null ? sent : Buffers.apart(out, sent, in, own), own, root);
+    return api.scatter(own == null ? sent : Buffers.unaliased(out, sent, in, own), own, root);
   }
 
   R scatter(@Nullable Object buf, int count, Datatype type, int root) {
@@ -118,7 +121,7 @@ final class CollectiveCalls<R> {
     }
     Buf[] sent = buffers.blocks(out, outCounts, displs, outType, peers);
     return api.scatterv(
-        own == null ? Blocks.of(sent) : Buffers.apart(out, sent, in, own), own, root);
+        own == null ? Blocks.of(sent) : Buffers.unaliased(out, sent, in, own), own, root);
   }
 
   R scatterv(@Nullable Object out, int[] counts, int[] displs, Datatype type, int root) {
@@ -137,8 +140,8 @@ final class CollectiveCalls<R> {
       int inCount,
       Datatype inType) {
     Buf sent = buffers.view(out, outCount, outType);
-    Buf room = buffers.equalBlocks(in, inCount, inType, peers);
-    return api.allgather(Buffers.apart(out, sent, in, room), room);
+    Buf recv = buffers.equalBlocks(in, inCount, inType, peers);
+    return api.allgather(Buffers.unaliased(out, sent, in, recv), recv);
   }
 
   R allGather(@Nullable Object buf, int count, Datatype type) {
@@ -154,8 +157,8 @@ final class CollectiveCalls<R> {
       int[] displs,
       Datatype inType) {
     Buf sent = buffers.view(out, outCount, outType);
-    Buf[] rooms = buffers.blocks(in, inCounts, displs, inType, peers);
-    return api.allgatherv(Buffers.apart(out, sent, in, rooms), Blocks.of(rooms));
+    Buf[] recvBlocks = buffers.blocks(in, inCounts, displs, inType, peers);
+    return api.allgatherv(Buffers.unaliased(out, sent, in, recvBlocks), Blocks.of(recvBlocks));
   }
 
   R allGatherv(@Nullable Object buf, int[] counts, int[] displs, Datatype type) {
@@ -171,8 +174,8 @@ final class CollectiveCalls<R> {
       int inCount,
       Datatype inType) {
     Buf sent = buffers.equalBlocks(out, outCount, outType, peers);
-    Buf room = buffers.equalBlocks(in, inCount, inType, peers);
-    return api.alltoall(Buffers.apart(out, sent, in, room), room);
+    Buf recv = buffers.equalBlocks(in, inCount, inType, peers);
+    return api.alltoall(Buffers.unaliased(out, sent, in, recv), recv);
   }
 
   R allToAllv(
@@ -185,8 +188,8 @@ final class CollectiveCalls<R> {
       int[] inDispls,
       Datatype inType) {
     Buf[] sent = buffers.blocks(out, outCounts, outDispls, outType, peers);
-    Buf[] rooms = buffers.blocks(in, inCounts, inDispls, inType, peers);
-    return api.alltoallv(Buffers.apart(out, sent, in, rooms), Blocks.of(rooms));
+    Buf[] recvBlocks = buffers.blocks(in, inCounts, inDispls, inType, peers);
+    return api.alltoallv(Buffers.unaliased(out, sent, in, recvBlocks), Blocks.of(recvBlocks));
   }
 
   R allToAllw(
@@ -199,8 +202,8 @@ final class CollectiveCalls<R> {
       int[] inDispls,
       Datatype[] inTypes) {
     Buf[] sent = buffers.typedBlocks(out, outCounts, outDispls, outTypes, peers);
-    Buf[] rooms = buffers.typedBlocks(in, inCounts, inDispls, inTypes, peers);
-    return api.alltoallv(Buffers.apart(out, sent, in, rooms), Blocks.of(rooms));
+    Buf[] recvBlocks = buffers.typedBlocks(in, inCounts, inDispls, inTypes, peers);
+    return api.alltoallv(Buffers.unaliased(out, sent, in, recvBlocks), Blocks.of(recvBlocks));
   }
 
   R reduce(@Nullable Object in, @Nullable Object out, int count, Datatype type, Op op, int root) {
@@ -226,7 +229,7 @@ final class CollectiveCalls<R> {
   }
 
   R reduceScatter(@Nullable Object in, @Nullable Object out, int[] given, Datatype type, Op op) {
-    int[] counts = Tables.first(size, given, "counts");
+    int[] counts = ArrayArgs.first(size, given, "counts");
     long total = 0;
     for (int count : counts) {
       total += count;
@@ -256,7 +259,8 @@ final class CollectiveCalls<R> {
   }
 
   /**
-   * This rank's block in a gather or scatter. The root's group of an intercommunicator has none.
+   * This rank's block in a gather or scatter, or null if the rank is in the root's group of an
+   * intercommunicator, where ranks have no block.
    */
   private @Nullable Buf ownBlock(
       @Nullable Object buf, int count, @Nullable Datatype type, int root) {
@@ -273,10 +277,10 @@ final class CollectiveCalls<R> {
   private Buf operand(
       @Nullable Object in, @Nullable Object out, @Nullable Buf result, long count, Datatype type) {
     if (!isInPlace(in, out)) {
-      return Buffers.apart(in, buffers.view(in, count, type), out, result);
+      return Buffers.unaliased(in, buffers.view(in, count, type), out, result);
     }
     if (in != null && count > 0) {
-      Errors.breach(
+      Errors.tolerate(
           "was given one buffer for both its input and its result. Use the form of the call that takes one.");
     }
     return Buf.IN_PLACE;

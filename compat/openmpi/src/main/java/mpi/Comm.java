@@ -15,7 +15,10 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A communicator. One that is missing or freed is an object whose {@link #isNull} is true. */
+/**
+ * A communicator. For MPI_COMM_NULL, as after a free, there is an object whose {@link #isNull} is
+ * true.
+ */
 public class Comm implements Freeable, Cloneable {
   public static final int TYPE_SHARED = 0;
 
@@ -26,7 +29,7 @@ public class Comm implements Freeable, Cloneable {
   private volatile Errhandler errhandler;
   private Attributes attributes;
 
-  /** A null communicator, until it is bound. */
+  /** Makes a null handle, which {@link #bind} turns into a usable communicator. */
   Comm(Errhandler errhandler) {
     this(errhandler, new Attributes(Keyvals.OF_COMMUNICATORS, false));
   }
@@ -72,7 +75,7 @@ public class Comm implements Freeable, Cloneable {
     return duplicate;
   }
 
-  /** A null communicator of this class, with this one's error handler. */
+  /** Returns a new null handle of this object's class, with the same error handler. */
   Comm blank() {
     return new Comm(errhandler);
   }
@@ -141,7 +144,7 @@ public class Comm implements Freeable, Cloneable {
     return call(() -> api() instanceof dev.huddlempi.Intercomm);
   }
 
-  /** This is the peer communicator, through which the two leaders reach each other. */
+  /** Call this on MPI's peer communicator, through which the two leaders reach each other. */
   public final Intercomm createIntercomm(Comm localComm, int localLeader, int remoteLeader, int tag)
       throws MPIException {
     return localComm.make(
@@ -257,13 +260,14 @@ public class Comm implements Freeable, Cloneable {
   public final Status recv(@Nullable Object buf, int count, Datatype type, int source, int tag)
       throws MPIException {
     try {
-      dev.huddlempi.Status whole =
+      dev.huddlempi.Status direct =
           DirectCalls.tryReceive(
               api(), buf, 0, count, Datatype.ifCommitted(type), source, pattern(tag), true);
       return new Status(
-          whole != null
-              ? whole
-              : api().recv(Buffers.ANY.room(buf, count, type, source), source, pattern(tag)));
+          direct != null
+              ? direct
+              : api()
+                  .recv(Buffers.ANY.receiveView(buf, count, type, source), source, pattern(tag)));
     } catch (MpiException error) {
       throw raise(error);
     }
@@ -289,8 +293,8 @@ public class Comm implements Freeable, Cloneable {
         return recv(recvbuf, recvcount, recvtype, source, recvtag);
       }
       Buf sent = Buffers.ANY.message(sendbuf, sendcount, sendtype, dest);
-      Buf in = Buffers.ANY.room(recvbuf, recvcount, recvtype, source);
-      Buf out = Buffers.apart(sendbuf, sent, recvbuf, in);
+      Buf in = Buffers.ANY.receiveView(recvbuf, recvcount, recvtype, source);
+      Buf out = Buffers.unaliased(sendbuf, sent, recvbuf, in);
       return new Status(api().sendrecv(out, dest, sendtag, in, source, pattern(recvtag)));
     } catch (MpiException error) {
       throw raise(error);
@@ -356,16 +360,18 @@ public class Comm implements Freeable, Cloneable {
   public final Request iRecv(@Nullable Buffer buf, int count, Datatype type, int source, int tag)
       throws MPIException {
     try {
-      dev.huddlempi.Status whole =
+      dev.huddlempi.Status direct =
           buf != null && buf.isDirect()
               ? DirectCalls.tryReceive(
                   api(), buf, 0, count, Datatype.ifCommitted(type), source, pattern(tag), false)
               : null;
-      return whole != null
-          ? new Request(this, whole)
+      return direct != null
+          ? new Request(this, direct)
           : new Request(
               this,
-              api().irecv(Buffers.DIRECT.room(buf, count, type, source), source, pattern(tag)));
+              api()
+                  .irecv(
+                      Buffers.DIRECT.receiveView(buf, count, type, source), source, pattern(tag)));
     } catch (MpiException error) {
       throw raise(error);
     }
@@ -397,7 +403,10 @@ public class Comm implements Freeable, Cloneable {
   public final Prequest recvInit(
       @Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
     Supplier<Plan> planner =
-        () -> api().recvInit(Buffers.DIRECT.room(buf, count, type, source), source, pattern(tag));
+        () ->
+            api()
+                .recvInit(
+                    Buffers.DIRECT.receiveView(buf, count, type, source), source, pattern(tag));
     return new Prequest(this, call(planner), false);
   }
 
@@ -432,7 +441,7 @@ public class Comm implements Freeable, Cloneable {
   }
 
   public final int packSize(int incount, Datatype type) throws MPIException {
-    return call(() -> MPI.intOrUndefined(Datatype.live(type).api.contiguous(incount).size()));
+    return call(() -> MPI.intOrUndefined(Datatype.notFreed(type).api.contiguous(incount).size()));
   }
 
   public final void barrier() throws MPIException {
@@ -1123,11 +1132,11 @@ public class Comm implements Freeable, Cloneable {
         () -> {
           Buf left = Buffers.ANY.view(inBuf, count, type);
           Buf right = Buffers.ANY.view(inOutBuf, count, type);
-          op.on(type).reduceLocal(Buffers.apart(inBuf, left, inOutBuf, right), right);
+          op.on(type).reduceLocal(Buffers.unaliased(inBuf, left, inOutBuf, right), right);
         });
   }
 
-  /** A receive's tag, as the API spells it. */
+  /** Translates a receive's tag: ANY_TAG has another value in Huddle's API. */
   static int pattern(int tag) {
     return tag == MPI.ANY_TAG ? Mpi.ANY_TAG : tag;
   }
@@ -1137,7 +1146,10 @@ public class Comm implements Freeable, Cloneable {
     api = communicator;
   }
 
-  /** Binds a new handle to the communicator that a call makes, if this rank gets one. */
+  /**
+   * Runs a call that makes a communicator, and binds the handle to the result. The handle stays
+   * null if the call leaves this rank out.
+   */
   final <C extends Comm> C make(C handle, Supplier<Optional<? extends Communicator>> maker)
       throws MPIException {
     call(maker).ifPresent(handle::bind);
@@ -1181,7 +1193,7 @@ public class Comm implements Freeable, Cloneable {
     return new CollectiveCalls<>(api(), api().nonblocking(), Buffers.DIRECT);
   }
 
-  /** The errors of a null communicator go to the world's handler. */
+  /** The handler for this communicator's errors, which for a null handle is COMM_WORLD's. */
   final Errhandler errhandler() {
     Comm owner = isNull() ? MPI.COMM_WORLD : this;
     return owner.errhandler;
@@ -1191,7 +1203,10 @@ public class Comm implements Freeable, Cloneable {
     return errhandler().raise(error);
   }
 
-  /** Gives a call's errors to the handler. The calls whose speed matters do that by themselves. */
+  /**
+   * Runs a call, and passes its error to the error handler. Calls on the message path have their
+   * own try block instead, which saves allocating a lambda.
+   */
   final <T extends @Nullable Object> T call(Supplier<T> body) throws MPIException {
     Lifecycle.check();
     try {

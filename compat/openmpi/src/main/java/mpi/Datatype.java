@@ -8,15 +8,17 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which bytes make up one item. The constructors take bytes where C does, but sizes and bounds are
- * given in elements of the primitive that the type was built from; for structs and pairs that is
- * byte.
+ * A datatype. Its factory methods take bytes where C's do, but its size and bounds are returned in
+ * elements of the primitive type that it was built from. For structs and pairs that type is byte.
  */
 public final class Datatype implements Freeable, Cloneable {
   final dev.huddlempi.Datatype api;
   final BaseType base;
 
-  /** The class of array, beside byte[], that holds such items: int[] for a struct of ints. */
+  /**
+   * The class of array that calls accept for this type besides byte[], such as int[] for a struct
+   * of ints.
+   */
   final Class<?> arrayClass;
 
   private boolean predefined;
@@ -131,7 +133,8 @@ public final class Datatype implements Freeable, Cloneable {
         oldType,
         old ->
             old.indexed(
-                blockLengths, Tables.first(blockLengths.length, displacements, "displacements")));
+                blockLengths,
+                ArrayArgs.first(blockLengths.length, displacements, "displacements")));
   }
 
   public static Datatype createHIndexed(int[] blockLengths, int[] displacements, Datatype oldType)
@@ -147,8 +150,8 @@ public final class Datatype implements Freeable, Cloneable {
 
   private static Datatype struct(int[] blockLengths, int[] displacements, Datatype[] types) {
     List<Datatype> members =
-        Arrays.stream(Tables.first(blockLengths.length, types, "datatypes"))
-            .map(Datatype::live)
+        Arrays.stream(ArrayArgs.first(blockLengths.length, types, "datatypes"))
+            .map(Datatype::notFreed)
             .toList();
     boolean uniform = members.stream().map(member -> member.arrayClass).distinct().count() == 1;
     dev.huddlempi.Datatype struct =
@@ -161,13 +164,13 @@ public final class Datatype implements Freeable, Cloneable {
 
   public static Datatype createResized(Datatype oldType, int lb, int extent) throws MPIException {
     Datatype resized = derive(oldType, old -> old.resized(lb, extent));
-    // Programs that commit only the old type run on Open MPI.
+    // Open MPI accepts a resized type without a commit if the old type was committed.
     resized.committed = oldType.committed;
     return resized;
   }
 
   private static long[] offsets(int blocks, int[] displacements) {
-    return Arrays.stream(Tables.first(blocks, displacements, "displacements"))
+    return Arrays.stream(ArrayArgs.first(blocks, displacements, "displacements"))
         .asLongStream()
         .toArray();
   }
@@ -175,7 +178,8 @@ public final class Datatype implements Freeable, Cloneable {
   private static Datatype derive(
       Datatype old, Function<dev.huddlempi.Datatype, dev.huddlempi.Datatype> maker)
       throws MPIException {
-    return Errors.call(() -> new Datatype(maker.apply(live(old).api), old.base, old.arrayClass));
+    return Errors.call(
+        () -> new Datatype(maker.apply(notFreed(old).api), old.base, old.arrayClass));
   }
 
   public void setName(String name) throws MPIException {
@@ -197,42 +201,48 @@ public final class Datatype implements Freeable, Cloneable {
   }
 
   public void setAttr(int keyval, @Nullable Object value) throws MPIException {
-    Errors.run(() -> live(this).attributes.set(keyval, value));
+    Errors.run(() -> notFreed(this).attributes.set(keyval, value));
   }
 
   public @Nullable Object getAttr(int keyval) throws MPIException {
-    return Errors.call(() -> live(this).attributes.get(keyval)).orElse(null);
+    return Errors.call(() -> notFreed(this).attributes.get(keyval)).orElse(null);
   }
 
   public void deleteAttr(int keyval) throws MPIException {
-    Errors.run(() -> live(this).attributes.delete(keyval));
+    Errors.run(() -> notFreed(this).attributes.delete(keyval));
   }
 
-  /** Throws or ends the job unless MPI is running and this handle is not null. */
+  /**
+   * Raises an error, through COMM_WORLD's handler, if MPI is not running or this type has been
+   * freed.
+   */
   void check() throws MPIException {
     Lifecycle.check();
     try {
-      live(this);
+      notFreed(this);
     } catch (MpiException error) {
       throw Errors.raise(error);
     }
   }
 
-  static Datatype live(@Nullable Datatype type) {
+  static Datatype notFreed(@Nullable Datatype type) {
     if (type == null || type.freed) {
       throw Errors.nullHandle(ErrorClass.TYPE, "a datatype");
     }
     return type;
   }
 
-  /** Null for a type that a call has to refuse, or to ignore. */
+  /**
+   * The API's datatype, or null if the type is null or not committed. Fast paths decline a null
+   * type, and leave the checking to the general path.
+   */
   static dev.huddlempi.@Nullable Datatype ifCommitted(@Nullable Datatype type) {
     return type != null && type.committed ? type.api : null;
   }
 
   static Datatype committed(@Nullable Datatype type) {
     if (type == null || !type.committed) {
-      throw uncommitted(live(type));
+      throw uncommitted(notFreed(type));
     }
     return type;
   }

@@ -3,7 +3,7 @@ package mpi;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;
 
-/** A live view of one item of {@link MPI#DOUBLE_COMPLEX}: the real part, then the imaginary. */
+/** Reads and writes one item of {@link MPI#DOUBLE_COMPLEX} in a buffer or an array. */
 public final class DoubleComplex {
   private final DoubleBuffer memory;
   private final int start;

@@ -4,7 +4,7 @@ import dev.huddlempi.ErrorClass;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.runtime.error.JobFailure;
 
-/** What becomes of an error: it ends the job, or the call throws it. */
+/** An error handler: an error either ends the job, or is thrown by the call. */
 public final class Errhandler {
   private final boolean fatal;
 
@@ -12,12 +12,15 @@ public final class Errhandler {
     this.fatal = fatal;
   }
 
-  /** Ends the job, or returns the exception to throw. */
+  /** Ends the job if this handler is fatal, and otherwise returns the exception to throw. */
   MPIException raise(MpiException error) {
     return raise(error, error.errorClass());
   }
 
-  /** The same, for a call that throws another class than that of the cause. */
+  /**
+   * Like {@link #raise(MpiException)}, but the exception gets another error class, such as
+   * IN_STATUS.
+   */
   MPIException raise(MpiException error, ErrorClass thrownAs) {
     if (!Lifecycle.isRunning()) {
       return new MPIException(String.valueOf(error.getMessage()));
@@ -29,7 +32,7 @@ public final class Errhandler {
     return new MPIException(thrownAs.code(), "MPI_ERR_" + thrownAs + ": " + error.getMessage());
   }
 
-  /** Handles an error code of the program's own. */
+  /** Handles an error code that the program has passed to callErrhandler. */
   void call(int code) {
     if (fatal) {
       JobFailure.abort(code, JobFailure.describe("ends the job with error code " + code + "."));

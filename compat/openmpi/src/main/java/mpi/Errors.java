@@ -6,17 +6,26 @@ import dev.huddlempi.dialect.Extensions;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the dialect's own errors, and guards the calls that belong to no communicator. */
+/**
+ * Makes the errors that the dialect itself detects. It also runs the calls that belong to no
+ * communicator, whose errors go to COMM_WORLD's handler.
+ */
 final class Errors {
   private Errors() {}
 
-  /** The problem continues a sentence whose subject is the program's call. */
+  /**
+   * Makes an error. Its message is the program's call followed by the problem, such as "was given
+   * null.".
+   */
   static MpiException of(ErrorClass errorClass, String problem) {
     return new MpiException(errorClass, problem);
   }
 
-  /** Notes a harmless breach of the standard, which Open MPI accepts and {@code --check} names. */
-  static void breach(String problem) {
+  /**
+   * Accepts a call that breaks the MPI standard but works in Open MPI. Under {@code --check} it
+   * ends the job instead.
+   */
+  static void tolerate(String problem) {
     Extensions.breach(problem);
   }
 

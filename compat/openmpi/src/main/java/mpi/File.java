@@ -13,19 +13,22 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A file. Offsets and pointers count the view's etypes. Its errors are thrown from the start. */
+/**
+ * A file of MPI-IO. Offsets and file pointers count the view's etypes. Unlike a communicator, a
+ * file starts with the handler ERRORS_RETURN.
+ */
 public final class File {
-  /** Holds the error handler of the file and its requests. */
+  /** A private communicator that only holds the error handler of the file and its requests. */
   private final Comm errors = new Comm(MPI.ERRORS_RETURN);
 
   private final MpiFile file;
   private final int amode;
   private FileView view = new FileView(0, MPI.BYTE, MPI.BYTE, "native");
-  private @Nullable Begun begun;
+  private @Nullable ActiveSplit activeSplit;
 
-  private record Opening(Path path, List<MpiFile.Mode> modes, dev.huddlempi.Info hints) {}
+  private record OpenArgs(Path path, List<MpiFile.Mode> modes, dev.huddlempi.Info hints) {}
 
-  private record Begun(String call, MpiFile.Split split) {}
+  private record ActiveSplit(String call, MpiFile.Split split) {}
 
   public File(Comm comm, String filename, int amode) throws MPIException {
     this(comm, filename, amode, MPI.INFO_NULL);
@@ -39,13 +42,13 @@ public final class File {
 
   private static MpiFile open(Comm comm, String filename, int amode, Info info) {
     var ranks = comm.api(dev.huddlempi.Comm.class, ErrorClass.COMM, "an intracommunicator");
-    Opening given =
+    OpenArgs given =
         Extensions.agree(
             ranks,
             () ->
-                new Opening(
-                    FileArguments.path(filename),
-                    List.of(FileArguments.modes(amode)),
+                new OpenArgs(
+                    FileArgs.path(filename),
+                    List.of(FileArgs.modes(amode)),
                     Info.addedTo(dev.huddlempi.Info.EMPTY, info)));
     MpiFile opened = MpiFile.open(ranks, given.path, given.modes.toArray(MpiFile.Mode[]::new));
     opened.setInfo(given.hints);
@@ -57,7 +60,7 @@ public final class File {
   }
 
   public static void delete(String filename) throws MPIException {
-    new Comm(MPI.ERRORS_RETURN).run(() -> MpiFile.delete(FileArguments.path(filename)));
+    new Comm(MPI.ERRORS_RETURN).run(() -> MpiFile.delete(FileArgs.path(filename)));
   }
 
   public static void delete(String filename, Info info) throws MPIException {
@@ -103,7 +106,7 @@ public final class File {
                     disp == MPI.DISPLACEMENT_CURRENT ? MpiFile.DISPLACEMENT_CURRENT : disp,
                     Datatype.committed(etype).api,
                     Datatype.committed(filetype).api,
-                    FileArguments.representation(datarep)));
+                    FileArgs.representation(datarep)));
     errors.run(
         () ->
             file.setView(
@@ -123,54 +126,54 @@ public final class File {
 
   public Status readAt(long offset, @Nullable Object buf, int count, Datatype type)
       throws MPIException {
-    return alone(buf, count, type, data -> api().readAt(offset, data));
+    return independent(buf, count, type, data -> api().readAt(offset, data));
   }
 
   public Status writeAt(long offset, @Nullable Object buf, int count, Datatype type)
       throws MPIException {
-    return alone(buf, count, type, data -> api().writeAt(offset, data));
+    return independent(buf, count, type, data -> api().writeAt(offset, data));
   }
 
   public Status readAtAll(long offset, @Nullable Object buf, int count, Datatype type)
       throws MPIException {
-    return together(buf, count, type, data -> api().readAtAll(offset, data));
+    return collective(buf, count, type, data -> api().readAtAll(offset, data));
   }
 
   public Status writeAtAll(long offset, @Nullable Object buf, int count, Datatype type)
       throws MPIException {
-    return together(buf, count, type, data -> api().writeAtAll(offset, data));
+    return collective(buf, count, type, data -> api().writeAtAll(offset, data));
   }
 
   public Status read(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    return alone(buf, count, type, data -> api().read(data));
+    return independent(buf, count, type, data -> api().read(data));
   }
 
   public Status write(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    return alone(buf, count, type, data -> api().write(data));
+    return independent(buf, count, type, data -> api().write(data));
   }
 
   public Status readAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    return together(buf, count, type, data -> api().readAll(data));
+    return collective(buf, count, type, data -> api().readAll(data));
   }
 
   public Status writeAll(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    return together(buf, count, type, data -> api().writeAll(data));
+    return collective(buf, count, type, data -> api().writeAll(data));
   }
 
   public Status readShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    return alone(buf, count, type, data -> api().readShared(data));
+    return independent(buf, count, type, data -> api().readShared(data));
   }
 
   public Status writeShared(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    return alone(buf, count, type, data -> api().writeShared(data));
+    return independent(buf, count, type, data -> api().writeShared(data));
   }
 
   public Status readOrdered(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    return together(buf, count, type, data -> api().readOrdered(data));
+    return collective(buf, count, type, data -> api().readOrdered(data));
   }
 
   public Status writeOrdered(@Nullable Object buf, int count, Datatype type) throws MPIException {
-    return together(buf, count, type, data -> api().writeOrdered(data));
+    return collective(buf, count, type, data -> api().writeOrdered(data));
   }
 
   public Request iReadAt(long offset, @Nullable Buffer buf, int count, Datatype type)
@@ -269,7 +272,7 @@ public final class File {
   }
 
   public void seek(long offset, int whence) throws MPIException {
-    errors.run(() -> api().seek(offset, FileArguments.whence(whence)));
+    errors.run(() -> api().seek(offset, FileArgs.whence(whence)));
   }
 
   public long getPosition() throws MPIException {
@@ -281,7 +284,7 @@ public final class File {
   }
 
   public void seekShared(long offset, int whence) throws MPIException {
-    MpiFile.Whence origin = agree("seekShared", () -> FileArguments.whence(whence));
+    MpiFile.Whence origin = agree("seekShared", () -> FileArgs.whence(whence));
     errors.run(() -> file.seekShared(offset, origin));
   }
 
@@ -289,10 +292,10 @@ public final class File {
     return errors.call(() -> api().sharedPosition());
   }
 
-  /** In elements of the primitive that the type was built from. */
+  /** The type's extent in the file, in elements of the primitive that the type was built from. */
   public int getTypeExtent(Datatype type) throws MPIException {
     return MPI.intOrUndefined(
-        errors.call(() -> api().extentOf(Datatype.live(type).api)) / type.base.bytes);
+        errors.call(() -> api().extentOf(Datatype.notFreed(type).api)) / type.base.bytes);
   }
 
   public void setAtomicity(boolean atomicity) throws MPIException {
@@ -321,31 +324,38 @@ public final class File {
     getErrhandler().call(errorCode);
   }
 
-  /** Arguments that one rank's call refuses fail the collective at all, so that none hangs. */
+  /**
+   * Translates the arguments of a collective call. If one rank's are invalid, the call fails on all
+   * ranks, so that none hangs.
+   */
   private <T> T agree(String call, Supplier<T> arguments) throws MPIException {
     return errors.call(() -> Extensions.agree(api(), call, arguments));
   }
 
-  private Status alone(
+  private Status independent(
       @Nullable Object buf, int count, Datatype type, Function<Buf, dev.huddlempi.Status> access)
       throws MPIException {
     return new Status(errors.call(() -> access.apply(Buffers.ANY.view(buf, count, type))));
   }
 
-  @SuppressWarnings("ReturnValueIgnored") // a rank that only joins in throws, and has no status
-  private Status together(
+  @SuppressWarnings("ReturnValueIgnored") // a rank that takes part without data has no status
+  private Status collective(
       @Nullable Object buf, int count, Datatype type, Function<Buf, dev.huddlempi.Status> access)
       throws MPIException {
-    return new Status(errors.call(() -> access.apply(viewOrJoin(buf, count, type, access::apply))));
+    return new Status(
+        errors.call(() -> access.apply(viewOrTakePart(buf, count, type, access::apply))));
   }
 
-  /** A rank whose buffer is refused takes part without data, so that the others do not hang. */
-  private static Buf viewOrJoin(
-      @Nullable Object buf, int count, Datatype type, Consumer<Buf> collective) {
+  /**
+   * Returns the view for a collective access. If the buffer is invalid, this rank takes part
+   * without data before it throws, so that the other ranks do not hang.
+   */
+  private static Buf viewOrTakePart(
+      @Nullable Object buf, int count, Datatype type, Consumer<Buf> access) {
     try {
       return Buffers.ANY.view(buf, count, type);
     } catch (MpiException | ArrayIndexOutOfBoundsException refused) {
-      collective.accept(Buf.EMPTY);
+      access.accept(Buf.EMPTY);
       throw refused;
     }
   }
@@ -365,17 +375,17 @@ public final class File {
       throws MPIException {
     MpiFile.Split split =
         errors.call(
-            () -> access.apply(viewOrJoin(buf, count, type, none -> access.apply(none).end())));
-    begun = new Begun(call, split);
+            () -> access.apply(viewOrTakePart(buf, count, type, none -> access.apply(none).end())));
+    activeSplit = new ActiveSplit(call, split);
   }
 
   private Status end(String call) throws MPIException {
     errors.run(this::api);
-    Begun ending = begun;
+    ActiveSplit ending = activeSplit;
     if (ending == null || !ending.call.equals(call)) {
       throw errors.raise(Errors.of(ErrorClass.REQUEST, "comes without " + call + "Begin."));
     }
-    begun = null;
+    activeSplit = null;
     return new Status(ending.split.end());
   }
 

@@ -3,7 +3,7 @@ package mpi;
 import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
 
-/** A live view of one item of {@link MPI#FLOAT_COMPLEX}: the real part, then the imaginary. */
+/** Reads and writes one item of {@link MPI#FLOAT_COMPLEX} in a buffer or an array. */
 public final class FloatComplex {
   private final FloatBuffer memory;
   private final int start;

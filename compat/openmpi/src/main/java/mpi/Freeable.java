@@ -1,6 +1,6 @@
 package mpi;
 
-/** A handle that a program gives back when it is done with it. */
+/** A handle that the program frees when it no longer needs it. */
 public interface Freeable {
   void free() throws MPIException;
 }

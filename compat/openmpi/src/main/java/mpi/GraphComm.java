@@ -4,7 +4,7 @@ import dev.huddlempi.DistGraphComm;
 import dev.huddlempi.ErrorClass;
 import java.util.stream.IntStream;
 
-/** A communicator whose ranks form a graph, whole or distributed. */
+/** A communicator with a graph topology or a distributed graph topology. */
 public final class GraphComm extends Intracomm {
   private final boolean weighted;
 

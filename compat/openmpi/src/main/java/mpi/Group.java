@@ -77,7 +77,7 @@ public final class Group implements Freeable {
 
   private static Range[] rangesOf(int[][] triples) {
     return Arrays.stream(triples)
-        .map(triple -> Tables.first(3, triple, "numbers for each range"))
+        .map(triple -> ArrayArgs.first(3, triple, "numbers for each range"))
         .map(triple -> new Range(triple[0], triple[1], triple[2]))
         .toArray(Range[]::new);
   }

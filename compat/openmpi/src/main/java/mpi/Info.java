@@ -16,7 +16,9 @@ public final class Info implements Freeable, Cloneable {
     Lifecycle.check();
   }
 
-  /** Without entries, it is a null handle. */
+  /**
+   * With null for the entries, this makes a null handle, or INFO_ENV, which is filled on first use.
+   */
   Info(@Nullable Map<String, String> entries) {
     this.entries = entries == null ? null : new LinkedHashMap<>(entries);
   }
@@ -81,7 +83,10 @@ public final class Info implements Freeable, Cloneable {
     return entries == null && this != MPI.INFO_ENV;
   }
 
-  /** A handle's hints, with a program's laid over them. */
+  /**
+   * Returns the present hints with the program's added. For a key in both, the program's value
+   * wins.
+   */
   static dev.huddlempi.Info addedTo(dev.huddlempi.Info present, @Nullable Info added) {
     Map<String, String> all = new LinkedHashMap<>(present.asMap());
     if (added != null && added != MPI.INFO_NULL) {

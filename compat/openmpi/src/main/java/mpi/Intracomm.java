@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/** A communicator whose ranks talk to each other. Topologies never reorder its ranks. */
+/** A communicator within one group. The {@code reorder} argument of a topology has no effect. */
 public class Intracomm extends Comm {
   Intracomm(Errhandler errhandler) {
     super(errhandler);
@@ -69,6 +69,7 @@ public class Intracomm extends Comm {
         new Intracomm(errhandler()),
         () -> {
           try (dev.huddlempi.Comm host = intra().splitShared(0)) {
+            // TYPE_SHARED serves as the one colour, and UNDEFINED leaves this rank out.
             return host.split(colourOf(splitType), key);
           }
         });
@@ -86,14 +87,14 @@ public class Intracomm extends Comm {
       throws MPIException {
     return make(
         new CartComm(errhandler()),
-        () -> intra().createCart(dims, Tables.first(dims.length, periods, "periods")));
+        () -> intra().createCart(dims, ArrayArgs.first(dims.length, periods, "periods")));
   }
 
   public final GraphComm createGraph(int[] index, int[] edges, boolean reorder)
       throws MPIException {
     return make(
         new GraphComm(errhandler(), false),
-        () -> intra().createGraph(Graphs.neighborLists(index, edges)));
+        () -> intra().createGraph(GraphArgs.neighborLists(index, edges)));
   }
 
   public final GraphComm createDistGraph(
@@ -108,7 +109,7 @@ public class Intracomm extends Comm {
         new GraphComm(errhandler(), weights != null),
         () ->
             Optional.of(
-                intra().createDistGraph(Graphs.edges(sources, degrees, destinations, weights))));
+                intra().createDistGraph(GraphArgs.edges(sources, degrees, destinations, weights))));
   }
 
   public final GraphComm createDistGraph(
@@ -131,8 +132,8 @@ public class Intracomm extends Comm {
             Optional.of(
                 intra()
                     .createDistGraphAdjacent(
-                        Graphs.neighbors(sources, sourceWeights),
-                        Graphs.neighbors(destinations, destWeights))));
+                        GraphArgs.neighbors(sources, sourceWeights),
+                        GraphArgs.neighbors(destinations, destWeights))));
   }
 
   public final GraphComm createDistGraphAdjacent(
@@ -298,7 +299,7 @@ public class Intracomm extends Comm {
         errcodes);
   }
 
-  /** Either all processes start or none does, so all codes are the same. */
+  /** Either all processes start or none does, so all entries of errcodes get the same value. */
   public final Intercomm spawnMultiple(
       String @Nullable [] commands,
       String @Nullable [] @Nullable [] argv,
@@ -317,19 +318,22 @@ public class Intracomm extends Comm {
                         intra(),
                         () ->
                             intra().rank() == root
-                                ? Spawning.commands(commands, argv, maxprocs, info)
+                                ? SpawnArgs.commands(commands, argv, maxprocs, info)
                                 : List.of());
                 return Optional.of(intra().spawn(root, atRoot.toArray(Command[]::new)));
               });
-      Spawning.fill(errcodes, children.getRemoteSize(), MPI.SUCCESS);
+      SpawnArgs.fill(errcodes, children.getRemoteSize(), MPI.SUCCESS);
       return children;
     } catch (MPIException failure) {
-      Spawning.fill(errcodes, Integer.MAX_VALUE, MPI.ERR_SPAWN);
+      SpawnArgs.fill(errcodes, Integer.MAX_VALUE, MPI.ERR_SPAWN);
       throw failure;
     }
   }
 
-  /** The caller's rank in a topology of some number of nodes, which takes the first ranks. */
+  /**
+   * The caller's rank in a topology of {@code nodes} ranks, or UNDEFINED. A topology always
+   * consists of the first ranks, in their order.
+   */
   final int rankAmong(long nodes) throws MPIException {
     if (nodes > getSize()) {
       throw raise(

@@ -11,7 +11,10 @@ final class Keyvals {
   static final Keyvals OF_DATATYPES = new Keyvals();
   static final Keyvals OF_WINDOWS = new Keyvals();
 
-  /** Starts above the predefined keys. No two kinds share a number. */
+  /**
+   * The next key to hand out. It starts above the predefined keys, and all kinds of handle share
+   * it, so that a key of the wrong kind is detected.
+   */
   private static final AtomicInteger NEXT = new AtomicInteger(16);
 
   private final Set<Integer> live = ConcurrentHashMap.newKeySet();

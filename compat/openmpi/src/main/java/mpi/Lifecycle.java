@@ -11,9 +11,12 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Where this rank stands between Init and Finalize, each of which comes once in this dialect. */
+/**
+ * Runs Init and Finalize, and knows whether they have been called. This dialect allows each only
+ * once, except in an {@code @MpiTest}.
+ */
 final class Lifecycle {
-  /** Open MPI sends a shorter message at once, without a look at the attached buffer. */
+  /** Open MPI sends a buffered message below this size at once, even if no buffer is attached. */
   private static final int EAGER_BYTES = 4096;
 
   private static volatile boolean initialized;
@@ -26,7 +29,8 @@ final class Lifecycle {
     try {
       RankRuntime.launchUnlessRank(args, false);
     } catch (MpiException noJob) {
-      // Under the fatal handler this would end a JVM that runs other things too.
+      // Throw directly: the fatal handler would end this JVM, which is no rank and may be running
+      // tests.
       throw new MPIException(String.valueOf(noJob.getMessage()));
     }
     if (initialized && !Objects.requireNonNull(RankRuntime.current()).isUnderTest()) {

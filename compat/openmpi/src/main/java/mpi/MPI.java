@@ -15,11 +15,13 @@ import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** Starts and ends MPI, and holds its constants and the makers of buffers. */
+/** Starts and ends MPI, holds its constants, and allocates and slices buffers. */
 public final class MPI {
   public static final Errhandler ERRORS_ARE_FATAL = new Errhandler(true);
 
-  /** A job does not outlive any of its ranks, so this ends all of them too. */
+  /**
+   * The same as {@link #ERRORS_ARE_FATAL}, because a job always ends when one of its ranks fails.
+   */
   public static final Errhandler ERRORS_ABORT = new Errhandler(true);
 
   public static final Errhandler ERRORS_RETURN = new Errhandler(false);
@@ -91,79 +93,79 @@ public final class MPI {
   public static final FloatInt floatInt = new FloatInt(FLOAT_INT);
   public static final DoubleInt doubleInt = new DoubleInt(DOUBLE_INT);
 
-  public static final int ANY_SOURCE = linked(Mpi.ANY_SOURCE);
-  public static final int ANY_TAG = linked(-1);
-  public static final int PROC_NULL = linked(Mpi.PROC_NULL);
-  public static final int ROOT = linked(Mpi.ROOT);
-  public static final int UNDEFINED = linked(-32766);
-  public static final int KEYVAL_INVALID = linked(-1);
+  public static final int ANY_SOURCE = nonConstant(Mpi.ANY_SOURCE);
+  public static final int ANY_TAG = nonConstant(-1);
+  public static final int PROC_NULL = nonConstant(Mpi.PROC_NULL);
+  public static final int ROOT = nonConstant(Mpi.ROOT);
+  public static final int UNDEFINED = nonConstant(-32766);
+  public static final int KEYVAL_INVALID = nonConstant(-1);
 
-  public static final int THREAD_SINGLE = linked(0);
-  public static final int THREAD_FUNNELED = linked(1);
-  public static final int THREAD_SERIALIZED = linked(2);
-  public static final int THREAD_MULTIPLE = linked(3);
+  public static final int THREAD_SINGLE = nonConstant(0);
+  public static final int THREAD_FUNNELED = nonConstant(1);
+  public static final int THREAD_SERIALIZED = nonConstant(2);
+  public static final int THREAD_MULTIPLE = nonConstant(3);
 
-  public static final int IDENT = linked(0);
-  public static final int CONGRUENT = linked(1);
-  public static final int SIMILAR = linked(2);
-  public static final int UNEQUAL = linked(3);
+  public static final int IDENT = nonConstant(0);
+  public static final int CONGRUENT = nonConstant(1);
+  public static final int SIMILAR = nonConstant(2);
+  public static final int UNEQUAL = nonConstant(3);
 
-  public static final int CART = linked(1);
-  public static final int GRAPH = linked(2);
-  public static final int DIST_GRAPH = linked(3);
+  public static final int CART = nonConstant(1);
+  public static final int GRAPH = nonConstant(2);
+  public static final int DIST_GRAPH = nonConstant(3);
 
-  public static final int TAG_UB = linked(0);
-  public static final int HOST = linked(1);
-  public static final int IO = linked(2);
-  public static final int WTIME_IS_GLOBAL = linked(3);
-  public static final int APPNUM = linked(4);
-  public static final int LASTUSEDCODE = linked(5);
-  public static final int UNIVERSE_SIZE = linked(6);
-  public static final int WIN_BASE = linked(7);
-  public static final int WIN_SIZE = linked(8);
-  public static final int WIN_DISP_UNIT = linked(9);
+  public static final int TAG_UB = nonConstant(0);
+  public static final int HOST = nonConstant(1);
+  public static final int IO = nonConstant(2);
+  public static final int WTIME_IS_GLOBAL = nonConstant(3);
+  public static final int APPNUM = nonConstant(4);
+  public static final int LASTUSEDCODE = nonConstant(5);
+  public static final int UNIVERSE_SIZE = nonConstant(6);
+  public static final int WIN_BASE = nonConstant(7);
+  public static final int WIN_SIZE = nonConstant(8);
+  public static final int WIN_DISP_UNIT = nonConstant(9);
 
-  public static final int VERSION = linked(3);
-  public static final int SUBVERSION = linked(1);
-  public static final int BSEND_OVERHEAD = linked(128);
-  public static final int MAX_OBJECT_NAME = linked(64);
-  public static final int MAX_PORT_NAME = linked(1024);
-  public static final int MAX_DATAREP_STRING = linked(128);
-  public static final int MAX_INFO_KEY = linked(36);
-  public static final int MAX_INFO_VAL = linked(256);
+  public static final int VERSION = nonConstant(3);
+  public static final int SUBVERSION = nonConstant(1);
+  public static final int BSEND_OVERHEAD = nonConstant(128);
+  public static final int MAX_OBJECT_NAME = nonConstant(64);
+  public static final int MAX_PORT_NAME = nonConstant(1024);
+  public static final int MAX_DATAREP_STRING = nonConstant(128);
+  public static final int MAX_INFO_KEY = nonConstant(36);
+  public static final int MAX_INFO_VAL = nonConstant(256);
 
-  public static final int ORDER_C = linked(0);
-  public static final int ORDER_FORTRAN = linked(1);
-  public static final int DISTRIBUTE_BLOCK = linked(0);
-  public static final int DISTRIBUTE_CYCLIC = linked(1);
-  public static final int DISTRIBUTE_NONE = linked(2);
-  public static final int DISTRIBUTE_DFLT_DARG = linked(-1);
+  public static final int ORDER_C = nonConstant(0);
+  public static final int ORDER_FORTRAN = nonConstant(1);
+  public static final int DISTRIBUTE_BLOCK = nonConstant(0);
+  public static final int DISTRIBUTE_CYCLIC = nonConstant(1);
+  public static final int DISTRIBUTE_NONE = nonConstant(2);
+  public static final int DISTRIBUTE_DFLT_DARG = nonConstant(-1);
 
-  public static final int MODE_CREATE = linked(1);
-  public static final int MODE_RDONLY = linked(2);
-  public static final int MODE_WRONLY = linked(4);
-  public static final int MODE_RDWR = linked(8);
-  public static final int MODE_DELETE_ON_CLOSE = linked(16);
-  public static final int MODE_UNIQUE_OPEN = linked(32);
-  public static final int MODE_EXCL = linked(64);
-  public static final int MODE_APPEND = linked(128);
-  public static final int MODE_SEQUENTIAL = linked(256);
+  public static final int MODE_CREATE = nonConstant(1);
+  public static final int MODE_RDONLY = nonConstant(2);
+  public static final int MODE_WRONLY = nonConstant(4);
+  public static final int MODE_RDWR = nonConstant(8);
+  public static final int MODE_DELETE_ON_CLOSE = nonConstant(16);
+  public static final int MODE_UNIQUE_OPEN = nonConstant(32);
+  public static final int MODE_EXCL = nonConstant(64);
+  public static final int MODE_APPEND = nonConstant(128);
+  public static final int MODE_SEQUENTIAL = nonConstant(256);
 
-  public static final int DISPLACEMENT_CURRENT = linked(-54278278);
-  public static final int SEEK_SET = linked(600);
-  public static final int SEEK_CUR = linked(602);
-  public static final int SEEK_END = linked(604);
+  public static final int DISPLACEMENT_CURRENT = nonConstant(-54278278);
+  public static final int SEEK_SET = nonConstant(600);
+  public static final int SEEK_CUR = nonConstant(602);
+  public static final int SEEK_END = nonConstant(604);
 
-  public static final int MODE_NOCHECK = linked(1);
-  public static final int MODE_NOPRECEDE = linked(2);
-  public static final int MODE_NOPUT = linked(4);
-  public static final int MODE_NOSTORE = linked(8);
-  public static final int MODE_NOSUCCEED = linked(16);
+  public static final int MODE_NOCHECK = nonConstant(1);
+  public static final int MODE_NOPRECEDE = nonConstant(2);
+  public static final int MODE_NOPUT = nonConstant(4);
+  public static final int MODE_NOSTORE = nonConstant(8);
+  public static final int MODE_NOSUCCEED = nonConstant(16);
 
-  public static final int LOCK_EXCLUSIVE = linked(1);
-  public static final int LOCK_SHARED = linked(2);
+  public static final int LOCK_EXCLUSIVE = nonConstant(1);
+  public static final int LOCK_SHARED = nonConstant(2);
 
-  public static final int SUCCESS = linked(0);
+  public static final int SUCCESS = nonConstant(0);
   public static final int ERR_BUFFER = ErrorClass.BUFFER.code();
   public static final int ERR_COUNT = ErrorClass.COUNT.code();
   public static final int ERR_TYPE = ErrorClass.TYPE.code();
@@ -217,16 +219,19 @@ public final class MPI {
   public static final int ERR_UNSUPPORTED_DATAREP = ErrorClass.UNSUPPORTED_DATAREP.code();
   public static final int ERR_UNSUPPORTED_OPERATION = ErrorClass.UNSUPPORTED_OPERATION.code();
   public static final int ERR_WIN = ErrorClass.WIN.code();
-  public static final int ERR_PROC_ABORTED = linked(74);
-  public static final int ERR_LASTCODE = linked(92);
-  public static final int ERR_SYSRESOURCE = linked(0);
+  public static final int ERR_PROC_ABORTED = nonConstant(74);
+  public static final int ERR_LASTCODE = nonConstant(92);
+  public static final int ERR_SYSRESOURCE = nonConstant(0);
 
   private static byte @Nullable [] attached;
 
   public MPI() {}
 
-  /** Keeps javac from copying a value into programs, which read it from this class at run time. */
-  private static int linked(int value) {
+  /**
+   * Keeps a field from being a compile-time constant, which javac would copy into programs. As in
+   * Open MPI, they read it at run time.
+   */
+  private static int nonConstant(int value) {
     return value;
   }
 
@@ -303,7 +308,7 @@ public final class MPI {
     if (attached == null) {
       Errors.run(() -> Mpi.attachBuffer(buffer.length));
     } else {
-      Errors.breach("finds a buffer attached already. Detach it first.");
+      Errors.tolerate("finds a buffer attached already. Detach it first.");
       Errors.run(() -> RankRuntime.running().process.bufferedSends.replace(buffer.length));
     }
     attached = buffer;
@@ -314,7 +319,7 @@ public final class MPI {
     byte[] buffer = attached;
     if (buffer == null) {
       Lifecycle.check();
-      Errors.breach("finds no buffer attached.");
+      Errors.tolerate("finds no buffer attached.");
       return null;
     }
     Errors.run(Mpi::detachBuffer);
@@ -322,11 +327,12 @@ public final class MPI {
     return buffer;
   }
 
-  /** Is there for profilers, and does nothing. */
+  /** MPI's hook for profilers. It does nothing. */
   public static void pControl(int level, @Nullable Object obj) {}
 
   /**
-   * Like all the makers of buffers: zeroed, in native order, and the fastest memory for a window.
+   * Allocates a zeroed direct buffer in native byte order, as do the other new...Buffer methods. A
+   * window over such a buffer has the fastest access.
    */
   public static ByteBuffer newByteBuffer(int capacity) {
     if (capacity < 0) {
@@ -361,8 +367,8 @@ public final class MPI {
   }
 
   /**
-   * A view from an element on. It also moves the position of {@code buf} there, and lifts its
-   * limit.
+   * Returns a view that starts at element {@code offset}. As in Open MPI, this also sets the
+   * position of {@code buf} to that element, and its limit to its capacity.
    */
   public static ByteBuffer slice(ByteBuffer buf, int offset) {
     return buf.clear().position(offset).slice().order(ByteOrder.nativeOrder());

@@ -52,7 +52,7 @@ public final class Message {
           ErrorClass.REQUEST, "finds no message to receive. Call mProbe or imProbe first.");
     }
     dev.huddlempi.Request started =
-        api.irecv(buffers.room(buf, count, type, api.status().source()));
+        api.irecv(buffers.receiveView(buf, count, type, api.status().source()));
     api = null;
     return started;
   }

@@ -8,7 +8,7 @@ import dev.huddlempi.Neighbors;
 import dev.huddlempi.TopologyComm;
 import org.jspecify.annotations.Nullable;
 
-/** Translates the arguments of the neighbourhood collectives, once for both forms. */
+/** Translates the arguments of the blocking and nonblocking neighbourhood collectives. */
 final class NeighborCalls<R> {
   private final Neighbors<R> api;
   private final Buffers buffers;
@@ -40,8 +40,8 @@ final class NeighborCalls<R> {
       @Nullable Object in,
       int inCount,
       Datatype inType) {
-    Buf room = buffers.equalBlocks(in, inCount, inType, api.inDegree());
-    return api.allgather(Buffers.apart(out, own(out, outCount, outType), in, room), room);
+    Buf recv = buffers.equalBlocks(in, inCount, inType, api.inDegree());
+    return api.allgather(Buffers.unaliased(out, own(out, outCount, outType), in, recv), recv);
   }
 
   R allGatherv(
@@ -52,9 +52,9 @@ final class NeighborCalls<R> {
       int[] inCounts,
       int[] displs,
       Datatype inType) {
-    Buf[] rooms = buffers.blocks(in, inCounts, displs, inType, api.inDegree());
+    Buf[] recvBlocks = buffers.blocks(in, inCounts, displs, inType, api.inDegree());
     return api.allgatherv(
-        Buffers.apart(out, own(out, outCount, outType), in, rooms), Blocks.of(rooms));
+        Buffers.unaliased(out, own(out, outCount, outType), in, recvBlocks), Blocks.of(recvBlocks));
   }
 
   R allToAll(
@@ -65,8 +65,8 @@ final class NeighborCalls<R> {
       int inCount,
       Datatype inType) {
     Buf sent = buffers.equalBlocks(out, outCount, outType, api.outDegree());
-    Buf room = buffers.equalBlocks(in, inCount, inType, api.inDegree());
-    return api.alltoall(Buffers.apart(out, sent, in, room), room);
+    Buf recv = buffers.equalBlocks(in, inCount, inType, api.inDegree());
+    return api.alltoall(Buffers.unaliased(out, sent, in, recv), recv);
   }
 
   R allToAllv(
@@ -79,8 +79,8 @@ final class NeighborCalls<R> {
       int[] inDispls,
       Datatype inType) {
     Buf[] sent = buffers.blocks(out, outCounts, outDispls, outType, api.outDegree());
-    Buf[] rooms = buffers.blocks(in, inCounts, inDispls, inType, api.inDegree());
-    return api.alltoallv(Buffers.apart(out, sent, in, rooms), Blocks.of(rooms));
+    Buf[] recvBlocks = buffers.blocks(in, inCounts, inDispls, inType, api.inDegree());
+    return api.alltoallv(Buffers.unaliased(out, sent, in, recvBlocks), Blocks.of(recvBlocks));
   }
 
   private Buf own(@Nullable Object out, int count, Datatype type) {

@@ -37,7 +37,9 @@ public final class Op implements Freeable {
     freed = true;
   }
 
-  /** True of a program's own operation until its first use, and again once it is freed. */
+  /**
+   * As in Open MPI, a user-defined operation is null before its first use and after it is freed.
+   */
   public boolean isNull() {
     return function != null && (!used || freed);
   }
@@ -52,8 +54,8 @@ public final class Op implements Freeable {
       throw Errors.nullHandle(ErrorClass.OP, "an operation");
     }
     if (freed) {
-      // Open MPI makes an operation at its first use, so an earlier free finds nothing to free.
-      Errors.breach("was given an operation that has been freed. Free it after its last use.");
+      // Open MPI creates an operation at its first use, so a free before that has no effect.
+      Errors.tolerate("was given an operation that has been freed. Free it after its last use.");
       freed = false;
     }
     used = true;

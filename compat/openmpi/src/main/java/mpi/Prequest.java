@@ -15,9 +15,9 @@ public final class Prequest extends Request {
 
   public void start() throws MPIException {
     try {
-      Plan plan = (Plan) live();
+      Plan plan = (Plan) requireApi();
       if (sends && plan.isActive()) {
-        Errors.breach("was given a send that is still active. Wait for it first.");
+        Errors.tolerate("was given a send that is still active. Wait for it first.");
         Extensions.abandon(plan);
       }
       plan.start();

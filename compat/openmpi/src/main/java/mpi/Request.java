@@ -7,20 +7,20 @@ import org.jspecify.annotations.Nullable;
 
 /** An operation that has started. Unless it is persistent, it becomes null on completion. */
 public class Request implements Freeable {
-  /** Whose handler gets the errors. */
+  /** The communicator whose error handler gets this request's errors. */
   final Comm comm;
 
   private dev.huddlempi.@Nullable Request api;
 
   /**
-   * The status of an operation that has ended within its call. It stands for the API's request
-   * until that is needed, which for most programs is never.
+   * The status of an operation that completed within the call that started it, or null. It saves
+   * making the API's request, which most programs never need.
    */
-  private dev.huddlempi.@Nullable Status early;
+  private dev.huddlempi.@Nullable Status doneStatus;
 
-  Request(Comm comm, dev.huddlempi.Status early) {
+  Request(Comm comm, dev.huddlempi.Status doneStatus) {
     this.comm = comm;
-    this.early = early;
+    this.doneStatus = doneStatus;
   }
 
   Request(Comm comm, dev.huddlempi.@Nullable Request api) {
@@ -28,10 +28,10 @@ public class Request implements Freeable {
     this.api = api;
   }
 
-  /** An operation under way still completes. */
+  /** Frees the handle. An operation that is under way still completes. */
   @Override
   public void free() throws MPIException {
-    dev.huddlempi.Request started = started();
+    dev.huddlempi.Request started = apiOrNull();
     if (started != null) {
       Lifecycle.check();
       started.close();
@@ -40,11 +40,11 @@ public class Request implements Freeable {
   }
 
   public final void cancel() throws MPIException {
-    comm.run(() -> live().cancel());
+    comm.run(() -> requireApi().cancel());
   }
 
   public final boolean isNull() {
-    return api == null && early == null;
+    return api == null && doneStatus == null;
   }
 
   public final Status waitStatus() throws MPIException {
@@ -78,7 +78,7 @@ public class Request implements Freeable {
 
   /** Like {@link #testStatus}, but does not complete the request. */
   public final @Nullable Status getStatus() throws MPIException {
-    dev.huddlempi.Request started = started();
+    dev.huddlempi.Request started = apiOrNull();
     return started == null ? testStatus() : Status.orNull(comm.call(started::peek));
   }
 
@@ -91,7 +91,7 @@ public class Request implements Freeable {
     while (first < requests.length && (requests[first] == null || requests[first].isNull())) {
       first++;
     }
-    if (first < requests.length && requests[first].early != null) {
+    if (first < requests.length && requests[first].doneStatus != null) {
       Lifecycle.check();
       return new Status(requests[first].await(), first);
     }
@@ -160,7 +160,10 @@ public class Request implements Freeable {
     return indexes;
   }
 
-  /** A wait for one request moves all of them on. If some fail, the rest still complete. */
+  /**
+   * Waits for the requests one by one, which is safe because every wait makes progress on all of
+   * them. If some fail, the others still complete.
+   */
   private static void awaitEach(Request[] requests, Status @Nullable [] statuses)
       throws MPIException {
     Lifecycle.check();
@@ -168,11 +171,11 @@ public class Request implements Freeable {
     for (int i = 0; i < requests.length; i++) {
       Request request = requests[i] == null ? MPI.REQUEST_NULL : requests[i];
       try {
-        dev.huddlempi.Status status = request.early;
+        dev.huddlempi.Status status = request.doneStatus;
         if (status == null) {
           status = request.await();
         }
-        request.early = null;
+        request.doneStatus = null;
         if (statuses != null) {
           statuses[i] = new Status(status);
         }
@@ -189,8 +192,8 @@ public class Request implements Freeable {
   private dev.huddlempi.Status await() {
     dev.huddlempi.Request started = api;
     if (started == null) {
-      dev.huddlempi.Status status = early;
-      early = null;
+      dev.huddlempi.Status status = doneStatus;
+      doneStatus = null;
       return status != null ? status : Extensions.EMPTY_STATUS;
     }
     try {
@@ -207,22 +210,23 @@ public class Request implements Freeable {
   }
 
   final boolean isActive() {
-    return early != null || (api != null && api.isActive());
+    return doneStatus != null || (api != null && api.isActive());
   }
 
-  final dev.huddlempi.Request live() {
-    dev.huddlempi.Request started = started();
+  final dev.huddlempi.Request requireApi() {
+    dev.huddlempi.Request started = apiOrNull();
     if (started == null) {
       throw Errors.nullHandle(ErrorClass.REQUEST, "a request");
     }
     return started;
   }
 
-  private dev.huddlempi.@Nullable Request started() {
-    if (early != null) {
-      // The request's own communicator may have been freed, and a finished request needs none.
-      api = Extensions.completed(MPI.COMM_WORLD.api(), early);
-      early = null;
+  private dev.huddlempi.@Nullable Request apiOrNull() {
+    if (doneStatus != null) {
+      // Use COMM_WORLD: the request's own communicator may have been freed, and a completed
+      // request works with any.
+      api = Extensions.completed(MPI.COMM_WORLD.api(), doneStatus);
+      doneStatus = null;
     }
     return api;
   }

@@ -26,7 +26,7 @@ final class RequestArray {
     }
     active = new dev.huddlempi.Request[count];
     for (int i = 0; i < count; i++) {
-      active[i] = requests[indexes[i]].live();
+      active[i] = requests[indexes[i]].requireApi();
     }
   }
 
@@ -34,7 +34,10 @@ final class RequestArray {
     return active.length > 0;
   }
 
-  /** Whether all can be completed without waiting. Their errors are left for the completion. */
+  /**
+   * Whether all requests can be completed without waiting. One that has failed counts as ready, and
+   * throws when it is completed.
+   */
   boolean allReady() {
     for (dev.huddlempi.Request request : active) {
       if (!isReady(request)) {
@@ -87,7 +90,10 @@ final class RequestArray {
     return new Status(completion.status(), index);
   }
 
-  /** Returns the handler of the request that failed, which is the last to have completed. */
+  /**
+   * Releases the requests that a failed call has completed, and returns the error handler of the
+   * last of them, which is the one that failed.
+   */
   private Errhandler releaseFailed() {
     Comm owner = MPI.COMM_WORLD;
     for (int i = 0; i < active.length; i++) {

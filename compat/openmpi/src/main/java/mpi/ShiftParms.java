@@ -1,6 +1,9 @@
 package mpi;
 
-/** The peers of a shift. Past an open edge a peer is {@link MPI#PROC_NULL}. */
+/**
+ * The source and destination of a shift. Beyond an edge that is not periodic, they are {@link
+ * MPI#PROC_NULL}.
+ */
 public final class ShiftParms {
   private final dev.huddlempi.CartComm.Shift shift;
 

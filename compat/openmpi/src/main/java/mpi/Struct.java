@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A record laid out in bytes. A subclass adds its fields in initializers, each right after the last
  * and without alignment, and reads and writes them through its own subclass of {@link Data}.
  */
-@SuppressWarnings({"TypeParameterUnusedInFormals", "ClassCanBeStatic"}) // as programs link to it
+@SuppressWarnings({"TypeParameterUnusedInFormals", "ClassCanBeStatic"}) // Open MPI's signatures
 public abstract class Struct {
   private record Field(Datatype type, int length, int offset) {}
 
@@ -21,7 +21,7 @@ public abstract class Struct {
 
   public Struct() {}
 
-  /** A view of a predefined type. */
+  /** For the accessors of the predefined pair types, such as {@link Int2}. */
   Struct(Datatype type) {
     this.type = type;
   }
@@ -70,7 +70,7 @@ public abstract class Struct {
     return (T) data;
   }
 
-  /** Skips ahead to the byte at which the next field is to start. */
+  /** Sets the byte offset at which the next field starts. */
   public final Struct setOffset(int offset) {
     if (offset < end) {
       throw new IllegalArgumentException(
@@ -167,7 +167,9 @@ public abstract class Struct {
     return Math.toIntExact(field + index * member.api.extent());
   }
 
-  /** One item in a buffer. A field is the offset that {@code add} returned for it. */
+  /**
+   * One item in a buffer. A {@code field} argument is the offset that addInt or the like returned.
+   */
   public abstract class Data {
     @SuppressWarnings("NullAway.Init") // set before the program gets the view
     private ByteBuffer memory;

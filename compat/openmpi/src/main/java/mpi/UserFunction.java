@@ -11,14 +11,17 @@ import java.nio.ByteBuffer;
 public abstract class UserFunction {
   public UserFunction() {}
 
-  /** Gets arrays of the datatype's base type. */
+  /** Combines operands that are arrays of the datatype's base type. */
   public void call(Object inVec, Object inOutVec, int count, Datatype datatype)
       throws MPIException {
     throw new UnsupportedOperationException(
         getClass().getName() + " overrides neither call method that applies to its datatype.");
   }
 
-  /** Gets buffers in native order. Unless overridden, it passes their contents on as arrays. */
+  /**
+   * Combines operands that are buffers in native byte order. Unless overridden, it copies them to
+   * arrays and calls the other method.
+   */
   public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype datatype)
       throws MPIException {
     callOnArrays(in, inOut, count, datatype);

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A window. Sizes and displacement units count elements of the buffer's class. */
+/** A window. Sizes and displacement units count the buffer's elements: ints for an IntBuffer. */
 public final class Win implements Freeable {
   public static final int WIN_NULL = 0;
   public static final int FLAVOR_PRIVATE = 0;
@@ -35,57 +35,64 @@ public final class Win implements Freeable {
   private final Map<Buffer, Long> attached = Collections.synchronizedMap(new IdentityHashMap<>());
   private final Map<Integer, Object> predefined;
 
-  /** Holds the error handler of the window and its requests. Once it is freed, the world does. */
+  /**
+   * A private communicator that holds the error handler of the window and its requests. After the
+   * window is freed, this is COMM_WORLD.
+   */
   private Comm errors = new Comm(MPI.ERRORS_ARE_FATAL);
 
   private @Nullable Window api;
 
-  /** The memory is null in a dynamic window. */
-  private record Part(@Nullable Buf memory, long statedBytes, long unitBytes) {}
+  /** What this rank exposes in the window. The memory is null in a dynamic window. */
+  private record Exposed(@Nullable Buf memory, long statedBytes, long unitBytes) {}
 
   public Win(@Nullable Buffer base, int size, int dispUnit, Info info, Comm comm)
       throws MPIException {
     this(
-        comm.call(() -> new Part(memory(base, size), bytes(base, size), bytes(base, dispUnit))),
+        comm.call(() -> new Exposed(memory(base, size), bytes(base, size), bytes(base, dispUnit))),
         info,
         comm);
   }
 
-  /** Exposes {@code base} if it is large enough, since the program can reach no other memory. */
+  /**
+   * Exposes {@code base} if it is large enough, because the bindings give a program no way to reach
+   * memory that the window allocates.
+   */
   public Win(int size, int dispUnit, Info info, Comm comm, @Nullable Buffer base, int flavor)
       throws MPIException {
     this(
         comm.call(
             () ->
-                new Part(allocated(base, size, flavor), bytes(base, size), bytes(base, dispUnit))),
+                new Exposed(
+                    allocated(base, size, flavor), bytes(base, size), bytes(base, dispUnit))),
         info,
         comm);
   }
 
   public Win(Info info, Comm comm) throws MPIException {
-    this(new Part(null, 0, 1), info, comm);
+    this(new Exposed(null, 0, 1), info, comm);
   }
 
-  private Win(Part part, Info info, Comm comm) throws MPIException {
-    Buf memory = part.memory;
-    api = comm.call(() -> open(part, info, comm));
+  private Win(Exposed exposed, Info info, Comm comm) throws MPIException {
+    Buf memory = exposed.memory;
+    api = comm.call(() -> open(exposed, info, comm));
     errors.bind(comm.api());
     predefined =
         Map.of(
             MPI.WIN_BASE,
             memory == null ? 0L : RawBuffers.address(memory),
             MPI.WIN_SIZE,
-            MPI.intOrUndefined(part.statedBytes),
+            MPI.intOrUndefined(exposed.statedBytes),
             MPI.WIN_DISP_UNIT,
-            MPI.intOrUndefined(part.unitBytes));
+            MPI.intOrUndefined(exposed.unitBytes));
   }
 
-  private static Window open(Part part, Info info, Comm comm) {
+  private static Window open(Exposed exposed, Info info, Comm comm) {
     dev.huddlempi.Info hints = Info.addedTo(dev.huddlempi.Info.EMPTY, info);
     var ranks = comm.api(dev.huddlempi.Comm.class, ErrorClass.COMM, "an intracommunicator");
-    Buf memory = part.memory;
+    Buf memory = exposed.memory;
     Window window =
-        memory == null ? Window.dynamic(ranks) : Window.create(ranks, memory, part.unitBytes);
+        memory == null ? Window.dynamic(ranks) : Window.create(ranks, memory, exposed.unitBytes);
     window.setInfo(hints);
     return window;
   }
@@ -94,14 +101,17 @@ public final class Win implements Freeable {
     return base == null ? elements : (long) elements * Addresses.elementBytes(base);
   }
 
-  /** Ranks that are never a target often state the common size with a smaller buffer. */
+  /**
+   * A view of the window's memory, cut to the buffer's capacity. In existing programs, ranks that
+   * are never a target often pass the same size as the others, with a smaller buffer.
+   */
   private static Buf memory(@Nullable Buffer base, int size) {
     int capacity = base == null ? 0 : base.capacity();
     if (size < 0) {
       throw Errors.of(ErrorClass.SIZE, "was given a size of " + size + "; it must be 0 or more.");
     }
     if (size > capacity) {
-      Errors.breach(
+      Errors.tolerate(
           "was given a size of "
               + size
               + " for a buffer of "
@@ -376,7 +386,9 @@ public final class Win implements Freeable {
     return Buffers.DIRECT.message(buffer, count, type, rank);
   }
 
-  /** With NO_OP the origin is not looked at. */
+  /**
+   * The origin buffer of a fetching accumulate. NO_OP does not use it, so then it is not checked.
+   */
   private static Buf operand(@Nullable Buffer origin, int count, Datatype type, int rank, Op op) {
     return op == MPI.NO_OP ? Buf.EMPTY : view(origin, count, type, rank);
   }
@@ -543,7 +555,7 @@ public final class Win implements Freeable {
   @Override
   public void free() throws MPIException {
     if (errors.call(() -> Extensions.releaseLocks(api()))) {
-      Errors.breach("comes while this rank holds a lock on the window. Unlock it first.");
+      Errors.tolerate("comes while this rank holds a lock on the window. Unlock it first.");
     }
     errors.run(() -> api().close());
     api = null;

@@ -1,6 +1,7 @@
 /**
- * MPI as Open MPI's Java bindings spell it. A method means what the MPI function of similar name
- * means. These classes translate arguments and errors, and leave the rest to {@link dev.huddlempi}.
+ * The Open MPI dialect: the classes of Open MPI's Java bindings, in which a method means what the
+ * MPI function of similar name means. They only translate arguments and errors, and leave the work
+ * to {@link dev.huddlempi}.
  */
 @NullMarked
 package mpi;

@@ -9,12 +9,14 @@ import java.util.List;
 import mpjbuf.Sections;
 import org.jspecify.annotations.Nullable;
 
-/** Takes what travels serialized out of a program's buffer, and puts it into one. */
-final class ObjectSlots {
-  private ObjectSlots() {}
+/**
+ * Copies objects and packed data, which are sent serialized, out of and into a program's buffer.
+ */
+final class ObjectArrays {
+  private ObjectArrays() {}
 
-  /** An array of the objects, or for packed data a list of its sections. */
-  static Object take(ArrayItems items) {
+  /** The value to send: an array of the objects, or for packed data a list of its sections. */
+  static Object toMessage(ArrayItems items) {
     return items.type().base == BaseType.PACKED
         ? PackedBuffers.of(items.array()).drain()
         : objects(items);
@@ -22,54 +24,55 @@ final class ObjectSlots {
 
   static Object[] objects(ArrayItems items) {
     Object[] array = arrayOf(items);
-    int[] slots = slots(items, items.elements(), array.length);
-    Object[] objects = new Object[slots.length];
-    for (int i = 0; i < slots.length; i++) {
-      objects[i] = array[slots[i]];
+    int[] indexes = indexes(items, items.elements(), array.length);
+    Object[] objects = new Object[indexes.length];
+    for (int i = 0; i < indexes.length; i++) {
+      objects[i] = array[indexes[i]];
     }
     return objects;
   }
 
-  /** Refuses a wrong buffer before a message is spent on it. */
-  static void checkRoom(ArrayItems room) {
-    if (room.type().base == BaseType.PACKED) {
-      PackedBuffers.of(room.array());
+  /** Checks a receive's buffer in advance, so that a wrong one does not consume a message. */
+  static void checkReceiveBuffer(ArrayItems recv) {
+    if (recv.type().base == BaseType.PACKED) {
+      PackedBuffers.of(recv.array());
     } else {
-      arrayOf(room);
+      arrayOf(recv);
     }
   }
 
   /**
-   * Stores what {@link #take} gave at a rank; returns the number of objects, or of packed bytes.
+   * Stores the value that the sender got from {@link #toMessage}. Returns the number of objects, or
+   * of packed bytes.
    */
-  static int put(@Nullable Object taken, int sender, ArrayItems room) {
-    boolean packed = room.type().base == BaseType.PACKED;
-    if (packed && taken instanceof List<?> arrays) {
-      Sections sections = PackedBuffers.of(room.array());
+  static int fromMessage(@Nullable Object message, int sender, ArrayItems recv) {
+    boolean packed = recv.type().base == BaseType.PACKED;
+    if (packed && message instanceof List<?> arrays) {
+      Sections sections = PackedBuffers.of(recv.array());
       sections.refill(arrays);
       return sections.size();
     }
-    if (packed || !(taken instanceof Object[] objects)) {
-      throw Status.wrongType(room.type().base, sender, packed ? BaseType.OBJECT : BaseType.PACKED);
+    if (packed || !(message instanceof Object[] objects)) {
+      throw Status.wrongType(recv.type().base, sender, packed ? BaseType.OBJECT : BaseType.PACKED);
     }
-    if (objects.length > room.elements()) {
+    if (objects.length > recv.elements()) {
       throw MpjErrors.of(
           ErrorClass.TRUNCATE,
           "has room for "
-              + room.elements()
+              + recv.elements()
               + " objects, but rank "
               + sender
               + " sent "
               + objects.length
               + ". Pass a larger count, or probe first for the size.");
     }
-    store(objects, room);
+    store(objects, recv);
     return objects.length;
   }
 
-  static void store(Object[] objects, ArrayItems room) {
-    Object[] array = arrayOf(room);
-    int[] slots = slots(room, objects.length, array.length);
+  static void store(Object[] objects, ArrayItems recv) {
+    Object[] array = arrayOf(recv);
+    int[] indexes = indexes(recv, objects.length, array.length);
     Class<?> element = array.getClass().getComponentType();
     for (Object object : objects) {
       if (object != null && !element.isInstance(object)) {
@@ -82,12 +85,15 @@ final class ObjectSlots {
                 + ".");
       }
     }
-    for (int i = 0; i < slots.length; i++) {
-      array[slots[i]] = objects[i];
+    for (int i = 0; i < indexes.length; i++) {
+      array[indexes[i]] = objects[i];
     }
   }
 
-  /** The objects in a new array, of the same class as the model's and laid out by its type. */
+  /**
+   * Puts the objects into a new array of the same class as the model's, at the positions that the
+   * model's datatype selects.
+   */
   static ArrayItems layOut(Object[] objects, ArrayItems model) {
     long low = 0;
     long high = (long) model.count() * model.type().Extent();
@@ -96,7 +102,8 @@ final class ObjectSlots {
       high = Math.max(high, position + 1);
     }
     Object array =
-        Array.newInstance(arrayOf(model).getClass().getComponentType(), TypeBounds.fit(high - low));
+        Array.newInstance(
+            arrayOf(model).getClass().getComponentType(), TypeBounds.toInt(high - low));
     ArrayItems items = new ArrayItems(array, -low, model.count(), model.type());
     store(objects, items);
     return items;
@@ -110,27 +117,30 @@ final class ObjectSlots {
     if (items.array() == null && elements == 0) {
       return new Object[0];
     }
-    throw items.type().base.refuse(items.array());
+    throw items.type().base.wrongBuffer(items.array());
   }
 
-  /** The indexes of the first so many objects of some items, in an array of a length. */
-  private static int[] slots(ArrayItems items, int objects, int length) {
+  /**
+   * The array indexes of the first {@code objects} objects that the items select, checked against
+   * the array's length.
+   */
+  private static int[] indexes(ArrayItems items, int objects, int length) {
     if (items.type().predefined && objects > length) {
       throw outside(items, objects, items.offset() + objects - 1, length);
     }
     long[] positions = positions(items.type(), objects);
-    int[] slots = new int[objects];
+    int[] indexes = new int[objects];
     for (int i = 0; i < objects; i++) {
-      long slot = items.offset() + positions[i];
-      if (slot < 0 || slot >= length) {
-        throw outside(items, objects, slot, length);
+      long index = items.offset() + positions[i];
+      if (index < 0 || index >= length) {
+        throw outside(items, objects, index, length);
       }
-      slots[i] = (int) slot;
+      indexes[i] = (int) index;
     }
-    return slots;
+    return indexes;
   }
 
-  private static MPIException outside(ArrayItems items, int objects, long slot, int length) {
+  private static MPIException outside(ArrayItems items, int objects, long index, int length) {
     return MpjErrors.of(
         ErrorClass.BUFFER,
         "needs "
@@ -138,13 +148,16 @@ final class ObjectSlots {
             + " objects from offset "
             + items.offset()
             + ", one of them at index "
-            + slot
+            + index
             + ", but the array holds "
             + length
             + ".");
   }
 
-  /** Where the first so many objects of a row of items lie, relative to its origin. */
+  /**
+   * The positions of the first {@code objects} objects in consecutive items of a type, relative to
+   * the first item's origin.
+   */
   private static long[] positions(Datatype type, int objects) {
     int[] inItem = type.predefined ? new int[1] : positionsInItem(type);
     long[] positions = new long[objects];
@@ -156,8 +169,8 @@ final class ObjectSlots {
 
   private static int[] positionsInItem(Datatype type) {
     long low = type.api.trueLowerBound();
-    int[] indexes = new int[TypeBounds.fit(type.api.trueExtent() / Integer.BYTES)];
-    int first = TypeBounds.fit(low / Integer.BYTES);
+    int[] indexes = new int[TypeBounds.toInt(type.api.trueExtent() / Integer.BYTES)];
+    int first = TypeBounds.toInt(low / Integer.BYTES);
     Arrays.setAll(indexes, i -> first + i);
     int[] picked = new int[type.Size()];
     RawBuffers.view(indexes, -low, 1, type.api).pack(Buf.of(picked), 0);

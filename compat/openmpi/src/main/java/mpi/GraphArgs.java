@@ -10,8 +10,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads graphs from the flat arrays in which MPI describes them. */
-final class Graphs {
-  private Graphs() {}
+final class GraphArgs {
+  private GraphArgs() {}
 
   /** {@code index[i]} is where the edges of node i end. */
   static int[][] neighborLists(int[] index, int[] edges) {
@@ -38,14 +38,14 @@ final class Graphs {
 
   static List<Edge> edges(
       int[] sources, int[] degrees, int[] destinations, int @Nullable [] weights) {
-    int[] counts = Tables.first(sources.length, degrees, "degrees");
+    int[] counts = ArrayArgs.first(sources.length, degrees, "degrees");
     if (Arrays.stream(counts).anyMatch(degree -> degree < 0)) {
       throw Errors.of(
           ErrorClass.ARG,
           "was given the degrees " + Arrays.toString(counts) + "; each must be 0 or more.");
     }
     int total = (int) Math.min(Integer.MAX_VALUE, Arrays.stream(counts).asLongStream().sum());
-    List<Neighbor> ends = neighbors(Tables.first(total, destinations, "destinations"), weights);
+    List<Neighbor> ends = neighbors(ArrayArgs.first(total, destinations, "destinations"), weights);
     List<Edge> edges = new ArrayList<>();
     for (int i = 0; i < sources.length; i++) {
       for (Neighbor end : ends.subList(edges.size(), edges.size() + counts[i])) {
@@ -59,7 +59,7 @@ final class Graphs {
     if (weights == null) {
       return Neighbor.of(ranks);
     }
-    int[] each = Tables.first(ranks.length, weights, "weights");
+    int[] each = ArrayArgs.first(ranks.length, weights, "weights");
     return IntStream.range(0, ranks.length).mapToObj(i -> new Neighbor(ranks[i], each[i])).toList();
   }
 }

@@ -11,7 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Translates the numbers and strings that {@link File} takes. */
-final class FileArguments {
+final class FileArgs {
   private static final Map<Integer, Mode> MODES =
       Map.of(
           MPI.MODE_CREATE, Mode.CREATE,
@@ -26,7 +26,7 @@ final class FileArguments {
   private static final Map<Integer, Whence> ORIGINS =
       Map.of(MPI.SEEK_SET, Whence.START, MPI.SEEK_CUR, Whence.CURRENT, MPI.SEEK_END, Whence.END);
 
-  private FileArguments() {}
+  private FileArgs() {}
 
   static Path path(@Nullable String filename) {
     if (filename == null) {

@@ -4,9 +4,12 @@ import dev.huddlempi.ErrorClass;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Arguments that hold an entry for each rank, block or dimension. As in C, they may hold more. */
-final class Tables {
-  private Tables() {}
+/**
+ * Checks array arguments that need an entry for each rank, block or dimension, and cuts them to
+ * that length. As in C, a program may pass a longer array.
+ */
+final class ArrayArgs {
+  private ArrayArgs() {}
 
   static int[] first(int needed, int @Nullable [] table, String what) {
     check(needed, table == null ? 0 : table.length, what);

@@ -11,8 +11,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Translates the arguments of a spawn, which only its root reads. */
-final class Spawning {
-  private Spawning() {}
+final class SpawnArgs {
+  private SpawnArgs() {}
 
   static List<Command> commands(
       @Nullable String @Nullable [] executables,
