@@ -1,22 +1,18 @@
 package mpi;
 
 import dev.huddlempi.MpiException;
+import dev.huddlempi.Request.Completion;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 
 /** Implements Waitany, Waitsome and their tests on the active requests of a program's array. */
 final class ActiveRequests {
-  interface Call {
-    List<dev.huddlempi.Request.Completion> on(dev.huddlempi.Request[] active);
-  }
-
   private ActiveRequests() {}
 
-  /**
-   * Returns the statuses of the requests that the call completes, each with its index in the
-   * program's array.
-   */
-  static Status[] complete(Request[] requests, Call call) {
+  /** Returns the statuses of the completed requests, each with its index in the program's array. */
+  static Status[] complete(
+      Request[] requests, Function<dev.huddlempi.Request[], List<Completion>> call) {
     int[] indexes = new int[MpjErrors.nonNull(requests, "the requests").length];
     dev.huddlempi.Request[] active = new dev.huddlempi.Request[requests.length];
     int found = 0;
@@ -28,7 +24,7 @@ final class ActiveRequests {
       }
     }
     try {
-      List<dev.huddlempi.Request.Completion> completions = call.on(Arrays.copyOf(active, found));
+      List<Completion> completions = call.apply(Arrays.copyOf(active, found));
       Status[] statuses = new Status[completions.size()];
       for (int i = 0; i < statuses.length; i++) {
         int index = indexes[completions.get(i).index()];

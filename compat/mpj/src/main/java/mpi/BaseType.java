@@ -81,13 +81,11 @@ enum BaseType {
     boolean nested = this != PACKED && buffer instanceof Object[];
     return MpjErrors.of(
         ErrorClass.BUFFER,
-        "needs "
-            + needed
-            + " for "
-            + this
-            + ", but was given "
-            + (buffer == null ? "null" : "one of type " + buffer.getClass().getTypeName())
-            + "."
+        "needs %s for %s, but was given %s."
+                .formatted(
+                    needed,
+                    this,
+                    buffer == null ? "null" : "one of type " + buffer.getClass().getTypeName())
             + (nested
                 ? " Objects, and the rows of a multi-dimensional array, go as MPI.OBJECT."
                 : ""));

@@ -31,13 +31,8 @@ public class Cartcomm extends Intracomm {
     for (int i = 0; i < dims.length; i++) {
       if (!periodic[i] && (place[i] < 0 || place[i] >= dims[i])) {
         MpjErrors.tolerate(
-            "was given coordinate "
-                + place[i]
-                + " in dimension "
-                + i
-                + ", which is not periodic; the valid range is 0 to "
-                + (dims[i] - 1)
-                + ".");
+            "was given coordinate %s in dimension %s, which is not periodic; the valid range is 0 to %s.",
+            place[i], i, dims[i] - 1);
         place[i] = Math.floorMod(place[i], dims[i]);
       }
     }

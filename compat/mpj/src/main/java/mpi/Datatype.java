@@ -5,10 +5,7 @@ import dev.huddlempi.dialect.RawBuffers;
 import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A datatype, which selects elements of one array. Its size, extent and bounds count array
- * elements, never bytes.
- */
+/** Selects elements of one array. Its size, extent and bounds count elements, never bytes. */
 public abstract class Datatype {
   public int baseType;
 
@@ -217,13 +214,8 @@ public abstract class Datatype {
       return count;
     }
     MpjErrors.tolerate(
-        "was given a count of "
-            + count
-            + " for an array that holds "
-            + items
-            + " from offset "
-            + offset
-            + ". Pass the count that fits.");
+        "was given a count of %s for an array that holds %s from offset %s. Pass the count that fits.",
+        count, items, offset);
     return (int) items;
   }
 }

@@ -38,11 +38,8 @@ final class DerivedTypes {
       } else if (base != shared && base != BaseType.NONE) {
         throw MpjErrors.of(
             ErrorClass.TYPE,
-            "mixes "
-                + shared
-                + " with "
-                + base
-                + ". All parts describe one array, so they must share a base type.");
+            "mixes %s with %s. All parts describe one array, so they must share a base type."
+                .formatted(shared, base));
       }
     }
     return blocks(shared, blockLengths, displacements, 1, types);

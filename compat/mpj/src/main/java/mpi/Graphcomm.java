@@ -22,15 +22,8 @@ public class Graphcomm extends Intracomm {
       if (index[node] < start || index[node] > total) {
         throw MpjErrors.of(
             ErrorClass.TOPOLOGY,
-            "was given "
-                + index[node]
-                + " as index["
-                + node
-                + "]; the valid range is "
-                + start
-                + " to "
-                + total
-                + ".");
+            "was given %s as index[%s]; the valid range is %s to %s."
+                .formatted(index[node], node, start, total));
       }
       neighbours[node] = Arrays.copyOfRange(edges, start, index[node]);
       start = index[node];

@@ -1,8 +1,6 @@
 package mpi;
 
-/**
- * A communicator between two groups. A rank that is passed to its calls is one of the remote group.
- */
+/** A communicator between two groups. Its calls name ranks of the remote group. */
 public class Intercomm extends Comm {
   private final dev.huddlempi.Intercomm inter;
 

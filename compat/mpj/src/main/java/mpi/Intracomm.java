@@ -72,10 +72,7 @@ public class Intracomm extends Comm {
         .orElse(null);
   }
 
-  /**
-   * This rank's number in a topology of {@code nodes} ranks, or UNDEFINED. A topology always
-   * consists of the first ranks, in their order.
-   */
+  /** This rank's number in a topology of the first {@code nodes} ranks, or UNDEFINED. */
   final int rankAmongFirst(int nodes) {
     if (nodes > Size()) {
       throw MpjErrors.of(

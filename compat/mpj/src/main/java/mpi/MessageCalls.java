@@ -98,22 +98,14 @@ final class MessageCalls {
   Request startReceive(Object buf, int offset, int count, Datatype type, int source, int tag) {
     if (type != null && type.isArrayOfBase(buf) && source >= 0) {
       int items = type.countThatFits(buf, offset, count);
+      int apiTag = MpjConstants.tagToApi(tag);
       dev.huddlempi.Status status =
           DirectCalls.tryReceive(
-              comm,
-              buf,
-              type.bytesTo(offset),
-              items,
-              type.api,
-              source,
-              MpjConstants.tagToApi(tag),
-              false);
+              comm, buf, type.bytesTo(offset), items, type.api, source, apiTag, false);
       return status != null
           ? Request.ofPrimitives(null, type, count).completedWith(comm, status)
           : Request.ofPrimitives(
-              comm.irecv(type.view(buf, offset, items), source, MpjConstants.tagToApi(tag)),
-              type,
-              count);
+              comm.irecv(type.view(buf, offset, items), source, apiTag), type, count);
     }
     return startReceive(new ArrayItems(buf, offset, count, type), source, tag);
   }
@@ -160,9 +152,7 @@ final class MessageCalls {
     return rank >= 0 ? rank : requireProcNull("destination", rank);
   }
 
-  /**
-   * Translates PROC_NULL, and refuses other negative ranks, which mean something else in the API.
-   */
+  /** Translates PROC_NULL, and refuses other negative ranks, which the API would misread. */
   private int requireProcNull(String role, int rank) {
     if (rank != MpjConstants.PROC_NULL) {
       int peers = comm instanceof dev.huddlempi.Intercomm inter ? inter.remoteSize() : comm.size();

@@ -3,6 +3,7 @@ package mpi;
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.dialect.Extensions;
+import dev.huddlempi.runtime.check.Checking;
 import java.util.Arrays;
 import java.util.function.Supplier;
 import mpjbuf.BufferException;
@@ -18,10 +19,7 @@ final class MpjErrors {
     return translated;
   }
 
-  /**
-   * Makes an error. Its message is the program's call followed by the problem, such as "was given
-   * null.".
-   */
+  /** Makes an error whose message is the program's call and line, followed by the problem. */
   static MPIException of(ErrorClass errorClass, String problem) {
     return of(new MpiException(errorClass, problem));
   }
@@ -30,8 +28,11 @@ final class MpjErrors {
    * Accepts a call that breaks the MPI standard but works in MPJ Express. Under {@code --check} it
    * ends the job instead.
    */
-  static void tolerate(String problem) {
-    Extensions.breach(problem);
+  @SuppressWarnings("AnnotateFormatMethod") // that annotation would be a new dependency
+  static void tolerate(String problemFormat, Object... values) {
+    if (Checking.ON) {
+      Extensions.breach(problemFormat.formatted(values));
+    }
   }
 
   /**

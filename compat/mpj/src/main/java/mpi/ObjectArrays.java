@@ -9,9 +9,7 @@ import java.util.List;
 import mpjbuf.Sections;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Copies objects and packed data, which are sent serialized, out of and into a program's buffer.
- */
+/** Copies objects and packed data, which are sent serialized, to and from a program's buffer. */
 final class ObjectArrays {
   private ObjectArrays() {}
 
@@ -41,10 +39,7 @@ final class ObjectArrays {
     }
   }
 
-  /**
-   * Stores the value that the sender got from {@link #toMessage}. Returns the number of objects, or
-   * of packed bytes.
-   */
+  /** Stores a received {@link #toMessage} value. Returns the number of objects or packed bytes. */
   static int fromMessage(@Nullable Object message, int sender, ArrayItems recv) {
     boolean packed = recv.type().base == BaseType.PACKED;
     if (packed && message instanceof List<?> arrays) {
@@ -58,13 +53,8 @@ final class ObjectArrays {
     if (objects.length > recv.elements()) {
       throw MpjErrors.of(
           ErrorClass.TRUNCATE,
-          "has room for "
-              + recv.elements()
-              + " objects, but rank "
-              + sender
-              + " sent "
-              + objects.length
-              + ". Pass a larger count, or probe first for the size.");
+          "has room for %s objects, but rank %s sent %s. Pass a larger count, or probe first for the size."
+              .formatted(recv.elements(), sender, objects.length));
     }
     store(objects, recv);
     return objects.length;
@@ -78,11 +68,8 @@ final class ObjectArrays {
       if (object != null && !element.isInstance(object)) {
         throw MpjErrors.of(
             ErrorClass.TYPE,
-            "cannot store a received "
-                + object.getClass().getTypeName()
-                + " in an array of "
-                + element.getTypeName()
-                + ".");
+            "cannot store a received %s in an array of %s."
+                .formatted(object.getClass().getTypeName(), element.getTypeName()));
       }
     }
     for (int i = 0; i < indexes.length; i++) {
@@ -120,10 +107,7 @@ final class ObjectArrays {
     throw items.type().base.wrongBuffer(items.array());
   }
 
-  /**
-   * The array indexes of the first {@code objects} objects that the items select, checked against
-   * the array's length.
-   */
+  /** The array indexes of the first {@code objects} objects, checked against the length. */
   private static int[] indexes(ArrayItems items, int objects, int length) {
     if (items.type().predefined && objects > length) {
       throw outside(items, objects, items.offset() + objects - 1, length);
@@ -143,21 +127,11 @@ final class ObjectArrays {
   private static MPIException outside(ArrayItems items, int objects, long index, int length) {
     return MpjErrors.of(
         ErrorClass.BUFFER,
-        "needs "
-            + objects
-            + " objects from offset "
-            + items.offset()
-            + ", one of them at index "
-            + index
-            + ", but the array holds "
-            + length
-            + ".");
+        "needs %s objects from offset %s, one of them at index %s, but the array holds %s."
+            .formatted(objects, items.offset(), index, length));
   }
 
-  /**
-   * The positions of the first {@code objects} objects in consecutive items of a type, relative to
-   * the first item's origin.
-   */
+  /** The positions of the first {@code objects} objects, counted from the first item's origin. */
   private static long[] positions(Datatype type, int objects) {
     int[] inItem = type.predefined ? new int[1] : positionsInItem(type);
     long[] positions = new long[objects];

@@ -35,9 +35,7 @@ public class Op {
     return MpjErrors.nonNull(op, "an operation");
   }
 
-  /**
-   * A view of items of a primitive array: as pairs for MAXLOC and MINLOC, otherwise as they are.
-   */
+  /** A view of a primitive array: of pairs for MAXLOC and MINLOC, otherwise of plain items. */
   final Buf operand(@Nullable Object array, long offset, long count, Datatype type) {
     boolean locates =
         predefined == dev.huddlempi.Op.MAXLOC || predefined == dev.huddlempi.Op.MINLOC;
@@ -61,11 +59,8 @@ public class Op {
     if (function == null) {
       throw MpjErrors.of(
           ErrorClass.OP,
-          "cannot apply "
-              + predefined
-              + " to "
-              + type.base
-              + ". Pass an Op made from a User_function.");
+          "cannot apply %s to %s. Pass an Op made from a User_function."
+              .formatted(predefined, type.base));
     }
     if (freed) {
       MpjErrors.tolerate("was given an operation that has been freed. Free it after its last use.");

@@ -21,10 +21,7 @@ record TypeBounds(int lower, int upper, boolean lowerMarked, boolean upperMarked
     return toInt((long) upper - lower);
   }
 
-  /**
-   * The bounds of {@code count} copies of this type, which start at a displacement and lie {@code
-   * step} apart.
-   */
+  /** The bounds of {@code count} copies that start at a displacement, {@code step} apart. */
   TypeBounds repeated(long displacement, int count, long step) {
     if (empty || count == 0) {
       return EMPTY;
@@ -58,11 +55,8 @@ record TypeBounds(int lower, int upper, boolean lowerMarked, boolean upperMarked
     if (elements != (int) elements) {
       throw MpjErrors.of(
           ErrorClass.COUNT,
-          "describes "
-              + Math.abs(elements)
-              + " elements; an array holds at most "
-              + Integer.MAX_VALUE
-              + ".");
+          "describes %s elements; an array holds at most %s."
+              .formatted(Math.abs(elements), Integer.MAX_VALUE));
     }
     return (int) elements;
   }

@@ -40,11 +40,8 @@ final class UserFunctions {
       if (left.length != right.length) {
         throw MpjErrors.of(
             ErrorClass.COUNT,
-            "gets "
-                + left.length
-                + " objects from one rank, and "
-                + right.length
-                + " from another.");
+            "gets %s objects from one rank, and %s from another."
+                .formatted(left.length, right.length));
       }
       if (left.length == 0) {
         return right;

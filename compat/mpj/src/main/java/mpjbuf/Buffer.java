@@ -15,9 +15,7 @@ public class Buffer {
     this(new Sections(capacity), 0, capacity);
   }
 
-  /**
-   * The offset is ignored: in MPJ Express it leaves space for a header that Huddle does not need.
-   */
+  /** Ignores the offset, at which MPJ Express leaves space for a header of its own. */
   public Buffer(RawBuffer buffer, int bufoffset, int capacity) {
     sections = buffer instanceof Sections own ? own : new Sections(capacity);
     sections.clear();

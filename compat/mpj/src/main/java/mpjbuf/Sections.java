@@ -11,34 +11,11 @@ import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The content of a packed buffer: one array for each section. Sizes count the bytes that MPJ
- * Express's format would take, since programs see them as positions.
- */
+/** The content of a packed buffer: one array for each section. Sizes count the bytes that MPJ Express's format would take, since programs see them as positions. This class is public only because package mpi needs it, and may change in any release. */
 public final class Sections implements RawBuffer {
   public static final int HEADER_BYTES = 8;
-
-  private static final Map<Class<?>, Integer> ELEMENT_BYTES =
-      Map.of(
-          byte.class,
-          1,
-          boolean.class,
-          1,
-          char.class,
-          2,
-          short.class,
-          2,
-          int.class,
-          4,
-          float.class,
-          4,
-          long.class,
-          8,
-          double.class,
-          8);
 
   private final int capacity;
   private final List<Section> sections = new ArrayList<>();
@@ -151,13 +128,22 @@ public final class Sections implements RawBuffer {
     }
     System.arraycopy(source, offset, section.array, section.length, count);
     section.length += count;
-    size += (long) count * ELEMENT_BYTES.getOrDefault(section.element, 0);
+    size += (long) count * bytesOf(section.element);
     section.end = size;
   }
 
-  /**
-   * Copies objects by serialization, so that later changes to them do not change the packed data.
-   */
+  /** The size of an element. Objects count as 0 bytes. */
+  private static int bytesOf(Class<?> element) {
+    return switch (element.getName()) {
+      case "byte", "boolean" -> 1;
+      case "char", "short" -> 2;
+      case "int", "float" -> 4;
+      case "long", "double" -> 8;
+      default -> 0;
+    };
+  }
+
+  /** Copies objects, so that later changes to them do not change the packed data. */
   private static Object deepCopy(Object[] objects) throws BufferException {
     try {
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -260,13 +246,8 @@ public final class Sections implements RawBuffer {
     int length = Array.getLength(array);
     if (offset < 0 || count < 0 || count > length - offset) {
       throw failure(
-          "needs "
-              + count
-              + " elements from offset "
-              + offset
-              + ", but the array holds "
-              + length
-              + ".");
+          "needs %s elements from offset %s, but the array holds %s."
+              .formatted(count, offset, length));
     }
   }
 

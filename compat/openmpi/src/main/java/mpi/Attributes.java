@@ -21,10 +21,7 @@ final class Attributes {
   private final boolean describesJob;
   private final Map<Integer, byte[]> values = new HashMap<>();
 
-  /**
-   * @param describesJob whether the handle has the predefined attributes, such as TAG_UB. Only
-   *     COMM_WORLD and its duplicates do.
-   */
+  /** With {@code describesJob}, the handle also has the predefined attributes, such as TAG_UB. */
   Attributes(Keyvals keyvals, boolean describesJob) {
     this.keyvals = keyvals;
     this.describesJob = describesJob;
@@ -65,9 +62,7 @@ final class Attributes {
     }
   }
 
-  /**
-   * Freeing a key does not delete its attributes, so this accepts a freed key that still has one.
-   */
+  /** Accepts a freed key that still has a value, because freeing a key deletes no attribute. */
   synchronized void delete(int keyval) {
     if (values.remove(keyval) == null) {
       keyvals.check(keyval);
@@ -75,7 +70,7 @@ final class Attributes {
   }
 
   private static Object predefined(int keyval) {
-    int slots = Math.max(Mpi.world().size(), Runtime.getRuntime().availableProcessors());
+    int universeSize = Math.max(Mpi.world().size(), Runtime.getRuntime().availableProcessors());
     return Map.<Integer, Object>of(
             MPI.TAG_UB,
             Integer.MAX_VALUE,
@@ -89,6 +84,6 @@ final class Attributes {
             Mpi.appNumber(),
             MPI.LASTUSEDCODE,
             MPI.ERR_LASTCODE)
-        .getOrDefault(keyval, slots);
+        .getOrDefault(keyval, universeSize);
   }
 }

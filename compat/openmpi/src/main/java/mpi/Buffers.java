@@ -55,11 +55,8 @@ enum Buffers {
     long bytes = (long) nio.capacity() * Addresses.elementBytes(nio);
     Buf fitting = DIRECT.view(nio, bytes, MPI.BYTE).as(type.api);
     Errors.tolerate(
-        "was given a count of "
-            + count
-            + " for a buffer that holds "
-            + fitting.count()
-            + ". Pass the count that fits.");
+        "was given a count of %s for a buffer that holds %s. Pass the count that fits.",
+        count, fitting.count());
     return fitting;
   }
 
@@ -156,11 +153,8 @@ enum Buffers {
         && count > 0
         && type.api.size() > 0) {
       Errors.tolerate(
-          "was given an array of "
-              + array.getComponentType()
-              + "s for a datatype that needs one of "
-              + type.base.arrayClass.getComponentType()
-              + "s. Pass the datatype of the array's elements.");
+          "was given an array of %ss for a datatype that needs one of %ss. Pass the datatype of the array's elements.",
+          array.getComponentType(), type.base.arrayClass.getComponentType());
     }
   }
 

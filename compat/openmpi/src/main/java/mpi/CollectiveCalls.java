@@ -258,10 +258,7 @@ final class CollectiveCalls<R> {
     return root == (inter ? Mpi.ROOT : rank);
   }
 
-  /**
-   * This rank's block in a gather or scatter, or null if the rank is in the root's group of an
-   * intercommunicator, where ranks have no block.
-   */
+  /** This rank's block in a gather or scatter; null in the root's group of an intercommunicator. */
   private @Nullable Buf ownBlock(
       @Nullable Object buf, int count, @Nullable Datatype type, int root) {
     if (root < 0) {

@@ -15,10 +15,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A communicator. For MPI_COMM_NULL, as after a free, there is an object whose {@link #isNull} is
- * true.
- */
+/** A communicator. MPI_COMM_NULL is an object whose {@link #isNull} is true, as after a free. */
 public class Comm implements Freeable, Cloneable {
   public static final int TYPE_SHARED = 0;
 

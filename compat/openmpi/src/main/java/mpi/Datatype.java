@@ -15,10 +15,7 @@ public final class Datatype implements Freeable, Cloneable {
   final dev.huddlempi.Datatype api;
   final BaseType base;
 
-  /**
-   * The class of array that calls accept for this type besides byte[], such as int[] for a struct
-   * of ints.
-   */
+  /** The array class that calls accept besides byte[], such as int[] for a struct of ints. */
   final Class<?> arrayClass;
 
   private boolean predefined;
@@ -212,10 +209,7 @@ public final class Datatype implements Freeable, Cloneable {
     Errors.run(() -> notFreed(this).attributes.delete(keyval));
   }
 
-  /**
-   * Raises an error, through COMM_WORLD's handler, if MPI is not running or this type has been
-   * freed.
-   */
+  /** Passes an error to COMM_WORLD's handler if MPI is not running or this type is freed. */
   void check() throws MPIException {
     Lifecycle.check();
     try {

@@ -17,10 +17,7 @@ public final class Errhandler {
     return raise(error, error.errorClass());
   }
 
-  /**
-   * Like {@link #raise(MpiException)}, but the exception gets another error class, such as
-   * IN_STATUS.
-   */
+  /** Raises an error whose exception gets another error class, such as IN_STATUS. */
   MPIException raise(MpiException error, ErrorClass thrownAs) {
     if (!Lifecycle.isRunning()) {
       return new MPIException(String.valueOf(error.getMessage()));

@@ -3,6 +3,7 @@ package mpi;
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.dialect.Extensions;
+import dev.huddlempi.runtime.check.Checking;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -13,10 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Errors {
   private Errors() {}
 
-  /**
-   * Makes an error. Its message is the program's call followed by the problem, such as "was given
-   * null.".
-   */
+  /** Makes an error whose message is the program's call and line, followed by the problem. */
   static MpiException of(ErrorClass errorClass, String problem) {
     return new MpiException(errorClass, problem);
   }
@@ -25,8 +23,11 @@ final class Errors {
    * Accepts a call that breaks the MPI standard but works in Open MPI. Under {@code --check} it
    * ends the job instead.
    */
-  static void tolerate(String problem) {
-    Extensions.breach(problem);
+  @SuppressWarnings("AnnotateFormatMethod") // that annotation would be a new dependency
+  static void tolerate(String problemFormat, Object... values) {
+    if (Checking.ON) {
+      Extensions.breach(problemFormat.formatted(values));
+    }
   }
 
   static MpiException nullHandle(ErrorClass errorClass, String what) {

@@ -48,7 +48,7 @@ public final class File {
             () ->
                 new OpenArgs(
                     FileArgs.path(filename),
-                    List.of(FileArgs.modes(amode)),
+                    FileArgs.modes(amode),
                     Info.addedTo(dev.huddlempi.Info.EMPTY, info)));
     MpiFile opened = MpiFile.open(ranks, given.path, given.modes.toArray(MpiFile.Mode[]::new));
     opened.setInfo(given.hints);

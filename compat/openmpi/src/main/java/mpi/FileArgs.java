@@ -6,23 +6,14 @@ import dev.huddlempi.MpiFile.Representation;
 import dev.huddlempi.MpiFile.Whence;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Translates the numbers and strings that {@link File} takes. */
 final class FileArgs {
-  private static final Map<Integer, Mode> MODES =
-      Map.of(
-          MPI.MODE_CREATE, Mode.CREATE,
-          MPI.MODE_RDONLY, Mode.READ_ONLY,
-          MPI.MODE_WRONLY, Mode.WRITE_ONLY,
-          MPI.MODE_RDWR, Mode.READ_WRITE,
-          MPI.MODE_DELETE_ON_CLOSE, Mode.DELETE_ON_CLOSE,
-          MPI.MODE_UNIQUE_OPEN, Mode.UNIQUE_OPEN,
-          MPI.MODE_EXCL, Mode.EXCLUSIVE,
-          MPI.MODE_APPEND, Mode.APPEND,
-          MPI.MODE_SEQUENTIAL, Mode.SEQUENTIAL);
   private static final Map<Integer, Whence> ORIGINS =
       Map.of(MPI.SEEK_SET, Whence.START, MPI.SEEK_CUR, Whence.CURRENT, MPI.SEEK_END, Whence.END);
 
@@ -39,13 +30,15 @@ final class FileArgs {
     }
   }
 
-  static Mode[] modes(int amode) {
-    Mode[] modes =
-        MODES.keySet().stream()
-            .filter(bit -> (amode & bit) != 0)
-            .map(MODES::get)
-            .toArray(Mode[]::new);
-    if (modes.length != Integer.bitCount(amode)) {
+  static List<Mode> modes(int amode) {
+    List<Mode> modes = new ArrayList<>();
+    // MPI.MODE_CREATE to MPI.MODE_SEQUENTIAL are the bits 0 to 8, in the order of the enum.
+    for (Mode mode : Mode.values()) {
+      if ((amode & (1 << mode.ordinal())) != 0) {
+        modes.add(mode);
+      }
+    }
+    if (modes.size() != Integer.bitCount(amode)) {
       throw Errors.of(
           ErrorClass.AMODE, "was given mode " + amode + "; it takes a sum of MPI.MODE_... bits.");
     }

@@ -21,15 +21,8 @@ final class GraphArgs {
       if (index[node] < start || index[node] > edges.length) {
         throw Errors.of(
             ErrorClass.ARG,
-            "was given index "
-                + index[node]
-                + " for node "
-                + node
-                + "; the valid range is "
-                + start
-                + " to "
-                + edges.length
-                + ".");
+            "was given index %s for node %s; the valid range is %s to %s."
+                .formatted(index[node], node, start, edges.length));
       }
       lists[node] = Arrays.copyOfRange(edges, start, index[node]);
     }

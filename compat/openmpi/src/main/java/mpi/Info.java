@@ -16,9 +16,7 @@ public final class Info implements Freeable, Cloneable {
     Lifecycle.check();
   }
 
-  /**
-   * With null for the entries, this makes a null handle, or INFO_ENV, which is filled on first use.
-   */
+  /** Null entries make a null handle, or INFO_ENV, which is filled on first use. */
   Info(@Nullable Map<String, String> entries) {
     this.entries = entries == null ? null : new LinkedHashMap<>(entries);
   }
@@ -83,10 +81,7 @@ public final class Info implements Freeable, Cloneable {
     return entries == null && this != MPI.INFO_ENV;
   }
 
-  /**
-   * Returns the present hints with the program's added. For a key in both, the program's value
-   * wins.
-   */
+  /** Returns the present hints plus the program's, which replace those with the same key. */
   static dev.huddlempi.Info addedTo(dev.huddlempi.Info present, @Nullable Info added) {
     Map<String, String> all = new LinkedHashMap<>(present.asMap());
     if (added != null && added != MPI.INFO_NULL) {
@@ -114,15 +109,9 @@ public final class Info implements Freeable, Cloneable {
     if (text == null || text.length() < shortest || text.length() >= limit) {
       throw Errors.of(
           errorClass,
-          "needs a "
-              + what
-              + " of "
-              + shortest
-              + " to "
-              + (limit - 1)
-              + " characters, but was given "
-              + (text == null ? "null" : "one of " + text.length())
-              + ".");
+          "needs a %s of %s to %s characters, but was given %s."
+              .formatted(
+                  what, shortest, limit - 1, text == null ? "null" : "one of " + text.length()));
     }
     return text;
   }

@@ -4,9 +4,7 @@ import dev.huddlempi.Mpi;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A communicator between two groups. A rank that is passed to its calls is one of the remote group.
- */
+/** A communicator between two groups. Its calls name ranks of the remote group. */
 public final class Intercomm extends Comm {
   private static @Nullable Intercomm parent;
 

@@ -330,10 +330,7 @@ public class Intracomm extends Comm {
     }
   }
 
-  /**
-   * The caller's rank in a topology of {@code nodes} ranks, or UNDEFINED. A topology always
-   * consists of the first ranks, in their order.
-   */
+  /** This rank's number in a topology of the first {@code nodes} ranks, or UNDEFINED. */
   final int rankAmong(long nodes) throws MPIException {
     if (nodes > getSize()) {
       throw raise(

@@ -19,9 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class MPI {
   public static final Errhandler ERRORS_ARE_FATAL = new Errhandler(true);
 
-  /**
-   * The same as {@link #ERRORS_ARE_FATAL}, because a job always ends when one of its ranks fails.
-   */
+  /** Like {@link #ERRORS_ARE_FATAL}, because a job always ends when one of its ranks fails. */
   public static final Errhandler ERRORS_ABORT = new Errhandler(true);
 
   public static final Errhandler ERRORS_RETURN = new Errhandler(false);

@@ -37,9 +37,7 @@ public final class Op implements Freeable {
     freed = true;
   }
 
-  /**
-   * As in Open MPI, a user-defined operation is null before its first use and after it is freed.
-   */
+  /** As in Open MPI, a user's operation is null before its first use and after it is freed. */
   public boolean isNull() {
     return function != null && (!used || freed);
   }

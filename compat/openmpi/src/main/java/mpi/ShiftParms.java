@@ -1,9 +1,6 @@
 package mpi;
 
-/**
- * The source and destination of a shift. Beyond an edge that is not periodic, they are {@link
- * MPI#PROC_NULL}.
- */
+/** The peers of a shift: {@link MPI#PROC_NULL} beyond an edge that is not periodic. */
 public final class ShiftParms {
   private final dev.huddlempi.CartComm.Shift shift;
 

@@ -167,9 +167,7 @@ public abstract class Struct {
     return Math.toIntExact(field + index * member.api.extent());
   }
 
-  /**
-   * One item in a buffer. A {@code field} argument is the offset that addInt or the like returned.
-   */
+  /** One item in a buffer. A {@code field} is the offset that addInt or the like returned. */
   public abstract class Data {
     @SuppressWarnings("NullAway.Init") // set before the program gets the view
     private ByteBuffer memory;

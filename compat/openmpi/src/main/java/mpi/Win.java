@@ -112,11 +112,8 @@ public final class Win implements Freeable {
     }
     if (size > capacity) {
       Errors.tolerate(
-          "was given a size of "
-              + size
-              + " for a buffer of "
-              + capacity
-              + " elements. Pass the size of this rank's own buffer.");
+          "was given a size of %s for a buffer of %s elements. Pass the size of this rank's own buffer.",
+          size, capacity);
     }
     return Buffers.DIRECT.view(base, bytes(base, Math.min(size, capacity)), MPI.BYTE);
   }
@@ -386,9 +383,7 @@ public final class Win implements Freeable {
     return Buffers.DIRECT.message(buffer, count, type, rank);
   }
 
-  /**
-   * The origin buffer of a fetching accumulate. NO_OP does not use it, so then it is not checked.
-   */
+  /** The origin buffer of a fetching accumulate, which is not checked for NO_OP. */
   private static Buf operand(@Nullable Buffer origin, int count, Datatype type, int rank, Op op) {
     return op == MPI.NO_OP ? Buf.EMPTY : view(origin, count, type, rank);
   }
