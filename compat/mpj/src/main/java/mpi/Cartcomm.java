@@ -45,10 +45,9 @@ public class Cartcomm extends Intracomm {
    */
   public int[] Coords(int rank) throws MPIException {
     int ranks = Size();
-    if (rank >= 0 && rank < ranks) {
-      return MpjErrors.get(() -> cart.coords(rank));
+    if (rank < 0 || rank >= ranks) {
+      MpjErrors.tolerate("was given rank %s; the valid range is 0 to %s.", rank, ranks - 1);
     }
-    MpjErrors.tolerate("was given rank " + rank + "; the valid range is 0 to " + (ranks - 1) + ".");
     int[] dims = cart.dims();
     int[] place = new int[dims.length];
     int rest = rank;
@@ -73,7 +72,7 @@ public class Cartcomm extends Intracomm {
   /** One flag for each dimension: spare ones are dropped, and missing ones are false. */
   static boolean[] flags(int dimensions, boolean[] given) {
     if (MpjErrors.nonNull(given, "the flags").length < dimensions) {
-      MpjErrors.tolerate("needs " + dimensions + " flags, but was given " + given.length + ".");
+      MpjErrors.tolerate("needs %s flags, but was given %s.", dimensions, given.length);
     }
     return Arrays.copyOf(given, dimensions);
   }

@@ -7,6 +7,4 @@ public class GraphParms {
   public int @Nullable [] index;
 
   public int @Nullable [] edges;
-
-  public GraphParms() {}
 }

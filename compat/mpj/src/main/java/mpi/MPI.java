@@ -99,8 +99,6 @@ public class MPI {
   /** Whether the program has called Finalize since its last Init. */
   static boolean finalized;
 
-  public MPI() {}
-
   /**
    * Joins the job, and returns the program's own arguments. It may be called again. If a {@link
    * #Finalize} came in between, all ranks have to call it, and messages and receives from before

@@ -6,7 +6,6 @@ import dev.huddlempi.dialect.Extensions;
 import dev.huddlempi.runtime.check.Checking;
 import java.util.Arrays;
 import java.util.function.Supplier;
-import mpjbuf.BufferException;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the dialect's exceptions, from the API's or from its own checks. */

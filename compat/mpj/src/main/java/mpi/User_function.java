@@ -1,7 +1,6 @@
 package mpi;
 
 public abstract class User_function {
-  public User_function() {}
 
   /**
    * Combines {@code count} items, and leaves the result in {@code inoutvec}. The operands in {@code

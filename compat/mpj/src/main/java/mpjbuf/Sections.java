@@ -13,7 +13,11 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The content of a packed buffer: one array for each section. Sizes count the bytes that MPJ Express's format would take, since programs see them as positions. This class is public only because package mpi needs it, and may change in any release. */
+/**
+ * The content of a packed buffer: one array for each section. Sizes count the bytes that MPJ
+ * Express's format would take, since programs see them as positions. This class is public only
+ * because package mpi needs it, and may change in any release.
+ */
 public final class Sections implements RawBuffer {
   public static final int HEADER_BYTES = 8;
 

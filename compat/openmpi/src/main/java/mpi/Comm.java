@@ -8,6 +8,7 @@ import dev.huddlempi.Mpi;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.Pending;
 import dev.huddlempi.Plan;
+import dev.huddlempi.TopologyComm;
 import dev.huddlempi.dialect.DirectCalls;
 import dev.huddlempi.dialect.Extensions;
 import java.nio.Buffer;
@@ -890,10 +891,7 @@ public class Comm implements Freeable, Cloneable {
       int recvcount,
       Datatype recvtype)
       throws MPIException {
-    run(
-        () ->
-            NeighborCalls.blocking(api())
-                .allGather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
+    run(() -> neighbors().allGather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
   }
 
   public final Request iNeighborAllGather(
@@ -906,7 +904,8 @@ public class Comm implements Freeable, Cloneable {
       throws MPIException {
     return start(
         () ->
-            NeighborCalls.nonblocking(api())
+            neighbors()
+                .nonblocking()
                 .allGather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
   }
 
@@ -921,7 +920,7 @@ public class Comm implements Freeable, Cloneable {
       throws MPIException {
     run(
         () ->
-            NeighborCalls.blocking(api())
+            neighbors()
                 .allGatherv(sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype));
   }
 
@@ -936,7 +935,8 @@ public class Comm implements Freeable, Cloneable {
       throws MPIException {
     return start(
         () ->
-            NeighborCalls.nonblocking(api())
+            neighbors()
+                .nonblocking()
                 .allGatherv(sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype));
   }
 
@@ -948,10 +948,7 @@ public class Comm implements Freeable, Cloneable {
       int recvcount,
       Datatype recvtype)
       throws MPIException {
-    run(
-        () ->
-            NeighborCalls.blocking(api())
-                .allToAll(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
+    run(() -> neighbors().allToAll(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
   }
 
   public final Request iNeighborAllToAll(
@@ -964,7 +961,8 @@ public class Comm implements Freeable, Cloneable {
       throws MPIException {
     return start(
         () ->
-            NeighborCalls.nonblocking(api())
+            neighbors()
+                .nonblocking()
                 .allToAll(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
   }
 
@@ -980,7 +978,7 @@ public class Comm implements Freeable, Cloneable {
       throws MPIException {
     run(
         () ->
-            NeighborCalls.blocking(api())
+            neighbors()
                 .allToAllv(
                     sendbuf, sendcount, sdispls, sendtype, recvbuf, recvcount, rdispls, recvtype));
   }
@@ -997,7 +995,8 @@ public class Comm implements Freeable, Cloneable {
       throws MPIException {
     return start(
         () ->
-            NeighborCalls.nonblocking(api())
+            neighbors()
+                .nonblocking()
                 .allToAllv(
                     sendbuf, sendcount, sdispls, sendtype, recvbuf, recvcount, rdispls, recvtype));
   }
@@ -1184,6 +1183,13 @@ public class Comm implements Freeable, Cloneable {
     }
     bindPending();
     return blocking();
+  }
+
+  private NeighborCalls<Void> neighbors() {
+    if (api() instanceof TopologyComm topology) {
+      return new NeighborCalls<>(topology.neighbors(), Buffers.ANY);
+    }
+    throw Errors.of(ErrorClass.TOPOLOGY, "needs a topology, and " + api() + " has none.");
   }
 
   final CollectiveCalls<dev.huddlempi.Request> nonblocking() {

@@ -14,7 +14,6 @@ public final class DoubleInt extends Struct {
   }
 
   public final class Data extends Struct.Data {
-    public Data() {}
 
     public double getValue() {
       return getDouble(0);

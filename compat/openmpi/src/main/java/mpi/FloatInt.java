@@ -14,7 +14,6 @@ public final class FloatInt extends Struct {
   }
 
   public final class Data extends Struct.Data {
-    public Data() {}
 
     public float getValue() {
       return getFloat(0);

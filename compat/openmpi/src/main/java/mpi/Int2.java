@@ -14,7 +14,6 @@ public final class Int2 extends Struct {
   }
 
   public final class Data extends Struct.Data {
-    public Data() {}
 
     public int getValue() {
       return getInt(0);

@@ -14,7 +14,6 @@ public final class LongInt extends Struct {
   }
 
   public final class Data extends Struct.Data {
-    public Data() {}
 
     public long getValue() {
       return getLong(0);

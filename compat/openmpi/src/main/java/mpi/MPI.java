@@ -223,8 +223,6 @@ public final class MPI {
 
   private static byte @Nullable [] attached;
 
-  public MPI() {}
-
   /**
    * Keeps a field from being a compile-time constant, which javac would copy into programs. As in
    * Open MPI, they read it at run time.

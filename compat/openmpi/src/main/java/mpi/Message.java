@@ -11,8 +11,6 @@ public final class Message {
   private Comm comm = MPI.COMM_WORLD;
   private dev.huddlempi.@Nullable Message api;
 
-  public Message() {}
-
   public boolean isNull() {
     return api == null;
   }

@@ -2,10 +2,7 @@ package mpi;
 
 import dev.huddlempi.Blocks;
 import dev.huddlempi.Buf;
-import dev.huddlempi.Communicator;
-import dev.huddlempi.ErrorClass;
 import dev.huddlempi.Neighbors;
-import dev.huddlempi.TopologyComm;
 import org.jspecify.annotations.Nullable;
 
 /** Translates the arguments of the blocking and nonblocking neighbourhood collectives. */
@@ -13,24 +10,13 @@ final class NeighborCalls<R> {
   private final Neighbors<R> api;
   private final Buffers buffers;
 
-  private NeighborCalls(Neighbors<R> api, Buffers buffers) {
+  NeighborCalls(Neighbors<R> api, Buffers buffers) {
     this.api = api;
     this.buffers = buffers;
   }
 
-  static NeighborCalls<Void> blocking(Communicator communicator) {
-    return new NeighborCalls<>(neighborsIn(communicator), Buffers.ANY);
-  }
-
-  static NeighborCalls<dev.huddlempi.Request> nonblocking(Communicator communicator) {
-    return new NeighborCalls<>(neighborsIn(communicator).nonblocking(), Buffers.DIRECT);
-  }
-
-  private static Neighbors<Void> neighborsIn(Communicator communicator) {
-    if (communicator instanceof TopologyComm topology) {
-      return topology.neighbors();
-    }
-    throw Errors.of(ErrorClass.TOPOLOGY, "needs a topology, and " + communicator + " has none.");
+  NeighborCalls<dev.huddlempi.Request> nonblocking() {
+    return new NeighborCalls<>(api.nonblocking(), Buffers.DIRECT);
   }
 
   R allGather(

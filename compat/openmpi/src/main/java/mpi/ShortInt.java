@@ -14,7 +14,6 @@ public final class ShortInt extends Struct {
   }
 
   public final class Data extends Struct.Data {
-    public Data() {}
 
     public short getValue() {
       return getShort(0);

@@ -174,8 +174,6 @@ public abstract class Struct {
 
     private int start;
 
-    public Data() {}
-
     /** A buffer that starts at this item. */
     public final ByteBuffer getBuffer() {
       return bufferAt(0);

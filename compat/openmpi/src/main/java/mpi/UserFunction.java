@@ -9,7 +9,6 @@ import java.nio.ByteBuffer;
  * op inOut[i]}, where {@code in} comes from the lower ranks.
  */
 public abstract class UserFunction {
-  public UserFunction() {}
 
   /** Combines operands that are arrays of the datatype's base type. */
   public void call(Object inVec, Object inOutVec, int count, Datatype datatype)
