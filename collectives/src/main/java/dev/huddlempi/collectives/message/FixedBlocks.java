@@ -3,13 +3,8 @@ package dev.huddlempi.collectives.message;
 import dev.huddlempi.transport.memory.Region;
 
 /** One buffer for each peer, known in advance, to send from or to receive into. */
-final class FixedBlocks implements ReceiveBlocks, SendBlocks {
-  private final Region[] blocks;
-
-  FixedBlocks(Region[] blocks) {
-    this.blocks = blocks;
-  }
-
+@SuppressWarnings("ArrayRecordComponent") // It is never compared or changed.
+record FixedBlocks(Region[] blocks) implements ReceiveBlocks, SendBlocks {
   @Override
   public Region room(int block, long bytes) {
     return blocks[block];

@@ -24,20 +24,18 @@ public final class LinearReduce {
     Region arriving = last == 0 ? Regions.EMPTY : Regions.allocate(bytes);
     Fold fold = steps.fold(reduction, bytes);
     Region left = operand(steps, 0, own, sum);
-    for (int peer = 1; peer <= last; peer++) {
+    for (int peer = 1; peer < last; peer++) {
       Region right = operand(steps, peer, own, arriving);
-      Region target = peer == last ? result : sum;
-      if (peer == last) {
-        steps.awaitAll();
-      } else {
-        steps.awaitReceives();
-      }
-      steps.combine(fold, left, right, target);
+      steps.awaitReceives();
+      steps.combine(fold, left, right, sum);
       left = sum;
     }
-    if (last == 0) {
-      steps.awaitAll();
+    Region right = last == 0 ? null : operand(steps, last, own, arriving);
+    steps.awaitAll();
+    if (right == null) {
       steps.copy(left, result);
+    } else {
+      steps.combine(fold, left, right, result);
     }
   }
 

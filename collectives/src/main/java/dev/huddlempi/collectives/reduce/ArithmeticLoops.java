@@ -1,16 +1,24 @@
 package dev.huddlempi.collectives.reduce;
 
 /**
- * SUM, PROD, MAX and MIN with Java's arithmetic, once for each primitive type. Each method sets
- * {@code a[i] = a[i] op b[i]}, in plain loops that the JIT vectorises. Unsigned values are compared
- * with their sign bit flipped, which turns unsigned order into signed order.
+ * SUM, PROD, MAX and MIN with Java's arithmetic, once for each primitive type. Each {@code apply}
+ * sets {@code a[i] = a[i] op b[i]}, in plain loops that the JIT vectorises.
  */
 final class ArithmeticLoops {
   private ArithmeticLoops() {}
 
+  /**
+   * The bits to flip so that a signed {@code max} computes MAX or MIN of any integers. The sign bit
+   * turns unsigned order into signed order, and flipping all bits reverses the order.
+   */
+  private static long orderMask(Operator operator, Element element, long signBit) {
+    long mask = element.family == Element.Family.UNSIGNED ? signBit : 0;
+    return operator == Operator.MIN ? ~mask : mask;
+  }
+
   static void apply(Operator operator, Element element, byte[] a, byte[] b, int bytes) {
     int n = bytes / Byte.BYTES;
-    byte flip = element.family == Element.Family.UNSIGNED ? Byte.MIN_VALUE : 0;
+    int flip = (int) orderMask(operator, element, Byte.MIN_VALUE);
     switch (operator) {
       case SUM -> {
         for (int i = 0; i < n; i++) {
@@ -22,14 +30,9 @@ final class ArithmeticLoops {
           a[i] *= b[i];
         }
       }
-      case MAX -> {
-        for (int i = 0; i < n; i++) {
-          a[i] = (byte) (Math.max(a[i] ^ flip, b[i] ^ flip) ^ flip);
-        }
-      }
       default -> {
         for (int i = 0; i < n; i++) {
-          a[i] = (byte) (Math.min(a[i] ^ flip, b[i] ^ flip) ^ flip);
+          a[i] = (byte) (Math.max(a[i] ^ flip, b[i] ^ flip) ^ flip);
         }
       }
     }
@@ -37,7 +40,7 @@ final class ArithmeticLoops {
 
   static void apply(Operator operator, Element element, short[] a, short[] b, int bytes) {
     int n = bytes / Short.BYTES;
-    short flip = element.family == Element.Family.UNSIGNED ? Short.MIN_VALUE : 0;
+    int flip = (int) orderMask(operator, element, Short.MIN_VALUE);
     switch (operator) {
       case SUM -> {
         for (int i = 0; i < n; i++) {
@@ -49,14 +52,9 @@ final class ArithmeticLoops {
           a[i] *= b[i];
         }
       }
-      case MAX -> {
-        for (int i = 0; i < n; i++) {
-          a[i] = (short) (Math.max(a[i] ^ flip, b[i] ^ flip) ^ flip);
-        }
-      }
       default -> {
         for (int i = 0; i < n; i++) {
-          a[i] = (short) (Math.min(a[i] ^ flip, b[i] ^ flip) ^ flip);
+          a[i] = (short) (Math.max(a[i] ^ flip, b[i] ^ flip) ^ flip);
         }
       }
     }
@@ -64,7 +62,7 @@ final class ArithmeticLoops {
 
   static void apply(Operator operator, Element element, int[] a, int[] b, int bytes) {
     int n = bytes / Integer.BYTES;
-    int flip = element.family == Element.Family.UNSIGNED ? Integer.MIN_VALUE : 0;
+    int flip = (int) orderMask(operator, element, Integer.MIN_VALUE);
     switch (operator) {
       case SUM -> {
         for (int i = 0; i < n; i++) {
@@ -76,14 +74,9 @@ final class ArithmeticLoops {
           a[i] *= b[i];
         }
       }
-      case MAX -> {
-        for (int i = 0; i < n; i++) {
-          a[i] = Math.max(a[i] ^ flip, b[i] ^ flip) ^ flip;
-        }
-      }
       default -> {
         for (int i = 0; i < n; i++) {
-          a[i] = Math.min(a[i] ^ flip, b[i] ^ flip) ^ flip;
+          a[i] = Math.max(a[i] ^ flip, b[i] ^ flip) ^ flip;
         }
       }
     }
@@ -91,7 +84,7 @@ final class ArithmeticLoops {
 
   static void apply(Operator operator, Element element, long[] a, long[] b, int bytes) {
     int n = bytes / Long.BYTES;
-    long flip = element.family == Element.Family.UNSIGNED ? Long.MIN_VALUE : 0;
+    long flip = orderMask(operator, element, Long.MIN_VALUE);
     switch (operator) {
       case SUM -> {
         for (int i = 0; i < n; i++) {
@@ -103,14 +96,9 @@ final class ArithmeticLoops {
           a[i] *= b[i];
         }
       }
-      case MAX -> {
-        for (int i = 0; i < n; i++) {
-          a[i] = Math.max(a[i] ^ flip, b[i] ^ flip) ^ flip;
-        }
-      }
       default -> {
         for (int i = 0; i < n; i++) {
-          a[i] = Math.min(a[i] ^ flip, b[i] ^ flip) ^ flip;
+          a[i] = Math.max(a[i] ^ flip, b[i] ^ flip) ^ flip;
         }
       }
     }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import org.jspecify.annotations.Nullable;
 
 /** A predefined operation together with an element type that it applies to. */
-public final class Predefined implements Reduction {
+public record Predefined(Operator operator, Element element, int code) implements Reduction {
   private static final Operator[] OPERATORS = Operator.values();
   private static final Element[] ELEMENTS = Element.values();
   private static final int FIRST_CODE = USER_CODE + 1;
@@ -17,17 +17,7 @@ public final class Predefined implements Reduction {
   /** Two pieces of this size stay in the first-level cache while they are combined. */
   private static final int PIECE_BYTES = 8 * 1024;
 
-  private final Operator operator;
-  private final Element element;
-  private final int code;
-
-  private Predefined(Operator operator, Element element, int code) {
-    this.operator = operator;
-    this.element = element;
-    this.code = code;
-  }
-
-  /** Null if the operator does not apply to the element. */
+  /** The shared instance, or null if the operator does not apply to the element. */
   public static @Nullable Predefined of(Operator operator, Element element) {
     int index = operator.ordinal() * ELEMENTS.length + element.ordinal();
     Predefined known = KNOWN[index];
@@ -58,11 +48,6 @@ public final class Predefined implements Reduction {
   @Override
   public int splitUnitBytes() {
     return element.bytes();
-  }
-
-  @Override
-  public int code() {
-    return code;
   }
 
   @Override

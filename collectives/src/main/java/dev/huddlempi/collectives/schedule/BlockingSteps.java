@@ -21,12 +21,11 @@ import org.jspecify.annotations.Nullable;
  * deferred until the algorithm waits for it. If the direct path cannot complete one, all deferred
  * receives are posted before the rank blocks, because a sender may be waiting for any of them.
  */
-public final class BlockingSteps implements Steps, WaitCondition, Receive.Outcome<Boolean> {
+public final class BlockingSteps extends Steps implements WaitCondition, Receive.Outcome<Boolean> {
   /** Longer messages seldom fit one frame, which the direct path requires. */
   private static final int SHORT_BYTES = 8 * 1024;
 
   private final Channel channel;
-  private final int self;
   private final FoldCache folds;
   private final int sequence;
   private final long signature;
@@ -51,8 +50,8 @@ public final class BlockingSteps implements Steps, WaitCondition, Receive.Outcom
   }
 
   public BlockingSteps(Channel channel, int self, FoldCache folds, int sequence, long signature) {
+    super(channel.size(), self);
     this.channel = channel;
-    this.self = self;
     this.folds = folds;
     this.sequence = sequence;
     this.signature = signature;
@@ -68,16 +67,6 @@ public final class BlockingSteps implements Steps, WaitCondition, Receive.Outcom
       transfers = new PendingTransfers(channel, sequence, signature);
     }
     return transfers;
-  }
-
-  @Override
-  public int size() {
-    return channel.size();
-  }
-
-  @Override
-  public int self() {
-    return self;
   }
 
   @Override

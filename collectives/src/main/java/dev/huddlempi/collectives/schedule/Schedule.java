@@ -14,9 +14,8 @@ import org.jspecify.annotations.Nullable;
  * The recorded steps of a nonblocking or persistent collective. It can be started any number of
  * times, but only after the previous execution has completed.
  */
-public final class Schedule implements Steps {
+public final class Schedule extends Steps {
   private final Channel channel;
-  private final int self;
   private final long signature;
   private final PendingTransfers transfers;
   private final List<Step> steps = new ArrayList<>();
@@ -27,8 +26,8 @@ public final class Schedule implements Steps {
   }
 
   public Schedule(Channel channel, int self, int sequence, long signature) {
+    super(channel.size(), self);
     this.channel = channel;
-    this.self = self;
     this.signature = signature;
     transfers = new PendingTransfers(channel, sequence, signature);
   }
@@ -87,16 +86,6 @@ public final class Schedule implements Steps {
         throw (RuntimeException) failure;
       }
     }
-  }
-
-  @Override
-  public int size() {
-    return channel.size();
-  }
-
-  @Override
-  public int self() {
-    return self;
   }
 
   @Override

@@ -55,6 +55,10 @@ public final class Signature {
             && own >>> REDUCTION_SHIFT == other >>> REDUCTION_SHIFT);
   }
 
+  private static int rootOf(long signature) {
+    return (int) field(signature, ROOT_SHIFT, KIND_SHIFT) - 1;
+  }
+
   private static Kind kind(long signature) {
     return Kind.values()[(int) (signature >>> KIND_SHIFT)];
   }
@@ -63,8 +67,7 @@ public final class Signature {
   public static void trace(Channel channel, long signature) {
     if (Tracing.ON) {
       Tracing.tracer()
-          .enteredCollective(
-              channel, (int) rootOf(signature), field(signature, 0, REDUCTION_SHIFT));
+          .enteredCollective(channel, rootOf(signature), field(signature, 0, REDUCTION_SHIFT));
     }
   }
 
@@ -73,13 +76,9 @@ public final class Signature {
     return new WaitDependency(AwaitedAction.JOIN, channel, peer, sequence, describe(signature));
   }
 
-  private static long rootOf(long signature) {
-    return field(signature, ROOT_SHIFT, KIND_SHIFT) - 1;
-  }
-
   /** The call in words, such as "reduce (root 1, SUM of 300 INT32, 1200 bytes)". */
   public static String describe(long signature) {
-    long root = rootOf(signature);
+    int root = rootOf(signature);
     int reduction = (int) field(signature, REDUCTION_SHIFT, ROOT_SHIFT);
     long bytes = field(signature, 0, REDUCTION_SHIFT);
     StringJoiner details = new StringJoiner(", ", " (", ")").setEmptyValue("");

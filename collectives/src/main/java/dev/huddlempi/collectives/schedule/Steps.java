@@ -10,43 +10,55 @@ import java.util.function.LongFunction;
  * once. A nonblocking or persistent call records the steps and executes them later, so an algorithm
  * may read or write data only inside a step. The caller adds a last {@link #awaitAll}.
  */
-public interface Steps {
+public abstract class Steps {
   /** The value of {@link #self} on an intercommunicator, where the peers are the remote group. */
-  int NOT_A_PEER = -1;
+  public static final int NOT_A_PEER = -1;
+
+  private final int size;
+  private final int self;
+
+  protected Steps(int size, int self) {
+    this.size = size;
+    this.self = self;
+  }
 
   /** The number of peers. */
-  int size();
+  public final int size() {
+    return size;
+  }
 
   /** This rank's number among the peers. */
-  int self();
+  public final int self() {
+    return self;
+  }
 
-  void send(Region data, int to);
+  public abstract void send(Region data, int to);
 
   /** Starts a receive. A message larger than its buffer is an error. */
-  void receive(Region room, int from);
+  public abstract void receive(Region room, int from);
 
   /** Starts a receive whose buffer is chosen once the size of the message is known. */
-  void receive(LongFunction<Region> roomForSize, int from);
+  public abstract void receive(LongFunction<Region> roomForSize, int from);
 
   /** Does local work, without waiting for the sends and receives before it. */
-  void run(Runnable work);
+  public abstract void run(Runnable work);
 
   /** Waits for all receives started so far. */
-  void awaitReceives();
+  public abstract void awaitReceives();
 
   /** Waits for all sends and receives started so far. */
-  void awaitAll();
+  public abstract void awaitAll();
 
-  default void copy(Region from, Region to) {
+  public void copy(Region from, Region to) {
     run(() -> Region.copy(from, 0, to, 0, from.bytes()));
   }
 
   /** The working memory that {@link #combine} needs for vectors of the given size. */
-  default Fold fold(Reduction reduction, long bytes) {
+  public Fold fold(Reduction reduction, long bytes) {
     return reduction.newFold(bytes);
   }
 
-  default void combine(Fold fold, Region left, Region right, Region result) {
+  public void combine(Fold fold, Region left, Region right, Region result) {
     run(() -> fold.combine(left, right, result));
   }
 }

@@ -21,7 +21,7 @@ final class Simulation {
 
   Simulation(int size, Consumer<Steps> algorithm) {
     for (int self = 0; self < size; self++) {
-      ranks.add(new Rank(self));
+      ranks.add(new Rank(size, self));
     }
     for (Rank rank : ranks) {
       algorithm.accept(rank);
@@ -49,21 +49,20 @@ final class Simulation {
     return ranks.stream().filter(rank -> rank.steps.isEmpty()).map(Rank::self).toList();
   }
 
-  private final class Rank implements Steps {
-    private final int self;
+  private final class Rank extends Steps {
     private final Queue<BooleanSupplier> steps = new ArrayDeque<>();
     private final List<Pending> sends = new ArrayList<>();
     private final List<Pending> receives = new ArrayList<>();
 
-    Rank(int self) {
-      this.self = self;
+    Rank(int size, int self) {
+      super(size, self);
     }
 
     boolean tryReceive(Pending receive) {
       for (Iterator<Pending> offers = ranks.get(receive.peer).sends.iterator();
           offers.hasNext(); ) {
         Pending send = offers.next();
-        if (send.peer == self) {
+        if (send.peer == self()) {
           Region data = send.memory.apply(0);
           Region room = receive.memory.apply(data.bytes());
           assertThat(room.bytes()).isEqualTo(data.bytes());
@@ -73,16 +72,6 @@ final class Simulation {
         }
       }
       return false;
-    }
-
-    @Override
-    public int size() {
-      return ranks.size();
-    }
-
-    @Override
-    public int self() {
-      return self;
     }
 
     @Override
