@@ -19,10 +19,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ExamplesTest {
-  private static Launch example(String name, int ranks) {
-    return Launch.source("examples/" + name + ".java").ranks(ranks);
-  }
+/** What the examples must print, both as they are today and as they were released. */
+abstract class ExampleChecks {
+  abstract Launch example(String name, int ranks);
 
   private static String output(Launch launch) {
     return launch.run().assertSuccess().stdout().strip();
@@ -131,7 +130,7 @@ class ExamplesTest {
 
   @Test
   void masterWorkerCountsEveryRangeOnce() {
-    assertThat(Launch.source("examples/MasterWorker.java").ranks(3).run().assertSuccess().lines())
+    assertThat(example("MasterWorker", 3).run().assertSuccess().lines())
         .contains("92938 primes below 1200000");
   }
 }

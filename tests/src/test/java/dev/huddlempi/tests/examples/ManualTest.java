@@ -1,108 +1,16 @@
 package dev.huddlempi.tests.examples;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.huddlempi.tests.harness.JunitRun;
 import dev.huddlempi.tests.harness.Launch;
 import dev.huddlempi.tests.harness.Workspace;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/**
- * Compiles and runs all Java code in the README, the docs and the example project. A block is a
- * whole file, or else statements for a communicator {@code world}. A block of text right after the
- * code lists its output on 4 ranks.
- */
 class ManualTest {
-  private static final Pattern BLOCK =
-      Pattern.compile("(?s)```java\n(.*?)```\n(?:\n```text\n(.*?)```)?");
-  private static final Pattern CLASS = Pattern.compile("(?m)^(?:public |final )*class (\\w+)");
-  private static final String FRAGMENTS =
-      """
-      import dev.huddlempi.*;
-      import java.nio.file.Path;
-      import java.util.*;
-      import java.util.concurrent.CompletableFuture;
-      class Fragments {
-        public static void main(String[] args) { Mpi.run(world -> { %s }); }
-      }
-      """;
-
-  private record Sample(String name, String output) {}
-
   @Test
   void allCodeRuns(@TempDir Path temporary) throws IOException {
-    Workspace work = Workspace.in(temporary);
-    List<Path> sources = new ArrayList<>(files("examples/maven-project/src", ".java"));
-    List<Sample> programs = new ArrayList<>();
-    List<String> tests = new ArrayList<>(List.of("org.example.PrimesTest"));
-    StringBuilder fragments = new StringBuilder();
-    StringBuilder fragmentOutput = new StringBuilder();
-    for (MatchResult block : blocks()) {
-      String code = block.group(1);
-      Matcher named = CLASS.matcher(code);
-      if (!named.find()) {
-        // The barrier keeps a wildcard receive from matching a message of the next block.
-        fragments.append("{\n").append(code).append("}\nworld.barrier();\n");
-        fragmentOutput.append(Objects.requireNonNullElse(block.group(2), ""));
-        continue;
-      }
-      sources.add(work.write(named.group(1) + ".java", code));
-      if (code.contains("@MpiTest")) {
-        tests.add(named.group(1));
-      } else if (code.contains("void main(")) {
-        programs.add(new Sample(named.group(1), block.group(2)));
-      }
-    }
-    sources.add(work.write("Fragments.java", FRAGMENTS.formatted(fragments)));
-    programs.add(new Sample("Fragments", fragmentOutput.toString()));
-    programs.add(new Sample("org.example.Primes", "78498 primes below 1000000, on 4 ranks"));
-    String path = Launch.path(work.directory(), Launch.ROOT.resolve("lib/mpi.jar"));
-    List<Object> words =
-        new ArrayList<>(
-            List.of(
-                "-d",
-                work.directory(),
-                "-cp",
-                Launch.path(path, System.getProperty("java.class.path"))));
-    words.addAll(sources);
-    Workspace.tool("javac", words.toArray());
-
-    assertThat(programs).hasSizeGreaterThan(4);
-    for (Sample program : programs) {
-      List<String> lines = work.launch(program.name()).ranks(4).run().assertSuccess().lines();
-      if (program.output() != null) {
-        assertThat(lines).containsExactlyInAnyOrderElementsOf(program.output().lines().toList());
-      }
-    }
-    assertThat(JunitRun.inOwnJvm(path).args(tests.toArray()).run().assertSuccess().lines())
-        .hasSizeGreaterThan(tests.size())
-        .allMatch(line -> line.endsWith(" SUCCESSFUL"));
-  }
-
-  private static List<MatchResult> blocks() throws IOException {
-    List<Path> pages = new ArrayList<>(files("docs", ".md"));
-    pages.add(Launch.ROOT.resolve("README.md"));
-    List<MatchResult> blocks = new ArrayList<>();
-    for (Path page : pages) {
-      BLOCK.matcher(Files.readString(page)).results().forEach(blocks::add);
-    }
-    return blocks;
-  }
-
-  private static List<Path> files(String directory, String suffix) throws IOException {
-    try (Stream<Path> tree = Files.walk(Launch.ROOT.resolve(directory))) {
-      return tree.filter(file -> file.toString().endsWith(suffix)).sorted().toList();
-    }
+    new ManualCode(Launch.ROOT, Workspace.in(temporary), List.of()).assertRuns();
   }
 }
