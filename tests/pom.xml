@@ -131,7 +131,8 @@
 
   <profiles>
     <profile>
-      <!-- Plays many more seeds of random traffic, kills, pauses and replays. -->
+      <!-- Plays many more seeds of random traffic, kills, pauses and replays, and runs the sweeps
+        under C2 and on 16 and 33 ranks. -->
       <id>stress</id>
       <properties>
         <stress.kills>200</stress.kills>
@@ -146,6 +147,7 @@
               <systemPropertyVariables>
                 <traffic.seeds>40</traffic.seeds>
                 <replays>20</replays>
+                <stress.sweeps>true</stress.sweeps>
                 <stress.kills>${stress.kills}</stress.kills>
                 <stress.pauses>${stress.pauses}</stress.pauses>
               </systemPropertyVariables>

@@ -11,22 +11,37 @@ import java.util.stream.IntStream;
 public final class CollectiveSweep {
   private static final int KIB = 1024;
 
+  /** A larger job tries three roots and not all, or it would take many minutes. */
+  private static final int MAX_RANKS_FOR_ALL_ROOTS = 7;
+
+  /** Long data comes up between the passes too, so that the JIT's profile has its branches. */
+  private static final int PASSES_PER_LONG_DATA = 50;
+
   private CollectiveSweep() {}
 
+  /** An argument says how often to repeat the cases with short data, so that the calls get hot. */
   public static void main(String[] args) {
+    int passes = args.length > 0 ? Integer.parseInt(args[0]) : 1;
     Mpi.run(
         world -> {
-          everyTypeOperationAndRoot(world);
-          // Ranks in reverse show an algorithm that mixes up ranks and processes.
-          try (Comm reversed = world.split(0, -world.rank())) {
-            fewItemsAndDerivedTypes(reversed);
+          for (int pass = 1; pass <= passes; pass++) {
+            everyTypeOperationAndRoot(world);
+            // Ranks in reverse show an algorithm that mixes up ranks and processes.
+            try (Comm reversed = world.split(0, -world.rank())) {
+              fewItemsAndDerivedTypes(reversed);
+            }
+            if (pass == passes || pass % PASSES_PER_LONG_DATA == 0) {
+              bothSidesOfEachThreshold(world);
+            }
           }
-          bothSidesOfEachThreshold(world);
         });
   }
 
   private static void everyTypeOperationAndRoot(Comm comm) {
-    int[] roots = IntStream.range(0, comm.size()).toArray();
+    int[] roots =
+        comm.size() <= MAX_RANKS_FOR_ALL_ROOTS
+            ? IntStream.range(0, comm.size()).toArray()
+            : new int[] {0, comm.size() / 3, comm.size() - 1};
     for (ModelType model : ModelType.ALL) {
       Bench bench = new Bench(comm, model, 5, false);
       move(bench, roots);
@@ -58,21 +73,31 @@ public final class CollectiveSweep {
   private static void bothSidesOfEachThreshold(Comm comm) {
     int ranks = comm.size();
     int root = 0;
-    // Vectors: the sliced folds on a board and by messages, and a broadcast's tree and board.
+    // Vectors: the sizes at which reductions and broadcasts change algorithm.
     for (int bytes : new int[] {4 * KIB, 32 * KIB / ranks, 8 * KIB * ranks, 32 * KIB, 128 * KIB}) {
       for (int count = bytes / Double.BYTES - 1; count <= bytes / Double.BYTES + 1; count++) {
         root = (root + 1) % ranks;
         vectors(new Bench(comm, ModelType.of(Datatype.DOUBLE), count, false), Op.SUM, root);
       }
     }
-    // Vectors of several rounds on a board, also with elements that no power of two holds.
+    if (ranks > MAX_RANKS_FOR_ALL_ROOTS) {
+      // The limit of the binomial gather, and a broadcast long enough to be scattered first.
+      for (int count : new int[] {2 * KIB / Long.BYTES, 2 * KIB / Long.BYTES + 1}) {
+        Bench bench = new Bench(comm, ModelType.of(Datatype.LONG), count, false);
+        move(bench, ranks - 1);
+        vectors(bench, ModelType.ELEMENTWISE, ranks - 1);
+      }
+      int longs = 32 * KIB * ranks / Long.BYTES + 1;
+      new MovementCases(new Bench(comm, ModelType.of(Datatype.LONG), longs, false))
+          .checkBroadcast(1);
+    }
+    // Vectors of several rounds in shared memory, also with elements whose size is no power of two.
     vectors(new Bench(comm, ModelType.of(Datatype.FLOAT), 75_001, false), Op.SUM, 0);
     vectors(new Bench(comm, ModelType.of(Datatype.DOUBLE_INT), 12_001, true), Op.MINLOC, ranks - 1);
     for (int count : new int[] {512, 513, 20_000}) {
       vectors(new Bench(comm, ModelType.of(Datatype.LONG), count, false), ModelType.ON_VECTORS, 0);
     }
-    // Blocks: an alltoall that just fits a board, one that does not, and blocks past the eager
-    // size.
+    // Blocks: the longest alltoall in shared memory, the next longer, and one past the eager size.
     int fitting = 128 * KIB / ranks / Float.BYTES;
     for (int count : new int[] {fitting, fitting + 1, 128 * KIB / Float.BYTES + 1}) {
       Bench bench = new Bench(comm, ModelType.of(Datatype.FLOAT), count, false);

@@ -14,6 +14,7 @@ import dev.huddlempi.tests.api.OpenWindow;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import userland.WindowCall;
 
 /** Every one-sided call, on every type and in every shape, against plain arithmetic on arrays. */
 public final class WindowSweep {
@@ -22,13 +23,6 @@ public final class WindowSweep {
 
   /** Odd, so that no element is aligned. */
   private static final int FIRST_OFFSET = 3;
-
-  private enum Call {
-    PUT,
-    GET,
-    ACCUMULATE,
-    GET_ACCUMULATE
-  }
 
   private WindowSweep() {}
 
@@ -50,18 +44,19 @@ public final class WindowSweep {
   }
 
   private static void addAll(List<Access> accesses, ModelType model, List<Op> ops, int items) {
-    add(accesses, model, Call.PUT, Op.REPLACE, items);
-    add(accesses, model, Call.GET, Op.NO_OP, items);
-    add(accesses, model, Call.ACCUMULATE, Op.REPLACE, items);
-    add(accesses, model, Call.GET_ACCUMULATE, Op.REPLACE, items);
-    add(accesses, model, Call.GET_ACCUMULATE, Op.NO_OP, items);
+    add(accesses, model, WindowCall.PUT, Op.REPLACE, items);
+    add(accesses, model, WindowCall.GET, Op.NO_OP, items);
+    add(accesses, model, WindowCall.ACCUMULATE, Op.REPLACE, items);
+    add(accesses, model, WindowCall.GET_ACCUMULATE, Op.REPLACE, items);
+    add(accesses, model, WindowCall.GET_ACCUMULATE, Op.NO_OP, items);
     for (Op op : ops) {
-      add(accesses, model, Call.ACCUMULATE, op, items);
-      add(accesses, model, Call.GET_ACCUMULATE, op, items);
+      add(accesses, model, WindowCall.ACCUMULATE, op, items);
+      add(accesses, model, WindowCall.GET_ACCUMULATE, op, items);
     }
   }
 
-  private static void add(List<Access> accesses, ModelType model, Call call, Op op, int items) {
+  private static void add(
+      List<Access> accesses, ModelType model, WindowCall call, Op op, int items) {
     int number = accesses.size();
     int offset = number == 0 ? FIRST_OFFSET : accesses.get(number - 1).end();
     accesses.add(new Access(model, call, op, items, number, offset));
@@ -97,7 +92,8 @@ public final class WindowSweep {
   }
 
   /** The number picks the data, the shapes, and whether the call makes a request. */
-  private record Access(ModelType model, Call call, Op op, int items, int number, int offset) {
+  private record Access(
+      ModelType model, WindowCall call, Op op, int items, int number, int offset) {
     Access varied(int by) {
       return new Access(model, call, op, items, number + by, offset);
     }
@@ -151,7 +147,7 @@ public final class WindowSweep {
       byte[] blank = new byte[2 * items * model.bytes()];
       byte[] fetched = laidOut(resultShape, blank);
       Target target = open.at(to, offset, view(targetShape(), before(to)).type(), items);
-      boolean fetches = call == Call.GET || call == Call.GET_ACCUMULATE;
+      boolean fetches = call == WindowCall.GET || call == WindowCall.GET_ACCUMULATE;
       byte[] wanted = laidOut(resultShape, fetches ? old(to) : blank);
       Runnable verification =
           () ->
@@ -162,18 +158,9 @@ public final class WindowSweep {
         request(open.window(), origin, view(resultShape, fetched), target).await();
         verification.run();
       } else {
-        start(open.window(), origin, view(resultShape, fetched), target);
+        call.start(open.window(), origin, view(resultShape, fetched), target, op);
       }
       return verification;
-    }
-
-    private void start(Window window, Buf origin, Buf result, Target target) {
-      switch (call) {
-        case PUT -> window.put(origin, target);
-        case GET -> window.get(result, target);
-        case ACCUMULATE -> window.accumulate(origin, target, op);
-        case GET_ACCUMULATE -> window.getAccumulate(origin, result, target, op);
-      }
     }
 
     private Request request(Window window, Buf origin, Buf result, Target target) {
