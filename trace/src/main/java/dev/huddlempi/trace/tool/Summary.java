@@ -153,8 +153,9 @@ final class Summary {
     out.printf(
         "%nMessages and window accesses between ranks%n%6s %6s %11s %15s%n",
         "from", "to", "count", "bytes");
-    for (int pair : pairs.keySet()) {
-      Tally tally = pairs.get(pair);
+    for (var entry : pairs.entrySet()) {
+      int pair = entry.getKey();
+      Tally tally = entry.getValue();
       out.printf(
           Locale.ROOT, "%6d %6d %11d %15d%n", pair / size, pair % size, tally.count, tally.sum);
     }
