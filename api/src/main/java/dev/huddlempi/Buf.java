@@ -233,13 +233,8 @@ public final class Buf {
     ErrorKind.BUFFER.checkNotNegative("an offset", offset);
     if (length > count - offset) {
       throw ErrorKind.BUFFER.error(
-          "needs "
-              + type.map.quantity(length)
-              + " from offset "
-              + offset
-              + ", but the buffer holds "
-              + count
-              + ".");
+          "needs %s from offset %s, but the buffer holds %s."
+              .formatted(type.map.quantity(length), offset, count));
     }
     return new Buf(region.slice(offset * type.size(), length * type.size()), type, length, traits);
   }
@@ -285,11 +280,8 @@ public final class Buf {
     Primitive held = type.map.signature.primitive;
     if (held != Primitive.BYTE && held != newType.map.signature.primitive) {
       throw ErrorKind.TYPE.error(
-          "cannot see a buffer of "
-              + type
-              + " as "
-              + newType
-              + ". Use an array of the type's own elements, or bytes.");
+          "cannot see a buffer of %s as %s. Use an array of the type's own elements, or bytes."
+              .formatted(type, newType));
     }
     requireNativeOrder(newType);
     ErrorKind.BUFFER.checkInRange("origin", origin, count + 1);
@@ -351,13 +343,8 @@ public final class Buf {
     ErrorKind.ARG.checkNotNegative("a position", position);
     if (length > bytes() - position) {
       throw ErrorKind.TRUNCATE.error(
-          "needs "
-              + length
-              + " bytes from position "
-              + position
-              + ", but the packed buffer holds "
-              + bytes()
-              + ".");
+          "needs %s bytes from position %s, but the packed buffer holds %s."
+              .formatted(length, position, bytes()));
     }
     return position;
   }

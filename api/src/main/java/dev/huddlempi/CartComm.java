@@ -34,11 +34,8 @@ public final class CartComm extends TopologyComm {
     int[] factors = rest < 1 ? null : Grid.factor(rest, free, rest);
     if (factors == null) {
       throw ErrorKind.DIMS.error(
-          "cannot make a grid of "
-              + ranks
-              + " ranks with the dimensions "
-              + Arrays.toString(fixed)
-              + ".");
+          "cannot make a grid of %s ranks with the dimensions %s."
+              .formatted(ranks, Arrays.toString(fixed)));
     }
     int[] dims = fixed.clone();
     int used = 0;
@@ -73,11 +70,8 @@ public final class CartComm extends TopologyComm {
     if (rank == Mpi.PROC_NULL) {
       throw state.error(
           ErrorKind.ARG,
-          "was given the coordinates "
-              + Arrays.toString(coords)
-              + ", outside the grid of "
-              + Arrays.toString(grid.dims)
-              + ".");
+          "was given the coordinates %s, outside the grid of %s."
+              .formatted(Arrays.toString(coords), Arrays.toString(grid.dims)));
     }
     return rank;
   }

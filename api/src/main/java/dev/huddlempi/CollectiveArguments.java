@@ -152,11 +152,8 @@ final class CollectiveArguments {
         && Slices.divide(present(all).count(), blocks) * blocks != present(all).count()) {
       throw communicator.error(
           ErrorKind.COUNT,
-          "cannot cut "
-              + all
-              + " into "
-              + blocks
-              + " equal blocks. Pass a multiple, or use the v form.");
+          "cannot cut %s into %s equal blocks. Pass a multiple, or use the v form."
+              .formatted(all, blocks));
     }
   }
 
@@ -171,15 +168,13 @@ final class CollectiveArguments {
     if (sentBytes > roomBytes || (sentBytes < roomBytes && !communicator.process.allowsSpareRoom)) {
       throw communicator.error(
           sentBytes > roomBytes ? ErrorKind.TRUNCATE : ErrorKind.COUNT,
-          "has "
-              + present(all).type().map.quantity(present(all).count() / team.size())
-              + " for each of "
-              + team.size()
-              + " ranks, and so sends blocks of "
-              + sentBytes
-              + " bytes but receives blocks of "
-              + roomBytes
-              + ". The two must agree.");
+          ("has %s for each of %s ranks, and so sends blocks of %s bytes but receives blocks of %s."
+                  + " The two must agree.")
+              .formatted(
+                  present(all).type().map.quantity(present(all).count() / team.size()),
+                  team.size(),
+                  sentBytes,
+                  roomBytes));
     }
 
     return sentBytes == roomBytes;

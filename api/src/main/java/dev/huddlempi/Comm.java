@@ -356,11 +356,8 @@ public class Comm extends Communicator {
     if (members.rank().isEmpty()) {
       throw state.error(
           ErrorKind.RANK,
-          "was given the ranks "
-              + Arrays.toString(ranks)
-              + ", and the caller, "
-              + rank()
-              + ", is not one of them.");
+          "was given the ranks %s, and the caller, %s, is not one of them."
+              .formatted(Arrays.toString(ranks), rank()));
     }
     return adHoc(members, Contexts.Purpose.AMONG, 0);
   }

@@ -357,13 +357,8 @@ public abstract class Communicator extends Collectives<Void> implements AutoClos
     if (strangers > 0) {
       throw state.error(
           ErrorKind.GROUP,
-          "was given a group of which "
-              + strangers
-              + " of "
-              + members.size()
-              + " members are not in "
-              + this
-              + ".");
+          "was given a group of which %s of %s members are not in %s."
+              .formatted(strangers, members.size(), this));
     }
     return members;
   }

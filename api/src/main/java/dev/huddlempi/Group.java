@@ -98,13 +98,8 @@ public final class Group {
   private IntStream ranksOf(Range range) {
     if (range.stride == 0 || ((long) range.last - range.first) * range.stride < 0) {
       throw ErrorKind.ARG.error(
-          "cannot get from rank "
-              + range.first
-              + " to "
-              + range.last
-              + " in steps of "
-              + range.stride
-              + ".");
+          "cannot get from rank %s to %s in steps of %s."
+              .formatted(range.first, range.last, range.stride));
     }
     long steps = ((long) range.last - range.first) / range.stride;
     ErrorKind.RANK.checkInRange("rank", range.first, size());

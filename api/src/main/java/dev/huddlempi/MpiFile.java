@@ -302,13 +302,8 @@ public final class MpiFile extends FileTransfers<Status> implements AutoCloseabl
         };
     if (offset < -origin || offset > FileView.MAX_OFFSET - origin) {
       throw ErrorKind.ARG.error(
-          "was given offset "
-              + offset
-              + "; from there the valid range is "
-              + -origin
-              + " to "
-              + (FileView.MAX_OFFSET - origin)
-              + ".");
+          "was given offset %s; from there the valid range is %s to %s."
+              .formatted(offset, -origin, FileView.MAX_OFFSET - origin));
     }
     return origin + offset;
   }

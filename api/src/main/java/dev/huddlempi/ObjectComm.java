@@ -75,11 +75,8 @@ public final class ObjectComm {
           if (status.source() >= 0 && !TypeStamp.isObjects(status.stamp())) {
             throw comm.state.error(
                 ErrorKind.TYPE,
-                "expects an object, but rank "
-                    + status.source()
-                    + " sent plain data (tag "
-                    + status.tag()
-                    + ").");
+                "expects an object, but rank %s sent plain data (tag %s)."
+                    .formatted(status.source(), status.tag()));
           }
           return new Received<T>(objects.<T>decodeAll(), status);
         });
@@ -166,11 +163,8 @@ public final class ObjectComm {
               () -> {
                 throw comm.state.error(
                     ErrorKind.COUNT,
-                    "needs "
-                        + blocks.length
-                        + " values, one for each rank, but was given "
-                        + (values == null ? "null" : values.size())
-                        + ".");
+                    "needs %s values, one for each rank, but was given %s."
+                        .formatted(blocks.length, values == null ? "null" : values.size()));
               }));
     } else {
       Arrays.setAll(blocks, peer -> objects.encode(() -> values.get(peer)));

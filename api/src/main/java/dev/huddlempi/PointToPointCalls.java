@@ -311,13 +311,11 @@ final class PointToPointCalls {
   private RuntimeException badTag(int tag) {
     return state.error(
         ErrorKind.TAG,
-        "was given "
-            + (tag == Mpi.ANY_TAG ? "ANY_TAG, which only a receive takes" : "tag " + tag)
-            + "; the valid range is "
-            + state.process.lowestTag
-            + " to "
-            + Integer.MAX_VALUE
-            + ".");
+        "was given %s; the valid range is %s to %s."
+            .formatted(
+                tag == Mpi.ANY_TAG ? "ANY_TAG, which only a receive takes" : "tag " + tag,
+                state.process.lowestTag,
+                Integer.MAX_VALUE));
   }
 
   Status checkFit(Status status, Buf room) {
@@ -336,14 +334,11 @@ final class PointToPointCalls {
     long sent = status.count(room.type());
     return state.error(
         ErrorKind.TRUNCATE,
-        "has room for "
-            + room
-            + ", but rank "
-            + status.source()
-            + " sent "
-            + (sent < 0 ? status.bytes() + " bytes" : String.valueOf(sent))
-            + " (tag "
-            + status.tag()
-            + "). Pass a larger buffer, or probe first for the size.");
+        "has room for %s, but rank %s sent %s (tag %s). Pass a larger buffer, or probe first for the size."
+            .formatted(
+                room,
+                status.source(),
+                sent < 0 ? status.bytes() + " bytes" : String.valueOf(sent),
+                status.tag()));
   }
 }

@@ -89,11 +89,8 @@ public final class Window implements AutoCloseable {
     if (hosts > 1) {
       throw comm.state.error(
           ErrorKind.UNSUPPORTED_OPERATION,
-          "needs ranks on one host, but those of "
-              + comm
-              + " are on "
-              + hosts
-              + ". Split it by shared memory first.");
+          "needs ranks on one host, but those of %s are on %s. Split it by shared memory first."
+              .formatted(comm, hosts));
     }
     long[] sizes = comm.allgather((long) bytesOf(comm, count, type));
     ByteBuffer whole =

@@ -70,13 +70,8 @@ record WindowAccesses(CommunicatorState comm, WindowEngine engine) {
         || replacement.bytes() != result.bytes()) {
       throw comm.error(
           ErrorKind.TYPE,
-          "takes one integer or boolean in each buffer, but was given "
-              + expected
-              + ", "
-              + replacement
-              + " and "
-              + result
-              + ".");
+          "takes one integer or boolean in each buffer, but was given %s, %s and %s."
+              .formatted(expected, replacement, result));
     }
     Region operand = Regions.allocate(2 * type.size());
     Region.copy(replacement.region(), 0, operand, 0, type.size());
@@ -125,11 +120,8 @@ record WindowAccesses(CommunicatorState comm, WindowEngine engine) {
     if (one.map.signature.element != other.map.signature.element) {
       throw comm.error(
           ErrorKind.TYPE,
-          "cannot combine "
-              + one
-              + " with "
-              + other
-              + ": both must be made of the same basic type.");
+          "cannot combine %s with %s: both must be made of the same basic type."
+              .formatted(one, other));
     }
   }
 

@@ -51,11 +51,8 @@ final class MpjExitDetector {
     return Optional.of(
         new JobResult(
             0,
-            "huddle: rank "
-                + exited.number()
-                + " called System.exit(0), which also ended "
-                + RankList.describe(running)
-                + ", as it does in MPJ Express"));
+            "huddle: rank %s called System.exit(0), which also ended %s, as it does in MPJ Express"
+                .formatted(exited.number(), RankList.describe(running))));
   }
 
   /** An exit after Finalize does not end the job, since no other rank depends on that one. */

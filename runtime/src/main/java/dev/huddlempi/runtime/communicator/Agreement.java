@@ -23,11 +23,8 @@ public record Agreement(CommunicatorState comm) {
   public void requireSame(String what, Object value) {
     if (!isSame(value instanceof Long number ? number : value.toString().hashCode())) {
       throw ErrorKind.NOT_SAME.error(
-          "needs the same "
-              + what
-              + " at every rank, and this one's, "
-              + value
-              + ", is not everyone's.");
+          "needs the same %s at every rank, and this one's, %s, is not everyone's."
+              .formatted(what, value));
     }
   }
 

@@ -54,11 +54,8 @@ public final class PortRegistry {
   public synchronized void unpublish(String service, String port) {
     if (!new ServiceName(service, job).unpublish(port)) {
       throw ErrorKind.SERVICE.error(
-          "was given \""
-              + service
-              + "\", which this job has not published for the port \""
-              + port
-              + "\".");
+          "was given \"%s\", which this job has not published for the port \"%s\"."
+              .formatted(service, port));
     }
     published.remove(service);
   }

@@ -30,21 +30,13 @@ public final class FileView {
     Layout tile = filetype.layout(1);
     if (etypeBytes == 0 || tile.bytes() % etypeBytes != 0) {
       throw ErrorKind.TYPE.error(
-          "was given a filetype of "
-              + tile.bytes()
-              + " bytes, which is not made of etypes of "
-              + etypeBytes
-              + " bytes.");
+          "was given a filetype of %s bytes, which is not made of etypes of %s bytes."
+              .formatted(tile.bytes(), etypeBytes));
     }
     if (tile.low() < 0 || tile.high() > MAX_OFFSET - displacement) {
       throw ErrorKind.TYPE.error(
-          "was given a filetype that spans bytes "
-              + tile.low()
-              + " to "
-              + (tile.high() - 1)
-              + "; the valid range is 0 to "
-              + (MAX_OFFSET - displacement - 1)
-              + ".");
+          "was given a filetype that spans bytes %s to %s; the valid range is 0 to %s."
+              .formatted(tile.low(), tile.high() - 1, MAX_OFFSET - displacement - 1));
     }
     if (writable && !tile.isAscending()) {
       throw ErrorKind.TYPE.error(
@@ -63,11 +55,8 @@ public final class FileView {
   long etypesIn(TypedRegion buf) {
     if (buf.bytes() % etypeBytes != 0) {
       throw ErrorKind.TYPE.error(
-          "was given "
-              + buf
-              + ", which is no whole number of the view's etype, "
-              + etypeName
-              + ".");
+          "was given %s, which is no whole number of the view's etype, %s."
+              .formatted(buf, etypeName));
     }
     return buf.bytes() / etypeBytes;
   }
@@ -80,13 +69,8 @@ public final class FileView {
     }
     if (bytes > layout.bytes() || etypes > (layout.bytes() - bytes) / etypeBytes) {
       throw ErrorKind.ARG.error(
-          "needs "
-              + bytes
-              + " bytes from offset "
-              + etypes
-              + ", but the view ends at offset "
-              + layout.bytes() / etypeBytes
-              + ".");
+          "needs %s bytes from offset %s, but the view ends at offset %s."
+              .formatted(bytes, etypes, layout.bytes() / etypeBytes));
     }
     return etypes * etypeBytes;
   }

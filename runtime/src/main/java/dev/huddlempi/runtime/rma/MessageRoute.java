@@ -183,13 +183,9 @@ final class MessageRoute implements Route {
     if (reply.messageBytes() > 0) {
       throw comm.error(
           ErrorKind.DISP,
-          "finds that rank "
-              + target
-              + " refused an access to the addresses "
-              + refused[0]
-              + " to "
-              + (refused[1] - 1)
-              + ", which do not lie within one buffer that it has attached.");
+          ("finds that rank %s refused an access to the addresses %s to %s, which do not lie within"
+                  + " one buffer that it has attached.")
+              .formatted(target, refused[0], refused[1] - 1));
     }
   }
 
