@@ -38,7 +38,9 @@
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
-          <excludePackageNames>dev.huddlempi.junit.*</excludePackageNames>
+          <!-- The subpackages are internal. Without the first line, the exclusions are ignored. -->
+          <subpackages>dev.huddlempi.junit</subpackages>
+          <excludePackageNames>dev.huddlempi.junit.job:dev.huddlempi.junit.protocol:dev.huddlempi.junit.rank</excludePackageNames>
         </configuration>
       </plugin>
     </plugins>
