@@ -291,10 +291,9 @@ public final class Buf {
   private void requireNativeOrder(Datatype seenAs) {
     if ((traits & FOREIGN_ORDER) != 0 && seenAs.map.signature.alignment > 1) {
       throw ErrorKind.BUFFER.error(
-          "was given a buffer of "
-              + seenAs
-              + " that is not in this machine's byte order."
-              + " Call order(ByteOrder.nativeOrder()) on its ByteBuffer before filling it.");
+          ("was given a buffer of %s that is not in this machine's byte order. Call"
+                  + " order(ByteOrder.nativeOrder()) on its ByteBuffer before filling it.")
+              .formatted(seenAs));
     }
   }
 
@@ -312,9 +311,7 @@ public final class Buf {
     return region.bytes();
   }
 
-  /**
-   * Copies the data, without gaps, into a buffer at a byte position; returns the position after it.
-   */
+  /** Copies the data, without gaps, into a buffer at a byte position; returns the next position. */
   public long pack(Buf packed, long position) {
     Region.copy(region(), 0, packed.writable(), packed.checkRange(position, bytes()), bytes());
     return position + bytes();

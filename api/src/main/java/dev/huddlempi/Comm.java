@@ -301,9 +301,7 @@ public class Comm extends Communicator {
     return startDuplicate(Comm::new);
   }
 
-  /**
-   * Collective: a communicator of the ranks with the same colour, ordered by key and then by rank.
-   */
+  /** Collective: a communicator of the ranks with one colour, ordered by key and then by rank. */
   public final Comm split(int color, int key) {
     return split(OptionalInt.of(color), key).orElseThrow();
   }
@@ -404,10 +402,7 @@ public class Comm extends Communicator {
     return Intercomm.joinJob(this, root, jobs -> jobs.connect(Port.nameOf(port)));
   }
 
-  /**
-   * Collective: the communicator of a window or a file. Unlike a dup, it runs no attribute
-   * callback.
-   */
+  /** Collective: the communicator of a window or a file. It runs no attribute callback. */
   final Comm hiddenCopy(CommunicatorState.Role role, String description) {
     Comm copy = inherit(new Comm(CommunicatorSplit.merge(state, 0)));
     copy.state.serve(role, description);

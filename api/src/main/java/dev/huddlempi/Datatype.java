@@ -40,9 +40,7 @@ public final class Datatype {
   public static final Datatype DOUBLE_COMPLEX =
       basic("double complex", Element.DOUBLE_COMPLEX, Primitive.DOUBLE);
 
-  /**
-   * For MAXLOC and MINLOC: a value, then an index of the same type, so that an array holds both.
-   */
+  /** For MAXLOC and MINLOC: a value, then an index of the same type, so one array holds both. */
   public static final Datatype SHORT2 = pair(SHORT, SHORT, Element.SHORT_SHORT);
 
   public static final Datatype INT2 = pair(INT, INT, Element.INT_INT);

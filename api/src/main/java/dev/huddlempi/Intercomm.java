@@ -104,16 +104,12 @@ public final class Intercomm extends Communicator {
     return startDuplicate(Intercomm::new);
   }
 
-  /**
-   * Collective: one communicator of both groups, in which the group that passes true comes last.
-   */
+  /** Collective: one communicator of both groups. The group that passes true comes last. */
   public Comm merge(boolean high) {
     return inherit(new Comm(CommunicatorSplit.merge(state, high ? 1 : 0)));
   }
 
-  /**
-   * Collective: joins the ranks of each colour on both sides. A colour on one side only gives none.
-   */
+  /** Collective: joins both sides' ranks of each colour. A colour on one side only gives none. */
   public Optional<Intercomm> split(OptionalInt color, int key) {
     return split(color, key, Intercomm::new);
   }

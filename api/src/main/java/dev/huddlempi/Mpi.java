@@ -38,9 +38,7 @@ public final class Mpi {
     RankRuntime.running().finish();
   }
 
-  /**
-   * Joins the job at {@link ThreadLevel#MULTIPLE}, and returns the communicator of all its ranks.
-   */
+  /** Joins the job at {@link ThreadLevel#MULTIPLE}, and returns the communicator of its ranks. */
   public static Comm init() {
     return init(ThreadLevel.MULTIPLE);
   }

@@ -338,9 +338,7 @@ public final class MpiFile extends FileTransfers<Status> implements AutoCloseabl
     return engine.atomic;
   }
 
-  /**
-   * Collective. In atomic mode, accesses that overlap happen one after another, each as a whole.
-   */
+  /** Collective. In atomic mode, accesses that overlap happen one after another, each whole. */
   public void setAtomic(boolean atomic) {
     engine.enter("setAtomic");
     agreement.requireSame("atomicity", atomic);

@@ -4,9 +4,7 @@ import dev.huddlempi.runtime.error.ErrorKind;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A persistent request: an operation whose arguments are fixed, and that can be started many times.
- */
+/** A persistent request: an operation with fixed arguments, which can be started many times. */
 public class Plan extends Request {
   private @Nullable Supplier<Request> starter;
 

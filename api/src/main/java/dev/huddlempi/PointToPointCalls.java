@@ -120,9 +120,7 @@ final class PointToPointCalls {
         channel.receive(buf.writable(state), pattern(from), tag, Status.OF_MESSAGE), buf);
   }
 
-  /**
-   * Under {@code --seed}, gives slower senders time; with {@code afterFirst}, once one has sent.
-   */
+  /** Under {@code --seed}, waits for slower senders; with {@code afterFirst}, once one has sent. */
   private void awaitMoreSenders(int from, int tag, boolean afterFirst) {
     if (RandomWildcards.ON && from == Mpi.ANY_SOURCE) {
       if (afterFirst) {

@@ -147,9 +147,7 @@ public final class Window implements AutoCloseable {
     return mapped.get(index).duplicate().order(ByteOrder.nativeOrder());
   }
 
-  /**
-   * Adds memory to a dynamic window, and returns the displacement, in bytes, at which it starts.
-   */
+  /** Adds memory to a dynamic window, and returns the byte displacement at which it starts. */
   public long attach(Buf memory) {
     return dynamicServer().attach(memory.writable());
   }
@@ -181,9 +179,7 @@ public final class Window implements AutoCloseable {
     accesses.combine(origin, target, op);
   }
 
-  /**
-   * An accumulate that also fetches what was there before. With {@link Op#NO_OP} it only fetches.
-   */
+  /** An accumulate that also fetches the old value. With {@link Op#NO_OP} it only fetches. */
   public void getAccumulate(Buf origin, Buf result, Target target, Op op) {
     accesses.fetch(origin, result, target, op);
   }
@@ -245,9 +241,7 @@ public final class Window implements AutoCloseable {
     epochs.fence(false);
   }
 
-  /**
-   * Waits until no other rank has a lock on the target, and keeps them out until {@link #unlock}.
-   */
+  /** Waits until no other rank has the target locked, and keeps them out until {@link #unlock}. */
   public Epoch lock(int rank) {
     epochs.lock(rank, true);
     return () -> unlock(rank);

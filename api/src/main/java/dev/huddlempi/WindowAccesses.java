@@ -12,9 +12,7 @@ import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.protocol.Operation;
 import dev.huddlempi.transport.protocol.Send;
 
-/**
- * Checks the buffers, types and operations of a window's accesses, and hands them to its engine.
- */
+/** Checks the buffers, types and operations of a window's accesses, and starts them. */
 record WindowAccesses(CommunicatorState comm, WindowEngine engine) {
 
   /** An access whose request the program may wait for, and then write where it has read. */
@@ -36,12 +34,10 @@ record WindowAccesses(CommunicatorState comm, WindowEngine engine) {
   }
 
   private RuntimeException badCount(Target target) {
+    String reason = target.count < 0 ? "negative" : "beyond any window";
     return comm.error(
         ErrorKind.COUNT,
-        "was given a target count of "
-            + target.count
-            + ", which is "
-            + (target.count < 0 ? "negative." : "beyond any window."));
+        "was given a target count of %s, which is %s.".formatted(target.count, reason));
   }
 
   Operation copyTo(Buf origin, Target target) {

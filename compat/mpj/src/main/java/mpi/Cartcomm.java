@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.huddlempi.CartComm;
+import dev.huddlempi.dialect.Extensions;
 import java.util.Arrays;
 
 /** A communicator whose ranks form a grid, row by row. */
@@ -30,7 +31,7 @@ public class Cartcomm extends Intracomm {
     int[] place = MpjErrors.first(dims.length, coords, "coordinates");
     for (int i = 0; i < dims.length; i++) {
       if (!periodic[i] && (place[i] < 0 || place[i] >= dims[i])) {
-        MpjErrors.tolerate(
+        Extensions.tolerate(
             "was given coordinate %s in dimension %s, which is not periodic; the valid range is 0 to %s.",
             place[i], i, dims[i] - 1);
         place[i] = Math.floorMod(place[i], dims[i]);
@@ -46,7 +47,7 @@ public class Cartcomm extends Intracomm {
   public int[] Coords(int rank) throws MPIException {
     int ranks = Size();
     if (rank < 0 || rank >= ranks) {
-      MpjErrors.tolerate("was given rank %s; the valid range is 0 to %s.", rank, ranks - 1);
+      Extensions.tolerate("was given rank %s; the valid range is 0 to %s.", rank, ranks - 1);
     }
     int[] dims = cart.dims();
     int[] place = new int[dims.length];
@@ -72,7 +73,7 @@ public class Cartcomm extends Intracomm {
   /** One flag for each dimension: spare ones are dropped, and missing ones are false. */
   static boolean[] flags(int dimensions, boolean[] given) {
     if (MpjErrors.nonNull(given, "the flags").length < dimensions) {
-      MpjErrors.tolerate("needs %s flags, but was given %s.", dimensions, given.length);
+      Extensions.tolerate("needs %s flags, but was given %s.", dimensions, given.length);
     }
     return Arrays.copyOf(given, dimensions);
   }

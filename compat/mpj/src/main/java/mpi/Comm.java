@@ -5,6 +5,7 @@ import dev.huddlempi.Communicator;
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.Mpi;
 import dev.huddlempi.MpiException;
+import dev.huddlempi.dialect.Extensions;
 import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +68,7 @@ public class Comm {
 
   private void allowLateUse() {
     if (freed) {
-      MpjErrors.tolerate(
+      Extensions.tolerate(
           "was called on a communicator that has been freed. Free it after its last use.");
     }
     MPI.rejoinIfFinalized();

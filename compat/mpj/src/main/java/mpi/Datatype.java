@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.huddlempi.Buf;
+import dev.huddlempi.dialect.Extensions;
 import dev.huddlempi.dialect.RawBuffers;
 import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
@@ -148,7 +149,7 @@ public abstract class Datatype {
   /** Under {@code --check}, ends the job if this type is not committed. */
   final void checkCommitted() {
     if (!committed) {
-      MpjErrors.tolerate(
+      Extensions.tolerate(
           "was given a datatype that is not committed, or has been freed. Call Commit() before its first use, and free() after its last.");
     }
   }
@@ -213,7 +214,7 @@ public abstract class Datatype {
     if (items >= count || (items == 0 && offset < length)) {
       return count;
     }
-    MpjErrors.tolerate(
+    Extensions.tolerate(
         "was given a count of %s for an array that holds %s from offset %s. Pass the count that fits.",
         count, items, offset);
     return (int) items;

@@ -2,6 +2,7 @@ package mpi;
 
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.MpiException;
+import dev.huddlempi.dialect.Extensions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalInt;
@@ -33,7 +34,7 @@ public class Intracomm extends Comm {
     if (isMember()) {
       return false;
     }
-    MpjErrors.tolerate(
+    Extensions.tolerate(
         "was called by a rank that is not in the communicator's group. Call it only where Rank() is 0 or more.");
     return true;
   }

@@ -3,6 +3,7 @@ package mpi;
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.Mpi;
 import dev.huddlempi.MpiException;
+import dev.huddlempi.dialect.Extensions;
 import dev.huddlempi.runtime.bootstrap.RankRuntime;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -141,7 +142,7 @@ public class MPI {
   /** MPJ Express allows communication after Finalize, so such a call initializes MPI again. */
   static synchronized void rejoinIfFinalized() {
     if (finalized && !Mpi.isRunning()) {
-      MpjErrors.tolerate("comes after MPI was finalized. Call Finalize last.");
+      Extensions.tolerate("comes after MPI was finalized. Call Finalize last.");
       Mpi.init();
     }
   }

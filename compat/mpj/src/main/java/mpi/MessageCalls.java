@@ -147,7 +147,7 @@ final class MessageCalls {
 
   private int destination(int rank, int tag) {
     if (tag < 0) {
-      MpjErrors.tolerate("was given a negative tag. The standard's tags are 0 or more.");
+      Extensions.tolerate("was given a negative tag. The standard's tags are 0 or more.");
     }
     return rank >= 0 ? rank : requireProcNull("destination", rank);
   }

@@ -2,8 +2,6 @@ package mpi;
 
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.MpiException;
-import dev.huddlempi.dialect.Extensions;
-import dev.huddlempi.runtime.check.Checking;
 import java.util.Arrays;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -21,17 +19,6 @@ final class MpjErrors {
   /** Makes an error whose message is the program's call and line, followed by the problem. */
   static MPIException of(ErrorClass errorClass, String problem) {
     return of(new MpiException(errorClass, problem));
-  }
-
-  /**
-   * Accepts a call that breaks the MPI standard but works in MPJ Express. Under {@code --check} it
-   * ends the job instead.
-   */
-  @SuppressWarnings("AnnotateFormatMethod") // that annotation would be a new dependency
-  static void tolerate(String problemFormat, Object... values) {
-    if (Checking.ON) {
-      Extensions.breach(problemFormat.formatted(values));
-    }
   }
 
   /**

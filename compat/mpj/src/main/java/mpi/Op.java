@@ -2,6 +2,7 @@ package mpi;
 
 import dev.huddlempi.Buf;
 import dev.huddlempi.ErrorClass;
+import dev.huddlempi.dialect.Extensions;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -63,7 +64,8 @@ public class Op {
               .formatted(predefined, type.base));
     }
     if (freed) {
-      MpjErrors.tolerate("was given an operation that has been freed. Free it after its last use.");
+      Extensions.tolerate(
+          "was given an operation that has been freed. Free it after its last use.");
     }
     return function;
   }

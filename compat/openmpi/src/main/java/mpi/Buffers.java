@@ -5,6 +5,7 @@ import dev.huddlempi.Buf;
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.Mpi;
 import dev.huddlempi.MpiException;
+import dev.huddlempi.dialect.Extensions;
 import dev.huddlempi.dialect.RawBuffers;
 import dev.huddlempi.runtime.error.JobFailure;
 import dev.huddlempi.transport.unsafe.Addresses;
@@ -54,7 +55,7 @@ enum Buffers {
     }
     long bytes = (long) nio.capacity() * Addresses.elementBytes(nio);
     Buf fitting = DIRECT.view(nio, bytes, MPI.BYTE).as(type.api);
-    Errors.tolerate(
+    Extensions.tolerate(
         "was given a count of %s for a buffer that holds %s. Pass the count that fits.",
         count, fitting.count());
     return fitting;
@@ -99,18 +100,18 @@ enum Buffers {
    * copies an array before it sends from it, so existing programs rely on such overlaps.
    */
   static Buf unaliased(@Nullable Object out, Buf sent, @Nullable Object in, @Nullable Buf recv) {
-    return recv != null && shareMemory(out, in) ? RawBuffers.apart(sent, recv) : sent;
+    return recv != null && shareMemory(out, in) ? RawBuffers.unaliased(sent, recv) : sent;
   }
 
   static Buf unaliased(@Nullable Object out, Buf sent, @Nullable Object in, Buf[] recvBlocks) {
-    return shareMemory(out, in) ? RawBuffers.apart(sent, recvBlocks) : sent;
+    return shareMemory(out, in) ? RawBuffers.unaliased(sent, recvBlocks) : sent;
   }
 
   static Blocks unaliased(
       @Nullable Object out, Buf[] sent, @Nullable Object in, Buf... recvBlocks) {
     if (shareMemory(out, in)) {
       for (int i = 0; i < sent.length; i++) {
-        sent[i] = RawBuffers.apart(sent[i], recvBlocks);
+        sent[i] = RawBuffers.unaliased(sent[i], recvBlocks);
       }
     }
     return Blocks.of(sent);
@@ -152,7 +153,7 @@ enum Buffers {
         && array != type.arrayClass
         && count > 0
         && type.api.size() > 0) {
-      Errors.tolerate(
+      Extensions.tolerate(
           "was given an array of %ss for a datatype that needs one of %ss. Pass the datatype of the array's elements.",
           array.getComponentType(), type.base.arrayClass.getComponentType());
     }

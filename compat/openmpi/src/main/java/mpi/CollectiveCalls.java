@@ -5,6 +5,7 @@ import dev.huddlempi.Buf;
 import dev.huddlempi.Collectives;
 import dev.huddlempi.Communicator;
 import dev.huddlempi.Mpi;
+import dev.huddlempi.dialect.Extensions;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -277,7 +278,7 @@ final class CollectiveCalls<R> {
       return Buffers.unaliased(in, buffers.view(in, count, type), out, result);
     }
     if (in != null && count > 0) {
-      Errors.tolerate(
+      Extensions.tolerate(
           "was given one buffer for both its input and its result. Use the form of the call that takes one.");
     }
     return Buf.IN_PLACE;

@@ -1013,11 +1013,7 @@ public class Comm implements Freeable, Cloneable {
 
   public final void reduce(@Nullable Object buf, int count, Datatype type, Op op, int root)
       throws MPIException {
-    try {
-      blocking().reduce(null, buf, count, type, op, root);
-    } catch (MpiException error) {
-      throw raise(error);
-    }
+    reduce(null, buf, count, type, op, root);
   }
 
   public final Request iReduce(
@@ -1073,11 +1069,7 @@ public class Comm implements Freeable, Cloneable {
 
   public final void reduceScatter(@Nullable Object buf, int[] counts, Datatype type, Op op)
       throws MPIException {
-    try {
-      blocking().reduceScatter(null, buf, counts, type, op);
-    } catch (MpiException error) {
-      throw raise(error);
-    }
+    reduceScatter(null, buf, counts, type, op);
   }
 
   public final Request iReduceScatter(
@@ -1103,11 +1095,7 @@ public class Comm implements Freeable, Cloneable {
 
   public final void reduceScatterBlock(@Nullable Object buf, int count, Datatype type, Op op)
       throws MPIException {
-    try {
-      blocking().reduceScatterBlock(null, buf, count, type, op);
-    } catch (MpiException error) {
-      throw raise(error);
-    }
+    reduceScatterBlock(null, buf, count, type, op);
   }
 
   public final Request iReduceScatterBlock(

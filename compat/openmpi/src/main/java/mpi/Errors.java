@@ -2,8 +2,6 @@ package mpi;
 
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.MpiException;
-import dev.huddlempi.dialect.Extensions;
-import dev.huddlempi.runtime.check.Checking;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -17,17 +15,6 @@ final class Errors {
   /** Makes an error whose message is the program's call and line, followed by the problem. */
   static MpiException of(ErrorClass errorClass, String problem) {
     return new MpiException(errorClass, problem);
-  }
-
-  /**
-   * Accepts a call that breaks the MPI standard but works in Open MPI. Under {@code --check} it
-   * ends the job instead.
-   */
-  @SuppressWarnings("AnnotateFormatMethod") // that annotation would be a new dependency
-  static void tolerate(String problemFormat, Object... values) {
-    if (Checking.ON) {
-      Extensions.breach(problemFormat.formatted(values));
-    }
   }
 
   static MpiException nullHandle(ErrorClass errorClass, String what) {

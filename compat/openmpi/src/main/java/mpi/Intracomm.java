@@ -153,11 +153,7 @@ public class Intracomm extends Comm {
 
   public final void scan(@Nullable Object recvbuf, int count, Datatype type, Op op)
       throws MPIException {
-    try {
-      blocking().scan(null, recvbuf, count, type, op);
-    } catch (MpiException error) {
-      throw raise(error);
-    }
+    scan(null, recvbuf, count, type, op);
   }
 
   public final Request iScan(
@@ -183,11 +179,7 @@ public class Intracomm extends Comm {
 
   public final void exScan(@Nullable Object buf, int count, Datatype type, Op op)
       throws MPIException {
-    try {
-      blocking().exScan(null, buf, count, type, op);
-    } catch (MpiException error) {
-      throw raise(error);
-    }
+    exScan(null, buf, count, type, op);
   }
 
   public final Request iExScan(

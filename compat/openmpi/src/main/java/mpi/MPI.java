@@ -3,6 +3,7 @@ package mpi;
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.Mpi;
 import dev.huddlempi.ThreadLevel;
+import dev.huddlempi.dialect.Extensions;
 import dev.huddlempi.runtime.bootstrap.RankRuntime;
 import dev.huddlempi.runtime.error.JobFailure;
 import java.nio.ByteBuffer;
@@ -304,7 +305,7 @@ public final class MPI {
     if (attached == null) {
       Errors.run(() -> Mpi.attachBuffer(buffer.length));
     } else {
-      Errors.tolerate("finds a buffer attached already. Detach it first.");
+      Extensions.tolerate("finds a buffer attached already. Detach it first.");
       Errors.run(() -> RankRuntime.running().process.bufferedSends.replace(buffer.length));
     }
     attached = buffer;
@@ -315,7 +316,7 @@ public final class MPI {
     byte[] buffer = attached;
     if (buffer == null) {
       Lifecycle.check();
-      Errors.tolerate("finds no buffer attached.");
+      Extensions.tolerate("finds no buffer attached.");
       return null;
     }
     Errors.run(Mpi::detachBuffer);

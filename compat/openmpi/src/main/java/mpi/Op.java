@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.huddlempi.ErrorClass;
+import dev.huddlempi.dialect.Extensions;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +54,8 @@ public final class Op implements Freeable {
     }
     if (freed) {
       // Open MPI creates an operation at its first use, so a free before that has no effect.
-      Errors.tolerate("was given an operation that has been freed. Free it after its last use.");
+      Extensions.tolerate(
+          "was given an operation that has been freed. Free it after its last use.");
       freed = false;
     }
     used = true;

@@ -111,7 +111,7 @@ public final class Win implements Freeable {
       throw Errors.of(ErrorClass.SIZE, "was given a size of " + size + "; it must be 0 or more.");
     }
     if (size > capacity) {
-      Errors.tolerate(
+      Extensions.tolerate(
           "was given a size of %s for a buffer of %s elements. Pass the size of this rank's own buffer.",
           size, capacity);
     }
@@ -550,7 +550,7 @@ public final class Win implements Freeable {
   @Override
   public void free() throws MPIException {
     if (errors.call(() -> Extensions.releaseLocks(api()))) {
-      Errors.tolerate("comes while this rank holds a lock on the window. Unlock it first.");
+      Extensions.tolerate("comes while this rank holds a lock on the window. Unlock it first.");
     }
     errors.run(() -> api().close());
     api = null;

@@ -9,9 +9,7 @@ import dev.huddlempi.Target;
 import dev.huddlempi.Window;
 import java.util.Arrays;
 
-/**
- * The MPI calls that make one repetition of each case. Ranks work in pairs: 0 with 1, and so on.
- */
+/** The MPI calls of one repetition of each case. Ranks work in pairs: 0 with 1, and so on. */
 final class Operations {
   static final int WINDOW_BYTES = BenchmarkCase.PUT_64KIB.bytes;
 

@@ -9,9 +9,7 @@ import java.util.List;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParseResult;
 
-/**
- * The options that {@code huddle run} and {@code mpirun} both have, and that hold for a whole job.
- */
+/** The options that {@code huddle run} and {@code mpirun} share. They hold for a whole job. */
 public final class JobOptions {
   public static final String TAG_OUTPUT = "--tag-output";
 

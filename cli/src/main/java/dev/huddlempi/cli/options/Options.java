@@ -36,9 +36,7 @@ public final class Options {
     spec.version("huddle " + Options.class.getPackage().getImplementationVersion());
   }
 
-  /**
-   * Has a command take a program and its arguments, and lets a later option override an earlier.
-   */
+  /** Has a command take a program and its arguments, and lets later options override earlier. */
   public static void addProgram(CommandSpec spec) {
     spec.addPositional(
         PositionalParamSpec.builder()

@@ -34,9 +34,7 @@ final class DialectFinder {
     this.classPath = classPath;
   }
 
-  /**
-   * The dialect of an MPI library that the user has put on the class path, if there is just one.
-   */
+  /** The dialect of an MPI library on the user's class path, if there is just one. */
   static Optional<Dialect> ofLibrary(ClassFileFinder classPath) {
     boolean mpj = classPath.contains("mpi/User_function");
     return mpj == classPath.contains("mpi/UserFunction")

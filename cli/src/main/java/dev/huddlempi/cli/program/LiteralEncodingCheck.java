@@ -13,9 +13,7 @@ import java.nio.file.Path;
 import javax.tools.Diagnostic;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Makes a compile error of a literal with bytes that are not UTF-8, as its value would be wrong.
- */
+/** Makes a compile error of a literal with bytes that are not UTF-8, as its value is wrong. */
 final class LiteralEncodingCheck extends TreeScanner<@Nullable Void, CompilationUnitTree>
     implements TaskListener {
   /** The character that the decoder puts in place of malformed bytes. */

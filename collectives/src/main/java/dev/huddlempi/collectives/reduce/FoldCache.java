@@ -3,9 +3,7 @@ package dev.huddlempi.collectives.reduce;
 import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Keeps the working memory of a team's predefined reductions from one blocking call to the next.
- */
+/** Keeps the working memory of a team's predefined reductions between blocking calls. */
 public final class FoldCache {
   private final IdentityHashMap<Reduction, Entry> entries = new IdentityHashMap<>(2);
   private @Nullable Entry last;

@@ -91,10 +91,7 @@ public final class DirectCalls {
     return status;
   }
 
-  /**
-   * Whether a receive's arguments are certainly valid, so that a send may go before they are
-   * checked.
-   */
+  /** Whether a receive's arguments are certainly valid, so that a sendrecv may send first. */
   public static boolean isPlainReceive(
       Communicator comm,
       @Nullable Object buffer,

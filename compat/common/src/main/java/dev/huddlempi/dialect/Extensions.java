@@ -38,11 +38,13 @@ public final class Extensions {
   private Extensions() {}
 
   /**
-   * Notes a harmless breach of the standard, which a dialect accepts and {@code --check} reports.
+   * Accepts a call that breaks the MPI standard but works in a dialect's original. Under {@code
+   * --check} it ends the job instead.
    */
-  public static void breach(String problem) {
+  @SuppressWarnings("AnnotateFormatMethod") // that annotation would be a new dependency
+  public static void tolerate(String problemFormat, Object... values) {
     if (Checking.ON) {
-      Checking.failHere(problem);
+      Checking.failHere(problemFormat.formatted(values));
     }
   }
 

@@ -76,10 +76,8 @@ public final class RawBuffers {
     return API.wrap(API.regionOf(buf).snapshot(), buf.type(), buf.count(), false);
   }
 
-  /**
-   * What a call sends, or a {@link #snapshot} of it if the call may receive into the same bytes.
-   */
-  public static Buf apart(Buf sent, Buf... rooms) {
+  /** What a call sends, or a {@link #snapshot} of it if the call may receive into those bytes. */
+  public static Buf unaliased(Buf sent, Buf... rooms) {
     Region data = API.regionOf(sent);
     boolean mayOverlap = false;
     for (Buf buf : rooms) {
@@ -88,7 +86,7 @@ public final class RawBuffers {
       boolean simple = data.isContiguous() && room.isContiguous();
       boolean overlaps = (simple || Checking.ON) && data.footprint().overlaps(room.footprint());
       if (overlaps) {
-        Extensions.breach(
+        Extensions.tolerate(
             "sends from memory that it also receives into. Use two buffers, or the form of the call that takes one.");
       }
       mayOverlap |= overlaps || !simple;

@@ -13,10 +13,7 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/**
- * One run of a job, with the jobs that it spawns. However it ends, none of their processes or files
- * remains.
- */
+/** One run of a job, and of those that it spawns. It leaves no process or file, however it ends. */
 public final class Job {
 
   /** How long a shutdown waits for the ranks' last output, whose reader may have stopped too. */

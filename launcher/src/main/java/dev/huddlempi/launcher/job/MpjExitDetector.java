@@ -17,10 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Ends an MPJ Express job after one of its ranks has called {@code System.exit(0)}. */
 final class MpjExitDetector {
-  /**
-   * How long the other ranks may run on. Often all are about to exit, and one still has to print
-   * the result.
-   */
+  /** How long the other ranks may run on, since one may still have to print the result. */
   private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   private final RunningJob job;

@@ -11,9 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * The one JVM of {@code huddle run --threads}: the launcher of a job whose ranks are its threads.
- */
+/** The one JVM of {@code huddle run --threads}: a launcher whose ranks are its threads. */
 public final class ThreadedMain {
   private static final int OWN_ARGUMENTS = 4;
 

@@ -34,9 +34,7 @@ final class LineSink {
   /** A prompt is shown after at least one full tick, in which most ordinary lines get finished. */
   private static final int PROMPT_TICKS = 2;
 
-  /**
-   * Other partial lines are shown after this much silence, when no other line is likely to come.
-   */
+  /** Other partial lines are shown after this much silence, when no other line is likely. */
   private static final int SILENCE_TICKS = 20;
 
   /** A longer line is passed on in pieces. */
@@ -143,9 +141,7 @@ final class LineSink {
     }
   }
 
-  /**
-   * Shows partial lines that are old enough, and ends an open line that holds up others too long.
-   */
+  /** Shows partial lines that are old enough, and ends an open line that delays others too long. */
   void tick() {
     silentTicks++;
     List<Writer> writers = new ArrayList<>(withPartialLine);

@@ -9,7 +9,7 @@ final class OutputPump extends Thread {
   private static final int BUFFER_BYTES = 16 * 1024;
 
   /**
-   * A pipe that stays open and silent this long after its rank's end is held by a child process.
+   * A pipe that stays open and silent this long after its rank's end belongs to a child process.
    */
   private static final long SILENCE_MILLIS = 500;
 

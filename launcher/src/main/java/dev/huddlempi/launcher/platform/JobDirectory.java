@@ -25,10 +25,7 @@ public final class JobDirectory implements Closeable {
   private static final String PREFIX = "huddle-";
   private static final String OWN_PREFIX = PREFIX + ProcessHandle.current().pid() + "-";
 
-  /**
-   * Ranks bind Unix-domain sockets in the directory, and their paths are limited to about 100
-   * bytes.
-   */
+  /** Ranks bind Unix-domain sockets in the directory, whose paths may have about 100 bytes. */
   private static final int MAX_PARENT_BYTES = 60;
 
   /** A younger directory without a segment may belong to a launcher that is still starting. */

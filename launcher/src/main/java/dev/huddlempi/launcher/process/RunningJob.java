@@ -27,17 +27,13 @@ public record RunningJob(
     JobSegment segment,
     List<RunningRank> ranks,
     long startMillis) {
-  /**
-   * The time between asking the ranks to end, which runs their shutdown hooks, and killing them.
-   */
+  /** How long ranks that are asked to end may run their shutdown hooks before they are killed. */
   private static final long TERMINATION_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   /** How long to wait for the system to remove killed processes. */
   private static final long KILL_NANOS = TimeUnit.SECONDS.toNanos(10);
 
-  /**
-   * Makes the files of a job that has no ranks yet; {@code initial} is null unless it is spawned.
-   */
+  /** Makes the files of a job that has no ranks yet; {@code initial} is null for the first. */
   public static RunningJob create(int number, int size, @Nullable RunningJob initial)
       throws LaunchException, IOException {
     SegmentDescriptor descriptor = new SegmentDescriptor(size);

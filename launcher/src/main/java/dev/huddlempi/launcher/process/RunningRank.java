@@ -12,9 +12,7 @@ import java.util.concurrent.TimeUnit;
 /** A started rank, as its launcher sees it. */
 public record RunningRank(
     JobDirectory directory, JobSegment segment, int number, Program program, Process process) {
-  /**
-   * A JVM that takes longer to start has accepted its options, and may be waiting for a debugger.
-   */
+  /** A JVM that takes longer has accepted its options, and may be waiting for a debugger. */
   private static final int START_MILLIS = 2_000;
 
   public boolean isAlive() {

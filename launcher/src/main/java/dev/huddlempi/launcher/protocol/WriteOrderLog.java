@@ -61,9 +61,7 @@ public final class WriteOrderLog {
     return new WriteOrderLog(Files.write(JobDirectory.createPrivateFile(file), new byte[BYTES]));
   }
 
-  /**
-   * Logs a write of at least one byte that is about to be made. It blocks while the log is full.
-   */
+  /** Logs a write of at least one byte that is about to be made. It waits if the log is full. */
   public void append(int pipe, int length) {
     boolean appended = false;
     while (!appended) {
@@ -116,9 +114,7 @@ public final class WriteOrderLog {
     return ENTRIES + (int) (position % CAPACITY) * Long.BYTES;
   }
 
-  /**
-   * A lap is one pass around the ring. Laps count from 1, so that a file of zeros is an empty log.
-   */
+  /** A lap is one pass around the ring. Laps count from 1, so a file of zeros is an empty log. */
   private static long lap(long position) {
     return ((position + CAPACITY) / CAPACITY) << (2 * FIELD_BITS);
   }

@@ -14,9 +14,7 @@ final class ExternalLifecycle implements RankLifecycle {
     Runtime.getRuntime().addShutdownHook(new Thread(this::onShutdown, "huddle-exit"));
   }
 
-  /**
-   * A hook cannot learn the exit status, so an exit before Finalize counts as a failure, as in C.
-   */
+  /** A hook cannot learn the exit status, so an exit before Finalize is a failure, as in C. */
   private void onShutdown() {
     if (job.isFinalized() || isNormalShutdown()) {
       hooks.forEach(Runnable::run);

@@ -177,9 +177,7 @@ public final class RankRuntime {
     world.checkCopies();
   }
 
-  /**
-   * Never throws for a deadlock: from a finally block, that would hide the program's own exception.
-   */
+  /** Never throws for a deadlock: from a finally block, that would hide the program's exception. */
   public void finishUnlessDeadlocked() {
     process.closingCalls.tryRun(
         new Runnable() {

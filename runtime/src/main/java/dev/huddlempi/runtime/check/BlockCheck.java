@@ -44,9 +44,7 @@ public record BlockCheck(
         : new long[] {sent.get(peer).bytes(), TypeMatch.stamp(sent.get(peer), site)};
   }
 
-  /**
-   * A block that is too large is left to the call, which reports it without {@code --check} too.
-   */
+  /** A block that is too large is left to the call, which always reports it. */
   void checkReceived(Channel channel, int peer, long[] description) {
     long bytes = description[0];
     if (received != null && bytes != NO_BLOCK && (fitted || bytes <= received.get(peer).bytes())) {

@@ -13,9 +13,7 @@ public final class Checking {
     JobFailure.abort(1, "huddle: check failed: " + finding);
   }
 
-  /**
-   * Ends the job for a mistake in this thread's call, which the report names before the problem.
-   */
+  /** Ends the job for a mistake in this thread's call, which the report names first. */
   public static void failHere(String problem) {
     fail(JobFailure.describe(problem));
   }

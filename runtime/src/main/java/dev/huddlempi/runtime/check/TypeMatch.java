@@ -77,9 +77,7 @@ public final class TypeMatch {
     }
   }
 
-  /**
-   * Unlike a message, a block of a collective must fill its room, unless that is {@code fitted}.
-   */
+  /** Unlike a message, a collective's block must fill its room, unless that is {@code fitted}. */
   static void checkBlock(
       Channel channel, int peer, long bytes, long stamp, TypedRegion room, boolean fitted) {
     if (!matches(stamp, bytes, room)) {

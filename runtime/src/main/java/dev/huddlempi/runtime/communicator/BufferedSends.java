@@ -100,12 +100,7 @@ public final class BufferedSends {
   private String lackOfRoom(long bytes) {
     return capacity == DETACHED
         ? "needs an attached buffer for its " + bytes + " bytes, and there is none."
-        : "needs "
-            + bytes
-            + " bytes, but the attached buffer has "
-            + (capacity - used)
-            + " of "
-            + capacity
-            + " free. Attach a larger one.";
+        : "needs %s bytes, but the attached buffer has %s of %s free. Attach a larger one."
+            .formatted(bytes, capacity - used, capacity);
   }
 }

@@ -32,10 +32,7 @@ public final class ClosingCalls {
     }
   }
 
-  /**
-   * Throws if the call has been given up. Try-with-resources adds that to the program's own
-   * exception.
-   */
+  /** Throws if the call is given up. Try-with-resources adds that to the program's exception. */
   public void run(Runnable close) {
     if (!tryRun(close)) {
       throw ErrorKind.OTHER.error("cannot complete, because the job is deadlocked.");

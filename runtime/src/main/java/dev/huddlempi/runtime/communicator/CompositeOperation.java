@@ -9,8 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An operation that is complete when all its parts are. Its instance methods need the endpoint's
- * lock.
+ * An operation that is complete when all its parts are. Adding a part needs the endpoint's lock.
  */
 public class CompositeOperation extends Operation {
   private final Endpoint endpoint;

@@ -11,9 +11,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * maker's identity and a counter, so it needs no agreement and is never reused.
  */
 public final class Contexts {
-  /**
-   * A communicator has four ids in a row. The first is for point-to-point; these are the others.
-   */
+  /** A communicator has four ids in a row: the first for point-to-point, and then these. */
   static final int COLLECTIVES = 1;
 
   static final int BOTH_GROUPS = 2;
@@ -68,10 +66,7 @@ public final class Contexts {
         && !internal.contains(context - context % PER_COMMUNICATOR);
   }
 
-  /**
-   * Hashes values that all ranks involved know to an id. Unlike those from {@link #next}, it is
-   * negative.
-   */
+  /** An id that ranks derive from values which they all know. Unlike other ids, it is negative. */
   static long derive(long parent, Purpose purpose, int number, int... facts) {
     long hash = mix(mix(mix(parent) + purpose.ordinal()) + number);
     for (int fact : facts) {

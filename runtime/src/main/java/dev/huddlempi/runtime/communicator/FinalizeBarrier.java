@@ -48,9 +48,7 @@ public final class FinalizeBarrier implements WaitCondition {
     return heard == sent.length;
   }
 
-  /**
-   * A rank counts as gone only when its last frames have been read, or they would stay unmatched.
-   */
+  /** A rank is gone only when its last frames have been read, or they would stay unmatched. */
   private static boolean hasLeft(Link link) {
     return link.isGone() && !link.reader().hasInput();
   }

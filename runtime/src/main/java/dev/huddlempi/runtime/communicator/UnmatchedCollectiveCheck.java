@@ -54,10 +54,7 @@ public final class UnmatchedCollectiveCheck {
     return waived;
   }
 
-  /**
-   * Turns the report off. A program that goes on after an error may have left a collective half
-   * done.
-   */
+  /** Turns the report off, since an MPI error may have left a collective half done. */
   public void waive() {
     if (!waived && report != null) {
       waived = true;

@@ -23,10 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Answers the launcher's {@link DeadlockQuery} for this rank. It runs on the progress thread, at
- * each tick.
- */
+/** Answers the launcher's {@link DeadlockQuery} for this rank, on the progress thread. */
 public final class DeadlockProbe implements Runnable {
   /** A report shows no more than a few, and a wait may have very many. */
   private static final int DEPENDENCIES_PER_WAIT = 64;

@@ -14,9 +14,7 @@ final class IdleClock {
 
   private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
-  /**
-   * The limit for a rank that computes beside its wait, or that another launcher's job may send to.
-   */
+  /** The limit for a rank that computes beside its wait, or has peers under another launcher. */
   private static final long BUSY_NANOS = TimeUnit.SECONDS.toNanos(60);
 
   /** A generous cost of one poll. Processor time beyond it is the program's own work. */
@@ -42,9 +40,7 @@ final class IdleClock {
     this.polls = polls;
   }
 
-  /**
-   * Whether the rank is polling: a poll has failed lately, judged by the pace of the earlier ones.
-   */
+  /** Whether the rank is polling: a poll has failed lately, by the pace of earlier ones. */
   boolean updatePolling() {
     long now = System.nanoTime();
     int latest = polls.misses();

@@ -18,9 +18,7 @@ public final class JobFailure {
     return rankPrefix() + CallSite.here() + " " + problem;
   }
 
-  /**
-   * Ends the job, or this JVM if it is not a rank. Only the first rank to fail prints its report.
-   */
+  /** Ends the job, or this JVM if it is not a rank. Only the first failure is printed. */
   public static void abort(int status, String report) {
     RankProcess.current().ifPresent(process -> process.fail(status, report));
     System.err.println(report);

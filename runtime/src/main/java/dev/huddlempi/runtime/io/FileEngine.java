@@ -21,9 +21,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
-/**
- * What lies behind a file's handle. It places each read and write, and chooses how to carry it out.
- */
+/** What lies behind a file's handle. It places each access, and chooses how to carry it out. */
 public final class FileEngine {
   public final Agreement agreement;
   public final LocalFile file;
@@ -39,18 +37,14 @@ public final class FileEngine {
   private final Path path;
   private final TwoPhaseIo twoPhase;
 
-  /**
-   * Where an access starts: at an explicit offset, at this rank's pointer, or at the shared one.
-   */
+  /** Where an access starts: at a given offset, at this rank's pointer, or at the shared one. */
   public enum Positioning {
     EXPLICIT,
     INDIVIDUAL,
     SHARED
   }
 
-  /**
-   * A read or write whose arguments have been checked. The offset counts only if it is explicit.
-   */
+  /** A read or write with checked arguments. The offset counts only if it is explicit. */
   public record Access(boolean writes, Positioning positioning, long offset, TypedRegion buffer) {}
 
   /** The data of an access in the file's representation, and where in the view it starts. */

@@ -140,9 +140,7 @@ final class ConflictCheck {
   }
 
   private String describe(Piece piece) {
-    return "  rank "
-        + piece.origin
-        + ": "
-        + CallSiteFile.lookUp(comm.members[piece.origin], piece.site);
+    String call = CallSiteFile.lookUp(comm.members[piece.origin], piece.site);
+    return "  rank " + piece.origin + ": " + call;
   }
 }

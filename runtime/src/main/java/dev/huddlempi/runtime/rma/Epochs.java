@@ -199,10 +199,7 @@ public final class Epochs {
     }
   }
 
-  /**
-   * Runs an action for every rank, even after a refused access, so that none stays locked or
-   * waiting.
-   */
+  /** Acts on every rank, even after a refused access, so that none stays locked or waiting. */
   private static void forEach(int[] ranks, IntConsumer action) {
     RuntimeException first = null;
     for (int rank : ranks) {

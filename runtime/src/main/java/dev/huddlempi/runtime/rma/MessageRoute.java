@@ -17,9 +17,7 @@ import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The route to memory that only its owner can reach: requests to that rank's {@link WindowServer}.
- */
+/** The route to memory that only its owner can reach: requests to its {@link WindowServer}. */
 final class MessageRoute implements Route {
   /** Limits what the owner holds for one request. It is a multiple of every element's size. */
   private static final int PIECE_BYTES = 48 * 2048;
@@ -46,9 +44,7 @@ final class MessageRoute implements Route {
   /** Replies to gets can overtake each other, so a flush waits for their count to reach 0. */
   private int unfinished;
 
-  /**
-   * The bytes that may still be put under way. A request takes its cost, and a reply returns it.
-   */
+  /** The bytes that may still be put under way. A request takes its cost; a reply returns it. */
   private long credit;
 
   /** The cost of the requests that no reply has been asked for yet. */

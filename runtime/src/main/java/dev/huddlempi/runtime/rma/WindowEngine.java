@@ -18,10 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What lies behind a window's handle: every rank's part, and the route by which this rank reaches
- * it.
- */
+/** What lies behind a window's handle: every rank's part, and this rank's route to it. */
 public final class WindowEngine {
   // What each rank tells the others. A slab's number is followed by an offset in that slab.
   private static final int BYTES = 0;
@@ -35,10 +32,7 @@ public final class WindowEngine {
 
   public final Epochs epochs;
 
-  /**
-   * The size of each rank's part. In a dynamic window it is unbounded, and the owner checks
-   * accesses.
-   */
+  /** The size of each rank's part; unbounded in a dynamic window, whose owners check accesses. */
   public final long[] bytes;
 
   /** The bytes that a displacement counts at each rank. */

@@ -13,9 +13,7 @@ import java.util.concurrent.locks.LockSupport;
 public final class WindowMemory {
   private static final int RECLAIM_RETRIES = 4;
 
-  /**
-   * Lets the JVM's cleaners unmap and delete what a collection has found; doubles at each retry.
-   */
+  /** The time for the JVM to unmap what a collection has found. It doubles at each retry. */
   private static final long RECLAIM_NANOS = 20_000_000;
 
   private static final long LEAST_COLLECTED_BYTES = 64L << 20;
@@ -25,9 +23,7 @@ public final class WindowMemory {
 
   private WindowMemory() {}
 
-  /**
-   * Zeroed memory of this rank. Without room in the shared heap it is an ordinary direct buffer.
-   */
+  /** Zeroed memory of this rank. If the shared heap is full, it is a plain direct buffer. */
   public static ByteBuffer allocate(CommunicatorState comm, int bytes) {
     ByteBuffer shared = comm.process.heap().allocate(bytes, comm.process.hasFastPaths());
     return shared != null ? shared : ByteBuffer.allocateDirect(bytes);

@@ -23,9 +23,7 @@ public final class WindowOperation {
   /** The operand is the new value, followed by the expected one. */
   public static final int COMPARE_AND_SWAP = -5;
 
-  /**
-   * Has code of its own, since a shared counter is the commonest use, and too short for a kernel.
-   */
+  /** Has code of its own, since a shared counter is common, and too short for a kernel. */
   public static final int SUM_OF_LONGS =
       requireNonNull(Predefined.of(Operator.SUM, Element.INT64)).code();
 

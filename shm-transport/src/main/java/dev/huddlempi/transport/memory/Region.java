@@ -101,9 +101,7 @@ public abstract sealed class Region
     return null;
   }
 
-  /**
-   * Where the region starts, relative to its {@link #array}; {@link Addresses#NONE} if it has gaps.
-   */
+  /** Where the region starts, relative to its {@link #array}; {@code NONE} if it has gaps. */
   public long address() {
     return Addresses.NONE;
   }

@@ -28,13 +28,10 @@ final class RowsRegion extends Region {
 
   private String describeChange(int row) {
     Object array = rows[row];
-    return "a matrix whose row "
-        + row
-        + " had length "
-        + index.bytesOf(row) / elementBytes
-        + " when its Buf was made, and "
-        + (array == null ? "is null now" : "has length " + Array.getLength(array) + " now")
-        + ". Make a new Buf after such a change.";
+    String now = array == null ? "is null" : "has length " + Array.getLength(array);
+    return "a matrix whose row %s had length %s when its Buf was made, and %s now."
+            .formatted(row, index.bytesOf(row) / elementBytes, now)
+        + " Make a new Buf after such a change.";
   }
 
   @Override

@@ -9,9 +9,7 @@ import dev.huddlempi.transport.spi.CpuLoad;
  * measured outcomes decide, whether the cores are idle, shared among ranks or taken by other work.
  */
 final class Backoff {
-  /**
-   * The spin while yields are quick. It is about what a yield costs, so a longer one saves nothing.
-   */
+  /** The spin while yields are quick. A yield costs about as much, so more saves nothing. */
   private static final long SHORT_SPIN_NANOS = 2_000;
 
   /**

@@ -54,7 +54,7 @@ final class BlockedThreads {
 
   /**
    * Blocks, with the lock released, until the condition may be met or the thread should poll again.
-   * An interrupt does not end the wait, and stays set.
+   * An interrupt stays set, and ends no wait.
    */
   void block(WaitCondition condition) {
     BlockedThread waiter = new BlockedThread(this, condition);

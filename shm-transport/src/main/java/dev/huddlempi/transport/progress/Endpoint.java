@@ -143,9 +143,7 @@ public final class Endpoint implements AutoCloseable {
     }
   }
 
-  /**
-   * Makes progress until the condition is met. An interrupt does not end the wait, and stays set.
-   */
+  /** Makes progress until the condition is met. An interrupt stays set, and ends no wait. */
   public void await(WaitCondition condition) {
     enter();
     try {
@@ -155,9 +153,7 @@ public final class Endpoint implements AutoCloseable {
     }
   }
 
-  /**
-   * Returns with the condition met and the lock held, though other threads may hold it meanwhile.
-   */
+  /** Returns with the condition met and the lock held, but others may hold it meanwhile. */
   void awaitLocked(WaitCondition condition) {
     boolean mayPoll = !pollFailed;
     pollFailed = false;

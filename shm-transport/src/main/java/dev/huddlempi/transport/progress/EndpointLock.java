@@ -12,9 +12,7 @@ import java.util.concurrent.locks.ReentrantLock;
  */
 final class EndpointLock extends OwnerWord {
 
-  /**
-   * The lock is held for microseconds, except during a large copy or if its holder is preempted.
-   */
+  /** The lock is held for microseconds, unless its holder copies much data or is preempted. */
   private static final int YIELDS_BEFORE_PARKING = 200;
 
   private static final long PARK_NANOS = 50_000;

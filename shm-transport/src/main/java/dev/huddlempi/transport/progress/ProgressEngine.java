@@ -55,9 +55,7 @@ final class ProgressEngine extends ProtocolState {
     return moves;
   }
 
-  /**
-   * Gives each peer a turn, or stops once the condition is met. Returns whether anything happened.
-   */
+  /** Gives each peer a turn, until the condition is met. Returns whether any work was done. */
   boolean progress(WaitCondition condition) {
     passes++;
     boolean moved = false;
@@ -74,9 +72,7 @@ final class ProgressEngine extends ProtocolState {
     return (deferredTasks > 0 && runDeferred()) || moved;
   }
 
-  /**
-   * Whether a frame waits to be read, or deferred work could be done. That work is done at once.
-   */
+  /** Whether a frame waits to be read, or deferred work was possible. That is done at once. */
   boolean hasWork() {
     return polled.nextWithInput() != null || (deferredTasks > 0 && runDeferred());
   }

@@ -11,9 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class ProgressThread implements Runnable {
   private static final long TICK_MILLIS = 10;
 
-  /**
-   * The interval grows with the job, so that all ranks' ticks together take little processor time.
-   */
+  /** The interval grows with the job, so that all ranks' ticks take little processor time. */
   private static final int RANKS_PER_TICK = 4;
 
   /** Ticks are this much rarer while the program makes MPI calls, since those make progress. */

@@ -8,10 +8,7 @@ import java.util.List;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A receive, and once it is complete, what it has received. It keeps as much of a longer message as
- * fits.
- */
+/** A receive, and once it is complete, its outcome. Of a longer message it keeps what fits. */
 public final class Receive extends Operation implements PayloadSink {
   /** Builds a caller's own kind of status, so that a receive allocates nothing else. */
   public interface Outcome<S> {

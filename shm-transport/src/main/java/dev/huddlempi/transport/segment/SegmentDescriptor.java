@@ -141,9 +141,7 @@ public final class SegmentDescriptor {
         + index * chunkBytes();
   }
 
-  /**
-   * A staging buffer has two halves, each with a payload and {@link #PADDING} for control words.
-   */
+  /** A staging buffer has two halves, each a payload and {@link #PADDING} for control words. */
   public int stagingBufferBytes() {
     return 2 * (stagingPayloadBytes + PADDING);
   }

@@ -15,9 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells one peer of what this rank has written to shared memory, and wakes it if it is blocked. */
 final class DoorbellRinger {
-  /**
-   * In place of the sender's rank, if it belongs to another job. Such a sender is always polled.
-   */
+  /** In place of the sender's rank, if it belongs to another job. That sender is always polled. */
   static final int FOREIGN = -1;
 
   private final DoorbellWords peer;

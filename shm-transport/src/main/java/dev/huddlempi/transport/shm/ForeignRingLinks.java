@@ -58,9 +58,7 @@ final class ForeignRingLinks implements ForeignLinks {
         .resolve("bridge-" + Math.min(own, processId) + "-" + Math.max(own, processId));
   }
 
-  /**
-   * Fills the file under another name first, so that its zeros cannot overwrite the peer's frames.
-   */
+  /** Fills the file under another name first, so its zeros cannot overwrite the peer's frames. */
   private void create(Path file, int bytes) throws IOException {
     Path draft = Path.of(file + "." + segment.processId(rank));
     if (!SharedFiles.hasRoom(

@@ -32,9 +32,7 @@ final class RingWriter implements FrameWriter {
   private static final int LONG_BYTES = 16 * PART_BYTES;
   private static final long NO_ROOM = 0;
 
-  /**
-   * Keeps the ring mapped: the chunk pool may call {@link #hasRead} long after the link has gone.
-   */
+  /** Keeps the ring mapped: the chunk pool may call {@link #hasRead} after the link has gone. */
   @SuppressWarnings({"UnusedVariable", "FieldCanBeLocal"})
   private final RingPair rings;
 

@@ -66,9 +66,7 @@ final class SocketDoorbell implements Doorbell, Consumer<SelectionKey> {
     }
   }
 
-  /**
-   * Opens no socket after {@link #silence}, since the job's directory may be about to be deleted.
-   */
+  /** Opens no socket after {@link #silence}, since the job's directory may soon be deleted. */
   private synchronized void open() {
     try {
       if (!socketless) {

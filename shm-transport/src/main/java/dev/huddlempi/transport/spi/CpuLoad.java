@@ -4,9 +4,7 @@ package dev.huddlempi.transport.spi;
 public interface CpuLoad {
   boolean ranksOutnumberCores();
 
-  /**
-   * Whether the job is known to have lately had nearly all the processor time that it could use.
-   */
+  /** Whether the job has lately been seen to get nearly all the processor time it could use. */
   default boolean jobFillsCores() {
     return false;
   }

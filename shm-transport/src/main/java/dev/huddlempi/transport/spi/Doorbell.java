@@ -13,10 +13,7 @@ public interface Doorbell {
 
   void disarm();
 
-  /**
-   * Opens the doorbell for {@link Link#wakeProgressThread}, which rings it even while it is not
-   * armed.
-   */
+  /** Opens the doorbell for {@link Link#wakeProgressThread}, which rings it even if unarmed. */
   default void listen() {}
 
   /**

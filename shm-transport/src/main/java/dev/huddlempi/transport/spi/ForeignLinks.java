@@ -21,8 +21,6 @@ public interface ForeignLinks {
   /** Both ends call it, in any order, each with the other's {@link Link#address}. */
   Link open(int processId, String address) throws IOException;
 
-  /**
-   * Closes a link if its peer's job has ended and left nothing to read, and returns whether it did.
-   */
+  /** Closes a link if its peer's job has ended and left nothing to read. Returns false if not. */
   boolean closeIfEnded(Link link);
 }

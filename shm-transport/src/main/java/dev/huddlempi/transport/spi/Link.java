@@ -35,9 +35,7 @@ public interface Link {
   /** Whether the peer's process has ended, or is ending. */
   boolean isGone();
 
-  /**
-   * A fast path: the memory of one of the peer's staging buffers, or null if it cannot be mapped.
-   */
+  /** A fast path: one of the peer's staging buffers, or null if it cannot be mapped. */
   default @Nullable Region stagingBuffer(int index) {
     return null;
   }

@@ -20,9 +20,7 @@ public final class RawCopy {
     }
   }
 
-  /**
-   * A method of its own, because only C2 vectorises the copy: a compiler hint gets it there early.
-   */
+  /** A method of its own, so that a compiler hint gets it to C2, which vectorises the copy. */
   private static void copyBulk(
       @Nullable Object fromBase, long from, @Nullable Object toBase, long to, long bytes) {
     UnsafeApi.copyMemory(fromBase, from, toBase, to, bytes);

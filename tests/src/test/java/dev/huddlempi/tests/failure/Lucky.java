@@ -174,6 +174,11 @@ public final class Lucky {
     withdrawn.await();
     world.nonblocking().barrier().await();
 
+    // The blocks are cut for the listed ranks, and not for the whole communicator.
+    if (world.rank() != 1) {
+      world.among(2, 0).allgather(Buf.of(new int[3]), Buf.of(new int[6]));
+    }
+
     Buf all = Buf.of(new int[2 * world.size()]);
     world.allreduce(Buf.IN_PLACE, buf, Op.SUM);
     world.allreduce(even, odd, Op.SUM);
