@@ -10,17 +10,31 @@ import dev.huddlempi.Window;
  * the compiler hints keep with C1, so that C2 inlines them here as it does in a user's program.
  */
 public enum WindowCall {
-  PUT,
-  GET,
-  ACCUMULATE,
-  GET_ACCUMULATE;
-
-  public void start(Window window, Buf origin, Buf result, Target target, Op op) {
-    switch (this) {
-      case PUT -> window.put(origin, target);
-      case GET -> window.get(result, target);
-      case ACCUMULATE -> window.accumulate(origin, target, op);
-      case GET_ACCUMULATE -> window.getAccumulate(origin, result, target, op);
+  PUT {
+    @Override
+    public void start(Window window, Buf origin, Buf result, Target target, Op op) {
+      window.put(origin, target);
     }
-  }
+  },
+  GET {
+    @Override
+    public void start(Window window, Buf origin, Buf result, Target target, Op op) {
+      window.get(result, target);
+    }
+  },
+  ACCUMULATE {
+    @Override
+    public void start(Window window, Buf origin, Buf result, Target target, Op op) {
+      window.accumulate(origin, target, op);
+    }
+  },
+  GET_ACCUMULATE {
+    @Override
+    public void start(Window window, Buf origin, Buf result, Target target, Op op) {
+      window.getAccumulate(origin, result, target, op);
+    }
+  };
+
+  /** Each call has a method of its own, because C2 limits how much it inlines into one. */
+  public abstract void start(Window window, Buf origin, Buf result, Target target, Op op);
 }

@@ -59,11 +59,20 @@ class StressSweepTest {
         "exscan");
   }
 
-  /** C2 compiles window accesses only by inlining them into the program's own methods. */
+  /**
+   * C2 compiles window accesses only by inlining them into the program's own methods. The option
+   * makes it compile those after 1,000 calls, which saves four fifths of the passes.
+   */
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void windowsAgreeWithTheModelUnderC2(boolean messagesOnly) throws IOException {
-    assertRunsUnderC2(windowSweep(40, messagesOnly), "put", "get", "accumulate", "getAccumulate");
+    assertRunsUnderC2(
+        windowSweep(30, messagesOnly)
+            .options("-XX:CompileCommand=CompileThresholdScaling,userland.*::*,0.2"),
+        "put",
+        "get",
+        "accumulate",
+        "getAccumulate");
   }
 
   @Test
