@@ -19,7 +19,10 @@ final class ApiCalls {
           Win Window
           """);
 
-  /** They only look at what the rank knows; {@code run} holds the whole program. */
+  /**
+   * The methods that a journal leaves out. They communicate nothing, except for {@code Mpi.run},
+   * which would hide all calls of the program within it.
+   */
   private static final Set<String> LOCAL =
       words(
           """
