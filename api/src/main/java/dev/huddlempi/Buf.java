@@ -44,7 +44,7 @@ public final class Buf {
   static final int READ_ONLY = 1;
   private static final int FOREIGN_ORDER = 2;
 
-  /** Made of null. */
+  /** The buffer was made from null, so this rank does not use it. */
   private static final int ABSENT = 4;
 
   private final Region region;

@@ -233,7 +233,7 @@ final class CollectiveArguments {
         : Stream.of(all.cutFor(communicator, team.size())).map(Buf::typed).toList();
   }
 
-  /** On an intercommunicator, a rank may pass any buffer for one that it does not use. */
+  /** No blocks are compared on an intercommunicator, where unused arguments may hold anything. */
   private BlockCheck check(
       @Nullable List<TypedRegion> sent,
       @Nullable List<TypedRegion> received,

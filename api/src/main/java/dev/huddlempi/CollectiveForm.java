@@ -24,7 +24,7 @@ interface CollectiveForm<R> {
   static Request nonblocking(
       Communicator communicator, Team team, Collective collective, BlockCheck check) {
     communicator.state.checkOpen();
-    return new Request(communicator, team.schedule(collective).start(), null).watched();
+    return new Request(communicator, team.schedule(collective).start(), null).trackedForCheck();
   }
 
   static Plan persistent(
@@ -32,6 +32,6 @@ interface CollectiveForm<R> {
     communicator.state.checkOpen();
     Schedule schedule = team.schedulePersistent(collective);
     return new Plan(
-        communicator, () -> new Request(communicator, schedule.start(), null).watched());
+        communicator, () -> new Request(communicator, schedule.start(), null).trackedForCheck());
   }
 }

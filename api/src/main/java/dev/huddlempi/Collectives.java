@@ -159,101 +159,112 @@ public abstract class Collectives<R> {
         Checking.ON ? given.checkAllgather(mine, all) : BlockCheck.NONE);
   }
 
-  public final R alltoall(Buf out, Buf in) {
+  public final R alltoall(Buf sendBuf, Buf recvBuf) {
     CollectiveArguments given = rootless();
-    Region room = given.target(in);
-    long block = given.blockBytes(in);
+    Region room = given.target(recvBuf);
+    long block = given.blockBytes(recvBuf);
     BlockCheck check =
         Checking.ON
             ? given.checkAlltoall(
-                given.isInPlace(out) ? Blocks.IN_PLACE : Blocks.evenly(out), Blocks.evenly(in))
+                given.isInPlace(sendBuf) ? Blocks.IN_PLACE : Blocks.evenly(sendBuf),
+                Blocks.evenly(recvBuf))
             : BlockCheck.NONE;
-    if (given.isInPlace(out)) {
+    if (given.isInPlace(sendBuf)) {
       return launch(AlgorithmSelector.alltoall(team(), null, room), check);
     }
-    if (!team().isInter() && given.checkFit(given.blockBytes(out), block, in)) {
-      return launch(AlgorithmSelector.alltoall(team(), given.source(out), room), check);
+    if (!team().isInter() && given.checkFit(given.blockBytes(sendBuf), block, recvBuf)) {
+      return launch(AlgorithmSelector.alltoall(team(), given.source(sendBuf), room), check);
     }
-    Region[] blocks = given.equalBlocks(given.source(out), out);
+    Region[] blocks = given.equalBlocks(given.source(sendBuf), sendBuf);
     return launch(
         AlgorithmSelector.exchange(
-            Kind.ALLTOALL, SendBlocks.of(blocks), ReceiveBlocks.of(given.equalBlocks(room, in))),
+            Kind.ALLTOALL,
+            SendBlocks.of(blocks),
+            ReceiveBlocks.of(given.equalBlocks(room, recvBuf))),
         check);
   }
 
   /** Also MPI's alltoallw, since blocks may lie anywhere and differ in type. */
-  public final R alltoallv(Blocks out, Blocks in) {
+  public final R alltoallv(Blocks sendBlocks, Blocks recvBlocks) {
     CollectiveArguments given = rootless();
     return launch(
-        out == Blocks.IN_PLACE && given.isInPlace(Buf.IN_PLACE)
-            ? AlgorithmSelector.exchangeInPlace(in.rooms(state(), team().size()))
+        sendBlocks == Blocks.IN_PLACE && given.isInPlace(Buf.IN_PLACE)
+            ? AlgorithmSelector.exchangeInPlace(recvBlocks.rooms(state(), team().size()))
             : AlgorithmSelector.exchange(
-                Kind.ALLTOALLV, given.toSend(out), given.toReceive(in, false)),
-        Checking.ON ? given.checkAlltoall(out, in) : BlockCheck.NONE);
+                Kind.ALLTOALLV, given.toSend(sendBlocks), given.toReceive(recvBlocks, false)),
+        Checking.ON ? given.checkAlltoall(sendBlocks, recvBlocks) : BlockCheck.NONE);
   }
 
-  public final R reduce(@Nullable Buf in, @Nullable Buf out, Op op, int root) {
+  public final R reduce(@Nullable Buf sendBuf, @Nullable Buf recvBuf, Op op, int root) {
     CollectiveArguments given = rooted(root);
     if (!given.takesPart()) {
       return launch(AlgorithmSelector.bcast(team(), Regions.EMPTY, root));
     }
     if (!given.isRoot()) {
-      Region operand = given.source(in);
+      Region operand = given.source(sendBuf);
       return launch(
-          AlgorithmSelector.reduce(team(), operand, Regions.EMPTY, given.bind(op, in), root));
+          AlgorithmSelector.reduce(team(), operand, Regions.EMPTY, given.bind(op, sendBuf), root));
     }
-    Region result = given.target(out);
-    Region operand = team().isInter() ? Regions.EMPTY : given.operand(in, out);
-    return launch(AlgorithmSelector.reduce(team(), operand, result, given.bind(op, out), root));
+    Region result = given.target(recvBuf);
+    Region operand = team().isInter() ? Regions.EMPTY : given.operand(sendBuf, recvBuf);
+    return launch(AlgorithmSelector.reduce(team(), operand, result, given.bind(op, recvBuf), root));
   }
 
-  public R allreduce(Buf in, Buf out, Op op) {
+  public R allreduce(Buf sendBuf, Buf recvBuf, Op op) {
     CollectiveArguments given = rootless();
     return launch(
         AlgorithmSelector.allreduce(
-            team(), given.operand(in, out), given.target(out), given.bind(op, out)));
+            team(),
+            given.operand(sendBuf, recvBuf),
+            given.target(recvBuf),
+            given.bind(op, recvBuf)));
   }
 
-  /** In place, {@code out} holds the whole input, and the result goes to its start. */
-  public final R reduceScatterBlock(Buf in, Buf out, Op op) {
-    Buf whole = in == Buf.IN_PLACE ? out : in;
+  /** In place, {@code recvBuf} holds the whole input, and the result goes to its start. */
+  public final R reduceScatterBlock(Buf sendBuf, Buf recvBuf, Op op) {
+    Buf whole = sendBuf == Buf.IN_PLACE ? recvBuf : sendBuf;
     rootless().checkDivides(whole, team().localSize());
-    return reduceScatter(in, out, Blocks.evenly(whole), op);
+    return reduceScatter(sendBuf, recvBuf, Blocks.evenly(whole), op);
   }
 
   /** Rank i gets {@code counts[i]} items of the result. In place as {@link #reduceScatterBlock}. */
-  public final R reduceScatter(Buf in, Buf out, int[] counts, Op op) {
-    return reduceScatter(in, out, Blocks.of(in == Buf.IN_PLACE ? out : in, counts), op);
+  public final R reduceScatter(Buf sendBuf, Buf recvBuf, int[] counts, Op op) {
+    return reduceScatter(
+        sendBuf, recvBuf, Blocks.of(sendBuf == Buf.IN_PLACE ? recvBuf : sendBuf, counts), op);
   }
 
-  private R reduceScatter(Buf in, Buf out, Blocks cut, Op op) {
+  private R reduceScatter(Buf sendBuf, Buf recvBuf, Blocks cut, Op op) {
     CollectiveArguments given = rootless();
-    given.checkSameElements(in, out);
-    Buf whole = given.isInPlace(in) ? out : in;
+    given.checkSameElements(sendBuf, recvBuf);
+    Buf whole = given.isInPlace(sendBuf) ? recvBuf : sendBuf;
     Buf[] blocks = cut.cutFor(state(), team().localSize());
     Region[] operands = Blocks.regionsOf(blocks);
-    Region result = given.start(out, operands[team().localRank()].bytes());
+    Region result = given.start(recvBuf, operands[team().localRank()].bytes());
     return launch(AlgorithmSelector.reduceScatter(team(), operands, result, given.bind(op, whole)));
   }
 
   /** Rank i gets the reduction over ranks 0 to i. */
-  public final R scan(Buf in, Buf out, Op op) {
+  public final R scan(Buf sendBuf, Buf recvBuf, Op op) {
     CollectiveArguments given = rootless().withinOneGroup();
     return launch(
         AlgorithmSelector.scan(
-            given.operand(in, out), given.target(out), given.bind(op, out), true));
+            given.operand(sendBuf, recvBuf), given.target(recvBuf), given.bind(op, recvBuf), true));
   }
 
   /** Rank i gets the reduction over ranks 0 to i - 1; rank 0 gets nothing. */
-  public final R exscan(Buf in, @Nullable Buf out, Op op) {
+  public final R exscan(Buf sendBuf, @Nullable Buf recvBuf, Op op) {
     CollectiveArguments given = rootless().withinOneGroup();
-    if (team().self() == 0 && in != Buf.IN_PLACE) {
+    if (team().self() == 0 && sendBuf != Buf.IN_PLACE) {
       return launch(
-          AlgorithmSelector.scan(given.source(in), Regions.EMPTY, given.bind(op, in), false));
+          AlgorithmSelector.scan(
+              given.source(sendBuf), Regions.EMPTY, given.bind(op, sendBuf), false));
     }
     return launch(
         AlgorithmSelector.scan(
-            given.operand(in, out), given.target(out), given.bind(op, out), false));
+            given.operand(sendBuf, recvBuf),
+            given.target(recvBuf),
+            given.bind(op, recvBuf),
+            false));
   }
 
   private CollectiveArguments rooted(int root) {

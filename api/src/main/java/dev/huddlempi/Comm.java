@@ -405,7 +405,7 @@ public class Comm extends Communicator {
   /** Collective: the communicator of a window or a file. It runs no attribute callback. */
   final Comm hiddenCopy(CommunicatorState.Role role, String description) {
     Comm copy = inherit(new Comm(CommunicatorSplit.merge(state, 0)));
-    copy.state.serve(role, description);
+    copy.state.hideBehind(role, description);
     return copy;
   }
 

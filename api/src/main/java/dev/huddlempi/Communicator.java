@@ -121,21 +121,23 @@ public abstract class Communicator extends Collectives<Void> implements AutoClos
   }
 
   /** Sends and receives at once, so that ranks in a ring cannot block each other. */
-  public final Status sendrecv(Buf out, int to, int sendTag, Buf in, int from, int recvTag) {
-    return messages.exchange(out, to, sendTag, in, from, recvTag);
+  public final Status sendrecv(
+      Buf sendBuf, int to, int sendTag, Buf recvBuf, int from, int recvTag) {
+    return messages.sendrecv(sendBuf, to, sendTag, recvBuf, from, recvTag);
   }
 
-  public final Request isendrecv(Buf out, int to, int sendTag, Buf in, int from, int recvTag) {
-    return messages.startExchange(out, to, sendTag, in, from, recvTag, false);
+  public final Request isendrecv(
+      Buf sendBuf, int to, int sendTag, Buf recvBuf, int from, int recvTag) {
+    return messages.startSendrecv(sendBuf, to, sendTag, recvBuf, from, recvTag, false);
   }
 
   /** Sends what the buffer holds, and receives into it. */
   public final Status sendrecvReplace(Buf buf, int to, int sendTag, int from, int recvTag) {
-    return messages.replace(buf, to, sendTag, from, recvTag);
+    return messages.sendrecvReplace(buf, to, sendTag, from, recvTag);
   }
 
   public final Request isendrecvReplace(Buf buf, int to, int sendTag, int from, int recvTag) {
-    return messages.startExchange(buf, to, sendTag, buf, from, recvTag, true);
+    return messages.startSendrecv(buf, to, sendTag, buf, from, recvTag, true);
   }
 
   /** Waits for a message, and leaves it to be received. */
@@ -196,24 +198,27 @@ public abstract class Communicator extends Collectives<Void> implements AutoClos
   }
 
   @Override
-  public final Void allreduce(Buf in, Buf out, Op op) {
+  public final Void allreduce(Buf sendBuf, Buf recvBuf, Op op) {
     if (Checking.ON) {
-      return super.allreduce(in, out, op);
+      return super.allreduce(sendBuf, recvBuf, op);
     }
     state.checkOpen();
     // A predefined operation on two like buffers skips CollectiveArguments, and so allocates
     // nothing.
-    Reduction predefined = op.predefinedFor(out.type());
+    Reduction predefined = op.predefinedFor(recvBuf.type());
     if (predefined == null
-        || in.type() != out.type()
-        || in.bytes() != out.bytes()
-        || out.bytes() == 0) {
-      return in == Buf.IN_PLACE && predefined != null && out.bytes() > 0 && !state.team.isInter()
-          ? allreduce(out, out, op)
-          : super.allreduce(in, out, op);
+        || sendBuf.type() != recvBuf.type()
+        || sendBuf.bytes() != recvBuf.bytes()
+        || recvBuf.bytes() == 0) {
+      return sendBuf == Buf.IN_PLACE
+              && predefined != null
+              && recvBuf.bytes() > 0
+              && !state.team.isInter()
+          ? allreduce(recvBuf, recvBuf, op)
+          : super.allreduce(sendBuf, recvBuf, op);
     }
     try {
-      state.team.allreduce(in.region(), out.writable(state), predefined);
+      state.team.allreduce(sendBuf.region(), recvBuf.writable(state), predefined);
       return CollectiveForm.nothing();
     } catch (MismatchException mismatch) {
       throw state.error(mismatch);

@@ -79,7 +79,8 @@ public final class Intercomm extends Communicator {
                               new Intercomm(findLeader.apply(RankRuntime.running().connections())))
                           : Optional.empty());
     } catch (MpiException error) {
-      throw local.state.report(error);
+      // The handler has already seen a mismatch of the agreement's own collectives.
+      throw error.errorClass() == ErrorClass.NOT_SAME ? error : local.state.report(error);
     }
     try (Intercomm bridge = leaders.orElse(null)) {
       return join(local, root, bridge, 0, 0);

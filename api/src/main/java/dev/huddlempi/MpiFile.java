@@ -106,8 +106,7 @@ public final class MpiFile extends FileTransfers<Status> implements AutoCloseabl
     view = new View(0, Datatype.BYTE, Datatype.BYTE, Representation.NATIVE);
     engine = FileEngine.open(comm.state, path, modes.options(), check(view));
     if (modes.has(Mode.APPEND)) {
-      agreement.runAtRankZero(() -> engine.sharedPointer.set(engine.file.size()));
-      agreement.run(() -> engine.ownPointer.set(engine.sharedPointer.advance(0)));
+      engine.seekToEnd();
     }
   }
 

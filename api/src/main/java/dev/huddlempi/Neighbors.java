@@ -51,13 +51,13 @@ public final class Neighbors<R> {
     return exchange(Kind.NEIGHBOR_ALLGATHER, edge -> own, all);
   }
 
-  public R alltoall(Buf out, Buf in) {
-    return alltoallv(equalBlocks(out, outDegree()), equalBlocks(in, inDegree()));
+  public R alltoall(Buf sendBuf, Buf recvBuf) {
+    return alltoallv(equalBlocks(sendBuf, outDegree()), equalBlocks(recvBuf, inDegree()));
   }
 
   /** Also MPI's neighbor_alltoallw, since blocks may lie anywhere and differ in type. */
-  public R alltoallv(Blocks out, Blocks in) {
-    return exchange(Kind.NEIGHBOR_ALLTOALL, out.toSend(comm.state, outDegree()), in);
+  public R alltoallv(Blocks sendBlocks, Blocks recvBlocks) {
+    return exchange(Kind.NEIGHBOR_ALLTOALL, sendBlocks.toSend(comm.state, outDegree()), recvBlocks);
   }
 
   private Blocks equalBlocks(Buf all, int blocks) {
@@ -65,12 +65,12 @@ public final class Neighbors<R> {
     return Blocks.evenly(all);
   }
 
-  private R exchange(Kind kind, SendBlocks out, Blocks in) {
+  private R exchange(Kind kind, SendBlocks sendBlocks, Blocks recvBlocks) {
     return form.launch(
         comm,
         comm.state.team,
         AlgorithmSelector.neighborExchange(
-            neighborhood, kind, out, in.toReceive(comm.state, inDegree())),
+            neighborhood, kind, sendBlocks, recvBlocks.toReceive(comm.state, inDegree())),
         BlockCheck.NONE);
   }
 }

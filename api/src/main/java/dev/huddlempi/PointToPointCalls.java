@@ -7,7 +7,7 @@ import dev.huddlempi.runtime.check.PendingBuffers;
 import dev.huddlempi.runtime.check.TypeMatch;
 import dev.huddlempi.runtime.communicator.CommunicatorState;
 import dev.huddlempi.runtime.communicator.CompositeOperation;
-import dev.huddlempi.runtime.communicator.FailedPolls;
+import dev.huddlempi.runtime.communicator.EmptyPolls;
 import dev.huddlempi.runtime.communicator.PartitionedTransfer;
 import dev.huddlempi.runtime.communicator.SendMode;
 import dev.huddlempi.runtime.datatype.TypeStamp;
@@ -38,14 +38,14 @@ final class PointToPointCalls {
   }
 
   void send(Region data, long stamp, int to, int tag, boolean synchronous) {
-    if (state.isPlain(to, tag)) {
+    if (state.canSkipChecks(to, tag)) {
       channel.send(data, to, tag, stamp, synchronous);
     } else {
-      sendChecked(data, stamp, to, tag, synchronous);
+      checkAndSend(data, stamp, to, tag, synchronous);
     }
   }
 
-  private void sendChecked(Region data, long stamp, int to, int tag, boolean synchronous) {
+  private void checkAndSend(Region data, long stamp, int to, int tag, boolean synchronous) {
     if (checkDestination(to, tag)) {
       if (Checking.ON) {
         PendingBuffers.checkFree(data, false);
@@ -57,10 +57,11 @@ final class PointToPointCalls {
   /** With {@code copy}, the buffer may be reused as soon as this returns. */
   Request start(Buf buf, long stamp, int to, int tag, SendMode mode, boolean copy) {
     checkDestination(to, tag);
-    return startChecked(buf, stamp, to, tag, mode, copy);
+    return startValidated(buf, stamp, to, tag, mode, copy);
   }
 
-  private Request startChecked(Buf buf, long stamp, int to, int tag, SendMode mode, boolean copy) {
+  private Request startValidated(
+      Buf buf, long stamp, int to, int tag, SendMode mode, boolean copy) {
     Send send = Send.SENT;
     if (to != Mpi.PROC_NULL) {
       if (Checking.ON) {
@@ -83,7 +84,7 @@ final class PointToPointCalls {
   }
 
   Request start(Buf buf, int to, int tag, SendMode mode) {
-    if (mode == SendMode.STANDARD && state.isPlain(to, tag)) {
+    if (mode == SendMode.STANDARD && state.canSkipChecks(to, tag)) {
       return new Request(communicator, startSend(buf, to, tag, buf.stamp(), false, false), null);
     }
     return start(buf, buf.stamp(), to, tag, mode, false);
@@ -99,16 +100,16 @@ final class PointToPointCalls {
 
   Plan plan(Buf buf, int to, int tag, SendMode mode) {
     checkDestination(to, tag);
-    return new Plan(communicator, () -> startChecked(buf, buf.stamp(), to, tag, mode, false));
+    return new Plan(communicator, () -> startValidated(buf, buf.stamp(), to, tag, mode, false));
   }
 
   Status receive(Buf buf, int from, int tag) {
-    return state.isPlainSource(from, tag) && buf.isPlain()
+    return state.canSkipReceiveChecks(from, tag) && buf.isPlain()
         ? checkFit(channel.receive(buf.memory(), pattern(from), tag, Status.OF_MESSAGE), buf)
-        : receiveChecked(buf, from, tag);
+        : checkAndReceive(buf, from, tag);
   }
 
-  private Status receiveChecked(Buf buf, int from, int tag) {
+  private Status checkAndReceive(Buf buf, int from, int tag) {
     if (!checkSource(from, tag)) {
       return Status.FROM_NOBODY;
     }
@@ -133,17 +134,17 @@ final class PointToPointCalls {
 
   Request startReceive(Buf buf, int from, int tag) {
     Status status =
-        state.isPlainSource(from, tag) && buf.isPlain()
+        state.canSkipReceiveChecks(from, tag) && buf.isPlain()
             ? channel.tryReceive(buf.memory(), pattern(from), tag, false, Status.OF_MESSAGE)
             : null;
     if (status != null) {
       return Request.completed(communicator, status);
     }
     checkSource(from, tag);
-    return startCheckedReceive(buf, from, tag);
+    return startValidatedReceive(buf, from, tag);
   }
 
-  private Request startCheckedReceive(Buf buf, int from, int tag) {
+  private Request startValidatedReceive(Buf buf, int from, int tag) {
     if (from == Mpi.PROC_NULL) {
       return Request.completed(communicator, Status.FROM_NOBODY);
     }
@@ -164,24 +165,24 @@ final class PointToPointCalls {
     }
     awaitMoreSenders(from, tag, false);
     return new Request(communicator, channel.startReceive(roomForSize, pattern(from), tag), null)
-        .watched();
+        .trackedForCheck();
   }
 
   Plan planReceive(Buf buf, int from, int tag) {
     checkSource(from, tag);
     buf.writable(state);
-    return new Plan(communicator, () -> startCheckedReceive(buf, from, tag));
+    return new Plan(communicator, () -> startValidatedReceive(buf, from, tag));
   }
 
-  Status exchange(Buf out, int to, int sendTag, Buf in, int from, int receiveTag) {
-    if (!state.isPlain(to, sendTag)
-        || !state.isPlain(from, receiveTag)
+  Status sendrecv(Buf out, int to, int sendTag, Buf in, int from, int receiveTag) {
+    if (!state.canSkipChecks(to, sendTag)
+        || !state.canSkipChecks(from, receiveTag)
         || !out.isPlain()
         || !in.isPlain()) {
-      return exchangeChecked(out, to, sendTag, in, from, receiveTag);
+      return checkAndSendrecv(out, to, sendTag, in, from, receiveTag);
     }
     Status status =
-        channel.exchange(
+        channel.sendrecv(
             out.memory(),
             to,
             sendTag,
@@ -193,25 +194,25 @@ final class PointToPointCalls {
     return checkFit(status, in);
   }
 
-  Status replace(Buf buf, int to, int sendTag, int from, int receiveTag) {
-    return state.isPlain(to, sendTag)
-            && state.isPlainSource(from, receiveTag)
+  Status sendrecvReplace(Buf buf, int to, int sendTag, int from, int receiveTag) {
+    return state.canSkipChecks(to, sendTag)
+            && state.canSkipReceiveChecks(from, receiveTag)
             && buf.isPlain()
             && channel.trySend(buf.memory(), to, sendTag, buf.stamp())
         ? receive(buf, from, receiveTag)
-        : startExchange(buf, to, sendTag, buf, from, receiveTag, true).await();
+        : startSendrecv(buf, to, sendTag, buf, from, receiveTag, true).await();
   }
 
-  private Status exchangeChecked(Buf out, int to, int sendTag, Buf in, int from, int receiveTag) {
+  private Status checkAndSendrecv(Buf out, int to, int sendTag, Buf in, int from, int receiveTag) {
 
     boolean sends = checkDestination(to, sendTag);
     boolean receives = checkSource(from, receiveTag);
     if (Checking.ON && sends && receives) {
-      return startExchange(out, to, sendTag, in, from, receiveTag, false).await();
+      return startSendrecv(out, to, sendTag, in, from, receiveTag, false).await();
     }
     if (sends && receives) {
       return checkFit(
-          channel.exchange(
+          channel.sendrecv(
               out.region(),
               to,
               sendTag,
@@ -227,12 +228,12 @@ final class PointToPointCalls {
   }
 
   /** With {@code copy}, the two buffers may be the same. */
-  Request startExchange(
+  Request startSendrecv(
       Buf out, int to, int sendTag, Buf in, int from, int receiveTag, boolean copy) {
     checkSource(from, receiveTag);
     in.writable(state);
     Request send = start(out, out.stamp(), to, sendTag, SendMode.STANDARD, copy);
-    Request receive = startCheckedReceive(in, from, receiveTag);
+    Request receive = startValidatedReceive(in, from, receiveTag);
     Operation[] parts = {requireNonNull(send.operation()), requireNonNull(receive.operation())};
     Operation both = CompositeOperation.allOf(channel.endpoint(), parts);
     if (Checking.ON) {
@@ -253,7 +254,7 @@ final class PointToPointCalls {
     if (message != null) {
       return new Message(communicator, message);
     }
-    FailedPolls polls = state.process.polls;
+    EmptyPolls polls = state.process.polls;
     if (polls.countMiss()) {
       polls.record(
           List.of(new WaitDependency(AwaitedAction.SEND, channel, pattern(from), tag, "")));
@@ -317,7 +318,7 @@ final class PointToPointCalls {
   }
 
   Status checkFit(Status status, Buf room) {
-    state.checkCopies();
+    state.throwIfCopyFailed();
     if (status.bytes() > room.bytes()) {
       throw truncation(status, room);
     }

@@ -44,6 +44,12 @@ final class PredefinedComms implements RankRuntime.Listener {
   /** Throws unless the rank is between Init and Finalize. */
   static PredefinedComms get() {
     RankRuntime.running();
+    PredefinedComms comms = instance;
+    return comms != null ? comms : awaitInit();
+  }
+
+  /** Another thread is in the first Init, which holds this class's lock. */
+  private static synchronized PredefinedComms awaitInit() {
     return requireNonNull(instance);
   }
 

@@ -57,7 +57,7 @@ public class Request implements AutoCloseable {
   }
 
   /** Has {@code --check} see that the program completes this request. */
-  final Request watched() {
+  final Request trackedForCheck() {
     if (Checking.ON && operation != null) {
       PendingBuffers.add(operation, Regions.EMPTY, true);
     }
@@ -89,7 +89,7 @@ public class Request implements AutoCloseable {
     return isReady() ? Optional.of(complete()) : Optional.empty();
   }
 
-  /** Like {@link #test}, but the request stays active. */
+  /** MPI_Request_get_status: like {@link #test}, but the request stays active. */
   public final Optional<Status> peek() {
     if (!isReady()) {
       return Optional.empty();
@@ -159,7 +159,7 @@ public class Request implements AutoCloseable {
       endpoint().test(WaitCondition.NEVER);
       PendingBuffers.complete(finished);
     }
-    communicator.state.checkCopies();
+    communicator.state.throwIfCopyFailed();
     if (finished.wasCancelled()) {
       return Status.CANCELLED;
     }

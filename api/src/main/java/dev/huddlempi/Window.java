@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.huddlempi.runtime.communicator.CommunicatorState;
 import dev.huddlempi.runtime.error.ErrorKind;
-import dev.huddlempi.runtime.rma.DirectRoute;
 import dev.huddlempi.runtime.rma.Epochs;
+import dev.huddlempi.runtime.rma.SharedMemoryRoute;
 import dev.huddlempi.runtime.rma.WindowEngine;
 import dev.huddlempi.runtime.rma.WindowMemory;
 import dev.huddlempi.runtime.rma.WindowServer;
@@ -25,9 +25,9 @@ import org.jspecify.annotations.Nullable;
  * <p>An access, such as {@link #put} or {@link #get}, needs an open epoch on its target. It is
  * complete, and its buffers are free, once that epoch ends or is flushed. Accumulates are atomic.
  *
- * <p>Memory from {@link Mpi#allocate} or {@link #allocate} is mapped by every rank, so its owner
- * takes no part in an access. A thread of the owner serves accesses to any other memory, also while
- * the program computes.
+ * <p>Memory from {@link Mpi#allocate} or {@link #allocate} is mapped by every rank while shared
+ * memory has room, so its owner takes no part in an access. A thread of the owner serves accesses
+ * to any other memory, also while the program computes.
  */
 public final class Window implements AutoCloseable {
   final WindowEngine engine;
@@ -205,7 +205,7 @@ public final class Window implements AutoCloseable {
 
   /** Combines a long into the target, waits, and returns the long that was there before. */
   public long fetchAndOp(long value, Target target, Op op) {
-    DirectRoute direct =
+    SharedMemoryRoute direct =
         op == Op.SUM && target.type == null
             ? engine.plainRoute(target.rank, target.displacement, Long.BYTES)
             : null;

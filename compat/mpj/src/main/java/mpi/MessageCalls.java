@@ -4,8 +4,8 @@ import dev.huddlempi.Buf;
 import dev.huddlempi.Communicator;
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.Mpi;
-import dev.huddlempi.dialect.DirectCalls;
 import dev.huddlempi.dialect.Extensions;
+import dev.huddlempi.dialect.FastPathCalls;
 import dev.huddlempi.runtime.communicator.SendMode;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ final class MessageCalls {
 
   void send(Object buf, int offset, int count, Datatype type, int dest, int tag) {
     if ((dest | tag) >= 0 && type != null && type.isArrayOfBase(buf)) {
-      if (!DirectCalls.trySend(comm, buf, type.bytesTo(offset), count, type.api, dest, tag)) {
+      if (!FastPathCalls.trySend(comm, buf, type.bytesTo(offset), count, type.api, dest, tag)) {
         comm.send(type.view(buf, offset, count), dest, tag);
       }
     } else {
@@ -33,7 +33,7 @@ final class MessageCalls {
     if (type != null
         && type.isArrayOfBase(buf)
         && dest >= 0
-        && DirectCalls.trySend(comm, buf, type.bytesTo(offset), count, type.api, dest, tag)) {
+        && FastPathCalls.trySend(comm, buf, type.bytesTo(offset), count, type.api, dest, tag)) {
       return Request.ofSend(null, tag).completedWith(comm, Extensions.EMPTY_STATUS);
     }
     return Request.ofSend(
@@ -71,7 +71,7 @@ final class MessageCalls {
       AttachedBuffer.track(
           data.type().base.isSerialized()
               ? Extensions.ibsendObject(comm, ObjectArrays.toMessage(data), to, tag)
-              : Extensions.isendCopy(comm, data.view(), to, tag, SendMode.EAGER));
+              : Extensions.isendCopy(comm, data.view(), to, tag, SendMode.STANDARD_UNCHECKED));
     }
     return completedRequest();
   }
@@ -85,7 +85,7 @@ final class MessageCalls {
       int from = source(source);
       int apiTag = MpjConstants.tagToApi(tag);
       dev.huddlempi.Status direct =
-          DirectCalls.tryReceive(
+          FastPathCalls.tryReceive(
               comm, buf, type.bytesTo(offset), count, type.api, from, apiTag, true);
       return Status.ofPrimitives(
           direct != null ? direct : comm.recv(type.receiveView(buf, offset, count), from, apiTag),
@@ -100,7 +100,7 @@ final class MessageCalls {
       int items = type.countThatFits(buf, offset, count);
       int apiTag = MpjConstants.tagToApi(tag);
       dev.huddlempi.Status status =
-          DirectCalls.tryReceive(
+          FastPathCalls.tryReceive(
               comm, buf, type.bytesTo(offset), items, type.api, source, apiTag, false);
       return status != null
           ? Request.ofPrimitives(null, type, count).completedWith(comm, status)

@@ -9,8 +9,8 @@ import dev.huddlempi.MpiException;
 import dev.huddlempi.Pending;
 import dev.huddlempi.Plan;
 import dev.huddlempi.TopologyComm;
-import dev.huddlempi.dialect.DirectCalls;
 import dev.huddlempi.dialect.Extensions;
+import dev.huddlempi.dialect.FastPathCalls;
 import java.nio.Buffer;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -224,7 +224,7 @@ public class Comm implements Freeable, Cloneable {
   public final void send(@Nullable Object buf, int count, Datatype type, int dest, int tag)
       throws MPIException {
     try {
-      if (!DirectCalls.trySend(api(), buf, 0, count, Datatype.ifCommitted(type), dest, tag)) {
+      if (!FastPathCalls.trySend(api(), buf, 0, count, Datatype.ifCommitted(type), dest, tag)) {
         api().send(Buffers.ANY.message(buf, count, type, dest), dest, tag);
       }
     } catch (MpiException error) {
@@ -259,7 +259,7 @@ public class Comm implements Freeable, Cloneable {
       throws MPIException {
     try {
       dev.huddlempi.Status direct =
-          DirectCalls.tryReceive(
+          FastPathCalls.tryReceive(
               api(), buf, 0, count, Datatype.ifCommitted(type), source, pattern(tag), true);
       return new Status(
           direct != null
@@ -284,9 +284,9 @@ public class Comm implements Freeable, Cloneable {
       int recvtag)
       throws MPIException {
     try {
-      if (DirectCalls.isPlainReceive(
+      if (FastPathCalls.isPlainReceive(
               api(), recvbuf, recvcount, Datatype.ifCommitted(recvtype), source, pattern(recvtag))
-          && DirectCalls.trySend(
+          && FastPathCalls.trySend(
               api(), sendbuf, 0, sendcount, Datatype.ifCommitted(sendtype), dest, sendtag)) {
         return recv(recvbuf, recvcount, recvtype, source, recvtag);
       }
@@ -321,7 +321,7 @@ public class Comm implements Freeable, Cloneable {
     try {
       return buf != null
               && buf.isDirect()
-              && DirectCalls.trySend(api(), buf, 0, count, Datatype.ifCommitted(type), dest, tag)
+              && FastPathCalls.trySend(api(), buf, 0, count, Datatype.ifCommitted(type), dest, tag)
           ? new Request(this, Extensions.EMPTY_STATUS)
           : new Request(
               this, api().isend(Buffers.DIRECT.message(buf, count, type, dest), dest, tag));
@@ -360,7 +360,7 @@ public class Comm implements Freeable, Cloneable {
     try {
       dev.huddlempi.Status direct =
           buf != null && buf.isDirect()
-              ? DirectCalls.tryReceive(
+              ? FastPathCalls.tryReceive(
                   api(), buf, 0, count, Datatype.ifCommitted(type), source, pattern(tag), false)
               : null;
       return direct != null

@@ -6,8 +6,8 @@ import dev.huddlempi.Mpi;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.Target;
 import dev.huddlempi.Window;
-import dev.huddlempi.dialect.DirectCalls;
 import dev.huddlempi.dialect.Extensions;
+import dev.huddlempi.dialect.FastPathCalls;
 import dev.huddlempi.dialect.RawBuffers;
 import dev.huddlempi.runtime.error.JobFailure;
 import dev.huddlempi.transport.unsafe.Addresses;
@@ -263,7 +263,7 @@ public final class Win implements Freeable {
     try {
       if (op == MPI.SUM
           && dataType == MPI.LONG
-          && DirectCalls.tryFetchAndAdd(api(), origin, resultAddr, targetRank, targetDisp)) {
+          && FastPathCalls.tryFetchAndAdd(api(), origin, resultAddr, targetRank, targetDisp)) {
         return;
       }
       api()
@@ -375,7 +375,7 @@ public final class Win implements Freeable {
 
   private boolean tryCopy(
       boolean put, Buffer origin, int count, Datatype type, int rank, int displacement) {
-    return DirectCalls.tryCopy(
+    return FastPathCalls.tryCopy(
         api(), put, origin, count, Datatype.ifCommitted(type), rank, displacement);
   }
 

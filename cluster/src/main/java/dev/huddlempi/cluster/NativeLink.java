@@ -70,20 +70,20 @@ final class NativeLink implements Link, FrameWriter, FrameReader {
   }
 
   @Override
-  public boolean sendsDirectly(Region data, long position) {
+  public boolean canSendZeroCopy(Region data, long position) {
     return !exchange.isSelf(peer.rank())
         && data.bytes() - position > Link.EAGER_BYTES
-        && DirectTransfer.supports(data);
+        && ZeroCopyTransfer.supports(data);
   }
 
   @Override
-  public long sendDirectly(Frame frame, Region data, long position) {
-    return exchange.sendDirectly(peer.rank(), frame, data, position);
+  public long sendZeroCopy(Frame frame, Region data, long position) {
+    return exchange.sendZeroCopy(peer.rank(), frame, data, position);
   }
 
   @Override
-  public void receiveDirectly(Region room, long position) {
-    exchange.receiveDirectly(peer.rank(), room, position);
+  public void receiveZeroCopy(Region room, long position) {
+    exchange.receiveZeroCopy(peer.rank(), room, position);
   }
 
   @Override

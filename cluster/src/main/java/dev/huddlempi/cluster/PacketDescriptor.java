@@ -55,7 +55,9 @@ final class PacketDescriptor {
     frame.stamp = NativeMemory.getLong(packet + STAMP_OFFSET);
     frame.total = NativeMemory.getLong(packet + TOTAL_OFFSET);
     frame.payloadBytes =
-        frame.kind == Frame.DIRECT ? (int) frame.total : NativeMemory.getInt(packet + BYTES_OFFSET);
+        frame.kind == Frame.ZERO_COPY
+            ? (int) frame.total
+            : NativeMemory.getInt(packet + BYTES_OFFSET);
     frame.payloadAddress = packet + PAYLOAD_OFFSET;
   }
 

@@ -113,22 +113,22 @@ final class PacketExchange {
   }
 
   /** Sends a header packet with the length of the next part, and then that part directly. */
-  synchronized long sendDirectly(int to, Frame frame, Region data, long position) {
+  synchronized long sendZeroCopy(int to, Frame frame, Region data, long position) {
     int bytes = (int) Math.min(DIRECT_BYTES, data.bytes() - position);
     frame.total = bytes;
     if (send(to, frame, Regions.EMPTY, 0, 0) == FrameWriter.FULL) {
       return FrameWriter.FULL;
     }
     if (!closed) {
-      DirectTransfer.send(data, position, bytes, to);
+      ZeroCopyTransfer.send(data, position, bytes, to);
     }
     return bytes;
   }
 
-  synchronized void receiveDirectly(int from, Region room, long position) {
+  synchronized void receiveZeroCopy(int from, Region room, long position) {
     Packet packet = inboxes.get(from).packets.peek();
     if (packet != null) {
-      DirectTransfer.receive(room, position, packet.frame.payloadBytes, from);
+      ZeroCopyTransfer.receive(room, position, packet.frame.payloadBytes, from);
       packet.frame.payloadBytes = 0;
     }
   }
@@ -214,8 +214,8 @@ final class PacketExchange {
     for (int peer = 0; holdsPackets(); peer++) {
       Inbox inbox = inboxes.get(peer);
       for (Packet packet = inbox.packets.peek(); packet != null; packet = inbox.packets.peek()) {
-        if (packet.frame.kind == Frame.DIRECT && packet.frame.payloadBytes > 0) {
-          receiveDirectly(peer, Regions.EMPTY, 0);
+        if (packet.frame.kind == Frame.ZERO_COPY && packet.frame.payloadBytes > 0) {
+          receiveZeroCopy(peer, Regions.EMPTY, 0);
         }
         consume(inbox);
       }

@@ -35,6 +35,9 @@ import org.jspecify.annotations.Nullable;
  * Chooses the algorithm for every collective. To add one, write it in the package {@code message}
  * (or {@code shm}) and call it from that collective's {@code onMessages} (or {@code onShm}) here.
  *
+ * <p>Once a team has a staging area, {@code Team.barrier} and {@code Team.allreduce} use it without
+ * asking this class, since those two calls are the most frequent.
+ *
  * <p>A choice may depend only on values that are the same on all ranks. Every reduction must move
  * its operands unreduced and fold them in rank order, so that all algorithms give the same bits,
  * and must allow its result to overwrite its input.

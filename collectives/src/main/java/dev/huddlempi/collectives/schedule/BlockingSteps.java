@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Performs the steps of one blocking call at once.
  *
- * <p>Short messages take the channel's direct path, which needs no request. So a short receive is
- * deferred until the algorithm waits for it. If the direct path cannot complete one, all deferred
+ * <p>Short messages take the channel's fast path, which needs no request. So a short receive is
+ * deferred until the algorithm waits for it. If the fast path cannot complete one, all deferred
  * receives are posted before the rank blocks, because a sender may be waiting for any of them.
  */
 public final class BlockingSteps extends Steps implements WaitCondition, Receive.Outcome<Boolean> {
-  /** Longer messages seldom fit one frame, which the direct path requires. */
+  /** Longer messages seldom fit one frame, which the fast path requires. */
   private static final int SHORT_BYTES = 8 * 1024;
 
   private final Channel channel;
@@ -30,7 +30,7 @@ public final class BlockingSteps extends Steps implements WaitCondition, Receive
   private final int sequence;
   private final long signature;
 
-  /** The messages that did not take the direct path; null while there are none. */
+  /** The messages that did not take the fast path; null while there are none. */
   private @Nullable PendingTransfers transfers;
 
   private @Nullable Deferred first;
@@ -144,7 +144,7 @@ public final class BlockingSteps extends Steps implements WaitCondition, Receive
     }
   }
 
-  /** Called by the channel for a message on the direct path, to check its signature. */
+  /** Called by the channel for a message on the fast path, to check its signature. */
   @Override
   public Boolean of(int source, int tag, long messageBytes, long stamp) {
     if (stamp != signature) {

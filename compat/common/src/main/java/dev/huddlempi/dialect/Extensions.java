@@ -60,7 +60,7 @@ public final class Extensions {
 
   /** Starts an object's send that stays buffered even under {@code --check}. */
   public static Request ibsendObject(Communicator comm, @Nullable Object value, int to, int tag) {
-    return API.startObjectSend(comm, value, to, tag, SendMode.EAGER);
+    return API.startObjectSend(comm, value, to, tag, SendMode.STANDARD_UNCHECKED);
   }
 
   /** Lets a plan's operation complete unseen, so that the plan can be started again. */

@@ -15,9 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides whether the ranks of a launcher's jobs are deadlocked. Five times a second it posts a
- * {@link DeadlockQuery}, and each rank answers whether it is blocked, with a counter of its
- * activity. If every living rank is blocked, and no answer changes for three rounds, none can ever
- * go on. If some of those ranks are uncertain, the job is only likely to hang.
+ * {@link DeadlockQuery} to one rank, and to all ranks once that one is blocked. A rank answers
+ * whether it is blocked, with a counter of its activity. If every living rank is blocked, and no
+ * answer changes for three rounds, none can ever go on. If some of those ranks might go on by
+ * themselves, the job is only likely to hang.
  */
 public final class DeadlockDetector {
   /**
@@ -31,7 +32,7 @@ public final class DeadlockDetector {
   /** A report waits no longer for a rank: one that is stopped, or before Init, never answers. */
   private static final long ANSWER_TIMEOUT_NANOS = TimeUnit.SECONDS.toNanos(2);
 
-  /** Stands in for the answer of a rank that has ended. Uncertain answers are smaller. */
+  /** The answer for a rank that has ended. One below it means that a rank might go on by itself. */
   private static final long ENDED = -1;
 
   private DeadlockQuery query = new DeadlockQuery(0, Topic.PROGRESS, EVERY_RANK);

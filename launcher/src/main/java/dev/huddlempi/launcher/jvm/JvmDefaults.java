@@ -17,6 +17,7 @@ final class JvmDefaults {
   private static final List<String> COLLECTORS =
       List.of("Serial", "Parallel", "G1", "Z", "Shenandoah", "Epsilon");
   private static final double JVM_HEAP_PERCENT = 25;
+  private static final double JVM_INITIAL_HEAP_PERCENT = 1.5625;
   private static final double SHARED_HEAP_PERCENT = 60;
   private static final double MIN_HEAP_PERCENT = 0.5;
 
@@ -77,6 +78,10 @@ final class JvmDefaults {
     double percent = Math.max(MIN_HEAP_PERCENT, SHARED_HEAP_PERCENT / Math.max(1, size - 1));
     if (rank > 0 && percent < JVM_HEAP_PERCENT && !userSetsHeap()) {
       jvm.add("-XX:MaxRAMPercentage=" + percent);
+      // With a small young generation, a JVM prints a warning if its first heap nears the limit.
+      if (percent / 2 < JVM_INITIAL_HEAP_PERCENT) {
+        jvm.add("-XX:InitialRAMPercentage=" + percent / 2);
+      }
     }
   }
 

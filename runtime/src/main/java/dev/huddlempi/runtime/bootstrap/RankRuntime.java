@@ -170,11 +170,11 @@ public final class RankRuntime {
     if (connections != null) {
       connections.ports().clear();
       // Other jobs take no part in the barrier, and may have yet to get their messages.
-      process.endpoint.deliverAll();
+      process.endpoint.flushSends();
     }
     process.bufferedSends.forget();
     setState(RankState.FINALIZED);
-    world.checkCopies();
+    world.throwIfCopyFailed();
   }
 
   /** Never throws for a deadlock: from a finally block, that would hide the program's exception. */

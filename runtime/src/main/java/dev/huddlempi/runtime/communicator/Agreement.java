@@ -28,7 +28,7 @@ public record Agreement(CommunicatorState comm) {
     }
   }
 
-  /** The second word keeps this from matching another rank's {@link #shareFailure}. */
+  /** This sends two longs and {@link #shareFailure} one, so that mixing them up is a mismatch. */
   private boolean isSame(long value) {
     return Arrays.stream(InternalCollectives.allgather(comm, value, 0))
         .allMatch(theirs -> theirs[0] == value);

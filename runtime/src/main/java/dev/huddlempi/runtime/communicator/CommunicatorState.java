@@ -124,7 +124,7 @@ public final class CommunicatorState implements MatchingContext.Owner {
   }
 
   /** Makes this the hidden communicator of a handle, which reports describe as, say, "a window". */
-  public void serve(Role handle, String description) {
+  public void hideBehind(Role handle, String description) {
     role = handle;
     kind = description;
     process.contexts.markInternal(context);
@@ -150,13 +150,14 @@ public final class CommunicatorState implements MatchingContext.Owner {
   }
 
   /** Whether a call with this peer and tag can skip all further checks of them. */
-  public boolean isPlain(int peer, int tag) {
+  public boolean canSkipChecks(int peer, int tag) {
     return !Checking.ON && (peer | tag) >= 0 && peer < peers.length && !freed && process.running;
   }
 
   /** The same for a receive, whose source may be -1 for any, and whose tag may be any. */
-  public boolean isPlainSource(int from, int tag) {
-    return isPlain(from == -1 && !RandomWildcards.ON ? 0 : from, tag == Channel.ANY ? 0 : tag);
+  public boolean canSkipReceiveChecks(int from, int tag) {
+    return canSkipChecks(
+        from == -1 && !RandomWildcards.ON ? 0 : from, tag == Channel.ANY ? 0 : tag);
   }
 
   /** Runs a blocking collective on one of this communicator's teams. */
@@ -172,7 +173,7 @@ public final class CommunicatorState implements MatchingContext.Owner {
     }
     try {
       on.run(collective);
-      checkCopies();
+      throwIfCopyFailed();
     } catch (MismatchException mismatch) {
       throw error(mismatch);
     }
@@ -219,7 +220,7 @@ public final class CommunicatorState implements MatchingContext.Owner {
   }
 
   /** Reports memory that was freed or reshaped while an operation of this rank used it. */
-  public void checkCopies() {
+  public void throwIfCopyFailed() {
     String defect = Region.takeFailedCopy();
     if (defect != null) {
       throw error(

@@ -26,8 +26,15 @@ public class CompositeOperation extends Operation {
   public static CompositeOperation allOf(Endpoint endpoint, Operation... parts) {
     CompositeOperation whole = new CompositeOperation(endpoint, parts.length);
     whole.reported = parts[parts.length - 1] instanceof Receive receive ? receive : null;
-    endpoint.runLocked(() -> List.of(parts).forEach(whole::include));
-    return whole;
+    endpoint.enter();
+    try {
+      for (Operation part : parts) {
+        whole.include(part);
+      }
+      return whole;
+    } finally {
+      endpoint.leave();
+    }
   }
 
   /** What a complete operation has received; null if it is no receive. */

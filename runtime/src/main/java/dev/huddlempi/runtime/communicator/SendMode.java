@@ -4,7 +4,7 @@ package dev.huddlempi.runtime.communicator;
 public enum SendMode {
   STANDARD,
   /** A standard send that stays buffered under {@code --check}. */
-  EAGER,
+  STANDARD_UNCHECKED,
   SYNCHRONOUS,
   BUFFERED
 }

@@ -93,10 +93,10 @@ public final class DeadlockProbe implements Runnable {
       idle.reset();
       return DeadlockQuery.PROGRESSING;
     }
-    boolean hasForeignPeers = connections != null && connections.hasForeignPeers();
+    boolean otherLauncher = connections != null && connections.hasPeersUnderOtherLauncher();
     long activity = snapshot.activity() + stagingRounds();
-    boolean overdue = idle.isOverdue(activity, hasForeignPeers);
-    if (waiting && !hasForeignPeers) {
+    boolean overdue = idle.isOverdue(activity, otherLauncher);
+    if (waiting && !otherLauncher) {
       long others = mayOthersCall() ? OtherThreads.idleCpuTime(snapshot.waits()) : 0;
       if (others != OtherThreads.MAY_CALL_MPI) {
         return activity + others;
@@ -171,7 +171,7 @@ public final class DeadlockProbe implements Runnable {
       return "its main thread has ended without calling Finalize, and other threads remain";
     }
     String place = CallSite.placeOf(main.getStackTrace());
-    return (isMainThreadBlocked() ? "blocked hasForeignPeers MPI" : "running")
+    return (isMainThreadBlocked() ? "blocked outside MPI" : "running")
         + (place.isEmpty() ? "" : " at " + place);
   }
 
@@ -186,24 +186,24 @@ public final class DeadlockProbe implements Runnable {
     MatchingContext channel = need.channel();
     int processId =
         need.peer() == Channel.ANY ? WaitReport.ANY : channel.link(need.peer()).processId();
-    AwaitedAction verb = need.verb();
+    AwaitedAction action = need.action();
     String what = need.collective();
-    if (verb != AwaitedAction.UNLOCK && channel.owner() instanceof CommunicatorState comm) {
+    if (action != AwaitedAction.UNLOCK && channel.owner() instanceof CommunicatorState comm) {
       Role role = comm.role();
       if (role != Role.COMMUNICATOR) {
         what =
-            role == Role.WINDOW && verb != AwaitedAction.JOIN
+            role == Role.WINDOW && action != AwaitedAction.JOIN
                 ? WindowProtocol.describeAwaited(need.tag())
                 : "make the same call";
-        verb = AwaitedAction.ACT;
-      } else if (verb != AwaitedAction.JOIN && !comm.carriesProgramMessages(channel)) {
+        action = AwaitedAction.ACT;
+      } else if (action != AwaitedAction.JOIN && !comm.carriesProgramMessages(channel)) {
         // Only a partitioned transfer has a context of its own, with tags that are not the
         // program's.
         what = "do its part of a partitioned transfer";
-        verb = AwaitedAction.ACT;
+        action = AwaitedAction.ACT;
       }
     }
     return new WaitReport.Dependency(
-        verb, channel.context(), channel.title(), need.peer(), processId, need.tag(), what);
+        action, channel.context(), channel.title(), need.peer(), processId, need.tag(), what);
   }
 }

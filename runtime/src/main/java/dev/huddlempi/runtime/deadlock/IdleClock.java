@@ -1,6 +1,6 @@
 package dev.huddlempi.runtime.deadlock;
 
-import dev.huddlempi.runtime.communicator.FailedPolls;
+import dev.huddlempi.runtime.communicator.EmptyPolls;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
@@ -23,7 +23,7 @@ final class IdleClock {
   /** A rank that works for less than one part in this many of its time is idle. */
   private static final int IDLE_SHARE = 4;
 
-  private final FailedPolls polls;
+  private final EmptyPolls polls;
   private long activity = -1;
   private long quietSince;
   private boolean sampling;
@@ -36,7 +36,7 @@ final class IdleClock {
   private boolean hasPolled;
   private boolean overdue;
 
-  IdleClock(FailedPolls polls) {
+  IdleClock(EmptyPolls polls) {
     this.polls = polls;
   }
 
@@ -65,7 +65,7 @@ final class IdleClock {
   }
 
   /** The rank waits or polls. Returns whether it has done so in vain for long enough. */
-  boolean isOverdue(long activityNow, boolean hasForeignPeers) {
+  boolean isOverdue(long activityNow, boolean otherLauncher) {
     long now = System.nanoTime();
     if (activityNow != activity) {
       reset();
@@ -84,7 +84,7 @@ final class IdleClock {
       processorNanos = processorNanos();
     }
     if (!overdue
-        && (quiet >= BUSY_NANOS || (quiet >= IDLE_NANOS && !hasForeignPeers && isIdle(now)))) {
+        && (quiet >= BUSY_NANOS || (quiet >= IDLE_NANOS && !otherLauncher && isIdle(now)))) {
       overdue = true;
       // The program may have gone on to another loop since the first samples.
       polls.startSampling();

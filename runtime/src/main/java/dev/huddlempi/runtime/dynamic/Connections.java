@@ -31,7 +31,7 @@ public final class Connections {
   private final PortRegistry ports;
 
   /** The jobs of other launchers, to which this rank has links. */
-  private final Set<Path> foreignJobs = ConcurrentHashMap.newKeySet();
+  private final Set<Path> otherLaunchersJobs = ConcurrentHashMap.newKeySet();
 
   /** Adds the programs of a new job to the request for it. */
   public interface Programs {
@@ -109,14 +109,14 @@ public final class Connections {
     addresses.values().stream()
         .map(Path::of)
         .filter(other -> !OtherJobs.shareLauncher(other, job))
-        .forEach(foreignJobs::add);
+        .forEach(otherLaunchersJobs::add);
     process.endpoint.linkTo(addresses);
   }
 
   /** Whether a running job that this rank's launcher cannot query may yet send to this rank. */
-  public boolean hasForeignPeers() {
-    foreignJobs.removeIf(other -> !OtherJobs.isRunning(other, job));
-    return !foreignJobs.isEmpty();
+  public boolean hasPeersUnderOtherLauncher() {
+    otherLaunchersJobs.removeIf(other -> !OtherJobs.isRunning(other, job));
+    return !otherLaunchersJobs.isEmpty();
   }
 
   /**

@@ -94,6 +94,17 @@ public final class FileEngine {
     }
   }
 
+  /** Collective, within an open: moves all pointers to the end of the file, or else closes it. */
+  public void seekToEnd() {
+    try {
+      agreement.runAtRankZero(() -> sharedPointer.set(file.size()));
+      agreement.run(() -> ownPointer.set(sharedPointer.advance(0)));
+    } catch (RuntimeException failure) {
+      file.close();
+      throw failure;
+    }
+  }
+
   public void checkOpen() {
     if (comm.isFreed()) {
       throw ErrorKind.FILE.error("was called on \"" + path + "\", which is closed.");
@@ -221,7 +232,7 @@ public final class FileEngine {
     if (view.external32 && !placed.access.writes) {
       External32.convert(buffer.type(), placed.data.slice(0, bytes), buffer.region());
     }
-    comm.checkCopies();
+    comm.throwIfCopyFailed();
     if (Tracing.ON) {
       Tracing.tracer().accessedFile(bytes);
     }

@@ -22,7 +22,7 @@ public final class SharedPointer {
 
   SharedPointer(CommunicatorState file) {
     comm = CommunicatorSplit.merge(file, 0);
-    comm.serve(CommunicatorState.Role.WINDOW, "a window");
+    comm.hideBehind(CommunicatorState.Role.WINDOW, "a window");
     comm.name = file.toString();
     int bytes = comm.rank() == OWNER ? Long.BYTES : 0;
     window =

@@ -96,7 +96,7 @@ public final class Epochs {
       comm.barrier();
       fenced = opensAnother;
     }
-    comm.checkCopies();
+    comm.throwIfCopyFailed();
   }
 
   public void lock(int rank, boolean exclusive) {
@@ -277,7 +277,7 @@ public final class Epochs {
       return false;
     }
     completions = null;
-    comm.checkCopies();
+    comm.throwIfCopyFailed();
     return true;
   }
 }

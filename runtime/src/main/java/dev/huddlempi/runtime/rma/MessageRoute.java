@@ -28,7 +28,7 @@ final class MessageRoute implements Route {
   /** The most memory that all origins together may make an owner hold. */
   private static final long OWNER_BYTES = 8L << 20;
 
-  /** More than this under way does not make a transfer faster. */
+  /** The most unacknowledged bytes of one origin. More would add no bandwidth. */
   private static final long MOST_CREDIT_BYTES = 2L << 20;
 
   /** About what the records of a request and its reply take on the heap. */
@@ -175,7 +175,7 @@ final class MessageRoute implements Route {
     channel.endpoint().await(reply);
     channel.endpoint().await(() -> unfinished == 0);
     settled = covered;
-    comm.checkCopies();
+    comm.throwIfCopyFailed();
     if (reply.messageBytes() > 0) {
       throw comm.error(
           ErrorKind.DISP,

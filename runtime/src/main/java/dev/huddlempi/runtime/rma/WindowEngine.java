@@ -27,7 +27,7 @@ public final class WindowEngine {
   private static final int MEMORY_SLAB = 4;
   private static final long NONE = -1;
 
-  /** What a small part counts as when it is released, since the system also limits mappings. */
+  /** A part counts as at least this much toward the next collection: mappings are limited too. */
   private static final long LEAST_MAPPING_BYTES = 64 * 1024;
 
   public final Epochs epochs;
@@ -100,7 +100,7 @@ public final class WindowEngine {
 
   private Route directRoute(int rank, long[] part, Region @Nullable [] shared) {
     Region memory = shared != null ? shared[rank] : map(rank, part, MEMORY_SLAB, part[BYTES]);
-    return new DirectRoute(
+    return new SharedMemoryRoute(
         comm.channel, rank, memory, new WindowLock(map(rank, part, LOCK_SLAB, WindowLock.BYTES)));
   }
 
@@ -111,10 +111,10 @@ public final class WindowEngine {
   }
 
   /** The route for an access to contiguous bytes, if it is direct and needs no further check. */
-  public @Nullable DirectRoute plainRoute(int rank, long displacement, long length) {
+  public @Nullable SharedMemoryRoute plainRoute(int rank, long displacement, long length) {
     return !Tracing.ON
-            && comm.isPlain(rank, 0)
-            && routes[rank] instanceof DirectRoute direct
+            && comm.canSkipChecks(rank, 0)
+            && routes[rank] instanceof SharedMemoryRoute direct
             && epochs.mayAccess(rank)
             && (displacement | units[rank]) >>> 31 == 0
             && length <= bytes[rank] - displacement * units[rank]
@@ -177,7 +177,9 @@ public final class WindowEngine {
     long mapped = 0;
     for (int rank = 0; rank < routes.length; rank++) {
       mapped +=
-          routes[rank] instanceof DirectRoute ? Math.max(bytes[rank], LEAST_MAPPING_BYTES) : 0;
+          routes[rank] instanceof SharedMemoryRoute
+              ? Math.max(bytes[rank], LEAST_MAPPING_BYTES)
+              : 0;
     }
     WindowMemory.release(Math.max(mapped, allocatedBytes));
   }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Channel extends MatchingContext {
   private final Endpoint endpoint;
-  private final EndpointLock lock;
+
   private final ProgressEngine engine;
 
   private final Peer[] peers;
@@ -32,7 +32,7 @@ public final class Channel extends MatchingContext {
   public Channel(Endpoint endpoint, long context, int[] processIds, int rank, Owner owner) {
     super(context, rank, owner);
     this.endpoint = endpoint;
-    lock = endpoint.lock();
+
     engine = endpoint.engine();
     peers = new Peer[processIds.length];
     for (int i = 0; i < peers.length; i++) {
@@ -70,11 +70,11 @@ public final class Channel extends MatchingContext {
   /** Returns once the data may be reused, and if synchronous, once a receive has matched. */
   public void send(Region data, int to, int tag, long stamp, boolean synchronous) {
     if (synchronous || !trySend(data, to, tag, stamp)) {
-      sendStarted(data, to, tag, stamp, synchronous);
+      startSendAndWait(data, to, tag, stamp, synchronous);
     }
   }
 
-  private void sendStarted(Region data, int to, int tag, long stamp, boolean synchronous) {
+  private void startSendAndWait(Region data, int to, int tag, long stamp, boolean synchronous) {
     endpoint.enter();
     try {
       Send send = endpoint.borrowSend();
@@ -97,7 +97,7 @@ public final class Channel extends MatchingContext {
   /** The same for a range of memory. */
   public boolean trySend(
       @Nullable Object base, long address, long bytes, int to, int tag, long stamp) {
-    lock.lock();
+    endpoint.enter();
     try {
       return peers[to].sendProtocol.trySend(context, rank, tag, stamp, base, address, bytes);
     } finally {
@@ -146,10 +146,10 @@ public final class Channel extends MatchingContext {
 
   private void start(Send send, int to, Region data, int tag, long stamp, boolean synchronous) {
     SendProtocol sendProtocol = peers[to].sendProtocol;
-    if (sendProtocol.isBlocked()
+    if (sendProtocol.hasQueuedFrames()
         || !sendProtocol.hasCredit(Math.min(data.bytes(), Link.EAGER_BYTES))) {
-      // A rank that only sends has not yet read the credit that came back. It may also be holding
-      // up a peer that only sends.
+      // Incoming frames are read first: they may return credit, and the peer may be waiting for
+      // room in its ring.
       engine.progress(WaitCondition.NEVER);
     }
     sendProtocol.start(send, this, to, data, tag, stamp, synchronous);
@@ -161,7 +161,7 @@ public final class Channel extends MatchingContext {
   }
 
   /** A send and a receive that cannot hold each other up. */
-  public <S> S exchange(
+  public <S> S sendrecv(
       Region data,
       int to,
       int sendTag,
@@ -176,7 +176,7 @@ public final class Channel extends MatchingContext {
     endpoint.enter();
     try {
       Receive receive = postBorrowed(room, from, receiveTag);
-      sendStarted(data, to, sendTag, stamp, false);
+      startSendAndWait(data, to, sendTag, stamp, false);
       return finish(receive, outcome);
     } finally {
       endpoint.leave();
@@ -184,9 +184,9 @@ public final class Channel extends MatchingContext {
   }
 
   /**
-   * The direct path: receives without posting, if the whole message is in the unexpected queue or
-   * is the next frame of its link. With {@code wait} it polls for a frame first, but never blocks.
-   * It may always decline, by returning null.
+   * The fast path: receives without posting, if the whole message is in the unexpected queue or is
+   * the next frame of its link. With {@code wait} it polls for a frame first, but never blocks. It
+   * may always decline, by returning null.
    */
   public <S> @Nullable S tryReceive(
       Region room, int from, int tag, boolean wait, Receive.Outcome<S> outcome) {
@@ -213,7 +213,7 @@ public final class Channel extends MatchingContext {
       return null;
     }
     Peer named = from == ANY ? null : peers[from];
-    lock.lock();
+    endpoint.enter();
     try {
       // Other threads may make calls during the poll, so the queues are looked at again after it.
       for (boolean mayPoll = wait; ; mayPoll = false) {

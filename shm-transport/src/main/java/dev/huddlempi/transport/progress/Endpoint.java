@@ -63,7 +63,7 @@ public final class Endpoint implements AutoCloseable {
     Endpoint endpoint = new Endpoint(fabric);
     for (int rank = 0; rank < fabric.links().size(); rank++) {
       Link link = fabric.links().get(rank);
-      Peer peer = new Peer(endpoint.engine, link, FlowControl.allowance(fabric.links().size()));
+      Peer peer = new Peer(endpoint.engine, link, FlowControl.initialCredit(fabric.links().size()));
       endpoint.peers.put(link.processId(), peer);
       endpoint.engine.addRank(rank, peer);
     }
@@ -233,7 +233,7 @@ public final class Endpoint implements AutoCloseable {
 
   /** Asks to end an operation early. It still has to be waited for. */
   public void cancel(Operation operation) {
-    // Finalize comes this way, and a JVM's first lambda would delay the end of every job.
+    // This avoids runLocked, because Finalize calls it and linking a JVM's first lambda is slow.
     enter();
     try {
       operation.cancel();
@@ -288,7 +288,7 @@ public final class Endpoint implements AutoCloseable {
   }
 
   /** Waits until every message has left. */
-  public void deliverAll() {
+  public void flushSends() {
     await(
         new WaitCondition() {
           @Override
@@ -309,7 +309,7 @@ public final class Endpoint implements AutoCloseable {
    */
   public void prepareExit(boolean deliver) {
     if (deliver) {
-      deliverAll();
+      flushSends();
     }
     silence();
   }
@@ -323,10 +323,6 @@ public final class Endpoint implements AutoCloseable {
   private void silence() {
     fabric.callerDoorbell().silence();
     fabric.progressDoorbell().silence();
-  }
-
-  EndpointLock lock() {
-    return lock;
   }
 
   ProgressEngine engine() {

@@ -24,11 +24,11 @@ final class Peer implements WaitCondition {
   boolean polled;
   boolean heard;
 
-  Peer(ProtocolState state, Link link, long allowance) {
+  Peer(ProtocolState state, Link link, long initialCredit) {
     this.link = link;
     reader = link.reader();
-    sendProtocol = new SendProtocol(state, link.writer(), allowance);
-    receiveProtocol = new ReceiveProtocol(state, link, sendProtocol, allowance);
+    sendProtocol = new SendProtocol(state, link.writer(), initialCredit);
+    receiveProtocol = new ReceiveProtocol(state, link, sendProtocol, initialCredit);
   }
 
   @Override

@@ -20,7 +20,7 @@ public final class FlowControl {
 
   private FlowControl() {}
 
-  public static long allowance(int ranks) {
+  public static long initialCredit(int ranks) {
     return Math.max(LEAST_BYTES, ALL_SENDERS_BYTES / Math.max(2, ranks));
   }
 

@@ -12,7 +12,9 @@ public class ProtocolState {
   /** The probes of blocked threads. */
   final MatchQueue<Probe> probes = new MatchQueue.Posted<>();
 
-  /** The blocked senders and the continuations together: the work that needs no incoming frame. */
+  /**
+   * The backlogged senders and the continuations together: the work that needs no incoming frame.
+   */
   protected int deferredTasks;
 
   /** The messages, in either direction, whose payload has yet to move in part. */
@@ -21,7 +23,7 @@ public class ProtocolState {
   /** The receives that have matched, and still wait for some of their payload. */
   int receivesFilling;
 
-  private final List<SendProtocol> blocked = new ArrayList<>();
+  private final List<SendProtocol> backlogged = new ArrayList<>();
   private final ArrayDeque<Runnable> continuations = new ArrayDeque<>();
   private boolean continuing;
 
@@ -30,11 +32,11 @@ public class ProtocolState {
     deferredTasks++;
   }
 
-  final void setBlocked(SendProtocol sender, boolean now) {
+  final void setBacklogged(SendProtocol sender, boolean now) {
     if (now) {
-      blocked.add(sender);
+      backlogged.add(sender);
     } else {
-      blocked.remove(sender);
+      backlogged.remove(sender);
     }
     deferredTasks += now ? 1 : -1;
   }
@@ -43,8 +45,8 @@ public class ProtocolState {
   protected final boolean runDeferredTasks() {
     boolean moved = false;
     // The loop runs backwards because a sender leaves the list once all its frames have gone.
-    for (int i = blocked.size() - 1; i >= 0; i--) {
-      moved |= blocked.get(i).flush();
+    for (int i = backlogged.size() - 1; i >= 0; i--) {
+      moved |= backlogged.get(i).flush();
     }
     if (continuations.isEmpty() || continuing) {
       return moved;
@@ -73,6 +75,6 @@ public class ProtocolState {
 
   /** Whether frames wait for room on some link. */
   public final boolean wantsRoom() {
-    return !blocked.isEmpty();
+    return !backlogged.isEmpty();
   }
 }

@@ -49,7 +49,7 @@ public final class Receive extends Operation implements PayloadSink {
     roomForSize = sized;
   }
 
-  /** Matches the earliest unexpected message that fits, or else joins the posted receives. */
+  /** Matches the earliest unexpected message, or else joins the posted receives. */
   public void post(MatchingContext via, int from, int withTag) {
     channel = via;
     int recorded = via.isTraced() ? trace(via, from, withTag) : Tracer.NOT_RECORDED;
@@ -119,8 +119,8 @@ public final class Receive extends Operation implements PayloadSink {
     return advance(bytes);
   }
 
-  boolean fillDirectly(FrameReader reader, int bytes) {
-    reader.receiveDirectly(room, received);
+  boolean fillZeroCopy(FrameReader reader, int bytes) {
+    reader.receiveZeroCopy(room, received);
     return advance(bytes);
   }
 

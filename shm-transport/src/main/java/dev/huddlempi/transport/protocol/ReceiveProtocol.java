@@ -14,38 +14,40 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The receiving half of the protocol with one peer. It matches each eager message and each request
- * to send against the posted receives, and queues it as unexpected if none fits; {@link
+ * to send against the posted receives, and queues it as unexpected if none matches; {@link
  * Receive#post} does the same for a receive that comes later. A matched request to send is answered
- * with a sendClearToSend to send.
+ * with a clear to send.
  */
 public final class ReceiveProtocol {
-  /** Credit goes back in a few large refunds, so that most messages cause no frame in reply. */
-  private static final int REFUNDS_PER_ALLOWANCE = 8;
+  /** Credit goes back in a few large portions, so that most messages cause no frame in reply. */
+  private static final int RETURNS_PER_CREDIT = 8;
 
   private final ProtocolState state;
   private final Link link;
   private final FrameReader reader;
   private final SendProtocol sendProtocol;
-  private final long refundBytes;
+  private final long returnAtBytes;
 
   /** The messages whose payload is still to come, by id. */
   private final Map<Integer, PayloadSink> unfinished = new HashMap<>();
 
   private int receivesFilling;
-  private long owed;
+  private long creditToReturn;
 
   public ReceiveProtocol(
-      ProtocolState state, Link link, SendProtocol sendProtocol, long allowance) {
+      ProtocolState state, Link link, SendProtocol sendProtocol, long initialCredit) {
     this.link = link;
     reader = link.reader();
     this.state = state;
     this.sendProtocol = sendProtocol;
-    refundBytes = allowance / REFUNDS_PER_ALLOWANCE;
+    returnAtBytes = initialCredit / RETURNS_PER_CREDIT;
   }
 
   public void onFrame(Frame frame) {
     if (frame.kind == Frame.EAGER) {
       onEager(frame);
+    } else if (frame.kind == Frame.REQUEST_TO_SEND) {
+      onRequestToSend(frame);
     } else {
       onOtherFrame(frame);
     }
@@ -54,41 +56,42 @@ public final class ReceiveProtocol {
   private void onEager(Frame frame) {
     PayloadSink sink = match(frame);
     if (sink != null) {
-      refund(FlowControl.cost(frame.total));
+      returnCredit(FlowControl.cost(frame.total));
     } else {
-      int charge = (int) FlowControl.cost(frame.total);
+      int creditHeld = (int) FlowControl.cost(frame.total);
       if (state.unexpected.held() < FlowControl.FREE_ENVELOPES) {
-        charge -= FlowControl.ENVELOPE_BYTES;
-        refund(FlowControl.ENVELOPE_BYTES);
+        creditHeld -= FlowControl.ENVELOPE_BYTES;
+        returnCredit(FlowControl.ENVELOPE_BYTES);
       }
-      if (state.probes.isEmpty() && state.unexpected.tryPack(this, frame, charge)) {
+      if (state.probes.isEmpty() && state.unexpected.tryPack(this, frame, creditHeld)) {
         return;
       }
-      sink = queueUnexpected(frame, charge);
+      sink = queueUnexpected(frame, creditHeld);
     }
     if (!sink.fill(frame.payloadAddress, frame.payloadBytes)) {
       expectPayload(frame.id, sink);
     }
   }
 
+  private void onRequestToSend(Frame frame) {
+    Receive receive = match(frame);
+    expectPayload(frame.id, receive == null ? queueUnexpected(frame, 0) : receive);
+    if (receive != null) {
+      sendClearToSend(frame.id, receive);
+    }
+  }
+
   private void onOtherFrame(Frame frame) {
     switch (frame.kind) {
-      case Frame.REQUEST_TO_SEND -> {
-        Receive receive = match(frame);
-        expectPayload(frame.id, receive == null ? queueUnexpected(frame, 0) : receive);
-        if (receive != null) {
-          sendClearToSend(frame.id, receive);
-        }
-      }
       case Frame.DATA -> {
         if (requireNonNull(unfinished.get(frame.id))
             .fill(frame.payloadAddress, frame.payloadBytes)) {
           finish(frame.id);
         }
       }
-      case Frame.DIRECT -> {
+      case Frame.ZERO_COPY -> {
         if (((Receive) requireNonNull(unfinished.get(frame.id)))
-            .fillDirectly(reader, frame.payloadBytes)) {
+            .fillZeroCopy(reader, frame.payloadBytes)) {
           finish(frame.id);
         }
       }
@@ -116,8 +119,8 @@ public final class ReceiveProtocol {
     return receive;
   }
 
-  private UnexpectedMessage queueUnexpected(Frame frame, int charge) {
-    UnexpectedMessage message = new UnexpectedMessage(this, frame, charge);
+  private UnexpectedMessage queueUnexpected(Frame frame, int creditHeld) {
+    UnexpectedMessage message = new UnexpectedMessage(this, frame, creditHeld);
     state.unexpected.addLast(message);
     Probe.offer(state.probes, message.entry);
     return message;
@@ -134,7 +137,7 @@ public final class ReceiveProtocol {
       if (!receive.fill(Regions.of(message.payload), message.received)) {
         expectPayload(message.id, receive);
       }
-      refund(message.charge);
+      returnCredit(message.creditHeld);
     }
   }
 
@@ -153,7 +156,7 @@ public final class ReceiveProtocol {
     }
     state.unexpected.remove(message.entry);
     RawCopy.copy(message.payload, Addresses.BYTES, base, address, message.bytes);
-    refund(message.charge);
+    returnCredit(message.creditHeld);
     return message.outcome(outcome);
   }
 
@@ -172,7 +175,7 @@ public final class ReceiveProtocol {
     if (frame == null) {
       return null;
     }
-    refund(FlowControl.cost(frame.total));
+    returnCredit(FlowControl.cost(frame.total));
     return outcome.of(frame.source, frame.tag, frame.total, frame.stamp);
   }
 
@@ -204,11 +207,11 @@ public final class ReceiveProtocol {
     state.receivesFilling += change;
   }
 
-  private void refund(long credit) {
-    owed += credit;
-    if (owed >= refundBytes) {
-      sendProtocol.sendControl(Frame.CREDIT, 0, owed);
-      owed = 0;
+  private void returnCredit(long credit) {
+    creditToReturn += credit;
+    if (creditToReturn >= returnAtBytes) {
+      sendProtocol.sendControl(Frame.CREDIT, 0, creditToReturn);
+      creditToReturn = 0;
     }
   }
 

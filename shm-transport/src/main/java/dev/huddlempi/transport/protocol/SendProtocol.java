@@ -51,7 +51,7 @@ public final class SendProtocol {
 
   private long credit;
   private int nextId;
-  private boolean blocked;
+  private boolean backlogged;
 
   public SendProtocol(ProtocolState state, FrameWriter writer, long credit) {
     this.state = state;
@@ -71,7 +71,7 @@ public final class SendProtocol {
     long left = credit - FlowControl.cost(bytes);
     // A trace pairs a send with its receive by the message's id, which a single frame lacks.
     if (Tracing.ON
-        || blocked
+        || backlogged
         || left < 0
         || !writer.sendWhole(context, source, tag, stamp, base, address, bytes)) {
       return false;
@@ -115,7 +115,7 @@ public final class SendProtocol {
   }
 
   void sendControl(int kind, int id, long total) {
-    if (blocked
+    if (backlogged
         || writer.send(control(scratch, kind, id, total), Regions.EMPTY, 0, 0)
             == FrameWriter.FULL) {
       controls.add(control(new Frame(), kind, id, total));
@@ -141,7 +141,7 @@ public final class SendProtocol {
       send.complete(state);
     } else {
       cleared.add(send);
-      setBlocked(true);
+      setBacklogged(true);
     }
   }
 
@@ -182,7 +182,7 @@ public final class SendProtocol {
         part++) {
       moved = true;
     }
-    setBlocked(!(controls.isEmpty() && backlog.isEmpty() && cleared.isEmpty()));
+    setBacklogged(!(controls.isEmpty() && backlog.isEmpty() && cleared.isEmpty()));
     return moved;
   }
 
@@ -195,10 +195,10 @@ public final class SendProtocol {
     boolean requesting = frame.kind == Frame.REQUEST_TO_SEND;
     long taken =
         send.stage == Send.Stage.SENDING_RENDEZVOUS
-                && writer.sendsDirectly(send.data, send.sent)
+                && writer.canSendZeroCopy(send.data, send.sent)
                 && state.receivesFilling == 0
-            ? writer.sendDirectly(
-                control(scratch, Frame.DIRECT, send.envelope.id, 0), send.data, send.sent)
+            ? writer.sendZeroCopy(
+                control(scratch, Frame.ZERO_COPY, send.envelope.id, 0), send.data, send.sent)
             : writer.send(
                 frame,
                 send.data,
@@ -230,16 +230,16 @@ public final class SendProtocol {
         : Math.max(SCATTERED_PART_BYTES, data.bytes() / SCATTERED_PARTS);
   }
 
-  private void setBlocked(boolean now) {
-    if (blocked != now) {
-      blocked = now;
-      state.setBlocked(this, now);
+  private void setBacklogged(boolean now) {
+    if (backlogged != now) {
+      backlogged = now;
+      state.setBacklogged(this, now);
     }
   }
 
   /** Whether frames wait to leave. */
-  public boolean isBlocked() {
-    return blocked;
+  public boolean hasQueuedFrames() {
+    return backlogged;
   }
 
   /**
@@ -252,7 +252,7 @@ public final class SendProtocol {
   }
 
   public boolean isIdle() {
-    return !blocked && requested.isEmpty();
+    return !backlogged && requested.isEmpty();
   }
 
   public void explain(List<WaitDependency> needs) {

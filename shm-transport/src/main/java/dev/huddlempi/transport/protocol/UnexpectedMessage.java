@@ -23,14 +23,14 @@ public final class UnexpectedMessage implements PayloadSink {
   int received;
 
   /** The credit that goes back to the sender when a receive takes this message. */
-  final int charge;
+  final int creditHeld;
 
   /** What a report needs to know of the message. */
   public record Envelope(long context, int processId, int source, int tag, long stamp) {}
 
-  UnexpectedMessage(ReceiveProtocol origin, Frame frame, int charge) {
+  UnexpectedMessage(ReceiveProtocol origin, Frame frame, int creditHeld) {
     this.origin = origin;
-    this.charge = charge;
+    this.creditHeld = creditHeld;
     id = frame.id;
     bytes = frame.total;
     stamp = frame.stamp;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  *  0         8       16       20    24   28      32       36
- *  | context | stamp | source | tag | id | bytes | charge | payload ...
+ *  | context | stamp | source | tag | id | bytes | credit | payload ...
  * </pre>
  */
 public final class UnexpectedQueue extends MatchQueue<UnexpectedMessage> {
@@ -45,7 +45,7 @@ public final class UnexpectedQueue extends MatchQueue<UnexpectedMessage> {
   }
 
   /** Packs a whole message if it is short and the queue is long, and returns whether it did. */
-  boolean tryPack(ReceiveProtocol origin, Frame frame, int charge) {
+  boolean tryPack(ReceiveProtocol origin, Frame frame, int credit) {
     if (size() < LEAST_UNPACKED || frame.total > Math.min(frame.payloadBytes, MOST_PACKED_BYTES)) {
       return false;
     }
@@ -57,7 +57,7 @@ public final class UnexpectedQueue extends MatchQueue<UnexpectedMessage> {
     int start = block.limit();
     block.mark().limit(start + length).position(start);
     block.putLong(frame.context).putLong(frame.stamp).putInt(frame.source).putInt(frame.tag);
-    block.putInt(frame.id).putInt(frame.payloadBytes).putInt(charge);
+    block.putInt(frame.id).putInt(frame.payloadBytes).putInt(credit);
     Regions.of(block.array())
         .copyFrom(
             block.arrayOffset() + start + HEADER_BYTES, frame.payloadAddress, frame.payloadBytes);

@@ -10,4 +10,4 @@ import dev.huddlempi.transport.segment.AwaitedAction;
  * @param collective the collective with its arguments, or empty
  */
 public record WaitDependency(
-    AwaitedAction verb, MatchingContext channel, int peer, int tag, String collective) {}
+    AwaitedAction action, MatchingContext channel, int peer, int tag, String collective) {}

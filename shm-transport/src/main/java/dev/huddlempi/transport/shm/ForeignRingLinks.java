@@ -69,7 +69,7 @@ final class ForeignRingLinks implements ForeignLinks {
       SharedFiles.createZeroed(draft, bytes);
       Files.createLink(file, draft);
     } catch (FileAlreadyExistsException peerWasFirst) {
-      // Its file serves as well.
+      // The peer has created the file first, so this rank uses that one.
     } finally {
       Files.deleteIfExists(draft);
     }

@@ -2,7 +2,7 @@ package dev.huddlempi.transport.spi;
 
 import java.io.IOException;
 
-/** Makes links to the processes of other jobs. Only the thread that owns the endpoint calls it. */
+/** Makes links to the processes of other jobs. Its caller holds the endpoint's lock. */
 public interface ForeignLinks {
   /** For a job that can reach no other. */
   ForeignLinks NONE =

@@ -23,8 +23,8 @@ public final class Frame {
   /** The request to send {@link #id} was dropped. */
   public static final int CANCELLED = 7;
 
-  /** Like {@link #DATA}, but the payload waits for {@link FrameReader#receiveDirectly}. */
-  public static final int DIRECT = 8;
+  /** Like {@link #DATA}, but the payload waits for {@link FrameReader#receiveZeroCopy}. */
+  public static final int ZERO_COPY = 8;
 
   /** In place of a tag that a receive asks for. */
   public static final int ANY_TAG = Integer.MIN_VALUE;

@@ -21,8 +21,8 @@ public interface FrameReader {
   /** A hint: the frames after the next are about to be read too. */
   default void readAhead() {}
 
-  /** Takes the payload of the {@link Frame#DIRECT} that has been peeked, and keeps what fits. */
-  default void receiveDirectly(Region room, long position) {
+  /** Takes the payload of the {@link Frame#ZERO_COPY} that has been peeked, and keeps what fits. */
+  default void receiveZeroCopy(Region room, long position) {
     throw new UnsupportedOperationException();
   }
 

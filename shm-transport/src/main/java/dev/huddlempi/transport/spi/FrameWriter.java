@@ -24,17 +24,17 @@ public interface FrameWriter {
    */
   long send(Frame frame, Region data, long position, long length);
 
-  /** Whether {@link #sendDirectly} can take the rest of this data. */
-  default boolean sendsDirectly(Region data, long position) {
+  /** Whether {@link #sendZeroCopy} can take the rest of this data. */
+  default boolean canSendZeroCopy(Region data, long position) {
     return false;
   }
 
   /**
-   * A fast path: like {@link #send} for a {@link Frame#DIRECT}, but without a copy. It returns only
-   * when the peer has received the part. So the caller must not be waiting for a payload itself, or
-   * ranks could wait for each other in a ring.
+   * A fast path: like {@link #send} for a {@link Frame#ZERO_COPY}, but without a copy. It returns
+   * only when the peer has received the part. So the caller must not be waiting for a payload
+   * itself, or ranks could wait for each other in a ring.
    */
-  default long sendDirectly(Frame frame, Region data, long position) {
+  default long sendZeroCopy(Frame frame, Region data, long position) {
     throw new UnsupportedOperationException();
   }
 

@@ -43,12 +43,22 @@ public final class Addresses {
    * a range that is out of bounds, and for memory that is read-only or belongs to an arena.
    */
   public static long ofRange(@Nullable Object buffer, long origin, long bytes) {
-    if (buffer instanceof Buffer nio) {
+    long first = NONE;
+    long size = -1;
+    // The commonest arrays are tested here, since two more calls for each message slow a cold run.
+    if (buffer instanceof int[] array) {
+      first = INTS;
+      size = (long) array.length * Integer.BYTES;
+    } else if (buffer instanceof double[] array) {
+      first = LONGS;
+      size = (long) array.length * Double.BYTES;
+    } else if (buffer instanceof Buffer nio) {
       return ofRange(nio, origin, bytes);
+    } else if (buffer != null) {
+      first = firstElementOf(buffer);
+      size = bytesOf(buffer);
     }
-    return buffer != null && (origin | bytes) >= 0 && bytes <= bytesOf(buffer) - origin
-        ? firstElementOf(buffer) + origin
-        : NONE;
+    return (origin | bytes) >= 0 && bytes <= size - origin ? first + origin : NONE;
   }
 
   /** The address of a direct buffer's first bytes, or {@link #NONE} as for any other range. */

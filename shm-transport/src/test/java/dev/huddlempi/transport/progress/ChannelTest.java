@@ -69,7 +69,7 @@ class ChannelTest {
   void pastItsCreditASendWaitsButItsEnvelopeStillMatches() throws IOException {
     try (ThreadJob job = new ThreadJob(directory, 100, 2)) {
       List<Send> sends = new ArrayList<>();
-      int messages = (int) (2 * FlowControl.allowance(100) / 1000);
+      int messages = (int) (2 * FlowControl.initialCredit(100) / 1000);
       for (int tag = 0; tag < messages; tag++) {
         sends.add(job.rank(0).startSend(Regions.of(randomBytes(1000)), 1, tag, 0, false, false));
       }
@@ -92,7 +92,7 @@ class ChannelTest {
   @Test
   void creditCountsTheBytesOfShortMessagesAndNotTheirEnvelopes() throws IOException {
     try (ThreadJob job = new ThreadJob(directory, 100, 2)) {
-      int messages = (int) (FlowControl.allowance(100) / 2 / Integer.BYTES);
+      int messages = (int) (FlowControl.initialCredit(100) / 2 / Integer.BYTES);
       for (int i = 0; i < messages; i++) {
         Send send = job.rank(0).startSend(Regions.of(new int[] {i}), 1, 0, 0, false, false);
         assertThat(send.isMet()).as("send %d", i).isTrue();

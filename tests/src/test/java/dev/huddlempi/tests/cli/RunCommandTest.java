@@ -39,6 +39,17 @@ class RunCommandTest {
     assertThat(launch.run().assertSuccess().lines()).containsExactlyInAnyOrder(lines);
   }
 
+  /** At this size a rank's heap limit is close to a JVM's usual first heap, on any machine. */
+  @Test
+  void thirtyThreeRanksPrintNothingButTheProgramsLines() {
+    Outcome outcome =
+        Launch.huddle("run", "-n", 33, Launch.ROOT.resolve("examples/Hello.java"))
+            .run()
+            .assertSuccess();
+
+    assertThat(outcome.lines()).hasSize(33).allMatch(line -> line.startsWith("Hello"));
+  }
+
   @Test
   void wordsAfterTheProgramAreItsOwn() throws IOException {
     Workspace.tool("javac", work.write("Echo.java", ECHO));

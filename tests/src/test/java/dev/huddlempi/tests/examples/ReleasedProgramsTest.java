@@ -24,7 +24,8 @@ import org.junit.jupiter.params.provider.MethodSource;
  * <p>The archive holds files of commit abbaf67 under their paths there: the examples, the pages
  * that have Java code, and the test programs of the two dialects, for which the pages show almost
  * no code. Its {@code journal} is a trace of MasterWorker on 3 ranks that was written by that
- * commit, with the program's output and the summary.
+ * commit, with the program's output and the summary. Its {@code journal-files} is such a trace of
+ * the program in that folder, whose calls make collectives of their own.
  */
 class ReleasedProgramsTest extends ExampleChecks {
   private static final String ARCHIVE = "/released/abbaf67.zip";
@@ -140,5 +141,22 @@ class ReleasedProgramsTest extends ExampleChecks {
     assertThat(
             example("MasterWorker", 3).options("--replay", journal).run().assertSuccess().stdout())
         .isEqualTo(Files.readString(journal.resolve("output.txt")));
+  }
+
+  @Test
+  void theJournalOfFilesAndWindowsReplays(@TempDir Path directory) {
+    Path journal = release.resolve("journal-files");
+
+    assertThat(
+            Launch.huddle(
+                    "run",
+                    "--replay",
+                    journal,
+                    journal.resolve("Stores.java"),
+                    directory.resolve("data"))
+                .run()
+                .assertSuccess()
+                .lines())
+        .containsExactly("12 bytes");
   }
 }

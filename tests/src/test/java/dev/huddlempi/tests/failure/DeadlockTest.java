@@ -77,6 +77,13 @@ class DeadlockTest {
   }
 
   @Test
+  void aMainThreadThatWaitsForALatchIsShownWithItsLine() {
+    assertThat(
+            Launch.of(Stalls.class).ranks(2).options("--timeout", 4).args("latch").run().stderr())
+        .containsPattern("rank 0: blocked outside MPI at Stalls.java:\\d+");
+  }
+
+  @Test
   void aTimeoutShowsWhereEveryRankWas() {
     Outcome outcome =
         Launch.of(Stalls.class).ranks(2).options("--timeout", 4).args("endless").run();

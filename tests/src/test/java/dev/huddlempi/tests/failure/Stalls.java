@@ -13,6 +13,7 @@ import dev.huddlempi.Op;
 import dev.huddlempi.Status;
 import dev.huddlempi.Window;
 import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 
 /** Jobs that hang, and jobs that only look as if they did. The argument picks one. */
@@ -77,6 +78,10 @@ final class Stalls {
           Thread.sleep(Long.MAX_VALUE);
         }
         world.irecv(word, 0, 7).await();
+      }
+      case "latch" -> {
+        new CountDownLatch(rank == 0 ? 1 : 0).await();
+        world.barrier();
       }
       case "wrong-root" -> world.bcast(word, rank == 2 ? 3 : 1);
       case "joined-thread" -> {

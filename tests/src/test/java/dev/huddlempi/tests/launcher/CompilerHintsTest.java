@@ -25,6 +25,7 @@ class CompilerHintsTest {
         List.of(
             "mpi",
             "mpj",
+            "huddle-dialect",
             "huddle-api",
             "huddle-runtime",
             "huddle-collectives",

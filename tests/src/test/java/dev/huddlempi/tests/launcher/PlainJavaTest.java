@@ -115,7 +115,7 @@ class PlainJavaTest {
         "module app { requires dev.huddlempi; uses Runnable; provides Runnable with app.Main; }";
     String path =
         Launch.path(
-            Stream.of("api", "launcher", "collectives", "shm-transport", "agrona")
+            Stream.of("api", "launcher", "runtime", "collectives", "shm-transport", "agrona")
                 .map(name -> Launch.ROOT.resolve("lib/huddle-" + name + ".jar"))
                 .toArray());
     Path classes = work.resolve("classes");

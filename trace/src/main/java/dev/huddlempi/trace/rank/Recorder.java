@@ -162,14 +162,14 @@ public final class Recorder implements Tracer {
     ThreadState thread = threads.get();
     events.write(
         EventKind.COLLECTIVE, thread.number, contextOf(channel), channel.size(), root, bytes);
-    thread.replay.expect(EventKind.COLLECTIVE, root, 0);
+    thread.replay.expectPeer(EventKind.COLLECTIVE, root);
   }
 
   @Override
   public void accessedWindow(MatchingContext channel, int target, long bytes, boolean reads) {
     EventKind kind = reads ? EventKind.GET : EventKind.PUT;
     writeWithPeer(kind, channel, target, bytes);
-    threads.get().replay.expect(kind, target, 0);
+    threads.get().replay.expectPeer(kind, target);
   }
 
   @Override

@@ -16,6 +16,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,15 @@ import org.jspecify.annotations.Nullable;
  * Calls are compared by name and not by line, so a program may be edited before its replay.
  */
 final class ReplayCursor {
+  /**
+   * The calls, in any of the APIs, whose root or target is the program's choice. The collectives
+   * and window accesses within any other call are Huddle's own, and may differ between releases.
+   */
+  private static final Pattern NAMES_A_PEER =
+      Pattern.compile(
+          "i?(bcast|gatherv?|scatterv?|reduce)|r?(put|get|(get)?accumulate)|fetchAndOp|compareAndSwap",
+          Pattern.CASE_INSENSITIVE);
+
   private final RankProcess process;
   private final DataInputStream steps;
 
@@ -31,6 +41,7 @@ final class ReplayCursor {
   private @Nullable ReplayPlan plan;
 
   private long calls;
+  private boolean comparesPeer;
   private @Nullable CallSite site;
   // The current step. ReplayPlan says what its three fields mean for each kind.
   private EventKind kind = EventKind.END;
@@ -61,8 +72,18 @@ final class ReplayCursor {
     }
   }
 
-  /** Reads the next step, and returns whether there is still a record to follow. */
+  /** Like {@link #read}, but it skips the collectives and accesses that are not compared. */
   private boolean advance() {
+    boolean more;
+    do {
+      more = read();
+    } while (more
+        && (kind == EventKind.COLLECTIVE || kind == EventKind.PUT || kind == EventKind.GET));
+    return more;
+  }
+
+  /** Reads the next step, and returns whether there is still a record to follow. */
+  private boolean read() {
     if (plan == null) {
       return false;
     }
@@ -83,13 +104,37 @@ final class ReplayCursor {
   void enter(CallSite entered) {
     site = entered;
     calls++;
-    if (advance() && !(kind == EventKind.ENTER && recordedSite().call().equals(entered.call()))) {
+    comparesPeer = plan != null && NAMES_A_PEER.matcher(entered.call()).matches();
+    boolean more = advance();
+    // Older journals show the allreduce with which mpi.File's constructor checked its arguments.
+    if (more && entered.call().equals("open") && isAtCall("allreduce")) {
+      more = advance();
+    }
+    if (more && !isAtCall(entered.call())) {
       diverge("", recordedStep());
     }
   }
 
+  private boolean isAtCall(String call) {
+    return kind == EventKind.ENTER && recordedSite().call().equals(call);
+  }
+
   void expect(EventKind done, int peer, int tag) {
-    if (advance() && (kind != done || first != peer || second != tag)) {
+    if (advance()) {
+      compare(done, peer, tag);
+    }
+  }
+
+  /** A collective with this root, or a window access with this target. */
+  void expectPeer(EventKind done, int peer) {
+    if (comparesPeer && read()) {
+      compare(done, peer, 0);
+    }
+    comparesPeer = false;
+  }
+
+  private void compare(EventKind done, int peer, int tag) {
+    if (kind != done || first != peer || second != tag) {
       diverge(" has " + describe(done, peer, tag), recordedStep());
     }
   }

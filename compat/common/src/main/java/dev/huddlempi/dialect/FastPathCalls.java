@@ -10,7 +10,7 @@ import dev.huddlempi.Window;
 import dev.huddlempi.runtime.communicator.CommunicatorState;
 import dev.huddlempi.runtime.datatype.TypeMap;
 import dev.huddlempi.runtime.datatype.TypeStamp;
-import dev.huddlempi.runtime.rma.DirectRoute;
+import dev.huddlempi.runtime.rma.SharedMemoryRoute;
 import dev.huddlempi.runtime.rma.WindowEngine;
 import dev.huddlempi.transport.progress.Channel;
 import dev.huddlempi.transport.protocol.Receive;
@@ -22,16 +22,16 @@ import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The direct path of short messages and window accesses, which makes no view of the buffer and
+ * The fast path of short messages and window accesses, which makes no view of the buffer and
  * allocates nothing. Each call may decline, and then the dialect takes the ordinary path, which
  * also reports any error. Buffers are as {@link RawBuffers#view} takes them.
  */
-public final class DirectCalls {
+public final class FastPathCalls {
   private static final Receive.Outcome<Status> STATUSES = API.statusFactory();
   private static final Status FROM_NOBODY =
       STATUSES.of(Mpi.PROC_NULL, Mpi.ANY_TAG, 0, TypeStamp.MIXED);
 
-  private DirectCalls() {}
+  private FastPathCalls() {}
 
   /** A standard send that needs no waiting. */
   public static boolean trySend(
@@ -43,7 +43,7 @@ public final class DirectCalls {
       int to,
       int tag) {
     CommunicatorState state = API.stateOf(comm);
-    if (Tracing.ON || type == null || !state.isPlain(to == Mpi.PROC_NULL ? 0 : to, tag)) {
+    if (Tracing.ON || type == null || !state.canSkipChecks(to == Mpi.PROC_NULL ? 0 : to, tag)) {
       return false;
     }
     if (to == Mpi.PROC_NULL) {
@@ -73,7 +73,7 @@ public final class DirectCalls {
       int tag,
       boolean wait) {
     CommunicatorState state = API.stateOf(comm);
-    if (type == null || !state.isPlainSource(from == Mpi.PROC_NULL ? 0 : from, tag)) {
+    if (type == null || !state.canSkipReceiveChecks(from == Mpi.PROC_NULL ? 0 : from, tag)) {
       return null;
     }
     if (from == Mpi.PROC_NULL) {
@@ -100,7 +100,7 @@ public final class DirectCalls {
       int from,
       int tag) {
     return type != null
-        && API.stateOf(comm).isPlainSource(from == Mpi.PROC_NULL ? 0 : from, tag)
+        && API.stateOf(comm).canSkipReceiveChecks(from == Mpi.PROC_NULL ? 0 : from, tag)
         && (from == Mpi.PROC_NULL
             || Addresses.ofRange(buffer, 0, API.mapOf(type).denseBytes(count)) != Addresses.NONE);
   }
@@ -117,7 +117,7 @@ public final class DirectCalls {
     WindowEngine engine = API.windowOf(window);
     long bytes = type == null ? -1 : API.mapOf(type).denseBytes(count);
     long address = Addresses.ofDirect(buffer, bytes);
-    DirectRoute route =
+    SharedMemoryRoute route =
         address == Addresses.NONE ? null : engine.plainRoute(rank, displacement, bytes);
     if (route == null) {
       return false;
@@ -137,7 +137,7 @@ public final class DirectCalls {
     WindowEngine engine = API.windowOf(window);
     long from = Addresses.ofDirect(operand, Long.BYTES);
     long to = Addresses.ofDirect(result, Long.BYTES);
-    DirectRoute route = engine.plainRoute(rank, displacement, Long.BYTES);
+    SharedMemoryRoute route = engine.plainRoute(rank, displacement, Long.BYTES);
     if (route == null || from == Addresses.NONE || to == Addresses.NONE) {
       return false;
     }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * The route to memory that this rank has mapped. An access is a plain copy, in which the target
  * takes no part.
  */
-public final class DirectRoute implements Route {
+public final class SharedMemoryRoute implements Route {
   /** How often a new lock yields to ranks that wait already. Yielding for good could deadlock. */
   private static final int COURTESY_YIELDS = 20;
 
@@ -26,7 +26,7 @@ public final class DirectRoute implements Route {
   private final WindowLock lock;
   private final WindowOperation operations = new WindowOperation();
 
-  DirectRoute(Channel channel, int target, Region memory, WindowLock lock) {
+  SharedMemoryRoute(Channel channel, int target, Region memory, WindowLock lock) {
     this.channel = channel;
     this.target = target;
     this.memory = memory;

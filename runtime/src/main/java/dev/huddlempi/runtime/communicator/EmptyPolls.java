@@ -16,7 +16,7 @@ import java.util.Set;
  * few are made and what they need, because a thread that polls is not blocked, and so does not show
  * in an endpoint's snapshot.
  */
-public final class FailedPolls {
+public final class EmptyPolls {
   /** Enough for a loop that polls each of its peers in turn. */
   private static final int SAMPLES = 64;
 
@@ -29,7 +29,7 @@ public final class FailedPolls {
   /** Threads may lose each other's increments, which only makes the count a little low. */
   private int misses;
 
-  FailedPolls(Endpoint endpoint) {
+  EmptyPolls(Endpoint endpoint) {
     this.endpoint = endpoint;
   }
 

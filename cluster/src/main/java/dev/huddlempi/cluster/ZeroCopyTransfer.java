@@ -14,7 +14,7 @@ import java.lang.ref.Reference;
  * Moves a large payload straight between two programs' memory, without a packet's copy. An array is
  * pinned only for one native call, so both ends block, and delay garbage collection meanwhile.
  */
-final class DirectTransfer {
+final class ZeroCopyTransfer {
   private static final int TAG = 1;
   private static final Linker.Option PIN_ARRAYS = Linker.Option.critical(true);
   private static final MethodHandle SEND =
@@ -25,7 +25,7 @@ final class DirectTransfer {
           3,
           NativeJob.current().library().abi().noStatus());
 
-  private DirectTransfer() {}
+  private ZeroCopyTransfer() {}
 
   static boolean supports(Region region) {
     return region.isContiguous() && !(region.array() instanceof boolean[]);
