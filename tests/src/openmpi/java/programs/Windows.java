@@ -59,10 +59,12 @@ final class Windows extends Chapter {
     win.lockAll(0);
     win.put(word, 1, MPI.LONG, right, 2, 1, MPI.LONG);
     win.flush(right);
-    win.fetchAndOp(word.put(0, rank + 1), word, MPI.LONG, right, 2, MPI.SUM);
-    assertThat(word.get(0)).isEqualTo(1L << 40);
+    LongBuffer operand = MPI.newLongBuffer(1).put(0, rank + 1);
+    win.fetchAndOp(operand, word.put(0, 0), MPI.LONG, right, 2, MPI.SUM);
     win.flush(right);
+    assertThat(word.get(0)).isEqualTo(1L << 40);
     win.get(word, 2, MPI.LONG, right, 1, 2, MPI.LONG);
+    win.flush(right);
     assertThat(List.of(word.get(0), word.get(1))).containsExactly(0L, (1L << 40) + rank + 1);
     assertError(MPI.ERR_DISP, () -> win.put(word, 2, MPI.LONG, right, 2, 2, MPI.LONG));
     assertError(MPI.ERR_DISP, () -> win.get(word, 1, MPI.LONG, right, -1, 1, MPI.LONG));
