@@ -45,7 +45,7 @@ public final class Addresses {
   public static long ofRange(@Nullable Object buffer, long origin, long bytes) {
     long first = NONE;
     long size = -1;
-    // The commonest arrays are tested here, since two more calls for each message slow a cold run.
+    // The commonest arrays are tested here, which saves two calls for each message.
     if (buffer instanceof int[] array) {
       first = INTS;
       size = (long) array.length * Integer.BYTES;
