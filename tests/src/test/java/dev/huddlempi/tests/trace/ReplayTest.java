@@ -57,6 +57,25 @@ class ReplayTest {
         .assertFailure(1, "window of rank 1.", "window of rank 0.");
   }
 
+  @Test
+  void anotherRootOfAPersistentCollectiveDeparts(@TempDir Path started) {
+    persistent("--trace", started).args(0, 0).run().assertSuccess();
+
+    persistent("--replay", started).args(0, 0).run().assertSuccess();
+    persistent("--replay", started)
+        .args(1, 0)
+        .run()
+        .assertFailure(1, "start at", "with root 1.", "with root 0.");
+    persistent("--replay", started)
+        .args(0, 1)
+        .run()
+        .assertFailure(1, "startAll at", "with root 1.", "with root 0.");
+  }
+
+  private static Launch persistent(Object... options) {
+    return Launch.of(Scenes.class).ranks(2).options(options).args("persist");
+  }
+
   private static Launch scene(Object... options) {
     return Launch.of(Scenes.class).ranks(2).options(options).args("aim");
   }

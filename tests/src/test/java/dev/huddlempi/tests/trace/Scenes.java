@@ -4,6 +4,7 @@ import dev.huddlempi.Buf;
 import dev.huddlempi.Comm;
 import dev.huddlempi.Datatype;
 import dev.huddlempi.Mpi;
+import dev.huddlempi.Plan;
 import dev.huddlempi.Request;
 import dev.huddlempi.Target;
 import dev.huddlempi.Window;
@@ -24,6 +25,8 @@ final class Scenes {
       overlap(world);
     } else if (args[0].equals("aim")) {
       aim(world, Integer.parseInt(args[1]), Integer.parseInt(args[2]));
+    } else if (args[0].equals("persist")) {
+      persist(world, Integer.parseInt(args[1]), Integer.parseInt(args[2]));
     } else {
       world.setName(HOSTILE_NAME);
       converse(world);
@@ -79,6 +82,16 @@ final class Scenes {
     world.recv(Buf.EMPTY, 0, 0);
     Thread.sleep(500);
     Runtime.getRuntime().halt(9);
+  }
+
+  private static void persist(Comm world, int firstRoot, int secondRoot) {
+    Plan first = world.persistent().bcast(Buf.of(new int[1]), firstRoot);
+    Plan second = world.persistent().bcast(Buf.of(new int[1]), secondRoot);
+    first.start().await();
+    Plan.startAll(first, second);
+    first.await();
+    second.await();
+    Mpi.finish();
   }
 
   private static void aim(Comm world, int root, int target) {

@@ -16,6 +16,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,9 @@ final class ReplayCursor {
           "i?(bcast|gatherv?|scatterv?|reduce)|r?(put|get|(get)?accumulate)|fetchAndOp|compareAndSwap",
           Pattern.CASE_INSENSITIVE);
 
+  /** The calls that start persistent requests. Each collective in them is the program's own. */
+  private static final Set<String> STARTS_PLANS = Set.of("start", "startAll");
+
   private final RankProcess process;
   private final DataInputStream steps;
 
@@ -42,6 +46,7 @@ final class ReplayCursor {
 
   private long calls;
   private boolean comparesPeer;
+  private boolean startsPlans;
   private @Nullable CallSite site;
   // The current step. ReplayPlan says what its three fields mean for each kind.
   private EventKind kind = EventKind.END;
@@ -105,6 +110,7 @@ final class ReplayCursor {
     site = entered;
     calls++;
     comparesPeer = plan != null && NAMES_A_PEER.matcher(entered.call()).matches();
+    startsPlans = STARTS_PLANS.contains(entered.call());
     boolean more = advance();
     // Older journals show the allreduce with which mpi.File's constructor checked its arguments.
     if (more && entered.call().equals("open") && isAtCall("allreduce")) {
@@ -127,7 +133,7 @@ final class ReplayCursor {
 
   /** A collective with this root, or a window access with this target. */
   void expectPeer(EventKind done, int peer) {
-    if (comparesPeer && read()) {
+    if ((comparesPeer || (startsPlans && done == EventKind.COLLECTIVE)) && read()) {
       compare(done, peer, 0);
     }
     comparesPeer = false;
