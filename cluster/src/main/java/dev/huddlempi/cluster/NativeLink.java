@@ -53,7 +53,7 @@ final class NativeLink implements Link, FrameWriter, FrameReader {
       @Nullable Object base,
       long address,
       long bytes) {
-    if (bytes > Math.min(exchange.largestPayload(), Link.EAGER_BYTES)) {
+    if (bytes > Math.min(PacketExchange.LONG_PAYLOAD_BYTES, Link.EAGER_BYTES)) {
       return false;
     }
     whole.context = context;

@@ -28,7 +28,7 @@ final class NonblockingCalls {
       link("MPI_Testsome", JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG);
 
   /** The output parameter in which a call leaves a flag or a count. */
-  private static final long RESULT = allocate(Integer.BYTES);
+  private static final long RESULT = NativeMemory.allocate(Integer.BYTES);
 
   private NonblockingCalls() {}
 
@@ -49,11 +49,6 @@ final class NonblockingCalls {
     MethodHandle call = MpiLibrary.downcall(LIBRARY.symbols(), function, parameters, options);
     call = MethodHandles.insertArguments(call, 4, tag, LIBRARY.handle(ABI.world()));
     return MethodHandles.insertArguments(call, 2, LIBRARY.handle(ABI.byteType()));
-  }
-
-  /** Native memory that is never freed. The system backs its pages only once they are touched. */
-  static long allocate(long bytes) {
-    return NativeMemory.allocate(bytes);
   }
 
   static void setNullRequest(long request) {

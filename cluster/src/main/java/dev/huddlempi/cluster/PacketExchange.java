@@ -4,6 +4,7 @@ import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.spi.Frame;
 import dev.huddlempi.transport.spi.FrameWriter;
+import dev.huddlempi.transport.unsafe.NativeMemory;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -15,7 +16,7 @@ import java.util.stream.Stream;
  * synchronized because the rank's exit may run while another thread is in an MPI call.
  */
 final class PacketExchange {
-  private static final int LONG_PAYLOAD_BYTES = 256 * 1024;
+  static final int LONG_PAYLOAD_BYTES = 256 * 1024;
   private static final int LONG_SLOTS = 16;
   private static final int SHORT_PAYLOAD_BYTES = 2 * 1024;
   private static final int SHORT_SLOTS = 64;
@@ -45,12 +46,12 @@ final class PacketExchange {
   private boolean closed;
   private volatile boolean sending;
 
-  /** A receive's buffer, and the frame that has come in it. */
+  /** A receive's buffer, whose pages cost memory only once touched, and the frame in it. */
   static final class Packet {
     final Frame frame = new Frame();
     private final long address =
-        NonblockingCalls.allocate(PacketDescriptor.PAYLOAD_OFFSET + LONG_PAYLOAD_BYTES);
-    private final long request = NonblockingCalls.allocate(NonblockingCalls.REQUEST_BYTES);
+        NativeMemory.allocate(PacketDescriptor.PAYLOAD_OFFSET + LONG_PAYLOAD_BYTES);
+    private final long request = NativeMemory.allocate(NonblockingCalls.REQUEST_BYTES);
   }
 
   /** The packets that have arrived from one peer. */
@@ -77,10 +78,6 @@ final class PacketExchange {
 
   boolean isSelf(int peer) {
     return peer == rank;
-  }
-
-  int largestPayload() {
-    return LONG_PAYLOAD_BYTES;
   }
 
   /** Whether the native MPI may need calls to finish a send. Any thread may ask. */

@@ -25,9 +25,9 @@ final class SendSlots {
     this.payloadBytes = payloadBytes;
     this.sender = sender;
     packets =
-        NonblockingCalls.allocate((long) count * (PacketDescriptor.PAYLOAD_OFFSET + payloadBytes));
-    requests = NonblockingCalls.allocate((long) count * NonblockingCalls.REQUEST_BYTES);
-    completed = NonblockingCalls.allocate((long) count * Integer.BYTES);
+        NativeMemory.allocate((long) count * (PacketDescriptor.PAYLOAD_OFFSET + payloadBytes));
+    requests = NativeMemory.allocate((long) count * NonblockingCalls.REQUEST_BYTES);
+    completed = NativeMemory.allocate((long) count * Integer.BYTES);
     free = new int[count];
     for (int slot = count - 1; slot >= 0; slot--) {
       NonblockingCalls.setNullRequest(request(slot));

@@ -9,7 +9,6 @@ import dev.huddlempi.trace.format.Journal;
 import dev.huddlempi.trace.format.ReplayPlan;
 import dev.huddlempi.trace.format.TraceRing;
 import dev.huddlempi.transport.protocol.Tracing;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.nio.charset.StandardCharsets;
@@ -83,8 +82,7 @@ public final class TracedJob implements JobExtension {
 
   private static String awaitReady(Process tool, String purpose)
       throws IOException, LaunchException {
-    BufferedReader output = tool.inputReader(StandardCharsets.UTF_8);
-    String line = output.readLine();
+    String line = tool.inputReader(StandardCharsets.UTF_8).readLine();
     if (line == null) {
       throw new LaunchException("the job cannot be " + purpose);
     }

@@ -24,7 +24,7 @@ import org.junit.platform.commons.support.HierarchyTraversalMode;
 final class ParameterizedClassArguments {
   private final ExtensionContext invocation;
   private final int depth;
-  private final List<TestCommand.FieldValue> fields;
+  final List<TestCommand.FieldValue> fields;
 
   /** The arguments by index, as the methods before and after the invocation take them. */
   private final List<SerializedArgument> indexed;
@@ -48,10 +48,6 @@ final class ParameterizedClassArguments {
 
   private static int indexOf(Field field) {
     return AnnotationSupport.findAnnotation(field, Parameter.class).orElseThrow().value();
-  }
-
-  List<TestCommand.FieldValue> fields() {
-    return fields;
   }
 
   TestCommand.Scope scope() {

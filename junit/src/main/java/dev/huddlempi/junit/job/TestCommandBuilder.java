@@ -105,7 +105,7 @@ public final class TestCommandBuilder {
     if (invoked && JupiterFeatures.PARAMETERIZED_CLASSES) {
       ParameterizedClassArguments supplied =
           new ParameterizedClassArguments(container, instance, depth, arguments);
-      fields.addAll(supplied.fields());
+      fields.addAll(supplied.fields);
       invocation = supplied.scope();
     } else if (invoked) {
       invocation = new Scope(Identity.of(container), List.of(), List.of());

@@ -188,8 +188,7 @@ public final class TestJob {
     } else if (!outcome.clean()) {
       end();
     }
-    // Mismatched collectives show only in the exit status: the launcher looks for them at the end.
-    boolean broken = !outcome.complete() || (!outcome.clean() && status != 0);
+
     List<RankFailure> failures = outcome.failures();
     // A failed assumption explains messages that were left for the skipped rank, and a wait for it.
     boolean explained =
@@ -202,7 +201,8 @@ public final class TestJob {
       }
       throw first;
     }
-    if (broken) {
+    // Mismatched collectives show only in the exit status: the launcher looks for them at the end.
+    if (!outcome.complete() || (!outcome.clean() && status != 0)) {
       throw failure();
     }
   }

@@ -4,18 +4,12 @@ import java.lang.invoke.MethodType;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
 
 /** One namespace of what extensions keep in a {@link RankContext}. */
-final class RankStore implements ExtensionContext.Store {
-  private final RankContext context;
-  private final ExtensionContext.Namespace namespace;
+record RankStore(RankContext context, Namespace namespace) implements ExtensionContext.Store {
 
-  record Key(ExtensionContext.Namespace namespace, Object key) {}
-
-  RankStore(RankContext context, ExtensionContext.Namespace namespace) {
-    this.context = context;
-    this.namespace = namespace;
-  }
+  record Key(Namespace namespace, Object key) {}
 
   @Override
   public @Nullable Object get(Object key) {

@@ -63,12 +63,11 @@ final class TestRankMain implements BuildJvm {
     if (command instanceof TestCommand.Configure configure) {
       configure.changes().apply();
       TestRankMain.class.getClassLoader().setDefaultAssertionStatus(configure.assertions());
-      initMpi();
-    } else if (command instanceof TestCommand.RunTest test) {
-      initMpi();
+    }
+    initMpi();
+    if (command instanceof TestCommand.RunTest test) {
       lifecycle.run(test);
     } else if (command instanceof TestCommand.EndScope end) {
-      initMpi();
       lifecycle.endScope(end.scope());
     }
     return Objects.requireNonNull(RankRuntime.current()).endTest()
