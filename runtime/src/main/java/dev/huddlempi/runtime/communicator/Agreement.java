@@ -1,7 +1,6 @@
 package dev.huddlempi.runtime.communicator;
 
 import dev.huddlempi.runtime.error.ErrorKind;
-import java.util.Arrays;
 import java.util.function.Supplier;
 
 /**
@@ -30,8 +29,9 @@ public record Agreement(CommunicatorState comm) {
 
   /** This sends two longs and {@link #shareFailure} one, so that mixing them up is a mismatch. */
   private boolean isSame(long value) {
-    return Arrays.stream(InternalCollectives.allgather(comm, value, 0))
-        .allMatch(theirs -> theirs[0] == value);
+    // The greatest complement is that of the least value.
+    long[] greatest = InternalCollectives.max(comm, value, ~value);
+    return greatest[0] == ~greatest[1];
   }
 
   public <T> T get(Supplier<T> step) {
@@ -65,8 +65,7 @@ public record Agreement(CommunicatorState comm) {
    * succeeded throws the error of the first rank that has not.
    */
   private void shareFailure(String own) {
-    if (Arrays.stream(InternalCollectives.allgather(comm, own.length()))
-        .allMatch(length -> length[0] == 0)) {
+    if (InternalCollectives.max(comm, own.length())[0] == 0) {
       return;
     }
     for (String failure : InternalCollectives.allgather(comm, own)) {

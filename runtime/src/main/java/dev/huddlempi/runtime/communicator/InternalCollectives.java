@@ -1,13 +1,18 @@
 package dev.huddlempi.runtime.communicator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.huddlempi.collectives.AlgorithmSelector;
 import dev.huddlempi.collectives.Collective;
 import dev.huddlempi.collectives.message.ReceiveBlocks;
 import dev.huddlempi.collectives.message.SendBlocks;
+import dev.huddlempi.collectives.reduce.Element;
+import dev.huddlempi.collectives.reduce.Operator;
+import dev.huddlempi.collectives.reduce.Predefined;
 import dev.huddlempi.collectives.schedule.Kind;
 import dev.huddlempi.runtime.check.BlockCheck;
+import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import java.util.Arrays;
 import java.util.List;
@@ -38,6 +43,14 @@ public final class InternalCollectives {
         AlgorithmSelector.exchange(
             Kind.ALLGATHERV, SendBlocks.toAll(Regions.of(mine.getBytes(UTF_8))), rooms));
     return Arrays.stream(all).map(text -> new String(text, UTF_8)).toList();
+  }
+
+  /** Replaces each word by the greatest that any rank has passed in its place. */
+  static long[] max(CommunicatorState comm, long... words) {
+    Region data = Regions.of(words);
+    Predefined max = requireNonNull(Predefined.of(Operator.MAX, Element.INT64));
+    run(comm, AlgorithmSelector.allreduce(comm.everyone, data, data, max));
+    return words;
   }
 
   /** Sends row i, of any length, to rank i. Returns the row that each rank has sent to this one. */
