@@ -169,10 +169,6 @@ public final class Buf {
     return buffer == null ? absent(Datatype.BYTE) : ofNio(buffer, Datatype.BYTE, buffer.order());
   }
 
-  static Buf ofBytes(Region region) {
-    return new Buf(region, Datatype.BYTE, region.bytes(), 0);
-  }
-
   private static Buf ofNio(Buffer buffer, Datatype type, ByteOrder order) {
     int traits =
         (buffer.isReadOnly() ? READ_ONLY : 0)

@@ -5,6 +5,7 @@ import dev.huddlempi.collectives.Collective;
 import dev.huddlempi.collectives.Team;
 import dev.huddlempi.collectives.message.ReceiveBlocks;
 import dev.huddlempi.collectives.message.SendBlocks;
+import dev.huddlempi.collectives.reduce.Reduction;
 import dev.huddlempi.collectives.schedule.Kind;
 import dev.huddlempi.runtime.check.BlockCheck;
 import dev.huddlempi.runtime.check.Checking;
@@ -53,24 +54,19 @@ public abstract class Collectives<R> {
   public final R gather(@Nullable Buf mine, @Nullable Buf all, int root) {
     CollectiveArguments given = rooted(root);
     Region own = given.ownBlock(mine, false);
-    if (!given.isRoot()) {
-      return launch(
-          AlgorithmSelector.gather(
-              team(), Kind.GATHER, own == null ? 0 : own.bytes(), own, null, root),
-          Checking.ON ? given.checkGather(mine, null) : BlockCheck.NONE);
-    }
-    Region[] rooms = given.equalBlocks(given.target(all), all);
-    if (own != null) {
-      given.checkFit(own.bytes(), rooms[0].bytes(), all);
+    long bytes = own == null ? 0 : own.bytes();
+    ReceiveBlocks toReceive = null;
+    if (given.isRoot()) {
+      Region[] rooms = given.equalBlocks(given.target(all), all);
+      if (own == null) {
+        bytes = rooms[0].bytes();
+      } else {
+        given.checkFit(bytes, rooms[0].bytes(), all);
+      }
+      toReceive = ReceiveBlocks.of(rooms);
     }
     return launch(
-        AlgorithmSelector.gather(
-            team(),
-            Kind.GATHER,
-            (own == null ? rooms[0] : own).bytes(),
-            own,
-            ReceiveBlocks.of(rooms),
-            root),
+        AlgorithmSelector.gather(team(), Kind.GATHER, bytes, own, toReceive, root),
         Checking.ON ? given.checkGather(mine, Blocks.evenly(all)) : BlockCheck.NONE);
   }
 
@@ -100,9 +96,7 @@ public abstract class Collectives<R> {
     return launch(
         AlgorithmSelector.scatter(
             team(), Kind.SCATTER, blockBytes, SendBlocks.of(blocks), blocksOf(own), root),
-        Checking.ON
-            ? given.checkScatter(given.isRoot() ? Blocks.evenly(all) : null, mine)
-            : BlockCheck.NONE);
+        Checking.ON ? given.checkScatter(Blocks.evenly(all), mine) : BlockCheck.NONE);
   }
 
   /** Scatters a buffer {@link Blocks#evenly}. */
@@ -254,17 +248,11 @@ public abstract class Collectives<R> {
   /** Rank i gets the reduction over ranks 0 to i - 1; rank 0 gets nothing. */
   public final R exscan(Buf sendBuf, @Nullable Buf recvBuf, Op op) {
     CollectiveArguments given = rootless().withinOneGroup();
-    if (team().self() == 0 && sendBuf != Buf.IN_PLACE) {
-      return launch(
-          AlgorithmSelector.scan(
-              given.source(sendBuf), Regions.EMPTY, given.bind(op, sendBuf), false));
-    }
-    return launch(
-        AlgorithmSelector.scan(
-            given.operand(sendBuf, recvBuf),
-            given.target(recvBuf),
-            given.bind(op, recvBuf),
-            false));
+    boolean noResult = team().self() == 0 && sendBuf != Buf.IN_PLACE;
+    Region operand = noResult ? given.source(sendBuf) : given.operand(sendBuf, recvBuf);
+    Region result = noResult ? Regions.EMPTY : given.target(recvBuf);
+    Reduction reduction = given.bind(op, noResult ? sendBuf : recvBuf);
+    return launch(AlgorithmSelector.scan(operand, result, reduction, false));
   }
 
   private CollectiveArguments rooted(int root) {

@@ -280,7 +280,7 @@ public class Comm extends Communicator {
     SendBlocks blocks =
         given.isRoot()
             ? given.toSend(all == null ? null : Blocks.evenly(view.apply(all)))
-            : peer -> null;
+            : SendBlocks.NONE;
     List<A> mine = new ArrayList<>(1);
     ReceiveBlocks room =
         (block, bytes) -> {
@@ -333,11 +333,9 @@ public class Comm extends Communicator {
     }
     long[] agreed = {state.process.contexts.next()};
     adHoc(members, Contexts.Purpose.CREATE_FROM_GROUP, tag).bcast(Buf.of(agreed), 0);
+    int[] ids = members.members();
     return Optional.of(
-        inherit(
-            new Comm(
-                new CommunicatorState(
-                    state.process, agreed[0], members.members(), members.members()))));
+        inherit(new Comm(new CommunicatorState(state.process, agreed[0], ids, ids))));
   }
 
   /**

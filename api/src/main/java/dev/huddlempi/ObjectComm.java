@@ -50,7 +50,8 @@ public final class ObjectComm {
 
   Request start(@Nullable Object value, int to, int tag, SendMode mode) {
     EncodedObjects objects = objects();
-    Buf encoded = Buf.ofBytes(objects.encode(() -> value));
+    Region bytes = objects.encode(() -> value);
+    Buf encoded = new Buf(bytes, Datatype.BYTE, bytes.bytes(), 0);
     objects.throwIfFailed();
     long stamp = TypeStamp.ofObjects(value instanceof Object[] array ? array.length : 1);
     return comm.messages.start(
@@ -112,7 +113,7 @@ public final class ObjectComm {
       @Nullable List<? extends T> values, int root) {
     EncodedObjects objects = objects();
     return distribute(
-        Kind.SCATTERV, objects, isRoot(root) ? encodeEach(objects, values) : peer -> null, root);
+        Kind.SCATTERV, objects, isRoot(root) ? encodeEach(objects, values) : SendBlocks.NONE, root);
   }
 
   @SuppressWarnings("TypeParameterUnusedInFormals")
@@ -169,7 +170,7 @@ public final class ObjectComm {
     } else {
       Arrays.setAll(blocks, peer -> objects.encode(() -> values.get(peer)));
     }
-    return peer -> blocks[peer];
+    return SendBlocks.of(blocks);
   }
 
   /** At the root, all values combined from the left, in rank order. */

@@ -7,7 +7,6 @@ import dev.huddlempi.transport.progress.Channel;
 import dev.huddlempi.transport.protocol.Receive;
 import dev.huddlempi.transport.protocol.WaitCondition;
 import dev.huddlempi.transport.protocol.WaitDependency;
-import dev.huddlempi.transport.segment.AwaitedAction;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -96,9 +95,7 @@ public final class CollectiveCheck implements WaitCondition {
   public void explain(List<WaitDependency> needs) {
     for (int peer = heard; peer < answers.length; peer++) {
       if (!answers[peer].isMet()) {
-        needs.add(
-            new WaitDependency(
-                AwaitedAction.JOIN, channel, peer, 0, Signature.describe(signature)));
+        needs.add(Signature.waitingFor(channel, peer, 0, signature));
       }
     }
   }

@@ -148,20 +148,14 @@ public final class FileEngine {
 
   /** An access of this rank alone. Returns the bytes that it has moved. */
   public long independent(Access access) {
-    Placed placed = place(access, advance(access, etypesOf(access)));
+    Placed placed = place(access, advance(access, view.etypesIn(checked(access).buffer)));
     return finish(placed, moveIndependently(placed));
   }
 
   /** A collective access. At the shared pointer, the ranks' data lie in rank order. */
   public long collective(Supplier<Access> arguments) {
-    Map.Entry<Access, Long> checked =
-        agreement.get(
-            () -> {
-              Access given = arguments.get();
-              return Map.entry(given, etypesOf(given));
-            });
-    Access access = checked.getKey();
-    long etypes = checked.getValue();
+    Access access = agreement.get(() -> checked(arguments.get()));
+    long etypes = view.etypesIn(access.buffer);
     long offset =
         access.positioning == Positioning.SHARED ? advanceInOrder(etypes) : advance(access, etypes);
     Placed placed = agreement.get(() -> withinFile(place(access, offset)));
@@ -173,10 +167,11 @@ public final class FileEngine {
         agreement.get(() -> aggregates ? moveInTwoPhases(placed) : moveIndependently(placed)));
   }
 
-  /** Checks an access against the view, and returns its size. */
-  private long etypesOf(Access access) {
+  /** Checks an access against the view. */
+  private Access checked(Access access) {
     view.position(access.offset, access.buffer.bytes());
-    return view.etypesIn(access.buffer);
+    view.etypesIn(access.buffer);
+    return access;
   }
 
   private long advance(Access access, long etypes) {
@@ -190,10 +185,9 @@ public final class FileEngine {
   private long advanceInOrder(long etypes) {
     long[][] sizes = InternalCollectives.allgather(comm, etypes);
     long total = Arrays.stream(sizes).mapToLong(size -> size[0]).sum();
-    long first =
-        InternalCollectives.allgather(comm, comm.rank() == 0 ? sharedPointer.advance(total) : 0)[0][
-            0];
-    return first + Arrays.stream(sizes, 0, comm.rank()).mapToLong(size -> size[0]).sum();
+    long start = comm.rank() == 0 ? sharedPointer.advance(total) : 0;
+    return InternalCollectives.allgather(comm, start)[0][0]
+        + Arrays.stream(sizes, 0, comm.rank()).mapToLong(size -> size[0]).sum();
   }
 
   private Placed place(Access access, long offset) {

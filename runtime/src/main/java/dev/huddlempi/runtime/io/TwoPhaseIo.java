@@ -176,15 +176,10 @@ final class TwoPhaseIo {
       } else {
         SendBlocks pieces =
             exchange.pieces == null ? SendBlocks.NONE : SendBlocks.of(exchange.pieces);
+        ReceiveBlocks room = ReceiveBlocks.ofOne(exchange.share);
         comm.run(
             exchange.team,
-            AlgorithmSelector.scatter(
-                exchange.team,
-                Kind.SCATTERV,
-                0,
-                pieces,
-                ReceiveBlocks.ofOne(exchange.share),
-                exchange.root),
+            AlgorithmSelector.scatter(exchange.team, Kind.SCATTERV, 0, pieces, room, exchange.root),
             BlockCheck.NONE);
       }
     }

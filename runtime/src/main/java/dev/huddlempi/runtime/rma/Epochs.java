@@ -131,7 +131,7 @@ public final class Epochs {
     }
   }
 
-  void orderAll() {
+  private void orderAll() {
     if (Checking.ON) {
       conflicts.checkAllOwn();
     }
@@ -153,11 +153,15 @@ public final class Epochs {
     return rank != Team.PROC_NULL;
   }
 
-  public void lockAll() {
-    comm.checkOpen();
+  private void checkNoAccessEpoch() {
     if (started || locksHeld > 0) {
       throw outOfOrder("comes while an access epoch is still open.");
     }
+  }
+
+  public void lockAll() {
+    comm.checkOpen();
+    checkNoAccessEpoch();
     for (int rank = 0; rank < routes.length; rank++) {
       lock(rank, false);
     }
@@ -169,8 +173,7 @@ public final class Epochs {
     if (!lockedAll) {
       throw outOfOrder("comes without a lock on all ranks.");
     }
-    lockedAll = false;
-    forEach(IntStream.range(0, routes.length).toArray(), this::release);
+    releaseLocks();
   }
 
   /** Ends every lock that this rank holds, and returns whether there was any. */
@@ -234,9 +237,7 @@ public final class Epochs {
   }
 
   public void start(int[] targets) {
-    if (started || locksHeld > 0) {
-      throw outOfOrder("comes while an access epoch is still open.");
-    }
+    checkNoAccessEpoch();
     for (int rank : targets) {
       comm.process.endpoint.await(
           comm.channel.startReceive(Regions.EMPTY, rank, WindowProtocol.POST_TAG));

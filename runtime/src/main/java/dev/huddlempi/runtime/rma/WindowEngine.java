@@ -176,10 +176,9 @@ public final class WindowEngine {
     }
     long mapped = 0;
     for (int rank = 0; rank < routes.length; rank++) {
-      mapped +=
-          routes[rank] instanceof SharedMemoryRoute
-              ? Math.max(bytes[rank], LEAST_MAPPING_BYTES)
-              : 0;
+      if (routes[rank] instanceof SharedMemoryRoute) {
+        mapped += Math.max(bytes[rank], LEAST_MAPPING_BYTES);
+      }
     }
     WindowMemory.release(Math.max(mapped, allocatedBytes));
   }
