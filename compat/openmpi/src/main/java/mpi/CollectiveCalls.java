@@ -77,14 +77,6 @@ final class CollectiveCalls<R> {
         root);
   }
 
-  R gatherv(@Nullable Object in, int[] counts, int[] displs, Datatype type, int root) {
-    return gatherv(null, 0, null, in, counts, displs, type, root);
-  }
-
-  R gatherv(@Nullable Object out, int count, Datatype type, int root) {
-    return gatherv(out, count, type, null, null, null, type, root);
-  }
-
   R scatter(
       @Nullable Object out,
       int outCount,
@@ -123,14 +115,6 @@ final class CollectiveCalls<R> {
     Buf[] sent = buffers.blocks(out, outCounts, displs, outType, peers);
     return api.scatterv(
         own == null ? Blocks.of(sent) : Buffers.unaliased(out, sent, in, own), own, root);
-  }
-
-  R scatterv(@Nullable Object out, int[] counts, int[] displs, Datatype type, int root) {
-    return scatterv(out, counts, displs, type, null, 0, null, root);
-  }
-
-  R scatterv(@Nullable Object in, int count, Datatype type, int root) {
-    return scatterv(null, null, null, type, in, count, type, root);
   }
 
   R allGather(

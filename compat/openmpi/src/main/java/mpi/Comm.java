@@ -515,10 +515,10 @@ public class Comm implements Freeable, Cloneable {
   public final void gatherv(
       @Nullable Object sendbuf,
       int sendcount,
-      Datatype sendtype,
+      @Nullable Datatype sendtype,
       @Nullable Object recvbuf,
-      int[] recvcount,
-      int[] displs,
+      int @Nullable [] recvcount,
+      int @Nullable [] displs,
       Datatype recvtype,
       int root)
       throws MPIException {
@@ -532,29 +532,21 @@ public class Comm implements Freeable, Cloneable {
   public final void gatherv(
       @Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root)
       throws MPIException {
-    try {
-      blocking().gatherv(recvbuf, recvcount, displs, recvtype, root);
-    } catch (MpiException error) {
-      throw raise(error);
-    }
+    gatherv(null, 0, null, recvbuf, recvcount, displs, recvtype, root);
   }
 
   public final void gatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int root)
       throws MPIException {
-    try {
-      blocking().gatherv(sendbuf, sendcount, sendtype, root);
-    } catch (MpiException error) {
-      throw raise(error);
-    }
+    gatherv(sendbuf, sendcount, sendtype, null, null, null, sendtype, root);
   }
 
   public final Request iGatherv(
       @Nullable Buffer sendbuf,
       int sendcount,
-      Datatype sendtype,
+      @Nullable Datatype sendtype,
       @Nullable Buffer recvbuf,
-      int[] recvcount,
-      int[] displs,
+      int @Nullable [] recvcount,
+      int @Nullable [] displs,
       Datatype recvtype,
       int root)
       throws MPIException {
@@ -567,12 +559,12 @@ public class Comm implements Freeable, Cloneable {
   public final Request iGatherv(
       @Nullable Buffer recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root)
       throws MPIException {
-    return start(() -> nonblocking().gatherv(recvbuf, recvcount, displs, recvtype, root));
+    return iGatherv(null, 0, null, recvbuf, recvcount, displs, recvtype, root);
   }
 
   public final Request iGatherv(
       @Nullable Buffer sendbuf, int sendcount, Datatype sendtype, int root) throws MPIException {
-    return start(() -> nonblocking().gatherv(sendbuf, sendcount, sendtype, root));
+    return iGatherv(sendbuf, sendcount, sendtype, null, null, null, sendtype, root);
   }
 
   public final void scatter(
@@ -622,12 +614,12 @@ public class Comm implements Freeable, Cloneable {
 
   public final void scatterv(
       @Nullable Object sendbuf,
-      int[] sendcount,
-      int[] displs,
+      int @Nullable [] sendcount,
+      int @Nullable [] displs,
       Datatype sendtype,
       @Nullable Object recvbuf,
       int recvcount,
-      Datatype recvtype,
+      @Nullable Datatype recvtype,
       int root)
       throws MPIException {
     try {
@@ -640,30 +632,22 @@ public class Comm implements Freeable, Cloneable {
   public final void scatterv(
       @Nullable Object sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root)
       throws MPIException {
-    try {
-      blocking().scatterv(sendbuf, sendcount, displs, sendtype, root);
-    } catch (MpiException error) {
-      throw raise(error);
-    }
+    scatterv(sendbuf, sendcount, displs, sendtype, null, 0, null, root);
   }
 
   public final void scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root)
       throws MPIException {
-    try {
-      blocking().scatterv(recvbuf, recvcount, recvtype, root);
-    } catch (MpiException error) {
-      throw raise(error);
-    }
+    scatterv(null, null, null, recvtype, recvbuf, recvcount, recvtype, root);
   }
 
   public final Request iScatterv(
       @Nullable Buffer sendbuf,
-      int[] sendcount,
-      int[] displs,
+      int @Nullable [] sendcount,
+      int @Nullable [] displs,
       Datatype sendtype,
       @Nullable Buffer recvbuf,
       int recvcount,
-      Datatype recvtype,
+      @Nullable Datatype recvtype,
       int root)
       throws MPIException {
     return start(
@@ -676,12 +660,12 @@ public class Comm implements Freeable, Cloneable {
   public final Request iScatterv(
       @Nullable Buffer sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root)
       throws MPIException {
-    return start(() -> nonblocking().scatterv(sendbuf, sendcount, displs, sendtype, root));
+    return iScatterv(sendbuf, sendcount, displs, sendtype, null, 0, null, root);
   }
 
   public final Request iScatterv(
       @Nullable Buffer recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
-    return start(() -> nonblocking().scatterv(recvbuf, recvcount, recvtype, root));
+    return iScatterv(null, null, null, recvtype, recvbuf, recvcount, recvtype, root);
   }
 
   public final void allGather(
