@@ -70,6 +70,11 @@ final class Handles
   }
 
   @Override
+  public boolean isReady(Request request) {
+    return request.isReady();
+  }
+
+  @Override
   public void abandon(Request plan) {
     ((Plan) plan).abandon();
   }

@@ -97,7 +97,7 @@ public class Request implements AutoCloseable {
     return Optional.of(operation == null ? Status.EMPTY : statusOf(operation));
   }
 
-  private boolean isReady() {
+  final boolean isReady() {
     Operation active = operation;
     return active == null || (!Tracing.ON && active.isMet()) || poll(active);
   }

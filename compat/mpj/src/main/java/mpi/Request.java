@@ -113,11 +113,7 @@ public class Request {
 
   private boolean isReady() {
     dev.huddlempi.Request request = active();
-    try {
-      return request == null || request.peek().isPresent();
-    } catch (MpiException reportedByWait) {
-      return true;
-    }
+    return request == null || Extensions.isReady(request);
   }
 
   public boolean Is_null() throws MPIException {

@@ -3,6 +3,7 @@ package mpi;
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.Request.Completion;
+import dev.huddlempi.dialect.Extensions;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -40,19 +41,11 @@ final class RequestArray {
    */
   boolean allReady() {
     for (dev.huddlempi.Request request : active) {
-      if (!isReady(request)) {
+      if (!Extensions.isReady(request)) {
         return false;
       }
     }
     return true;
-  }
-
-  private static boolean isReady(dev.huddlempi.Request request) {
-    try {
-      return request.peek().isPresent();
-    } catch (MpiException finishedBadly) {
-      return true;
-    }
   }
 
   /** Null if none completed. */

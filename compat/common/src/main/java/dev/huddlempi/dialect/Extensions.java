@@ -53,6 +53,11 @@ public final class Extensions {
     return API.completed(comm, status);
   }
 
+  /** Whether a request can be completed without waiting. Its error is left for that call. */
+  public static boolean isReady(Request request) {
+    return API.isReady(request);
+  }
+
   /** Starts a send whose buffer may be reused at once. It copies only what cannot leave now. */
   public static Request isendCopy(Communicator comm, Buf buf, int to, int tag, SendMode mode) {
     return API.startCopyingSend(comm, buf, to, tag, mode);

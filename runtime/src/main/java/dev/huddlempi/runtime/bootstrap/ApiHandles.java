@@ -48,6 +48,9 @@ public interface ApiHandles<C, T, B, S, R, W, F> {
 
   R startObjectSend(C communicator, @Nullable Object value, int to, int tag, SendMode mode);
 
+  /** Whether a request can be completed without waiting. Its error is left for that call. */
+  boolean isReady(R request);
+
   /** Lets a persistent request's operation complete unseen, so that it can be started again. */
   void abandon(R plan);
 }

@@ -60,6 +60,18 @@ class OpenMpiDialectTest {
     checked("noBreach").assertSuccess();
   }
 
+  @Test
+  void testAllReportsAReceiveWhoseArenaWasClosed() {
+    Launch launch = Launch.openmpi("programs.ClosedArena").ranks(1);
+    if (Runtime.version().feature() == 17) {
+      launch.options("--add-modules=jdk.incubator.foreign");
+    }
+    Outcome outcome = launch.run();
+
+    assertThat(outcome.status()).as(outcome.toString()).isZero();
+    assertThat(outcome.stdout()).contains("testAll", "an Arena that has been closed");
+  }
+
   private static Outcome checked(String breach) {
     return Launch.openmpi("programs.Breaches").options("--check").ranks(1).args(breach).run();
   }
