@@ -7,7 +7,7 @@ import java.lang.foreign.SymbolLookup;
 import java.lang.foreign.ValueLayout;
 
 /**
- * The handles and constants that differ between the ABIs of Open MPI and MPICH.
+ * The handles and constants that differ between the ABIs of Open MPI, MPICH and the standard.
  *
  * @param handle the C type of a handle, such as a communicator or a request
  * @param noStatus MPI_STATUS_IGNORE, which is also MPI_STATUSES_IGNORE
@@ -21,11 +21,16 @@ record MpiAbi(
     long noInfo,
     long noStatus,
     int anySource,
-    int splitShared) {
+    int splitShared,
+    int threadSerialized) {
 
   /** MPICH's ABI, which Intel MPI, MVAPICH and Cray MPICH share. */
   static final MpiAbi MPICH =
-      new MpiAbi(JAVA_INT, 0x4400_0000, 0x4c00_010d, 0x2c00_0000, 0x1c00_0000, 1, -2, 1);
+      new MpiAbi(JAVA_INT, 0x4400_0000, 0x4c00_010d, 0x2c00_0000, 0x1c00_0000, 1, -2, 1, 2);
+
+  /** Version 1 of the ABI that the MPI 5 standard defines. Its handles are small pointers. */
+  static final MpiAbi STANDARD =
+      new MpiAbi(JAVA_LONG, 0x101, 0x247, 0x180, 0x130, 0, -1, 221, 2048);
 
   static final String OPEN_MPI_WORLD = "ompi_mpi_comm_world";
 
@@ -39,7 +44,8 @@ record MpiAbi(
         address(library, "ompi_mpi_info_null"),
         0,
         -1,
-        0);
+        0,
+        2);
   }
 
   private static long address(SymbolLookup library, String name) {

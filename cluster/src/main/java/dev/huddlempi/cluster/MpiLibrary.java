@@ -22,6 +22,8 @@ record MpiLibrary(String name, SymbolLookup symbols, MpiAbi abi) {
   private static final List<String> OPEN_MPI_NAMES = List.of("libmpi.so.40", "libmpi.40.dylib");
   private static final List<String> MPICH_NAMES =
       List.of("libmpi.so.12", "libmpich.so.12", "libmpi_cray.so.12", "libmpi.12.dylib");
+  private static final List<String> STANDARD_NAMES =
+      List.of("libmpi_abi.so.1", "libmpi_abi.1.dylib");
   private static final List<String> MPICH_FAMILY = List.of("MPICH", "MVAPICH", "Intel(R) MPI");
   private static final int VERSION_BYTES = 8192;
 
@@ -63,32 +65,35 @@ record MpiLibrary(String name, SymbolLookup symbols, MpiAbi abi) {
     boolean openMpiFirst =
         environment.containsKey("OMPI_COMM_WORLD_SIZE") || environment.containsKey("PMIX_RANK");
     return (openMpiFirst
-            ? Stream.of(OPEN_MPI_NAMES, MPICH_NAMES)
-            : Stream.of(MPICH_NAMES, OPEN_MPI_NAMES))
+            ? Stream.of(OPEN_MPI_NAMES, MPICH_NAMES, STANDARD_NAMES)
+            : Stream.of(MPICH_NAMES, OPEN_MPI_NAMES, STANDARD_NAMES))
         .flatMap(List::stream)
         .toList();
   }
 
   private static MpiAbi detectAbi(String name, SymbolLookup symbols) throws LaunchException {
-    if (symbols.find(MpiAbi.OPEN_MPI_WORLD).isPresent()) {
-      return MpiAbi.ofOpenMpi(symbols);
-    }
     if (symbols.find("MPI_Get_library_version").isEmpty()) {
       throw new LaunchException(name + " is not a library of MPI 3 or later");
     }
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment text = arena.allocate(VERSION_BYTES);
-      MemorySegment number = arena.allocate(JAVA_INT);
-      call(symbols, "MPI_Get_library_version", text, number);
-      String version = text.getString(0).lines().findFirst().orElse("").strip();
-      number.set(JAVA_INT, 0, 0);
-      // MPICH can also be built with the MPI standard's ABI, which Huddle does not support.
+      // Both families can also be built with the standard ABI, so the library is asked first.
+      MemorySegment major = arena.allocate(JAVA_INT);
       if (symbols.find("MPI_Abi_get_version").isPresent()) {
-        call(symbols, "MPI_Abi_get_version", number, arena.allocate(JAVA_INT));
+        call(symbols, "MPI_Abi_get_version", major, arena.allocate(JAVA_INT));
       }
-      if (number.get(JAVA_INT, 0) > 0 || MPICH_FAMILY.stream().noneMatch(version::contains)) {
+      int standardVersion = major.get(JAVA_INT, 0);
+      if (standardVersion == 1) {
+        return MpiAbi.STANDARD;
+      }
+      if (standardVersion <= 0 && symbols.find(MpiAbi.OPEN_MPI_WORLD).isPresent()) {
+        return MpiAbi.ofOpenMpi(symbols);
+      }
+      MemorySegment text = arena.allocate(VERSION_BYTES);
+      call(symbols, "MPI_Get_library_version", text, arena.allocate(JAVA_INT));
+      String version = text.getString(0).lines().findFirst().orElse("").strip();
+      if (standardVersion > 1 || MPICH_FAMILY.stream().noneMatch(version::contains)) {
         throw new LaunchException(
-            "%s (%s) has an unknown ABI. Huddle knows Open MPI's, and MPICH's, which Intel MPI, MVAPICH and Cray share."
+            "%s (%s) has an unknown ABI. Huddle knows version 1 of the standard's, Open MPI's, and MPICH's, which Intel MPI, MVAPICH and Cray share."
                 .formatted(name, version));
       }
       return MpiAbi.MPICH;

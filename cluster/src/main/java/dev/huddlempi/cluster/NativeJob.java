@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** This process as a rank of the native MPI, from its MPI_Init to its MPI_Finalize. */
 final class NativeJob {
-  private static final int THREAD_SERIALIZED = 2;
 
   /** The variables in which the launchers of Open MPI, MPICH and Slurm give the job's size. */
   private static final List<String> SIZE_VARIABLES =
@@ -55,7 +54,8 @@ final class NativeJob {
   private NativeJob(MpiLibrary library) throws LaunchException {
     this.library = library;
     world = library.handle(library.abi().world());
-    if (CompletableFuture.supplyAsync(this::init, initThread).join() < THREAD_SERIALIZED) {
+    if (CompletableFuture.supplyAsync(this::init, initThread).join()
+        < library.abi().threadSerialized()) {
       throw new LaunchException(
           library.name() + " does not offer MPI_THREAD_SERIALIZED, which Huddle needs");
     }
@@ -76,7 +76,11 @@ final class NativeJob {
   }
 
   private int init() {
-    return queryInt("MPI_Init_thread", MemorySegment.NULL, MemorySegment.NULL, THREAD_SERIALIZED);
+    return queryInt(
+        "MPI_Init_thread",
+        MemorySegment.NULL,
+        MemorySegment.NULL,
+        library.abi().threadSerialized());
   }
 
   /** Calls a function whose last parameter is an output of type int, and returns that. */

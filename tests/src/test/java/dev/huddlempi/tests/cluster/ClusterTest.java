@@ -1,9 +1,12 @@
 package dev.huddlempi.tests.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.huddlempi.tests.harness.Launch;
 import dev.huddlempi.tests.harness.NativeMpi;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -72,6 +75,20 @@ class ClusterTest {
         .args("linger")
         .run()
         .assertFailure(0, "rank 1 has ended without Finalize");
+  }
+
+  @Test
+  void aLibraryWithTheStandardAbiCarriesAJob() {
+    Path mpich = Path.of(System.getProperty("user.home"), ".cache/huddle-peers/mpich");
+    Path library = mpich.resolve("lib/libmpi_abi.so.1");
+    assumeTrue(Files.exists(library), "bench/install-peers installs an MPI with the standard ABI");
+    String alone = Launch.source("examples/Heat.java").run().assertSuccess().stdout();
+
+    Launch job =
+        Launch.commandLine(mpich.resolve("bin/mpiexec"), "-n", 3, Launch.script("huddle"), "rank")
+            .args("--mpi-library", library, "examples/Heat.java");
+
+    assertThat(job.run().assertSuccess().stdout()).isEqualTo(alone);
   }
 
   @Test
