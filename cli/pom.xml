@@ -55,6 +55,22 @@
   <build>
     <plugins>
       <plugin>
+        <!-- huddle.cmd runs this class on every call in a checkout, and javac would slow each one. -->
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>checkout</id>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <compileSourceRoots>${project.basedir}/src/checkout/java</compileSourceRoots>
+              <outputDirectory>${project.build.directory}/checkout</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
@@ -77,6 +93,15 @@
         <configuration>
           <!-- bin/huddle takes this jar's age for the age of the build. -->
           <forceCreation>true</forceCreation>
+          <archive>
+            <manifest>
+              <mainClass>dev.huddlempi.cli.Main</mainClass>
+            </manifest>
+            <manifestEntries>
+              <!-- The launcher's class path. It leaves out the API, which only ranks load. -->
+              <Class-Path>picocli.jar huddle-launcher.jar huddle-shm-transport.jar asm.jar huddle-trace.jar</Class-Path>
+            </manifestEntries>
+          </archive>
         </configuration>
       </plugin>
     </plugins>

@@ -20,6 +20,7 @@
         <include>LICENSE</include>
         <include>NOTICE</include>
         <include>README.md</include>
+        <include>config/launcher.args</include>
         <include>docs/**</include>
         <include>examples/**</include>
         <include>lib/*.jar</include>

@@ -1,14 +1,13 @@
 package dev.huddlempi;
 
 import dev.huddlempi.collectives.Team;
+import dev.huddlempi.launcher.platform.OperatingSystem;
 import dev.huddlempi.launcher.rank.RankProcess;
 import dev.huddlempi.runtime.bootstrap.RankRuntime;
 import dev.huddlempi.runtime.communicator.ProcessState;
 import dev.huddlempi.runtime.error.ErrorKind;
 import dev.huddlempi.runtime.error.JobFailure;
 import dev.huddlempi.transport.progress.Channel;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Optional;
@@ -106,11 +105,7 @@ public final class Mpi {
   }
 
   public static String processorName() {
-    try {
-      return InetAddress.getLocalHost().getHostName();
-    } catch (UnknownHostException unresolved) {
-      return InetAddress.getLoopbackAddress().getHostName();
-    }
+    return OperatingSystem.hostName();
   }
 
   /** MPI_APPNUM: which of the job's programs this rank runs, from 0. */

@@ -8,8 +8,8 @@ import dev.huddlempi.launcher.jvm.ExternalRankCommand;
 import dev.huddlempi.launcher.jvm.JavaCommand;
 import dev.huddlempi.launcher.jvm.JobProperties;
 import dev.huddlempi.launcher.jvm.Program;
+import dev.huddlempi.launcher.platform.Encodings;
 import java.io.IOException;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,7 +26,7 @@ import picocli.CommandLine.ParseResult;
 final class ClusterRankCommand {
   private static final String LIBRARY = "--mpi-library";
   private static final String LIBRARY_VARIABLE = "HUDDLE_MPI_LIBRARY";
-  private static final String SCRIPT_PROPERTY = "huddle.script";
+
   private static final int MIN_JAVA_VERSION = 22;
 
   /** The options that need Huddle's own launcher, each with its description for the error. */
@@ -95,7 +95,7 @@ final class ClusterRankCommand {
           words.stream()
               .map(ClusterRankCommand::shellQuoted)
               .collect(Collectors.joining(" ", "exec ", "\n"));
-      System.out.writeBytes(line.getBytes(Charset.forName(System.getProperty("native.encoding"))));
+      System.out.writeBytes(line.getBytes(Encodings.NATIVE));
       System.out.flush();
       return 0;
     } catch (IOException e) {
@@ -114,7 +114,7 @@ final class ClusterRankCommand {
           "this Huddle has no %s. Build it with JDK %s or later: mvn package -Dquick"
               .formatted(clusterJar.getFileName(), MIN_JAVA_VERSION));
     }
-    if (!Boolean.getBoolean(SCRIPT_PROPERTY)) {
+    if (!"sh".equals(System.getProperty(JobProperties.SCRIPT))) {
       throw new LaunchException("huddle rank works only through the shell script bin/huddle");
     }
   }

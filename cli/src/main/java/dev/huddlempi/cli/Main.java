@@ -1,9 +1,12 @@
 package dev.huddlempi.cli;
 
+import dev.huddlempi.cli.archive.ArchiveStore;
 import dev.huddlempi.cli.openmpi.MpijavacCommand;
 import dev.huddlempi.cli.openmpi.MpirunCommand;
 import dev.huddlempi.cli.options.Options;
 import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.jvm.JobProperties;
+import dev.huddlempi.launcher.platform.OperatingSystem;
 import java.util.List;
 import picocli.AutoComplete;
 import picocli.CommandLine;
@@ -21,6 +24,11 @@ public final class Main {
   public static void main(String[] args) throws InterruptedException {
     // No option has an SQL or time type, and picocli takes tens of milliseconds to load those.
     System.setProperty("picocli.converters.excludes", "java.(sql|time).*");
+    OperatingSystem.quoteArgumentsOfProcesses();
+    if (System.getProperty(JobProperties.SCRIPT) != null) {
+      // The many ranks of a cluster's job would all make the archives at once.
+      ArchiveStore.use(args.length == 0 || !args[0].equals("rank"));
+    }
     System.exit(run(args));
   }
 

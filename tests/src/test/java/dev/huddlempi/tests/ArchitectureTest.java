@@ -10,10 +10,14 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.huddlempi.tests.harness.Launch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
@@ -121,6 +125,21 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .haveNameMatching(".*\\.(Unsafe|UnsafeApi|BufferUtil)")
         .check(module(directory));
+  }
+
+  @ParameterizedTest
+  @MethodSource("modules")
+  void onlyOnePackageAsksWhichSystemItIs(String directory) throws IOException {
+    Pattern question =
+        Pattern.compile(
+            "\"(os\\.name|os\\.arch|native\\.encoding|/proc|/dev/)|separatorChar ==|getLocalHost\\(");
+    try (Stream<Path> tree = Files.walk(Launch.ROOT.resolve(directory + "/src/main/java"))) {
+      for (Path source : tree.filter(Files::isRegularFile).toList()) {
+        if (!source.getParent().endsWith("platform")) {
+          assertThat(source).content().doesNotContainPattern(question);
+        }
+      }
+    }
   }
 
   @Test

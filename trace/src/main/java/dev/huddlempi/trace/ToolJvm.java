@@ -1,9 +1,10 @@
 package dev.huddlempi.trace;
 
+import dev.huddlempi.launcher.platform.Encodings;
+import dev.huddlempi.launcher.platform.Executables;
 import java.io.File;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -26,8 +27,12 @@ public final class ToolJvm {
 
   /** The command for {@code ToolMain} with these arguments. It inherits standard error. */
   public static ProcessBuilder command(Path lib, Object... arguments) {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    String classPath =
+        String.join(
+            File.pathSeparator, JARS.stream().map(jar -> lib + File.separator + jar).toList());
+    ProcessBuilder builder = Executables.javaWithoutUserOptions(classPath);
+    List<String> command = builder.command();
+    command.addAll(Encodings.optionsForChild());
     for (String name : OPENED_PACKAGES.split(" ", -1)) {
       command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED");
     }
@@ -35,22 +40,12 @@ public final class ToolJvm {
       command.add("--sun-misc-unsafe-memory-access=allow");
     }
     // This JVM runs beside a job, so it must use as little processor time as it can.
-    command.addAll(
-        List.of("-Xmx256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
+    command.addAll(List.of("-Xmx256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
     command.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"));
     command.add("-Ddev.huddlempi.agrona.disable.bounds.checks=true");
-    command.add("-cp");
-    command.add(
-        String.join(
-            File.pathSeparator, JARS.stream().map(jar -> lib + File.separator + jar).toList()));
+
     command.add("dev.huddlempi.trace.tool.ToolMain");
     Stream.of(arguments).map(Object::toString).forEach(command::add);
-    ProcessBuilder builder = new ProcessBuilder(command).redirectError(Redirect.INHERIT);
-    // The JVM options in these variables are meant for the user's program.
-    builder
-        .environment()
-        .keySet()
-        .removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
-    return builder;
+    return builder.redirectError(Redirect.INHERIT);
   }
 }

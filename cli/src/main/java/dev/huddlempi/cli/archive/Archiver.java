@@ -1,75 +1,73 @@
 package dev.huddlempi.cli.archive;
 
-import dev.huddlempi.cli.Main;
 import dev.huddlempi.cli.program.Dialect;
 import dev.huddlempi.launcher.jvm.ClassArchive;
+import dev.huddlempi.launcher.platform.Executables;
+import dev.huddlempi.launcher.platform.JobDirectory;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
 /**
- * Makes the class archives of the launcher and of each dialect's ranks, in the directory that is
- * its argument. It runs a sample job to learn which classes are loaded. {@code bin/huddle} runs it
- * once for each build and JDK.
+ * Makes the class archives of the launcher and of each dialect's ranks. It runs a sample job to
+ * learn which classes are loaded.
  *
  * <p>The archives are static ones, since a dynamic one cannot hold picocli's old class files.
  */
-public final class Archiver {
-  private static final String LAUNCHER_FILE_NAME = "launcher.jsa";
-  private static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
+final class Archiver {
+  static final String LAUNCHER_FILE = "launcher.jsa";
+
+  /** Named in a string, since that class uses this package. */
+  private static final String LAUNCHER_MAIN = "dev.huddlempi.cli.Main";
+
   private static final String SAMPLE_PROGRAM =
       "class Play { public static void main(String[] args) throws Exception {"
           + " dev.huddlempi.cli.bench.SampleJob.main(args); } }";
 
+  private final Path directory;
   private final Path scratch;
   private final Map<Path, Process> dumps = new LinkedHashMap<>();
 
-  private Archiver(Path scratch) {
-    this.scratch = scratch;
+  Archiver(Path directory) throws IOException {
+    this.directory = directory;
+    scratch = Files.createDirectory(directory.resolve("lists"));
   }
 
-  public static void main(String[] args) throws IOException, InterruptedException {
-    Path directory = Path.of(args[0]).toRealPath();
-    Path scratch = Files.createTempDirectory(directory, "drafts");
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(scratch.toFile())));
-    new Archiver(scratch).archiveTo(directory);
-  }
-
-  private static void cleanUp(File scratch) {
-    ProcessHandle.current().children().forEach(ProcessHandle::destroy);
-    for (File draft : Objects.requireNonNullElse(scratch.listFiles(), new File[0])) {
-      draft.delete();
+  /** Leaves in the directory those archives that the JVM could make. */
+  void archive() throws IOException, InterruptedException {
+    Thread onSignal =
+        new Thread(() -> ProcessHandle.current().children().forEach(ProcessHandle::destroy));
+    Runtime.getRuntime().addShutdownHook(onSignal);
+    try {
+      runSampleAndDump();
+    } finally {
+      Runtime.getRuntime().removeShutdownHook(onSignal);
     }
-    scratch.delete();
   }
 
-  private void archiveTo(Path directory) throws IOException, InterruptedException {
-    List<Path> launcherPath = new ArrayList<>();
-    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-      // An archive records its class path, which must be absolute to match from any directory.
-      launcherPath.add(Path.of(entry).toRealPath());
-    }
+  private void runSampleAndDump() throws IOException, InterruptedException {
     Path launcherClasses = scratch.resolve("launcher.loaded");
     java(
-            launcherPath,
+            List.of(Dialect.CLI_JAR),
             "-XX:TieredStopAtLevel=1",
             "-XX:DumpLoadedClassList=" + launcherClasses,
-            Main.class.getName(),
+            LAUNCHER_MAIN,
             "run",
             "-np",
             "2",
@@ -82,26 +80,34 @@ public final class Archiver {
     try (DirectoryStream<Path> lists = Files.newDirectoryStream(scratch, "rank-*.loaded")) {
       lists.forEach(rankClasses::add);
     }
-    startDump(LAUNCHER_FILE_NAME, launcherPath, List.of(launcherClasses));
+    startDump(LAUNCHER_FILE, List.of(Dialect.CLI_JAR), launcherJars(), List.of(launcherClasses));
     for (Dialect dialect : Dialect.values()) {
       List<Path> path = dialect.classPath(List.of());
-      startDump(ClassArchive.fileName(path.get(path.size() - 1)), path, rankClasses);
+      startDump(ClassArchive.fileName(path.get(path.size() - 1)), path, path, rankClasses);
     }
     for (Map.Entry<Path, Process> dump : dumps.entrySet()) {
-      if (dump.getValue().waitFor() == 0) {
-        // The move is atomic because another launcher may be reading or writing the same archive.
-        Path archive = dump.getKey();
-        Files.move(
-            archive, directory.resolve(archive.getFileName()), StandardCopyOption.ATOMIC_MOVE);
+      if (dump.getValue().waitFor() != 0) {
+        Files.deleteIfExists(dump.getKey());
       }
+    }
+    JobDirectory.delete(scratch);
+  }
+
+  private static List<Path> launcherJars() throws IOException {
+    try (JarFile jar = new JarFile(Dialect.CLI_JAR.toFile())) {
+      String others = jar.getManifest().getMainAttributes().getValue(Attributes.Name.CLASS_PATH);
+      return Stream.concat(
+              Stream.of(Dialect.CLI_JAR), Stream.of(others.split(" ")).map(Dialect.LIB::resolve))
+          .toList();
     }
   }
 
   /** Starts a JVM that archives the listed classes, the JDK's default ones, and all of Huddle's. */
-  private void startDump(String name, List<Path> path, List<Path> loaded) throws IOException {
+  private void startDump(String name, List<Path> path, List<Path> jars, List<Path> loaded)
+      throws IOException {
     Set<String> classes = new LinkedHashSet<>();
     List<Path> lists = new ArrayList<>(loaded);
-    lists.add(JAVA_HOME.resolve("lib/classlist"));
+    lists.add(Path.of(System.getProperty("java.home"), "lib", "classlist"));
     for (Path list : lists) {
       for (String line : Files.exists(list) ? Files.readAllLines(list) : List.<String>of()) {
         // The ids are dropped because each list numbers its classes differently.
@@ -110,12 +116,11 @@ public final class Archiver {
         }
       }
     }
-    for (Path jar : path) {
+    for (Path jar : jars) {
       try (ZipFile entries = new ZipFile(jar.toFile())) {
         for (ZipEntry entry : Collections.list(entries.entries())) {
           String file = entry.getName();
-          // Agrona is skipped: the sample job's lists already hold the few classes that Huddle
-          // uses.
+          // Agrona is skipped: the sample job's lists hold the few of its classes that are used.
           if (file.matches("(dev/huddlempi(?!/agrona)|mpi)/.*\\.class")) {
             classes.add(file.substring(0, file.lastIndexOf('.')));
             classes.addAll(LambdaClassList.of(entries.getInputStream(entry).readAllBytes()));
@@ -123,7 +128,7 @@ public final class Archiver {
         }
       }
     }
-    Path archive = scratch.resolve(name);
+    Path archive = directory.resolve(name);
     dumps.put(
         archive,
         java(
@@ -134,16 +139,11 @@ public final class Archiver {
   }
 
   private static Process java(List<Path> classPath, String... words) throws IOException {
-    List<String> command = new ArrayList<>();
-    command.add(JAVA_HOME.resolve("bin/java").toString());
-    command.add("-cp");
-    command.add(
-        classPath.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)));
-    command.addAll(List.of(words));
-    ProcessBuilder java = new ProcessBuilder(command);
-    java.environment()
-        .keySet()
-        .removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
-    return java.redirectOutput(Redirect.DISCARD).redirectError(Redirect.DISCARD).start();
+    String path =
+        classPath.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));
+    return Executables.javaWithoutUserOptions(path, words)
+        .redirectOutput(Redirect.DISCARD)
+        .redirectError(Redirect.DISCARD)
+        .start();
   }
 }

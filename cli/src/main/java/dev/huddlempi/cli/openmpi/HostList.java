@@ -3,6 +3,7 @@ package dev.huddlempi.cli.openmpi;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.platform.OperatingSystem;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
@@ -26,7 +27,6 @@ final class HostList {
               + "(?<settings>(?:\\s+[\\w-]+\\s*=\\s*\\S+)*)");
   private static final Pattern SLOTS = Pattern.compile("\\s(?:slots|cpu|count)\\s*=\\s*(\\S+)");
   private static final Pattern IPV4 = Pattern.compile("\\d+(\\.\\d+){3}");
-  private static final Path KERNEL_HOST_NAME = Path.of("/proc/sys/kernel/hostname");
 
   private int entries;
   private long slots;
@@ -114,16 +114,10 @@ final class HostList {
       }
       String name = withoutDomain(host);
       return name.matches("(ip6-)?localhost[46]?")
-          || name.equalsIgnoreCase(withoutDomain(ownName()));
+          || name.equalsIgnoreCase(withoutDomain(OperatingSystem.hostName()));
     } catch (IOException e) {
       throw new LaunchException("cannot tell whether " + host + " is this machine", e);
     }
-  }
-
-  private static String ownName() throws IOException {
-    return Files.exists(KERNEL_HOST_NAME)
-        ? Files.readString(KERNEL_HOST_NAME).strip()
-        : InetAddress.getLocalHost().getHostName();
   }
 
   private static String withoutDomain(String name) {

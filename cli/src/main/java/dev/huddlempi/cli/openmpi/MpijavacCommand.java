@@ -3,9 +3,9 @@ package dev.huddlempi.cli.openmpi;
 import dev.huddlempi.cli.program.Dialect;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.jvm.JavaCommand;
+import dev.huddlempi.launcher.platform.Executables;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -30,7 +30,7 @@ public final class MpijavacCommand {
       }
     }
     List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "javac").toString());
+    command.add(Executables.ofThisJdk("javac").toString());
     command.add("-cp");
     command.add(path + File.pathSeparator + Dialect.OPENMPI_JAR);
     command.addAll(passed);

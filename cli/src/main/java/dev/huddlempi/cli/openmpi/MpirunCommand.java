@@ -10,8 +10,8 @@ import dev.huddlempi.launcher.jvm.Convention;
 import dev.huddlempi.launcher.jvm.JavaCommand;
 import dev.huddlempi.launcher.jvm.JobProperties;
 import dev.huddlempi.launcher.jvm.Program;
+import dev.huddlempi.launcher.platform.Executables;
 import java.io.File;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -125,7 +125,7 @@ public final class MpirunCommand {
     JavaCommand command =
         application.dialect() == Dialect.MPJ ? withoutDevice(java.get()) : java.get();
     Program program = application.program(command, ranks, size, variables, directory);
-    return hasNoDirectory(name)
+    return Executables.hasNoDirectory(name)
         ? program
         : program.startedBy(findExecutable(name, directory, environment));
   }
@@ -175,26 +175,15 @@ public final class MpirunCommand {
     }
   }
 
-  private static boolean hasNoDirectory(String name) {
-    return new File(name).getParent() == null;
-  }
-
   /** Searches the PATH and then the working directory, as Open MPI does. */
   private static Path findExecutable(String name, Path directory, Map<String, String> environment)
       throws LaunchException {
-    List<String> places = new ArrayList<>();
-    if (hasNoDirectory(name)) {
-      if (JavaCommand.isJava(name)) {
-        places.add(Path.of(System.getProperty("java.home"), "bin").toString());
-      }
-      places.addAll(List.of(environment.getOrDefault("PATH", "").split(File.pathSeparator, -1)));
+    if (Executables.hasNoDirectory(name) && JavaCommand.isJava(name)) {
+      return Executables.ofThisJdk("java");
     }
-    places.add("");
-    for (String place : places) {
-      Path file = directory.resolve(place).resolve(name);
-      if (Files.isRegularFile(file) && Files.isExecutable(file)) {
-        return file;
-      }
+    List<File> found = Executables.find(name, directory, environment);
+    if (!found.isEmpty()) {
+      return found.get(0).toPath();
     }
     throw new LaunchException(
         "there is no executable file "

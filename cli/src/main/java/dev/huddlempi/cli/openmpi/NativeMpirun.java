@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.jvm.JavaCommand;
+import dev.huddlempi.launcher.platform.Executables;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -46,8 +48,8 @@ final class NativeMpirun {
       }
     }
     for (String word : words) {
-      for (File file : candidates(word)) {
-        if (file.isFile() && (file.canExecute() || word.endsWith(".py")) && usesMpi(file)) {
+      for (File file : word.endsWith(".py") ? List.of(new File(word)) : executables(word)) {
+        if (usesMpi(file)) {
           return Optional.of(word);
         }
       }
@@ -75,11 +77,10 @@ final class NativeMpirun {
   }
 
   private static File otherMpirun(String program) throws LaunchException {
-    for (File file : onPath("mpirun")) {
+    for (File file : executables("mpirun")) {
       try {
         // An mpirun with mpjrun.sh beside it is Huddle's own.
-        if (file.canExecute()
-            && !tried().contains("\n" + file.getPath() + "\n")
+        if (!tried().contains("\n" + file.getPath() + "\n")
             && !new File(file.getCanonicalFile().getParent(), "mpjrun.sh").exists()) {
           return file;
         }
@@ -93,24 +94,12 @@ final class NativeMpirun {
             + " MPI that it was built with; there is none on the PATH.");
   }
 
-  private static List<File> candidates(String word) {
-    List<File> files = new ArrayList<>(List.of(new File(word)));
-    if (new File(word).getParent() == null) {
-      files.addAll(onPath(word));
-    }
-    return files;
-  }
-
-  private static List<File> onPath(String name) {
-    List<File> files = new ArrayList<>();
-    for (String place : System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1)) {
-      files.add(new File(place.isEmpty() ? "." : place, name));
-    }
-    return files;
+  private static List<File> executables(String name) {
+    return Executables.find(name, Path.of(""), System.getenv());
   }
 
   private static boolean usesMpi(File file) throws LaunchException {
-    if (!file.canRead()) {
+    if (!file.isFile() || !file.canRead()) {
       return false;
     }
     try (InputStream bytes = new FileInputStream(file)) {

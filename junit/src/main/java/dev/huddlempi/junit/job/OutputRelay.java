@@ -1,8 +1,8 @@
 package dev.huddlempi.junit.job;
 
+import dev.huddlempi.launcher.platform.Encodings;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.nio.charset.Charset;
 import java.util.function.Supplier;
 
 /**
@@ -29,7 +29,7 @@ final class OutputRelay extends OutputStream {
     PrintStream stream = target.get();
     stream.write(bytes, offset, length);
     stream.flush();
-    keep(new String(bytes, offset, length, Charset.defaultCharset()));
+    keep(new String(bytes, offset, length, Encodings.of(Encodings.STDERR)));
   }
 
   synchronized void keep(String text) {

@@ -6,9 +6,8 @@ import dev.huddlempi.junit.protocol.TestCommand;
 import dev.huddlempi.launcher.JobResult;
 import dev.huddlempi.launcher.job.JobExtension;
 import dev.huddlempi.launcher.jvm.Program;
+import dev.huddlempi.launcher.platform.JobDirectory;
 import java.io.IOException;
-import java.net.StandardProtocolFamily;
-import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +24,7 @@ final class RankConnections implements JobExtension {
   private final ExtensionContext root;
   private volatile Supplier<Optional<String>> timeout = Optional::empty;
   private final List<ObjectChannel> channels = new CopyOnWriteArrayList<>();
-  private volatile @Nullable ServerSocketChannel server;
+  private volatile @Nullable Path openMark;
 
   RankConnections(Consumer<RankEvent> events, Consumer<JobResult> verdicts, ExtensionContext root) {
     this.root = root;
@@ -35,25 +34,26 @@ final class RankConnections implements JobExtension {
 
   @Override
   public List<Program> prepare(Path directory, List<Program> programs) throws IOException {
-    int ranks = programs.get(0).ranks();
-    ServerSocketChannel listening = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
-    server = listening;
-    listening.bind(ObjectChannel.addressIn(directory), ranks);
-    for (int rank = 0; rank < ranks; rank++) {
-      Thread listener = new Thread(() -> listen(listening), "huddle-test-listener");
+    openMark = JobDirectory.createPrivateFile(ObjectChannel.openMark(directory));
+    for (int rank = 0; rank < programs.get(0).ranks(); rank++) {
+      ObjectChannel channel = ObjectChannel.toRank(directory, rank);
+      channels.add(channel);
+      Thread listener = new Thread(() -> listen(channel), "huddle-test-listener");
       listener.setDaemon(true);
       listener.start();
     }
     return programs;
   }
 
-  private void listen(ServerSocketChannel listening) {
-    try (ObjectChannel channel = new ObjectChannel(listening.accept())) {
-      channels.add(channel);
+  private void listen(ObjectChannel channel) {
+    try {
+      // A rank first sends its process id, by which its end is noticed.
+      Optional<ProcessHandle> rank = ProcessHandle.of(channel.receive(Long.class, () -> true));
       // TestJob waits for the ranks to connect as it waits for them to finish a command.
       events.accept(new RankEvent.Done(true));
       while (true) {
-        RankEvent event = channel.receive(RankEvent.class);
+        RankEvent event =
+            channel.receive(RankEvent.class, () -> rank.isPresent() && rank.get().isAlive());
         if (event instanceof RankEvent.ConfigurationQuery query) {
           String value = root.getConfigurationParameter(query.key()).orElse(null);
           channel.send(ObjectChannel.serialize(value));
@@ -96,13 +96,9 @@ final class RankConnections implements JobExtension {
   /** Closes the connections, which tells idle ranks to exit. */
   @Override
   public void close() {
-    channels.forEach(ObjectChannel::close);
-    try {
-      if (server != null) {
-        server.close();
-      }
-    } catch (IOException broken) {
-      // No rank will connect any more, so the socket does not matter.
+    Path mark = openMark;
+    if (mark != null) {
+      mark.toFile().delete();
     }
   }
 }

@@ -1,32 +1,47 @@
 package dev.huddlempi.junit.protocol;
 
+import dev.huddlempi.launcher.protocol.ObjectFiles;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
-import java.net.UnixDomainSocketAddress;
-import java.nio.ByteBuffer;
-import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries serialized objects between the build's JVM and one rank. Each is sent with its length,
- * and not through a stream, because on JDK 17 a channel's streams cannot read and write at once.
+ * Carries serialized objects between the build's JVM and one rank, each as a numbered file in the
+ * job's directory. Files work on every system, which Unix-domain sockets do not.
  */
-public final class ObjectChannel implements Closeable {
-  private final SocketChannel channel;
+public final class ObjectChannel {
+  private final Path directory;
+  private final String outgoing;
+  private final String incoming;
+  private long sent;
+  private long received;
 
-  public ObjectChannel(SocketChannel channel) {
-    this.channel = channel;
+  private ObjectChannel(Path directory, String outgoing, String incoming) {
+    this.directory = directory;
+    this.outgoing = outgoing;
+    this.incoming = incoming;
   }
 
-  /** The socket is in the job's directory, which only the job's user can enter. */
-  public static UnixDomainSocketAddress addressIn(Path jobDirectory) {
-    return UnixDomainSocketAddress.of(jobDirectory.resolve("tests"));
+  public static ObjectChannel toRank(Path jobDirectory, int rank) {
+    return new ObjectChannel(
+        jobDirectory, "test-command-" + rank + "-", "test-event-" + rank + "-");
+  }
+
+  public static ObjectChannel fromRank(Path jobDirectory, int rank) {
+    ObjectChannel otherEnd = toRank(jobDirectory, rank);
+    return new ObjectChannel(jobDirectory, otherEnd.incoming, otherEnd.outgoing);
+  }
+
+  /** All of a job's channels are open for as long as this file exists. */
+  public static Path openMark(Path jobDirectory) {
+    return jobDirectory.resolve("tests");
   }
 
   public static byte[] serialize(@Nullable Object value) throws IOException {
@@ -45,31 +60,23 @@ public final class ObjectChannel implements Closeable {
     }
   }
 
-  public void send(byte[] serialized) throws IOException {
-    ByteBuffer frame = ByteBuffer.allocate(Integer.BYTES + serialized.length);
-    channel.write(frame.putInt(serialized.length).put(serialized).flip());
+  public synchronized void send(byte[] serialized) throws IOException {
+    ObjectFiles.write(directory.resolve(outgoing + sent++), serialized);
   }
 
-  public <T> T receive(Class<T> type) throws IOException {
-    return type.cast(deserialize(read(read(Integer.BYTES).getInt(0)).array()));
-  }
-
-  private ByteBuffer read(int length) throws IOException {
-    ByteBuffer bytes = ByteBuffer.allocate(length);
-    while (bytes.hasRemaining()) {
-      if (channel.read(bytes) < 0) {
+  /** Waits for the next object. An interrupt stays set, and does not end the wait. */
+  public <T> T receive(Class<T> type, BooleanSupplier senderAlive) throws IOException {
+    Path next = directory.resolve(incoming + received++);
+    for (int attempt = 0; ; attempt++) {
+      // This is read first, so that the sender's last object is not missed.
+      boolean open = Files.exists(openMark(directory)) && senderAlive.getAsBoolean();
+      if (next.toFile().exists()) {
+        return type.cast(deserialize(ObjectFiles.consume(next, byte[].class)));
+      }
+      if (!open) {
         throw new EOFException();
       }
-    }
-    return bytes;
-  }
-
-  @Override
-  public void close() {
-    try {
-      channel.close();
-    } catch (IOException broken) {
-      // The other end has gone already.
+      ObjectFiles.backOff(attempt);
     }
   }
 }

@@ -10,7 +10,6 @@ import dev.huddlempi.runtime.bootstrap.RankRuntime;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.SocketChannel;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -35,10 +34,10 @@ final class TestRankMain implements BuildJvm {
 
   public static void main(String[] args) throws IOException, ReflectiveOperationException {
     RankProcess process = RankProcess.current().orElseThrow();
-    var address = ObjectChannel.addressIn(process.directory().orElseThrow());
-    try (ObjectChannel channel = new ObjectChannel(SocketChannel.open(address))) {
-      new TestRankMain(process.rank(), channel).serve();
-    }
+    ObjectChannel channel =
+        ObjectChannel.fromRank(process.directory().orElseThrow(), process.rank());
+    channel.send(ObjectChannel.serialize(ProcessHandle.current().pid()));
+    new TestRankMain(process.rank(), channel).serve();
     // An explicit exit, since a test may have left threads that would keep the JVM alive.
     process.exit();
   }
@@ -46,7 +45,10 @@ final class TestRankMain implements BuildJvm {
   private void serve() throws IOException, ReflectiveOperationException {
     try {
       while (true) {
-        send(new RankEvent.Done(execute(channel.receive(TestCommand.class))));
+        boolean clean = execute(channel.receive(TestCommand.class, () -> true));
+        // An interrupt that a test has left must not reach the next one.
+        Thread.interrupted();
+        send(new RankEvent.Done(clean));
       }
     } catch (EOFException noMoreCommands) {
       disconnected = true;
@@ -106,14 +108,11 @@ final class TestRankMain implements BuildJvm {
     if (disconnected) {
       return Optional.ofNullable(System.getProperty(key));
     }
-    boolean interrupted = Thread.interrupted();
     try {
       send(new RankEvent.ConfigurationQuery(key));
-      return Optional.ofNullable(channel.receive(String.class));
+      return Optional.ofNullable(channel.receive(String.class, () -> true));
     } catch (IOException e) {
       throw new UncheckedIOException("the JVM that runs the tests has gone", e);
-    } finally {
-      restoreInterrupt(interrupted);
     }
   }
 
@@ -122,21 +121,12 @@ final class TestRankMain implements BuildJvm {
     Map<String, String> values = new LinkedHashMap<>(entry);
     values.putIfAbsent("rank", Integer.toString(rank));
     if (!disconnected) {
-      boolean interrupted = Thread.interrupted();
       send(new RankEvent.ReportEntry(values));
-      restoreInterrupt(interrupted);
-    }
-  }
-
-  private static void restoreInterrupt(boolean interrupted) {
-    if (interrupted) {
-      Thread.currentThread().interrupt();
     }
   }
 
   private void send(RankEvent event) {
-    // A test may have left the interrupt flag set, and a write would then close the channel.
-    Thread.interrupted();
+
     System.out.flush();
     try {
       channel.send(ObjectChannel.serialize(event));

@@ -32,6 +32,9 @@ public final class DeadlockDetector {
   /** A report waits no longer for a rank: one that is stopped, or before Init, never answers. */
   private static final long ANSWER_TIMEOUT_NANOS = TimeUnit.SECONDS.toNanos(2);
 
+  /** Ranks that have just answered will do so again, but a slow machine needs long for reports. */
+  private static final long STALLED_TIMEOUT_NANOS = TimeUnit.SECONDS.toNanos(30);
+
   /** The answer for a rank that has ended. One below it means that a rank might go on by itself. */
   private static final long ENDED = -1;
 
@@ -139,7 +142,11 @@ public final class DeadlockDetector {
 
   private void postAndWait(List<RunningJob> jobs, Topic topic) throws InterruptedException {
     post(jobs, topic, EVERY_RANK);
-    while (allAnswers() == null && System.nanoTime() - queriedAt < ANSWER_TIMEOUT_NANOS) {
+    long limit =
+        equalRounds >= EQUAL_ROUNDS && areAllCertain(lastAnswers)
+            ? STALLED_TIMEOUT_NANOS
+            : ANSWER_TIMEOUT_NANOS;
+    while (allAnswers() == null && System.nanoTime() - queriedAt < limit) {
       Thread.sleep(10);
     }
   }

@@ -4,6 +4,7 @@ import dev.huddlempi.launcher.ExitStatus;
 import dev.huddlempi.launcher.JobResult;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.output.JobOutput;
+import dev.huddlempi.launcher.platform.DirectorySweeper;
 import dev.huddlempi.launcher.platform.JobDirectory;
 import dev.huddlempi.transport.segment.SegmentDescriptor;
 import java.io.IOException;
@@ -22,12 +23,14 @@ public final class Job {
   private final JobSpec spec;
   private final JobOutput output;
   private final JobManager manager;
+  private final List<Path> directories;
   private final CountDownLatch drained = new CountDownLatch(1);
 
   private volatile boolean stopped;
 
   private Job(JobSpec spec, List<Path> directories) {
     this.spec = spec;
+    this.directories = directories;
     output = new JobOutput(spec.streams());
     manager = new JobManager(spec, output, directories);
   }
@@ -108,6 +111,8 @@ public final class Job {
     stopped = true;
     manager.close();
     spec.extension().close();
+    // This JVM is about to halt, and has the jobs' files mapped until then.
+    directories.forEach(DirectorySweeper::startIfLeft);
     try {
       drained.await(LAST_OUTPUT_MILLIS, TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {

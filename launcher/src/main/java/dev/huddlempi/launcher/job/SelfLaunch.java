@@ -11,9 +11,8 @@ import dev.huddlempi.launcher.jvm.JobProperties;
 import dev.huddlempi.launcher.jvm.Program;
 import dev.huddlempi.launcher.jvm.RunnableJar;
 import dev.huddlempi.launcher.output.JobStreams;
+import dev.huddlempi.launcher.platform.OperatingSystem;
 import dev.huddlempi.launcher.protocol.RankEnvironment;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -26,9 +25,6 @@ public final class SelfLaunch {
    */
   private static final List<String> OTHER_MAINS =
       List.of("org.junit.", "junit.", "org.testng.", "net.jqwik.", "jdk.jshell.");
-
-  private static final int FILE_TYPE_BITS = 0xf000;
-  private static final int CHARACTER_DEVICE = 0x2000;
 
   private SelfLaunch() {}
 
@@ -71,16 +67,6 @@ public final class SelfLaunch {
     }
   }
 
-  /** A terminal or /dev/null loses nothing if this JVM has read from it; a pipe or a file does. */
-  private static boolean isInputADevice() {
-    try {
-      int mode = (int) Files.getAttribute(Path.of("/dev/stdin"), "unix:mode");
-      return (mode & FILE_TYPE_BITS) == CHARACTER_DEVICE;
-    } catch (IOException | UnsupportedOperationException notUnix) {
-      return false;
-    }
-  }
-
   private static int launch(CurrentCommandLine command, Convention convention)
       throws LaunchException, InterruptedException {
     JobProperties properties = JobProperties.ofThisJvm();
@@ -96,8 +82,9 @@ public final class SelfLaunch {
     Program program =
         CurrentJvm.program(properties.ranks(1), named.mainClass(), convention, command.arguments())
             .withJvmOptions(named.jvmOptions())
+            // A terminal loses nothing if this JVM has read from it; a pipe or a file does.
             .withEnvironment(
-                isInputADevice()
+                OperatingSystem.isInputADevice()
                     ? Map.of()
                     : Map.of(RankEnvironment.INPUT_SHARED_VARIABLE, "true"));
     // A pending interrupt would end the job. The program will set it again in each rank.

@@ -4,12 +4,12 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * The class data sharing (CDS) archive of Huddle's classes, which spares each rank from loading and
- * verifying them. {@code bin/huddle} makes the archives for the launcher's JDK and jars, and names
- * their directory in a property.
+ * The class data sharing (CDS) archives of Huddle's classes, which spare each JVM from loading and
+ * verifying them. The {@code huddle} command makes them for its JDK and jars, and names their
+ * directory in a property.
  */
 public final class ClassArchive {
-  static final String DIRECTORY_PROPERTY = "huddle.archives";
+  public static final String DIRECTORY_PROPERTY = "huddle.archives";
 
   private ClassArchive() {}
 
@@ -18,18 +18,22 @@ public final class ClassArchive {
     return lastJar.getFileName() + ".jsa";
   }
 
+  /** Relocation is off, since moving an archive to a random address rewrites every page. */
+  public static List<String> optionsFor(Path archive) {
+    return List.of(
+        "-XX:SharedArchiveFile=" + archive,
+        "-Xlog:cds*=off",
+        "-XX:+UnlockDiagnosticVMOptions",
+        "-XX:ArchiveRelocationMode=0");
+  }
+
   /** A JVM that cannot use the archive, as with another heap layout, starts without it. */
   static List<String> options(List<Path> huddleJars) {
     String directory = System.getProperty(DIRECTORY_PROPERTY);
     for (int last = huddleJars.size() - 1; directory != null && last >= 0; last--) {
       Path archive = Path.of(directory, fileName(huddleJars.get(last))).toAbsolutePath();
       if (archive.toFile().isFile()) {
-        // Relocation is off, since moving the archive to a random address rewrites every page.
-        return List.of(
-            "-XX:SharedArchiveFile=" + archive,
-            "-Xlog:cds*=off",
-            "-XX:+UnlockDiagnosticVMOptions",
-            "-XX:ArchiveRelocationMode=0");
+        return optionsFor(archive);
       }
     }
     return List.of();

@@ -1,10 +1,10 @@
 package dev.huddlempi.launcher.jvm;
 
 import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.platform.OwnArguments;
 import java.io.IOException;
 import java.io.StreamTokenizer;
 import java.io.StringReader;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,7 +14,7 @@ import java.util.Optional;
 /**
  * The program that this JVM was started with, and its arguments. The JVM keeps them only joined by
  * spaces, so the word boundaries are taken from another list that joins to the same text: the
- * arguments of Init, or the command line that the system shows.
+ * arguments of Init, the command line that the system shows, or the parameter of {@code main}.
  *
  * @param program a main class, a jar or a source file
  */
@@ -51,21 +51,28 @@ public record CurrentCommandLine(JavaCommand.Form form, String program, List<Str
   }
 
   /** Splits a text in which every argument is preceded by a space. */
-  private static List<String> split(String text, List<String> passed) {
+  private static List<String> split(String text, List<String> passed) throws LaunchException {
     Optional<List<String>> known =
         matchingSuffix(passed, text)
-            .or(() -> matchingSuffix(commandLineFromSystem(), text))
-            .or(() -> matchingSuffix(expandArgumentFiles(commandLineFromSystem()), text));
+            .or(() -> matchingSuffix(OwnArguments.fromSystem(), text))
+            .or(() -> matchingSuffix(expandArgumentFiles(OwnArguments.fromSystem()), text))
+            .or(() -> fromMainFrame(text));
     if (known.isPresent()) {
       return known.get();
     }
-    List<String> words = List.of(text.substring(1).split(" ", -1));
-    if (words.size() > 1) {
-      System.err.println(
-          "huddle: warning: the program's arguments cannot be read from the command line, so they are"
-              + " cut at every space. huddle run keeps them whole.");
+    if (text.lastIndexOf(' ') == 0 && !OwnArguments.mayBeExpanded(text)) {
+      return List.of(text.substring(1));
     }
-    return words;
+    throw new LaunchException(
+        "this JVM cannot tell where the program's arguments begin and end. Call Init on the main"
+            + " thread, within main and before changing its arguments, or start the program with huddle run");
+  }
+
+  private static Optional<List<String>> fromMainFrame(String text) {
+    Optional<List<String>> arguments = OwnArguments.fromMainFrame();
+    return OwnArguments.mayBeExpanded(text)
+        ? arguments
+        : arguments.flatMap(words -> matchingSuffix(words, text));
   }
 
   private static Optional<List<String>> matchingSuffix(List<String> words, String text) {
@@ -106,16 +113,5 @@ public record CurrentCommandLine(JavaCommand.Form form, String program, List<Str
       }
     }
     return all;
-  }
-
-  /** Prefers {@code /proc}, since the JDK loses arguments past one page, or after an empty one. */
-  private static List<String> commandLineFromSystem() {
-    try {
-      Charset charset = Charset.forName(System.getProperty("native.encoding"));
-      String words = new String(Files.readAllBytes(Path.of("/proc/self/cmdline")), charset);
-      return List.of(words.substring(0, words.length() - 1).split("\0", -1));
-    } catch (IOException notLinux) {
-      return List.of(ProcessHandle.current().info().arguments().orElse(new String[0]));
-    }
   }
 }

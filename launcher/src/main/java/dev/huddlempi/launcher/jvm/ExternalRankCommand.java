@@ -1,5 +1,6 @@
 package dev.huddlempi.launcher.jvm;
 
+import dev.huddlempi.launcher.platform.ArgumentFile;
 import dev.huddlempi.launcher.platform.JobDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,12 +34,16 @@ public final class ExternalRankCommand {
     Path scratch = Files.createTempDirectory("huddle-rank-");
     Path hints =
         Files.writeString(scratch.resolve(CompilerHints.FILE_NAME), CompilerHints.text(false));
-    List<String> command = new JvmDefaults(program).java(false);
-    command.addAll(
+    JvmDefaults defaults = new JvmDefaults(program);
+    List<String> options = defaults.commonOptions(false);
+    options.addAll(
         List.of("--enable-native-access=ALL-UNNAMED", "-XX:CompileCommandFile=" + hints));
-    command.addAll(program.jvmOptions());
-    command.addAll(
-        RankCommand.classPathOptions(program.code(), List.of(linkJar), scratch.resolve("program")));
+    options.addAll(program.jvmOptions());
+    options.addAll(
+        RankCommand.classPathOptions(
+            program.code(), List.of(linkJar), scratch.resolve("program.jar")));
+    List<String> command = new ArrayList<>(List.of(defaults.executable()));
+    command.addAll(ArgumentFile.passing(options, scratch.resolve("options")));
     command.add(linkMain);
     command.addAll(
         List.of(scratch.toString(), start.library(), start.convention().name(), start.mainClass()));

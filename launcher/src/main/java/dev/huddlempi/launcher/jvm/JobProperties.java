@@ -23,6 +23,10 @@ public final class JobProperties {
   public static final String TIMEOUT = "huddle.timeout";
   public static final String CHECK = "huddle.check";
   public static final String SEED = "huddle.seed";
+
+  /** The kind of script that has started the {@code huddle} command: "sh" or "cmd". */
+  public static final String SCRIPT = "huddle.script";
+
   private static final String MESSAGES_ONLY = "huddle.messagesOnly";
 
   private static final String PREFIX = "huddle.";
@@ -36,9 +40,9 @@ public final class JobProperties {
   /** These have the prefix but are not settings of a job, so they are not refused as unknown. */
   private static final List<String> IGNORED =
       List.of(
-          // The script bin/huddle sets these two.
+          // The scripts in bin/ set these two.
           ClassArchive.DIRECTORY_PROPERTY,
-          "huddle.script",
+          SCRIPT,
           // Maven passes this to tests when a user picks the version in a pom like the example's.
           "huddle.version");
 

@@ -1,5 +1,7 @@
 package dev.huddlempi.launcher.jvm;
 
+import dev.huddlempi.launcher.platform.Encodings;
+import dev.huddlempi.launcher.platform.Executables;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,17 +35,25 @@ final class JvmDefaults {
   /** The options that a JVM takes from the launcher's environment with these variables added. */
   static String environmentOptions(Map<String, String> added) {
     StringBuilder options = new StringBuilder();
-    for (String name : List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
+    for (String name : Executables.JAVA_OPTION_VARIABLES) {
       options.append(' ').append(added.getOrDefault(name, System.getenv().getOrDefault(name, "")));
     }
     return options.toString();
   }
 
-  /** The {@code java} executable, and the options that are the same for every rank. */
-  List<String> java(boolean oversubscribed) {
+  /** The {@code java} that starts the ranks, or the program's own executable. */
+  String executable() {
+    return program
+        .code()
+        .executable()
+        .orElse(Executables.ofThisJdk("java"))
+        .toAbsolutePath()
+        .toString();
+  }
+
+  /** The options that are the same for every rank. */
+  List<String> commonOptions(boolean oversubscribed) {
     List<String> jvm = new ArrayList<>();
-    Path ownJava = Path.of(System.getProperty("java.home"), "bin", "java");
-    jvm.add(program.code().executable().orElse(ownJava).toAbsolutePath().toString());
     jvm.add(OPEN_INTERNALS);
     // Each call checks its buffers once. This property reaches only Huddle's own copy of Agrona.
     jvm.add("-Ddev.huddlempi.agrona.disable.bounds.checks=true");
@@ -59,6 +69,13 @@ final class JvmDefaults {
     }
     addUnlessSet(jvm, "UsePerfData", "-XX:-UsePerfData");
     return jvm;
+  }
+
+  /** Has a JVM encode its output as the launcher does, which passes the bytes on unchanged. */
+  void addEncodings(List<String> jvm) {
+    if (!userSets("stdout.encoding", "stderr.encoding")) {
+      jvm.addAll(Encodings.optionsForChild());
+    }
   }
 
   /** Has a JVM that crashes leave its files in the job's directory, and no core dump. */

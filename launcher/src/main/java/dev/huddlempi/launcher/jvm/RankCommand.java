@@ -3,6 +3,7 @@ package dev.huddlempi.launcher.jvm;
 import static dev.huddlempi.launcher.protocol.RankEnvironment.DIRECTORY_PROPERTY;
 import static dev.huddlempi.launcher.protocol.RankEnvironment.RANK_PROPERTY;
 
+import dev.huddlempi.launcher.platform.ArgumentFile;
 import dev.huddlempi.launcher.platform.ChildProcesses;
 import dev.huddlempi.launcher.platform.JobDirectory;
 import dev.huddlempi.launcher.protocol.RankEnvironment;
@@ -10,7 +11,6 @@ import dev.huddlempi.transport.segment.JobSegment;
 import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.IOException;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,8 +23,6 @@ import java.util.zip.ZipOutputStream;
 
 /** The command line and environment of one program's ranks. */
 public final class RankCommand {
-  /** Windows allows a whole command 32,767 characters, and Linux allows one word 128 KiB. */
-  private static final int MAX_CLASS_PATH_CHARS = 16_000;
 
   private final Program program;
   private final int appNumber;
@@ -38,13 +36,15 @@ public final class RankCommand {
     this.appNumber = appNumber;
     directory = segment.directory();
     defaults = new JvmDefaults(program);
-    jvm = defaults.java(segment.ranksOutnumberCores());
-    jvm.add("-XX:CompileCommandFile=" + directory.resolve(CompilerHints.FILE_NAME));
-    defaults.addCrashOptions(jvm, directory);
-    jvm.addAll(program.jvmOptions());
-    jvm.addAll(
-        classPathOptions(program.code(), List.of(), directory.resolve("program-" + appNumber)));
-    jvm.add("-D" + DIRECTORY_PROPERTY + "=" + directory);
+    List<String> options = defaults.commonOptions(segment.ranksOutnumberCores());
+    options.add("-XX:CompileCommandFile=" + directory.resolve(CompilerHints.FILE_NAME));
+    defaults.addCrashOptions(options, directory);
+    defaults.addEncodings(options);
+    options.addAll(program.jvmOptions());
+    Path stem = directory.resolve("program-" + appNumber);
+    options.addAll(classPathOptions(program.code(), List.of(), Path.of(stem + ".jar")));
+    options.add("-D" + DIRECTORY_PROPERTY + "=" + directory);
+    jvm = ArgumentFile.passing(options, Path.of(stem + ".args"));
   }
 
   /** Whether the user has given options that a JVM can refuse. */
@@ -57,7 +57,7 @@ public final class RankCommand {
     return false;
   }
 
-  public ProcessBuilder forRank(int rank, int size, Debugging debugging) {
+  public ProcessBuilder forRank(int rank, int size, Debugging debugging) throws IOException {
     ProcessBuilder builder = new ProcessBuilder();
     Map<String, String> environment = builder.environment();
     // This launcher may itself have been started by a rank, whose variables must not be passed on.
@@ -70,18 +70,22 @@ public final class RankCommand {
     environment.put(RankEnvironment.APPNUM_VARIABLE, Integer.toString(appNumber));
     environment.put(ChildProcesses.MARK_VARIABLE, ChildProcesses.mark(directory, rank));
     List<String> command = builder.command();
+    command.add(defaults.executable());
     if (program.code().mainClass().isEmpty()) {
-      command.add(program.code().executable().orElseThrow().toAbsolutePath().toString());
       prepareForScript(environment, rank);
+      command.addAll(program.arguments().apply(rank));
     } else {
-      addJava(command, rank, size, debugging);
+      command.addAll(jvm);
+      command.addAll(
+          ArgumentFile.passing(
+              ownWords(rank, size, debugging), directory.resolve("rank-" + rank + ".args")));
     }
-    command.addAll(program.arguments().apply(rank));
     return builder.directory(program.workingDirectory().toAbsolutePath().toFile());
   }
 
-  private void addJava(List<String> command, int rank, int size, Debugging debugging) {
-    command.addAll(jvm);
+  /** The end of a rank's command line: its own options, its main class and its arguments. */
+  private List<String> ownWords(int rank, int size, Debugging debugging) {
+    List<String> command = new ArrayList<>();
     defaults.addHeapLimit(command, rank, size);
     if (rank == debugging.rank()) {
       command.add(debugging.agentOption());
@@ -95,12 +99,15 @@ public final class RankCommand {
       command.add(RankEnvironment.MAIN_CLASS);
     }
     command.add(program.code().mainClass());
+    command.addAll(program.arguments().apply(rank));
+    return command;
   }
 
   /** Sets the variables that make a rank of any {@code java} that the executable starts. */
   private void prepareForScript(Map<String, String> environment, int rank) {
     List<String> options = new ArrayList<>(program.jvmOptions());
     options.add(JvmDefaults.OPEN_INTERNALS);
+    defaults.addEncodings(options);
     options.add("\"-D" + DIRECTORY_PROPERTY + "=" + directory + "\"");
     options.add("-D" + RANK_PROPERTY + "=" + rank);
     environment.merge("JDK_JAVA_OPTIONS", String.join(" ", options), (a, b) -> a + " " + b);
@@ -112,27 +119,17 @@ public final class RankCommand {
     environment.put("PMI_PORT", "huddles_mpirun_runs_no_native_mpi_program");
   }
 
-  /**
-   * The options that set a program's class path. Classes that exist only in memory, and a path that
-   * is too long for a command line, are written to files whose names start with {@code stem}.
-   */
-  static List<String> classPathOptions(Program.Code code, List<Path> extraJars, Path stem)
+  /** The options that set a program's class path. Classes that exist only in memory go to a jar. */
+  static List<String> classPathOptions(Program.Code code, List<Path> extraJars, Path jar)
       throws IOException {
     List<Path> added = new ArrayList<>(extraJars);
     if (!code.compiled().isEmpty()) {
-      added.add(writeJar(Path.of(stem + ".jar"), code.compiled()));
+      added.add(writeJar(jar, code.compiled()));
     }
     List<Path> entries = new ArrayList<>(code.classPath());
     // A class archive is valid only if the jars that it was made from come first.
     entries.addAll(code.ownJars().size(), added);
-    String path = join(entries).toString();
-    if (path.length() <= MAX_CLASS_PATH_CHARS) {
-      return List.of("-cp", path);
-    }
-    String quoted = path.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n");
-    Charset charset = Charset.forName(System.getProperty("native.encoding"));
-    return List.of(
-        "@" + Files.writeString(Path.of(stem + ".args"), "-cp \"" + quoted + "\"", charset));
+    return List.of("-cp", join(entries).toString());
   }
 
   private static StringJoiner join(List<Path> entries) {

@@ -3,12 +3,12 @@ package dev.huddlempi.launcher.output;
 import dev.huddlempi.launcher.ExitStatus;
 import dev.huddlempi.launcher.JobResult;
 import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.platform.Encodings;
 import dev.huddlempi.launcher.protocol.RankEnvironment;
 import dev.huddlempi.launcher.protocol.WriteOrderLog;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -155,7 +155,7 @@ public final class JobOutput {
 
   /** Prints a message of the launcher's to standard error, without splitting a rank's line. */
   public void report(String message) throws InterruptedException {
-    byte[] line = (message + System.lineSeparator()).getBytes(Charset.defaultCharset());
+    byte[] line = (message + System.lineSeparator()).getBytes(Encodings.of(Encodings.STDERR));
     Objects.requireNonNull(merger)
         .open(nextPipe + 1, List.of(stderr.new Writer("", false, false)))
         .receive(line, line.length);

@@ -22,10 +22,16 @@ import java.util.concurrent.locks.LockSupport;
  * spawned job's directory has the name of the initial job's, followed by a dot and a number.
  */
 public final class JobDirectory implements Closeable {
+  /** The file that says that a {@link DirectorySweeper} has been started. */
+  static final String SWEEPER_MARK = "sweeper";
+
   private static final String PREFIX = "huddle-";
   private static final String OWN_PREFIX = PREFIX + ProcessHandle.current().pid() + "-";
 
-  /** Ranks bind Unix-domain sockets in the directory, whose paths may have about 100 bytes. */
+  /**
+   * Ranks bind Unix-domain sockets in the directory, whose paths may have about 100 bytes. Under a
+   * longer parent they do without, and wake more slowly.
+   */
   private static final int MAX_PARENT_BYTES = 60;
 
   /** A younger directory without a segment may belong to a launcher that is still starting. */
@@ -55,12 +61,17 @@ public final class JobDirectory implements Closeable {
   /** Where a job's directory may be, best first. */
   public static List<Path> usualParents() {
     List<Path> parents = new ArrayList<>();
-    String[] names = {"/dev/shm", System.getenv("TMPDIR"), System.getProperty("java.io.tmpdir")};
+    List<Path> tooLong = new ArrayList<>();
+    String memory = OperatingSystem.IS_WINDOWS ? null : "/dev/shm";
+    String[] names = {memory, System.getenv("TMPDIR"), System.getProperty("java.io.tmpdir")};
     for (String name : names) {
       if (name != null && new File(name).isDirectory()) {
-        parents.add(Path.of(name).toAbsolutePath());
+        Path parent = Path.of(name).toAbsolutePath();
+        (parent.toString().getBytes(UTF_8).length > MAX_PARENT_BYTES ? tooLong : parents)
+            .add(parent);
       }
     }
+    parents.addAll(tooLong);
     return parents;
   }
 
@@ -108,9 +119,7 @@ public final class JobDirectory implements Closeable {
 
   private static JobDirectory createIn(Path parent, String name, List<Path> allParents, long bytes)
       throws IOException {
-    if (parent.toString().getBytes(UTF_8).length > MAX_PARENT_BYTES) {
-      throw new IOException("the path is longer than " + MAX_PARENT_BYTES + " bytes");
-    }
+
     JobDirectory directory = new JobDirectory(parent.resolve(name));
 
     for (Path other : allParents) {
@@ -186,9 +195,12 @@ public final class JobDirectory implements Closeable {
     for (int attempt = 0; attempt < DELETE_ATTEMPTS && directory.toFile().exists(); attempt++) {
       boolean emptied = true;
       for (String name : names(directory)) {
-        emptied &= name.equals(RankStatusFile.FILE_NAME) || deleteTree(directory.resolve(name));
+        emptied &=
+            name.equals(RankStatusFile.FILE_NAME)
+                || name.equals(SWEEPER_MARK)
+                || deleteTree(directory.resolve(name));
       }
-      if (emptied) {
+      if (emptied && deleteTree(directory.resolve(RankStatusFile.FILE_NAME))) {
         deleteTree(directory);
       }
     }
@@ -204,6 +216,7 @@ public final class JobDirectory implements Closeable {
       LockSupport.parkNanos(UNMAP_NANOS);
       delete(directory);
     }
+    DirectorySweeper.startIfLeft(directory);
   }
 
   private static boolean deleteTree(Path root) {

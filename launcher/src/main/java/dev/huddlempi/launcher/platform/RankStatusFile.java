@@ -14,18 +14,19 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  *  0        1              MAX_RANKS
- *  | rank 0 | rank 1 | ... | locked |
+ *  | rank 0 | rank 1 | ... | locked | exit request |
  * </pre>
  *
- * A rank writes its own byte, a {@link Notice}. The launcher locks the last byte, and the system
- * releases that lock however the launcher ends, even if its process remains as a zombie. Closing
- * any handle to the file also releases the lock, so the launcher's JVM must open it only once.
- * Reads and writes avoid the file's channel, which an interrupt would close.
+ * A rank writes its own byte, a {@link Notice}. The launcher locks the byte after those, and the
+ * system releases that lock however the launcher ends, even if its process remains as a zombie.
+ * Closing any handle to the file also releases the lock, so the launcher's JVM must open it only
+ * once. Reads and writes avoid the file's channel, which an interrupt would close.
  */
 public final class RankStatusFile implements Closeable {
   public static final String FILE_NAME = "rank-status";
 
   private static final long LOCKED_BYTE = SegmentDescriptor.MAX_RANKS;
+  private static final long EXIT_REQUEST_BYTE = LOCKED_BYTE + 1;
 
   private final RandomAccessFile file;
 
@@ -73,6 +74,16 @@ public final class RankStatusFile implements Closeable {
 
   private @Nullable FileLock tryLock(boolean shared) throws IOException {
     return file.getChannel().tryLock(LOCKED_BYTE, 1, shared);
+  }
+
+  /** Asks all ranks to exit, on a system that has no signal for that. */
+  public synchronized void requestExit() throws IOException {
+    file.seek(EXIT_REQUEST_BYTE);
+    file.write(1);
+  }
+
+  public synchronized boolean isExitRequested() throws IOException {
+    return file.length() > EXIT_REQUEST_BYTE;
   }
 
   public synchronized void write(int rank, Notice notice) throws IOException {

@@ -1,7 +1,7 @@
 /**
- * Internal: what the launcher needs from the operating system, where systems differ. That is the
- * job's directory, the file lock that shows whether a launcher is alive, and the search for child
- * processes.
+ * Internal: all that differs between Linux, macOS and Windows, so that no other package asks which
+ * system it runs on. That is the job's directory and its lock, command lines, encodings, and the
+ * search for programs and child processes.
  */
 @NullMarked
 package dev.huddlempi.launcher.platform;

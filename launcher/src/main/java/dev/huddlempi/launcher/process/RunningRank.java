@@ -37,11 +37,23 @@ public record RunningRank(
     return false;
   }
 
-  /** Signals through the handle, because {@link Process#destroy} would also close unread output. */
+  /**
+   * Has the rank run its shutdown hooks and exit. A signal goes through the handle, because {@link
+   * Process#destroy} would also close unread output.
+   */
   void askToEnd() {
-    if (isAlive() && !(process instanceof ThreadRank)) {
-      ChildProcesses.killDescendants(process.toHandle());
+    if (!isAlive() || process instanceof ThreadRank) {
+      return;
+    }
+    ChildProcesses.killDescendants(process.toHandle());
+    if (process.supportsNormalTermination()) {
       process.toHandle().destroy();
+      return;
+    }
+    try {
+      directory.statusFile().requestExit();
+    } catch (IOException unwritable) {
+      // The rank is killed a little later, without its shutdown hooks.
     }
   }
 

@@ -9,12 +9,16 @@ import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Passes a serialized object to another process of the same user, through a private file. It uses
  * the streams of {@code java.io}, because an interrupt would close a channel.
  */
 public final class ObjectFiles {
+  private static final long FIRST_PAUSE_NANOS = 200_000;
+  private static final long LONGEST_PAUSE_NANOS = 20_000_000;
+
   private ObjectFiles() {}
 
   /** Creates the file, which must not exist. A reader sees all of it or none of it. */
@@ -28,6 +32,22 @@ public final class ObjectFiles {
       Files.move(draft, file);
     } finally {
       Files.deleteIfExists(draft);
+    }
+  }
+
+  /** Reads the file, and deletes it. */
+  public static <T> T consume(Path file, Class<T> type) throws IOException {
+    T content = read(file, type);
+    Files.deleteIfExists(file);
+    return content;
+  }
+
+  /** Waits between two looks for a file, longer at each attempt. An interrupt stays set. */
+  public static void backOff(int attempt) {
+    boolean interrupted = Thread.interrupted();
+    LockSupport.parkNanos(Math.min(LONGEST_PAUSE_NANOS, FIRST_PAUSE_NANOS * (attempt + 1L)));
+    if (interrupted) {
+      Thread.currentThread().interrupt();
     }
   }
 

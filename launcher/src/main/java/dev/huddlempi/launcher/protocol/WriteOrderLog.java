@@ -17,7 +17,7 @@ import java.util.concurrent.locks.LockSupport;
  * reads each pipe on its own thread, and could not otherwise tell which write came first.
  *
  * <pre>
- *  0      64     72            80            128
+ *  0      128    136           144           256
  *  | tail | head | stdout lost | stderr lost | entries ... |
  *
  *  an entry:  | lap, 24 bits | pipe, 20 bits | length, 20 bits |
@@ -38,9 +38,9 @@ public final class WriteOrderLog {
   public static final long NONE = 0;
 
   private static final int TAIL = 0;
-  private static final int HEAD = 64;
-  private static final int LOST = 72;
-  private static final int ENTRIES = 128;
+  private static final int HEAD = 128;
+  private static final int LOST = 136;
+  private static final int ENTRIES = 256;
   private static final int CAPACITY = 4096;
   private static final int BYTES = ENTRIES + CAPACITY * Long.BYTES;
   private static final long LAP_MASK = -1L << (2 * FIELD_BITS);

@@ -1,5 +1,6 @@
 package dev.huddlempi.launcher.rank;
 
+import dev.huddlempi.launcher.platform.Encodings;
 import dev.huddlempi.launcher.protocol.RankEnvironment;
 import dev.huddlempi.launcher.protocol.WriteOrderLog;
 import java.io.BufferedOutputStream;
@@ -8,7 +9,6 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.nio.charset.Charset;
 import java.nio.file.Path;
 
 /** A rank's standard output or error, which records each write in the {@link WriteOrderLog}. */
@@ -34,30 +34,20 @@ public final class LoggedStream extends OutputStream {
     String[] parts = description.split(" ", 3);
     try {
       WriteOrderLog log = new WriteOrderLog(Path.of(parts[2]));
-      System.setOut(printer(FileDescriptor.out, "stdout", log, Integer.parseInt(parts[0])));
-      System.setErr(printer(FileDescriptor.err, "stderr", log, Integer.parseInt(parts[1])));
+      System.setOut(printer(FileDescriptor.out, Encodings.STDOUT, log, Integer.parseInt(parts[0])));
+      System.setErr(printer(FileDescriptor.err, Encodings.STDERR, log, Integer.parseInt(parts[1])));
     } catch (IOException jobHasEnded) {
       // The rank is about to be ended too, and its own streams serve until then.
     }
   }
 
-  /**
-   * Buffers and encodes as the JVM's own stream does. Before Java 19, the name of the encoding's
-   * property starts with "sun.".
-   */
+  /** Buffers and encodes as the JVM's own stream does. */
   private static PrintStream printer(
       FileDescriptor descriptor, String name, WriteOrderLog log, int pipe) {
-    String property = name + ".encoding";
-    String encoding =
-        System.getProperty(Runtime.version().feature() < 19 ? "sun." + property : property);
-    Charset charset;
-    try {
-      charset = Charset.forName(encoding);
-    } catch (IllegalArgumentException unsetOrUnknown) {
-      charset = Charset.defaultCharset();
-    }
     return new PrintStream(
-        new BufferedOutputStream(new LoggedStream(descriptor, log, pipe)), true, charset);
+        new BufferedOutputStream(new LoggedStream(descriptor, log, pipe)),
+        true,
+        Encodings.of(name));
   }
 
   @Override

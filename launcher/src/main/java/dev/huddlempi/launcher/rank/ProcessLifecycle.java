@@ -1,13 +1,15 @@
 package dev.huddlempi.launcher.rank;
 
+import dev.huddlempi.launcher.ExitStatus;
 import dev.huddlempi.launcher.platform.ChildProcesses;
+import dev.huddlempi.launcher.platform.DirectorySweeper;
 import dev.huddlempi.launcher.platform.JobDirectory;
+import dev.huddlempi.launcher.platform.OperatingSystem;
 import dev.huddlempi.launcher.platform.RankStatusFile;
 import dev.huddlempi.launcher.platform.RankStatusFile.Notice;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * delay the JVM's exit by 300 ms.
  */
 final class ProcessLifecycle implements RankLifecycle {
-  private static final long POLL_NANOS = 250_000_000;
+  private static final long POLL_MILLIS = 250;
 
   private final Path directory;
   private final int rank;
@@ -64,11 +66,14 @@ final class ProcessLifecycle implements RankLifecycle {
   @Override
   public void awaitTermination() {
     while (true) {
-      Thread.interrupted();
-      LockSupport.parkNanos(POLL_NANOS);
       try {
+        OperatingSystem.sleepWithFineTimer(POLL_MILLIS);
         endIfOrphaned();
-      } catch (OutOfMemoryError e) {
+        if (statusFile().isExitRequested()) {
+          exitCalledByHuddle = true;
+          System.exit(ExitStatus.FAILURE);
+        }
+      } catch (InterruptedException | IOException | OutOfMemoryError passing) {
         // The program may yet recover, and must then still end with its launcher.
       }
     }
@@ -108,6 +113,7 @@ final class ProcessLifecycle implements RankLifecycle {
       JobDirectory.delete(directory);
       ChildProcesses.killDescendants(ProcessHandle.current());
       ChildProcesses.killMarked(ChildProcesses.mark(directory, rank), 0);
+      DirectorySweeper.startIfLeft(directory);
     } finally {
       Runtime.getRuntime().halt(1);
     }

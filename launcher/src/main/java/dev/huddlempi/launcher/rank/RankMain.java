@@ -2,12 +2,12 @@ package dev.huddlempi.launcher.rank;
 
 import dev.huddlempi.launcher.ExitStatus;
 import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.platform.Encodings;
 import dev.huddlempi.launcher.platform.RankStatusFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.lang.reflect.InvocationTargetException;
-import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Optional;
@@ -54,7 +54,7 @@ public final class RankMain {
             Optional.of(directory),
             rank,
             lifecycle,
-            new PrintStream(report, true, Charset.defaultCharset()));
+            new PrintStream(report, true, Encodings.of(Encodings.STDERR)));
     lifecycle.run(() -> runProgram(process, new UncaughtExceptions(process), args));
   }
 

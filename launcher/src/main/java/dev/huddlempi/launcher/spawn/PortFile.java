@@ -2,6 +2,7 @@ package dev.huddlempi.launcher.spawn;
 
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.platform.JobDirectory;
+import dev.huddlempi.launcher.protocol.ObjectFiles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -71,7 +72,7 @@ public final class PortFile {
       Optional<RequestDirectory.Request<LeaderAddress>> request =
           requests.take(LeaderAddress.class);
       if (request.isEmpty()) {
-        RequestDirectory.backOff(attempt);
+        ObjectFiles.backOff(attempt);
       } else if (tryAccept(request.get(), ownProcessId, ownJob, linker)) {
         return request.get().content();
       }

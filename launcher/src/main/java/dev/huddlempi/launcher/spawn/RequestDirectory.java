@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +22,7 @@ public final class RequestDirectory {
   private static final String PENDING = ".pending";
   private static final String TAKEN = ".taken";
   private static final String REPLY = ".reply";
-  private static final long FIRST_PAUSE_NANOS = 200_000;
-  private static final long LONGEST_PAUSE_NANOS = 20_000_000;
+
   private static final AtomicLong REQUESTS = new AtomicLong();
 
   private final Path directory;
@@ -71,12 +69,12 @@ public final class RequestDirectory {
     directory.toFile().mkdir();
     ObjectFiles.write(directory.resolve(name + PENDING), request);
     for (int attempt = 0; serverAlive.getAsBoolean() && !Files.exists(replyFile); attempt++) {
-      backOff(attempt);
+      ObjectFiles.backOff(attempt);
     }
     if (!Files.exists(replyFile)) {
       return Optional.empty();
     }
-    Reply reply = consume(replyFile, Reply.class);
+    Reply reply = ObjectFiles.consume(replyFile, Reply.class);
     if (reply.server() == null) {
       throw new LaunchException(reply.refusal());
     }
@@ -91,24 +89,10 @@ public final class RequestDirectory {
       Path taken = directory.resolve(name.replace(PENDING, TAKEN));
       if (name.endsWith(PENDING) && directory.resolve(name).toFile().renameTo(taken.toFile())) {
         return Optional.of(
-            new Request<>(consume(taken, type), directory.resolve(name.replace(PENDING, REPLY))));
+            new Request<>(
+                ObjectFiles.consume(taken, type), directory.resolve(name.replace(PENDING, REPLY))));
       }
     }
     return Optional.empty();
-  }
-
-  /** Sleeps longer at each attempt. An interrupt stays set. */
-  static void backOff(int attempt) {
-    boolean interrupted = Thread.interrupted();
-    LockSupport.parkNanos(Math.min(LONGEST_PAUSE_NANOS, FIRST_PAUSE_NANOS * (attempt + 1L)));
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
-  }
-
-  private static <T> T consume(Path file, Class<T> type) throws IOException {
-    T content = ObjectFiles.read(file, type);
-    Files.deleteIfExists(file);
-    return content;
   }
 }

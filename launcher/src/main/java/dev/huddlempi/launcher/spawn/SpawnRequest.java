@@ -5,6 +5,7 @@ import dev.huddlempi.launcher.jvm.JavaCommand;
 import dev.huddlempi.launcher.jvm.JobProperties;
 import dev.huddlempi.launcher.jvm.Program;
 import dev.huddlempi.launcher.jvm.RunnableJar;
+import dev.huddlempi.launcher.platform.Executables;
 import dev.huddlempi.launcher.protocol.RankEnvironment;
 import java.io.File;
 import java.io.IOException;
@@ -67,17 +68,12 @@ public final class SpawnRequest implements Serializable {
                 directory.toString()));
   }
 
-  /** Looks in the working directory, and for a bare name also along the PATH. */
   private static String locate(String executable, Path directory) throws LaunchException {
-    String path = executable.contains("/") ? "" : System.getenv().getOrDefault("PATH", "");
-    for (String place : (path + File.pathSeparator).split(File.pathSeparator, -1)) {
-      File file = new File(executable);
-      file = file.isAbsolute() ? file : new File(directory.resolve(place).toFile(), executable);
-      if (file.isFile() && file.canExecute()) {
-        return file.getPath();
-      }
+    List<File> found = Executables.find(executable, directory, System.getenv());
+    if (found.isEmpty()) {
+      throw new LaunchException("there is no executable file \"" + executable + "\"");
     }
-    throw new LaunchException("there is no executable file \"" + executable + "\"");
+    return found.get(0).getPath();
   }
 
   private static List<String> ownClassPath() {

@@ -1,6 +1,7 @@
 package dev.huddlempi.runtime.rma;
 
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.segment.SegmentDescriptor;
 import dev.huddlempi.transport.unsafe.NativeMemory;
 import java.lang.invoke.VarHandle;
 
@@ -8,19 +9,21 @@ import java.lang.invoke.VarHandle;
  * The locks on one rank's part of a window, in memory that all ranks map.
  *
  * <pre>
- *  0         4         64
+ *  0         4         128
  *  | holders | waiters | updating |
  * </pre>
  *
  * {@code holders} counts shared locks, or is -1 under an exclusive one. {@code updating} is held
  * for the length of one accumulate, which makes it atomic for every type and alignment. Both are
- * taken by compare-and-set.
+ * taken by compare-and-set, by any rank. {@code holders} and {@code waiters} change only
+ * atomically, and {@code updating} is cleared with release order. So the next holder sees all that
+ * the last one wrote, and an unlock either sees a waiter or is seen by it.
  */
 public final class WindowLock {
-  public static final int BYTES = 128;
+  public static final int BYTES = 2 * SegmentDescriptor.PADDING;
 
   private static final int WAITERS_OFFSET = 4;
-  private static final int UPDATING_OFFSET = 64;
+  private static final int UPDATING_OFFSET = SegmentDescriptor.PADDING;
   private static final int EXCLUSIVE = -1;
 
   /** An accumulate ends within this many spins, unless its rank has been descheduled. */

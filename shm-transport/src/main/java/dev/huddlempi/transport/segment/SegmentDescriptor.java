@@ -20,6 +20,10 @@ package dev.huddlempi.transport.segment;
  * grouped by receiver. Chunks carry large messages, and pass from rank to rank; {@code chunk table}
  * lists those that a rank holds.
  *
+ * <p>Every access to {@code failure} and the words after it, up to {@code answered}, is volatile.
+ * {@code DoorbellWords}, {@code FrameDescriptor}, {@code ChunkPool} and {@code StagingBuffer} give
+ * the order for their own parts.
+ *
  * <p>Each part shrinks as ranks grow, so that up to 64 ranks fit the 64 MB of shared memory that a
  * container has by default.
  */
@@ -30,7 +34,10 @@ public final class SegmentDescriptor {
   /** How many communicators of one rank can run their collectives in shared memory at a time. */
   public static final int STAGING_BUFFERS_PER_RANK = 8;
 
-  /** Two cache lines, because processors fetch lines in pairs. */
+  /**
+   * Keeps words that different ranks write apart. It is one cache line of Apple's Arm processors,
+   * and two of x86's, which fetches lines in pairs.
+   */
   public static final int PADDING = 128;
 
   static final long MAGIC = 0x4855_4444_4c45_4d50L;

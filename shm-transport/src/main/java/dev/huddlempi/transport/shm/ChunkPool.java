@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * receiver may keep the chunk, and put one of its own in the entry. It does so because writing to
  * cache lines that it has just read ("warm" ones) is several times faster than fetching them from
  * another core.
+ *
+ * <p>Entries and chunks are read and written plainly, and one rank at a time owns each. The release
+ * store of a frame passes them to the receiver, and that of the ring's head passes them back.
  */
 final class ChunkPool {
   static final int NONE = -1;

@@ -11,6 +11,8 @@ import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import org.jspecify.annotations.Nullable;
 
 /** Tells one peer of what this rank has written to shared memory, and wakes it if it is blocked. */
@@ -96,11 +98,12 @@ final class DoorbellRinger {
 
     void ring() {
       try {
-        if (channel == null && socket.getPath().toFile().exists()) {
+        // On Windows a socket's file is a kind of link, which leads nowhere.
+        if (channel == null && Files.exists(socket.getPath(), LinkOption.NOFOLLOW_LINKS)) {
           channel = SocketChannel.open(StandardProtocolFamily.UNIX);
           channel.configureBlocking(false);
-          if (!channel.connect(socket) && !channel.finishConnect()) {
-            close();
+          for (boolean open = channel.connect(socket); !open; open = channel.finishConnect()) {
+            Thread.yield();
           }
         }
         if (channel != null) {

@@ -17,7 +17,14 @@ import dev.huddlempi.transport.unsafe.NativeMemory;
  * The writer stores {@code length} last, with release order. The type of a whole message is {@link
  * #WHOLE} plus its size, and that of any other frame is its kind. With the bit {@link #IN_CHUNK},
  * two offsets in the sender's segment take the payload's place: the chunk's, and its {@link
- * ChunkPool} entry's. Records fill whole cache lines, so no line is shared by two.
+ * ChunkPool} entry's. Records fill whole lines of 64 bytes, so a processor with such lines never
+ * shares one between two records.
+ *
+ * <p>The reader loads {@code length} as a volatile before any other word. It is 0 until the record
+ * is complete, because the writer zeroes it before it publishes the record in front. The reader
+ * alone stores the ring's head, with release order, when it has finished with a record. The writer
+ * loads the head as a volatile before it reuses the room. The tail is the writer's own: the reader
+ * takes it only as a hint for prefetching.
  */
 final class FrameDescriptor {
   static final int IN_CHUNK = 1 << 8;

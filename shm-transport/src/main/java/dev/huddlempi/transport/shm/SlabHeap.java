@@ -1,5 +1,6 @@
 package dev.huddlempi.transport.shm;
 
+import static dev.huddlempi.transport.segment.SegmentDescriptor.PADDING;
 import static java.util.Objects.requireNonNull;
 
 import dev.huddlempi.agrona.BitUtil;
@@ -42,7 +43,7 @@ public final class SlabHeap implements SharedHeap {
   private int slabsMade;
   private long liveBytes;
 
-  /** {@code starts} has a bit for each cache line at which a buffer begins. */
+  /** {@code starts} has a bit for each multiple of {@code PADDING} at which a buffer begins. */
   private record Slab(int number, WeakReference<ByteBuffer> mapping, BitSet starts) {}
 
   /** It leaves {@code reservedBytes} free on the directory's file system. */
@@ -74,14 +75,9 @@ public final class SlabHeap implements SharedHeap {
       open = alone ? open : slab;
     }
     int start = slab.position();
-    requireNonNull(slabsByAddress.get(NativeMemory.addressOf(slab)))
-        .starts
-        .set(start / BitUtil.CACHE_LINE_LENGTH);
+    requireNonNull(slabsByAddress.get(NativeMemory.addressOf(slab))).starts.set(start / PADDING);
     // Buffers start on cache lines of their own, since different ranks may write to them.
-    slab.position(
-        (int)
-            Math.min(
-                slab.capacity(), start + BitUtil.align((long) bytes, BitUtil.CACHE_LINE_LENGTH)));
+    slab.position((int) Math.min(slab.capacity(), start + BitUtil.align((long) bytes, PADDING)));
     return slab.slice(start, bytes).order(ByteOrder.nativeOrder());
   }
 
@@ -141,7 +137,7 @@ public final class SlabHeap implements SharedHeap {
     if (mapping == null || offset + region.bytes() > mapping.capacity()) {
       return null;
     }
-    int line = below.getValue().starts.previousSetBit((int) offset / BitUtil.CACHE_LINE_LENGTH);
-    return new Place(below.getValue().number, (int) offset, line * BitUtil.CACHE_LINE_LENGTH);
+    int line = below.getValue().starts.previousSetBit((int) offset / PADDING);
+    return new Place(below.getValue().number, (int) offset, line * PADDING);
   }
 }

@@ -70,11 +70,11 @@ final class SocketDoorbell implements Doorbell, Consumer<SelectionKey> {
   private synchronized void open() {
     try {
       if (!socketless) {
+        ServerSocketChannel server =
+            ServerSocketChannel.open(StandardProtocolFamily.UNIX)
+                .bind(words.socket(bits), SegmentDescriptor.MAX_RANKS);
         Selector opened = Selector.open();
-        ServerSocketChannel.open(StandardProtocolFamily.UNIX)
-            .bind(words.socket(bits), SegmentDescriptor.MAX_RANKS)
-            .configureBlocking(false)
-            .register(opened, SelectionKey.OP_ACCEPT);
+        server.configureBlocking(false).register(opened, SelectionKey.OP_ACCEPT);
         selector = opened;
       }
     } catch (IOException | UnsupportedOperationException noSocket) {

@@ -31,11 +31,23 @@ class CheckoutBuildTest {
   @BeforeEach
   void makeCheckout(@TempDir Path temporary) throws IOException {
     checkout = Workspace.in(temporary);
-    for (String name : List.of("bin/huddle", "config/build-if-stale.sh", "cli/pom.xml")) {
+    for (String name :
+        List.of(
+            "bin/huddle",
+            "config/launcher.args",
+            "cli/src/checkout/java/BuildIfStale.java",
+            "cli/pom.xml")) {
       Files.createDirectories(checkout.resolve(name).getParent());
       Files.copy(Launch.ROOT.resolve(name), checkout.resolve(name), COPY_ATTRIBUTES);
     }
-    checkout.write("compat/mpj/src/main/Source.java", "");
+    for (String name :
+        List.of(
+            "pom.xml",
+            "cli/src/main/Source.java",
+            "compat/mpj/pom.xml",
+            "compat/mpj/src/main/Source.java")) {
+      checkout.write(name, "");
+    }
     // A file in the way spares each build its class archives.
     checkout.write("lib/archives", "");
     assertThat(checkout.write("tools/mvn", MAVEN).toFile().setExecutable(true)).isTrue();
@@ -93,11 +105,7 @@ class CheckoutBuildTest {
   }
 
   @Test
-  void aFailedBuildIsShownAndAKilledOneBlocksNothing() throws Exception {
-    Process dead = new ProcessBuilder("true").start();
-    dead.waitFor();
-
-    Files.createSymbolicLink(checkout.resolve("lib/.building"), Path.of("" + dead.pid()));
+  void aFailedBuildIsShownAndRepeated() throws IOException {
     Path broken = checkout.write("broken", "");
 
     cat().run().assertFailure(1, "chatter", "the build failed");

@@ -1,6 +1,7 @@
 package dev.huddlempi.trace.tool;
 
 import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.platform.Encodings;
 import dev.huddlempi.trace.format.CallSite;
 import dev.huddlempi.trace.format.EventKind;
 import dev.huddlempi.trace.format.JobEnd;
@@ -8,7 +9,6 @@ import dev.huddlempi.trace.format.Journal;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
-import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -77,7 +77,7 @@ final class Summary {
   static void write(Journal journal, OutputStream stream) throws IOException, LaunchException {
     Summary summary = new Summary(journal.ranks());
     Optional<JobEnd> ending = CallAssembler.read(journal, summary::add);
-    PrintWriter out = new PrintWriter(stream, false, Charset.defaultCharset());
+    PrintWriter out = new PrintWriter(stream, false, Encodings.of(Encodings.STDOUT));
     out.printf(
         "%s on %d rank%s: %d calls, %s%n",
         sanitize(journal.program()),
