@@ -50,7 +50,7 @@
     <huddle.standalone>false</huddle.standalone>
     <!-- The jar's name on a module path. -->
     <huddle.module>dev.huddlempi.tests</huddle.module>
-    <excludedGroups>cluster</excludedGroups>
+    <excludedGroups>cluster,portable</excludedGroups>
     <nullaway.jspecify>false</nullaway.jspecify>
   </properties>
 
@@ -380,6 +380,14 @@
       <id>cluster</id>
       <properties>
         <groups>cluster</groups>
+        <excludedGroups>none()</excludedGroups>
+      </properties>
+    </profile>
+    <profile>
+      <!-- Runs the black-box tests that work on every system, and no others. -->
+      <id>portable</id>
+      <properties>
+        <groups>portable</groups>
         <excludedGroups>none()</excludedGroups>
       </properties>
     </profile>

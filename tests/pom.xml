@@ -131,6 +131,36 @@
 
   <profiles>
     <profile>
+      <!-- Gathers what another system's JVM needs to run the tests without Maven. -->
+      <id>emulated</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.junit.platform</groupId>
+          <artifactId>junit-platform-console</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>test-jars</id>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeGroupIds>org.junit,org.opentest4j,org.assertj,net.bytebuddy</includeGroupIds>
+                  <stripVersion>true</stripVersion>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <!-- Plays many more seeds of random traffic, kills, pauses and replays, and runs the sweeps
         under C2 and on 16 and 33 ranks. -->
       <id>stress</id>

@@ -9,11 +9,12 @@ permissions:
   contents: read
 
 jobs:
-  # The black-box tests drive shell scripts and signals, so the whole suite runs on Linux.
+  # Many black-box tests drive shell scripts and signals, so the whole suite runs on Linux.
   verify:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 40
     strategy:
+      fail-fast: false
       matrix:
         java: [17, 21, 25]
     steps:
@@ -21,17 +22,20 @@ jobs:
       - uses: actions/setup-java@v4
         with:
           distribution: temurin
-          java-version: ${{ matrix.java }}
+          # The cluster's tests need 25. The last version is the default one.
+          java-version: |
+            25
+            ${{ matrix.java }}
           cache: maven
       - run: .ci/run
 
-  use:
+  portable:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
+        os: [ubuntu-latest, windows-latest, macos-latest]
         java: [17, 25]
     steps:
       - uses: actions/checkout@v4
@@ -40,11 +44,7 @@ jobs:
           distribution: temurin
           java-version: ${{ matrix.java }}
           cache: maven
-      - run: mvn -B install -DskipTests
-      - run: mvn -B test -pl shm-transport,collectives,api
+      - run: bin/huddle run -np 4 examples/Ring.java
+      - run: mvn -B install -Pportable
+      - run: mvn -B test -pl shm-transport,collectives,runtime,api
       - run: mvn -B test -f examples/maven-project/pom.xml
-      - if: runner.os != 'Windows'
-        run: bin/huddle run -np 4 examples/Heat.java
-      - if: runner.os == 'Windows'
-        shell: cmd
-        run: bin\huddle.cmd run -np 4 examples\Heat.java

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.assertj.core.api.Assertions;
+import org.junit.jupiter.api.condition.OS;
 
 /**
  * A call of {@code bin/huddle run}, to be set up and then run.
@@ -34,7 +35,7 @@ public final class Launch {
   private final List<String> options = new ArrayList<>();
   private final List<String> arguments = new ArrayList<>();
   private final Map<String, String> environment = new HashMap<>();
-  private Path launcher = ROOT.resolve("bin/huddle");
+  private Path launcher = script("huddle");
   private Path directory = ROOT;
   private boolean whole;
   private Optional<NativeMpi> mpi = Optional.empty();
@@ -83,7 +84,13 @@ public final class Launch {
 
   /** {@code bin/huddle} with these words. */
   public static Launch huddle(Object... words) {
-    return commandLine(ROOT.resolve("bin/huddle")).args(words);
+    return commandLine(script("huddle")).args(words);
+  }
+
+  /** A command of {@code bin/}, in the form that this system runs. */
+  public static Path script(String name) {
+    String onWindows = name.endsWith(".sh") ? name.replace(".sh", ".bat") : name + ".cmd";
+    return ROOT.resolve("bin").resolve(OS.WINDOWS.isCurrentOs() ? onWindows : name);
   }
 
   /** A whole command line, for a launcher with flags of its own. */

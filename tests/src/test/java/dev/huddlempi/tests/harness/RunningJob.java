@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.condition.OS;
 
 /**
  * A launcher at work. Closing it ends whatever still runs. A job's directory is named after its
@@ -27,16 +28,23 @@ public final class RunningJob implements AutoCloseable {
 
   private final Path stdout = Files.createTempFile("job-", ".out");
   private final Path stderr = Files.createTempFile("job-", ".err");
+  private final Path ownParent = Path.of(stdout + ".jobs");
   private final Process launcher;
   private final Instant deadline;
   private final String jobName;
   private final List<String> parents;
 
   RunningJob(ProcessBuilder command, Duration timeLimit) throws IOException {
+    if (OS.WINDOWS.isCurrentOs()) {
+      // Here the process is cmd.exe and not the launcher, so the job gets a parent of its own.
+      command.environment().put("TMPDIR", Files.createDirectory(ownParent).toString());
+    }
     launcher = command.redirectOutput(stdout.toFile()).redirectError(stderr.toFile()).start();
     deadline = Instant.now().plus(timeLimit);
-    jobName = "huddle-" + launcher.pid() + "-";
-    parents = List.of("/dev/shm", "/tmp", command.environment().getOrDefault("TMPDIR", "/tmp"));
+    jobName = OS.WINDOWS.isCurrentOs() ? "huddle-" : "huddle-" + launcher.pid() + "-";
+    String temporary = command.environment().getOrDefault("TMPDIR", "/tmp");
+    parents =
+        OS.WINDOWS.isCurrentOs() ? List.of(temporary) : List.of("/dev/shm", "/tmp", temporary);
   }
 
   public ProcessHandle launcher() {
@@ -145,5 +153,6 @@ public final class RunningJob implements AutoCloseable {
     ranks().forEach(ProcessHandle::destroyForcibly);
     stdout.toFile().delete();
     stderr.toFile().delete();
+    ownParent.toFile().delete();
   }
 }
