@@ -27,6 +27,7 @@
     <module>compat/common</module>
     <module>compat/openmpi</module>
     <module>compat/mpj</module>
+    <module>simulator</module>
     <module>junit</module>
     <module>trace</module>
     <module>cli</module>
@@ -99,6 +100,11 @@
       <dependency>
         <groupId>dev.huddlempi</groupId>
         <artifactId>huddle-junit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.huddlempi</groupId>
+        <artifactId>huddle-simulator</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -18,6 +18,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.huddlempi</groupId>
+      <artifactId>huddle-simulator</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.huddlempi</groupId>
       <artifactId>huddle-launcher</artifactId>
     </dependency>
     <dependency>
@@ -99,7 +103,7 @@
             </manifest>
             <manifestEntries>
               <!-- The launcher's class path. It leaves out the API, which only ranks load. -->
-              <Class-Path>picocli.jar huddle-launcher.jar huddle-shm-transport.jar asm.jar huddle-trace.jar</Class-Path>
+              <Class-Path>picocli.jar huddle-launcher.jar huddle-shm-transport.jar asm.jar huddle-trace.jar huddle-simulator.jar</Class-Path>
             </manifestEntries>
           </archive>
         </configuration>

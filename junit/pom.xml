@@ -18,6 +18,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.huddlempi</groupId>
+      <artifactId>huddle-simulator</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.huddlempi</groupId>
       <artifactId>huddle-api</artifactId>
     </dependency>
     <!-- The user's own JUnit serves, so that there is one version of it. -->

@@ -16,6 +16,7 @@ import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.progress.Channel;
 import dev.huddlempi.transport.protocol.Operation;
 import dev.huddlempi.transport.protocol.RandomWildcards;
+import dev.huddlempi.transport.protocol.Scheduling;
 import dev.huddlempi.transport.protocol.Send;
 import dev.huddlempi.transport.protocol.UnexpectedMessage;
 import dev.huddlempi.transport.protocol.WaitCondition;
@@ -50,7 +51,11 @@ final class PointToPointCalls {
       if (Checking.ON) {
         PendingBuffers.checkFree(data, false);
       }
-      channel.send(data, to, tag, stamp, synchronous || Checking.ON);
+      if (!synchronous && Scheduling.buffers()) {
+        channel.startSend(data, to, tag, stamp, false, true);
+      } else {
+        channel.send(data, to, tag, stamp, synchronous || Checking.ON);
+      }
     }
   }
 
@@ -70,6 +75,8 @@ final class PointToPointCalls {
       if (mode == SendMode.BUFFERED) {
         state.process.bufferedSends.send(state, buf.region(), buf.stamp(), to, tag);
         channel.pauseIfBacklogged(to);
+      } else if (mode != SendMode.SYNCHRONOUS && Scheduling.buffers()) {
+        startSend(buf, to, tag, stamp, false, true);
       } else {
         boolean synchronous =
             mode == SendMode.SYNCHRONOUS || (Checking.ON && mode == SendMode.STANDARD);

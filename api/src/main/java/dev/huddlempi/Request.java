@@ -5,11 +5,13 @@ import dev.huddlempi.collectives.schedule.Schedule;
 import dev.huddlempi.runtime.check.Checking;
 import dev.huddlempi.runtime.check.PendingBuffers;
 import dev.huddlempi.runtime.communicator.CompositeOperation;
+import dev.huddlempi.runtime.communicator.EmptyPolls;
 import dev.huddlempi.runtime.error.ErrorKind;
 import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.progress.Endpoint;
 import dev.huddlempi.transport.protocol.Operation;
 import dev.huddlempi.transport.protocol.Receive;
+import dev.huddlempi.transport.protocol.Scheduling;
 import dev.huddlempi.transport.protocol.Send;
 import dev.huddlempi.transport.protocol.Tracing;
 import dev.huddlempi.transport.protocol.WaitCondition;
@@ -99,12 +101,13 @@ public class Request implements AutoCloseable {
 
   final boolean isReady() {
     Operation active = operation;
-    return active == null || (!Tracing.ON && active.isMet()) || poll(active);
+    return active == null
+        || (!Tracing.ON && !Scheduling.ON && active.isMet())
+        || polls().test(active);
   }
 
-  /** Tests a condition for the program, which may be calling this in a loop that never ends. */
-  final boolean poll(WaitCondition condition) {
-    return communicator.state.process.polls.test(condition);
+  final EmptyPolls polls() {
+    return communicator.state.process.polls;
   }
 
   /** Asks to withdraw a send or receive. Complete the request to learn whether that was in time. */
@@ -113,6 +116,9 @@ public class Request implements AutoCloseable {
       throw communicator.state.error(ErrorKind.REQUEST, "cannot cancel a collective.");
     }
     if (operation != null) {
+      if (Scheduling.ON) {
+        Scheduling.scheduler().yieldTurn();
+      }
       endpoint().cancel(operation);
     }
     if (Checking.ON) {

@@ -1,6 +1,8 @@
 package dev.huddlempi;
 
 import dev.huddlempi.transport.protocol.Operation;
+import dev.huddlempi.transport.protocol.Scheduler;
+import dev.huddlempi.transport.protocol.Scheduling;
 import dev.huddlempi.transport.protocol.Tracer;
 import dev.huddlempi.transport.protocol.Tracing;
 import dev.huddlempi.transport.protocol.WaitCondition;
@@ -23,6 +25,9 @@ final class RequestSet implements WaitCondition {
   private final @Nullable Request first;
 
   private int knownDone;
+
+  /** The request that a scheduler has chosen to complete first. */
+  private int chosen = Scheduler.UNDECIDED;
 
   RequestSet(Request[] requests, boolean needsAll) {
     this.requests = requests;
@@ -56,6 +61,9 @@ final class RequestSet implements WaitCondition {
   }
 
   RequestSet await() {
+    if (Scheduling.ON && first != null && !needsAll) {
+      chosen = choose(0, Scheduler.Pick.WAIT_ANY);
+    }
     if (first != null && !isMet()) {
       first.endpoint().await(this);
     }
@@ -63,7 +71,19 @@ final class RequestSet implements WaitCondition {
   }
 
   boolean test() {
-    return first == null || first.poll(this);
+    if (Scheduling.ON && first != null) {
+      chosen = choose(0, needsAll ? Scheduler.Pick.TEST_ALL : Scheduler.Pick.TEST_ANY);
+    }
+    return first == null || first.polls().testAsDecided(chosen == Scheduler.NONE ? NEVER : this);
+  }
+
+  /** Has the scheduler pick among the active requests from an index on. */
+  private int choose(int from, Scheduler.Pick pick) {
+    List<@Nullable WaitCondition> candidates = new ArrayList<>();
+    for (int i = 0; i < requests.length; i++) {
+      candidates.add(i < from ? null : requests[i].operation());
+    }
+    return Scheduling.scheduler().choose(candidates, pick);
   }
 
   @Override
@@ -118,6 +138,10 @@ final class RequestSet implements WaitCondition {
     int index = from;
     while (index < requests.length && !isDone(requests[index])) {
       index++;
+    }
+    if (chosen != Scheduler.UNDECIDED) {
+      int next = from == 0 ? chosen : choose(from, Scheduler.Pick.ONE_MORE);
+      index = next < 0 ? requests.length : next;
     }
     int found = index < requests.length ? index : NONE;
     return Tracing.ON ? traced(found) : found;

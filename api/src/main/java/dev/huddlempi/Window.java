@@ -10,6 +10,7 @@ import dev.huddlempi.runtime.rma.WindowEngine;
 import dev.huddlempi.runtime.rma.WindowMemory;
 import dev.huddlempi.runtime.rma.WindowServer;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.protocol.Scheduling;
 import dev.huddlempi.transport.protocol.WaitCondition;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -279,6 +280,9 @@ public final class Window implements AutoCloseable {
   /** Orders this rank's own loads and stores of window memory with other ranks' accesses. */
   public void sync() {
     comm.state.checkOpen();
+    if (Scheduling.ON) {
+      Scheduling.scheduler().yieldTurn();
+    }
     if (engine.server != null) {
       comm.state.process.endpoint.test(WaitCondition.NEVER);
     }

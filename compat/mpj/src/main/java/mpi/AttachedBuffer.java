@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.huddlempi.ErrorClass;
+import dev.huddlempi.dialect.Extensions;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,7 @@ final class AttachedBuffer {
     UNDER_WAY.add(send);
     // Test two older sends for each new one, so that finished sends do not pile up behind a slow
     // one.
-    for (int look = 0; look < 2 && !UNDER_WAY.isEmpty(); look++) {
+    for (int look = 0; look < 2 && !UNDER_WAY.isEmpty() && !Extensions.isScheduled(); look++) {
       dev.huddlempi.Request oldest = UNDER_WAY.remove();
       if (oldest.test().isEmpty()) {
         UNDER_WAY.add(oldest);

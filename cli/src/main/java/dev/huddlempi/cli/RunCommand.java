@@ -36,6 +36,7 @@ final class RunCommand {
     JobOptions.declare(spec);
     DebugOptions.declare(spec);
     TraceOptions.declare(spec);
+    ExploreOptions.declare(spec);
     spec.usageMessage()
         .customSynopsis(
             "huddle run -np N [-cp PATH] [--dialect NAME] [JVM options]",
@@ -46,6 +47,7 @@ final class RunCommand {
             "  huddle run -np 4 examples/Ring.java --size 1024",
             "  huddle run -np 8 -Xmx1g -cp target/classes org.example.Heat",
             "  huddle run -np 2 -jar app.jar input.txt",
+            "  huddle run -np 4 --explore examples/MasterWorker.java",
             "  huddle run -np 4 --debug 2 examples/Heat.java",
             "  huddle run -np 4 --trace run1 examples/Heat.java");
     return spec;
@@ -60,14 +62,23 @@ final class RunCommand {
             ? parsed.matchedOptionValue("-np", 0)
             : properties.ranks(trace.defaultRanks());
     JobOptions.checkRanks(size, parsed);
+    ExploreOptions explore = new ExploreOptions(parsed);
+    explore.addTo(properties);
     JobOptions.addTo(properties.setFromOption(JobProperties.RANKS, size), List.of(parsed));
     DebugOptions debug = DebugOptions.of(parsed, size, properties);
     Path workingDirectory = JobOptions.workingDirectory(parsed);
     Application application = ProgramOptions.locate(parsed, command);
     Program program =
-        properties.applyTo(application.program(command, size, size, Map.of(), workingDirectory));
-    JobExtension extension = trace.extension(command, size, properties.check(), debug.asThreads());
+        explore.applyTo(
+            properties.applyTo(
+                application.program(command, size, size, Map.of(), workingDirectory)));
+    JobExtension extension =
+        explore.extend(trace.extension(command, size, properties.check(), debug.asThreads()));
     Duration timeout = properties.timeout();
+    JobStreams streams = JobStreams.inherited(parsed.hasMatchedOption(JobOptions.TAG_OUTPUT));
+    if (explore.explores()) {
+      return explore.explore(program, streams, timeout);
+    }
     if (debug.asThreads()) {
       program =
           ThreadedMain.hosting(
@@ -75,8 +86,8 @@ final class RunCommand {
       timeout = Duration.ZERO;
     }
     debug.printHowToAttach();
-    JobStreams streams = JobStreams.inherited(parsed.hasMatchedOption(JobOptions.TAG_OUTPUT));
-    return properties.printCheckFooterIfFailed(
-        Job.run(new JobSpec(List.of(program), streams, timeout, debug.debugging(), extension)));
+    int status =
+        Job.run(new JobSpec(List.of(program), streams, timeout, debug.debugging(), extension));
+    return explore.isScheduled() ? status : properties.printCheckFooterIfFailed(status);
   }
 }

@@ -26,4 +26,12 @@ public @interface MpiTest {
 
   /** Whether a test that passes only by luck fails, as under {@code huddle run --check}. */
   boolean check() default false;
+
+  /**
+   * Whether to run the test in every order that MPI allows, as {@code huddle run --explore} does.
+   */
+  boolean explore() default false;
+
+  /** One order to run the test in, as the failure of an explored test names it; empty for none. */
+  String order() default "";
 }

@@ -5,12 +5,14 @@ import dev.huddlempi.junit.job.TestJob;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.job.Job;
 import dev.huddlempi.launcher.jvm.JobProperties;
+import dev.huddlempi.simulator.schedule.Order;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.TestTemplate;
 import org.junit.jupiter.api.extension.Extension;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
@@ -22,7 +24,8 @@ import org.junit.platform.commons.support.AnnotationSupport;
 
 /** The extension behind {@link MpiTest}: it makes one test for each number of ranks. */
 final class MpiTestExtension implements TestTemplateInvocationContextProvider {
-  private record SizedTest(JobConfig config) implements TestTemplateInvocationContext {
+  private record SizedTest(JobConfig config, @Nullable Order order)
+      implements TestTemplateInvocationContext {
     @Override
     public String getDisplayName(int invocationIndex) {
       return config.ranks() + (config.ranks() == 1 ? " rank" : " ranks");
@@ -30,7 +33,7 @@ final class MpiTestExtension implements TestTemplateInvocationContextProvider {
 
     @Override
     public List<Extension> getAdditionalExtensions() {
-      return List.of(new RemoteTestInterceptor(config));
+      return List.of(new RemoteTestInterceptor(config, order));
     }
   }
 
@@ -58,8 +61,12 @@ final class MpiTestExtension implements TestTemplateInvocationContextProvider {
     }
     JobProperties properties = propertiesOf(test);
     boolean assertions = enablesAssertions(context.getRequiredTestClass().getClassLoader());
+    Order order = orderOf(test, subject);
     return Arrays.stream(sizesOf(test, properties, subject))
-        .mapToObj(ranks -> new SizedTest(new JobConfig(ranks, assertions, properties)));
+        .mapToObj(
+            ranks ->
+                new SizedTest(
+                    new JobConfig(ranks, assertions, isScheduled(test), properties), order));
   }
 
   /** With {@code @Test} or the like, JUnit would run the method a second time, without ranks. */
@@ -79,9 +86,26 @@ final class MpiTestExtension implements TestTemplateInvocationContextProvider {
     }
   }
 
+  private static boolean isScheduled(MpiTest test) {
+    return test.explore() || !test.order().isEmpty();
+  }
+
+  private static @Nullable Order orderOf(MpiTest test, String subject) {
+    try {
+      return test.order().isEmpty() ? null : Order.parse(test.order());
+    } catch (LaunchException e) {
+      throw new ExtensionConfigurationException(subject + ": " + e.getMessage());
+    }
+  }
+
   private static JobProperties propertiesOf(MpiTest test) {
     try {
-      return test.check() ? TestJob.properties().checked() : TestJob.properties();
+      JobProperties properties = TestJob.properties();
+      if (isScheduled(test)) {
+        properties.refuse(JobProperties.THREADS, "the ranks of an explored test are processes");
+        properties.refuse(JobProperties.SEED, "an explored test takes every order");
+      }
+      return test.check() || isScheduled(test) ? properties.checked() : properties;
     } catch (LaunchException e) {
       throw new ExtensionConfigurationException("huddle: " + e.getMessage());
     }

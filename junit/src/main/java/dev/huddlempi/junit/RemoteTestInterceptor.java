@@ -4,8 +4,11 @@ import dev.huddlempi.junit.job.JobConfig;
 import dev.huddlempi.junit.job.JobPool;
 import dev.huddlempi.junit.job.TestCommandBuilder;
 import dev.huddlempi.junit.job.TestJob;
+import dev.huddlempi.junit.job.TestSearch;
 import dev.huddlempi.junit.protocol.MethodCall;
 import dev.huddlempi.junit.protocol.RankFailure;
+import dev.huddlempi.junit.protocol.TestCommand;
+import dev.huddlempi.simulator.schedule.Order;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -34,6 +37,7 @@ final class RemoteTestInterceptor
         TestExecutionExceptionHandler,
         AfterTestExecutionCallback {
   private final JobConfig config;
+  private final @Nullable Order order;
   private final TestCommandBuilder command = new TestCommandBuilder();
 
   /** Held while the ranks run the test. With a {@code @Timeout}, another thread may do that. */
@@ -41,8 +45,10 @@ final class RemoteTestInterceptor
 
   private volatile @Nullable Throwable failure;
 
-  RemoteTestInterceptor(JobConfig config) {
+  /** {@code order} is null unless the test names one. */
+  RemoteTestInterceptor(JobConfig config, @Nullable Order order) {
     this.config = config;
+    this.order = order;
   }
 
   @Override
@@ -90,7 +96,14 @@ final class RemoteTestInterceptor
     invocation.skip();
     synchronized (running) {
       try {
-        JobPool.of(context).run(config, command.build(method, context), context);
+        TestCommand.RunTest test = command.build(method, context);
+        if (order != null) {
+          new TestSearch(config, test, context).runInOrder(order);
+        } else if (config.scheduled()) {
+          new TestSearch(config, test, context).explore();
+        } else {
+          JobPool.of(context).run(config, test, context);
+        }
       } catch (Throwable thrown) {
         failure = thrown;
         throw thrown;

@@ -55,6 +55,15 @@ public final class Signature {
             && own >>> REDUCTION_SHIFT == other >>> REDUCTION_SHIFT);
   }
 
+  /** Whether no rank can finish this call before all have made it. */
+  public static boolean waitsForAll(long signature) {
+    return switch (kind(signature)) {
+      case BARRIER -> true;
+      case ALLREDUCE, ALLGATHER, ALLTOALL -> field(signature, 0, REDUCTION_SHIFT) > 0;
+      default -> false;
+    };
+  }
+
   private static int rootOf(long signature) {
     return (int) field(signature, ROOT_SHIFT, KIND_SHIFT) - 1;
   }

@@ -22,6 +22,7 @@ import dev.huddlempi.runtime.datatype.Primitive;
 import dev.huddlempi.runtime.datatype.TypeStamp;
 import dev.huddlempi.runtime.error.ErrorKind;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.protocol.Scheduling;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +67,11 @@ public final class Extensions {
   /** Starts an object's send that stays buffered even under {@code --check}. */
   public static Request ibsendObject(Communicator comm, @Nullable Object value, int to, int tag) {
     return API.startObjectSend(comm, value, to, tag, SendMode.STANDARD_UNCHECKED);
+  }
+
+  /** Whether every test of a request is a choice to explore, so that a dialect should add none. */
+  public static boolean isScheduled() {
+    return Scheduling.ON;
   }
 
   /** Lets a plan's operation complete unseen, so that the plan can be started again. */

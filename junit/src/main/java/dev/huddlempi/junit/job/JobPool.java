@@ -34,7 +34,7 @@ public final class JobPool implements StoredResource {
     release(acquire(config));
   }
 
-  private TestJob acquire(JobConfig config) throws InterruptedException {
+  TestJob acquire(JobConfig config) throws InterruptedException {
     synchronized (this) {
       idle.removeIf(job -> !job.isReusable());
       for (TestJob job : idle) {
@@ -47,7 +47,7 @@ public final class JobPool implements StoredResource {
     return TestJob.start(config, root);
   }
 
-  private synchronized void release(TestJob job) {
+  synchronized void release(TestJob job) {
     if (job.isReusable()) {
       idle.add(job);
     }
@@ -57,19 +57,24 @@ public final class JobPool implements StoredResource {
     }
   }
 
-  /** Runs a test on a job. When JUnit ends one of the test's classes, the ranks end it too. */
+  /** Runs a test on a job. */
   public void run(JobConfig config, TestCommand.RunTest test, ExtensionContext context)
       throws Throwable {
     TestJob job = acquire(config);
     try {
-      for (ExtensionContext container : TestCommandBuilder.containersOf(context)) {
-        StoredResource ending = () -> endScope(container);
-        container.getStore(NAMESPACE).getOrComputeIfAbsent(container.getUniqueId(), key -> ending);
-        job.openScopes.add(container.getUniqueId());
-      }
+      openScopes(job, context);
       job.execute(test, context);
     } finally {
       release(job);
+    }
+  }
+
+  /** Has the job's ranks end each of a test's classes when JUnit does. */
+  void openScopes(TestJob job, ExtensionContext context) {
+    for (ExtensionContext container : TestCommandBuilder.containersOf(context)) {
+      StoredResource ending = () -> endScope(container);
+      container.getStore(NAMESPACE).getOrComputeIfAbsent(container.getUniqueId(), key -> ending);
+      job.openScopes.add(container.getUniqueId());
     }
   }
 

@@ -7,6 +7,7 @@ import dev.huddlempi.junit.protocol.TestCommand;
 import dev.huddlempi.launcher.JobResult;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.job.Job;
+import dev.huddlempi.launcher.job.JobExtension;
 import dev.huddlempi.launcher.job.JobSpec;
 import dev.huddlempi.launcher.jvm.Convention;
 import dev.huddlempi.launcher.jvm.CurrentJvm;
@@ -14,6 +15,7 @@ import dev.huddlempi.launcher.jvm.Debugging;
 import dev.huddlempi.launcher.jvm.JobProperties;
 import dev.huddlempi.launcher.jvm.Program;
 import dev.huddlempi.launcher.output.JobStreams;
+import dev.huddlempi.simulator.schedule.ScheduledJob;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -48,6 +50,9 @@ public final class TestJob {
   /** The ids of the classes and class invocations that these ranks have begun and not ended. */
   final Set<String> openScopes = new HashSet<>();
 
+  /** Takes part in the job only if its configuration is scheduled. */
+  final ScheduledJob scheduled = new ScheduledJob();
+
   private final BlockingQueue<RankEvent> events = new LinkedBlockingQueue<>();
   private final OutputRelay stderr = new OutputRelay(() -> System.err);
   private final RankConnections connections;
@@ -80,7 +85,8 @@ public final class TestJob {
     defaults = new JvmDefaults(program.jvmOptions());
     connections = new RankConnections(events::add, this::onVerdict, root);
     JobStreams streams = new JobStreams(new OutputRelay(() -> System.out), stderr);
-    JobSpec spec = new JobSpec(List.of(program), streams, Duration.ZERO, debugging, connections);
+    JobExtension extension = config.scheduled() ? connections.andThen(scheduled) : connections;
+    JobSpec spec = new JobSpec(List.of(program), streams, Duration.ZERO, debugging, extension);
     launcher = new Thread(() -> launch(spec), "huddle-launcher");
     launcher.setDaemon(true);
   }
@@ -196,7 +202,7 @@ public final class TestJob {
             .anyMatch(each -> !each.isAborted() || outcome.complete() || blockedOnFinishedRank);
     if (explained) {
       Throwable first = combine(failures);
-      if (config.properties().check() && !RankFailure.isFailedAssumption(first)) {
+      if (hasFooter() && !RankFailure.isFailedAssumption(first)) {
         RankFailure.addNote(first, config.properties().checkFooter());
       }
       throw first;
@@ -287,8 +293,13 @@ public final class TestJob {
   }
 
   private String withFooter(String report) {
-    JobProperties properties = config.properties();
-    return properties.check() ? report + System.lineSeparator() + properties.checkFooter() : report;
+    return hasFooter()
+        ? report + System.lineSeparator() + config.properties().checkFooter()
+        : report;
+  }
+
+  private boolean hasFooter() {
+    return config.properties().check() && !config.scheduled();
   }
 
   /** Ends an idle job, and returns the failure of any clean-up that its ranks still ran. */

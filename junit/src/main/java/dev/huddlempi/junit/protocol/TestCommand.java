@@ -15,6 +15,11 @@ public sealed interface TestCommand extends Serializable {
   /** Sets a rank's JVM defaults. It is sent first, and again whenever they change. */
   record Configure(JvmDefaults.Changes changes, boolean assertions) implements TestCommand {}
 
+  /**
+   * Begins a test's classes, which runs their {@code @BeforeAll} methods, unless they have begun.
+   */
+  record BeginClasses(List<TestClass> classes) implements TestCommand {}
+
   /** Ends the {@link Scope} with this id, which runs its {@code @AfterAll} methods. */
   record EndScope(String scope) implements TestCommand {}
 

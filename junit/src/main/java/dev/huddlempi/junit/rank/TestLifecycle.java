@@ -59,14 +59,22 @@ final class TestLifecycle {
     this.failures = failures;
   }
 
-  void run(RunTest test) {
-    List<RankContext> parents = new ArrayList<>();
+  /** Returns the contexts of the classes, or fewer if one has failed to begin. */
+  List<RankContext> begin(List<TestClass> classes) {
+    List<RankContext> contexts = new ArrayList<>();
     try {
-      for (TestClass testClass : test.classes()) {
-        parents.add(enterClass(test.classes(), parents, testClass));
+      for (TestClass testClass : classes) {
+        contexts.add(enterClass(classes, contexts, testClass));
       }
     } catch (Throwable thrown) {
       failures.accept(thrown);
+    }
+    return contexts;
+  }
+
+  void run(RunTest test) {
+    List<RankContext> parents = begin(test.classes());
+    if (parents.size() < test.classes().size()) {
       return;
     }
     int last = parents.size() - 1;

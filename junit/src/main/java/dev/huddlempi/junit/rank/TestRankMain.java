@@ -69,6 +69,8 @@ final class TestRankMain implements BuildJvm {
     initMpi();
     if (command instanceof TestCommand.RunTest test) {
       lifecycle.run(test);
+    } else if (command instanceof TestCommand.BeginClasses begin) {
+      lifecycle.begin(begin.classes());
     } else if (command instanceof TestCommand.EndScope end) {
       lifecycle.endScope(end.scope());
     }

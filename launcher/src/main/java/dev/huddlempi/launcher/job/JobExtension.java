@@ -41,4 +41,9 @@ public interface JobExtension {
 
   /** Called last, however the job ends, and perhaps twice. */
   default void close() {}
+
+  /** Both extensions in turn. The second prepares what the first has, and sees its result. */
+  default JobExtension andThen(JobExtension second) {
+    return new ExtensionPair(this, second);
+  }
 }

@@ -52,7 +52,17 @@ public final class JobProperties {
 
   /** Options of {@code huddle run} that a user may expect to be properties too. */
   private static final List<String> OPTIONS_ONLY =
-      List.of("trace", "replay", "overwrite", "debug", "debug-port", "dialect", "tag-output");
+      List.of(
+          "trace",
+          "replay",
+          "explore",
+          "order",
+          "report",
+          "overwrite",
+          "debug",
+          "debug-port",
+          "dialect",
+          "tag-output");
 
   /** Each value is valid, and in the form that {@link #canonical} gives. */
   private final Map<String, String> values = new HashMap<>();

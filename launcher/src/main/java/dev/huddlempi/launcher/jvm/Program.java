@@ -73,6 +73,13 @@ public record Program(
       this(mainClass, classPath, compiled, Optional.empty());
     }
 
+    /** The same code, with one more jar after Huddle's own. */
+    public Code withOwnJar(Path jar) {
+      List<Path> path = new ArrayList<>(classPath);
+      path.add(ownJars().size(), jar);
+      return new Code(mainClass, path, compiled, executable);
+    }
+
     /** Huddle's jars, which lead the class path and share a directory. */
     List<Path> ownJars() {
       int own = 0;

@@ -32,6 +32,14 @@ public final class Executables {
     return java;
   }
 
+  /** A word as a user has to type it in this system's shell. */
+  public static String quoted(String word) {
+    if (OperatingSystem.IS_WINDOWS) {
+      return word.matches("[\\w.:/\\\\-]+") ? word : '"' + word.replace("\"", "\"\"") + '"';
+    }
+    return word.matches("[\\w.:/=,+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+  }
+
   public static boolean hasNoDirectory(String name) {
     return new File(name).getParent() == null;
   }

@@ -47,6 +47,13 @@ public final class OperatingSystem {
     return Host.NAME;
   }
 
+  /** Whether the user sees this JVM's output as it is written. */
+  public static boolean isInteractive() {
+    // Java 22 to 24 have a console even for a pipe.
+    int version = Runtime.version().feature();
+    return System.console() != null && (version < 22 || version > 24);
+  }
+
   /** Whether standard input is known to be a terminal or the null device, not a pipe or a file. */
   public static boolean isInputADevice() {
     try {

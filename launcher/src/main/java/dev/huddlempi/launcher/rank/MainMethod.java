@@ -8,7 +8,7 @@ import java.lang.reflect.Modifier;
 import org.jspecify.annotations.Nullable;
 
 /** A program's entry point, in any of the forms that Java 25 allows. */
-final class MainMethod {
+public final class MainMethod {
   private final Class<?> type;
   private final Method method;
 
@@ -17,7 +17,7 @@ final class MainMethod {
     this.method = method;
   }
 
-  static MainMethod find(String className) throws LaunchException {
+  public static MainMethod find(String className) throws LaunchException {
     try {
       Class<?> type =
           Class.forName(className, false, Thread.currentThread().getContextClassLoader());
@@ -56,7 +56,7 @@ final class MainMethod {
         : null;
   }
 
-  void invoke(String[] arguments) throws LaunchException, InvocationTargetException {
+  public void invoke(String[] arguments) throws LaunchException, InvocationTargetException {
     try {
       Object instance = null;
       if (Modifier.isStatic(method.getModifiers())) {

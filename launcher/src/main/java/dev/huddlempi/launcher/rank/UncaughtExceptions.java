@@ -100,7 +100,6 @@ final class UncaughtExceptions implements Thread.UncaughtExceptionHandler {
     return "java.base".equals(frame.getModuleName())
         || frame
             .getClassName()
-            .matches(
-                "dev\\.huddlempi\\.(launcher\\.rank|cluster)\\.(RankMain|MainMethod|ClusterRank)");
+            .matches("dev\\.huddlempi\\.[\\w.]+\\.(RankMain|MainMethod|ClusterRank|RerunMain)");
   }
 }

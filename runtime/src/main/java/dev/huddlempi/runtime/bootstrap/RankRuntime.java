@@ -16,6 +16,7 @@ import dev.huddlempi.runtime.deadlock.DeadlockProbe;
 import dev.huddlempi.runtime.dynamic.Connections;
 import dev.huddlempi.runtime.error.ErrorKind;
 import dev.huddlempi.transport.progress.Channel;
+import dev.huddlempi.transport.protocol.Scheduling;
 import dev.huddlempi.transport.segment.RankState;
 import dev.huddlempi.transport.shm.SharedMemoryFabric;
 import dev.huddlempi.transport.spi.Fabric;
@@ -73,8 +74,12 @@ public final class RankRuntime {
         network != null
             ? network.fabric()
             : SharedMemoryFabric.connect(
-                rank.segment(), rank.rank(), !Boolean.getBoolean(MESSAGES_ONLY_PROPERTY));
-    process = new ProcessState(fabric, rank.directory());
+                rank.segment(),
+                rank.rank(),
+                !Boolean.getBoolean(MESSAGES_ONLY_PROPERTY) && !Scheduling.ON);
+    process =
+        new ProcessState(
+            Scheduling.ON ? Scheduling.scheduler().wrap(fabric) : fabric, rank.directory());
     int[] alone = {process.processId};
     world = new CommunicatorState(process, Contexts.WORLD, process.world, process.world);
     self = new CommunicatorState(process, Contexts.SELF, alone, alone);
@@ -196,6 +201,9 @@ public final class RankRuntime {
       rank.segment().markGone(rank.rank());
     }
     process.endpoint.prepareExit(process.running);
+    if (Scheduling.ON) {
+      Scheduling.scheduler().exit();
+    }
   }
 
   /** Made on demand, since most ranks never reach another job. */
@@ -203,6 +211,9 @@ public final class RankRuntime {
     if (probe == null) {
       throw ErrorKind.UNSUPPORTED_OPERATION.error(
           "reaches other jobs, which needs all ranks on one host, under huddle run.");
+    }
+    if (Scheduling.ON) {
+      Scheduling.scheduler().refuse("starts or reaches another job");
     }
     if (connections == null) {
       connections = new Connections(process, rank.segment().directory(), rank.rank());

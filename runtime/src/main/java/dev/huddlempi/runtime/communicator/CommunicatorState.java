@@ -4,6 +4,7 @@ import dev.huddlempi.collectives.AlgorithmSelector;
 import dev.huddlempi.collectives.Collective;
 import dev.huddlempi.collectives.Team;
 import dev.huddlempi.collectives.schedule.MismatchException;
+import dev.huddlempi.collectives.schedule.Signature;
 import dev.huddlempi.launcher.rank.RankProcess;
 import dev.huddlempi.runtime.check.BlockCheck;
 import dev.huddlempi.runtime.check.Checking;
@@ -13,6 +14,7 @@ import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.progress.Channel;
 import dev.huddlempi.transport.protocol.MatchingContext;
 import dev.huddlempi.transport.protocol.RandomWildcards;
+import dev.huddlempi.transport.protocol.Scheduling;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -163,9 +165,14 @@ public final class CommunicatorState implements MatchingContext.Owner {
   /** Runs a blocking collective on one of this communicator's teams. */
   public void run(Team on, Collective collective, BlockCheck blocks) {
     checkOpen();
+    Channel ranks = (on.isInter() ? everyone : on).channel();
     // Another job may run without --check, and would never answer.
-    if (Checking.ON && role == Role.COMMUNICATOR && isWithinJob()) {
-      Channel ranks = (on.isInter() ? everyone : on).channel();
+    boolean checked =
+        Checking.ON && role == Role.COMMUNICATOR && !Scheduling.buffers() && isWithinJob();
+    if (Scheduling.ON) {
+      Scheduling.scheduler().enteringCollective(ranks);
+    }
+    if (checked) {
       CollectiveCheck.run(
           ranks.withContext(Contexts.ofCollectiveCheck(ranks.context())),
           collective.signature(),
@@ -176,6 +183,10 @@ public final class CommunicatorState implements MatchingContext.Owner {
       throwIfCopyFailed();
     } catch (MismatchException mismatch) {
       throw error(mismatch);
+    }
+    if (Scheduling.ON
+        && (checked || (!on.isInter() && Signature.waitsForAll(collective.signature())))) {
+      Scheduling.scheduler().synchronised(ranks);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.huddlempi.runtime.communicator;
 
 import dev.huddlempi.runtime.error.CallSite;
 import dev.huddlempi.transport.progress.Endpoint;
+import dev.huddlempi.transport.protocol.Scheduling;
 import dev.huddlempi.transport.protocol.WaitCondition;
 import dev.huddlempi.transport.protocol.WaitDependency;
 import java.util.ArrayList;
@@ -41,6 +42,11 @@ public final class EmptyPolls {
 
   /** Tests a condition for the program, and counts the test if it fails. */
   public boolean test(WaitCondition condition) {
+    return testAsDecided(Scheduling.ON ? Scheduling.decideTest(condition) : condition);
+  }
+
+  /** The same, once a scheduler has had its say. */
+  public boolean testAsDecided(WaitCondition condition) {
     boolean met = endpoint.testForProgram(condition);
     if (!met && countMiss()) {
       List<WaitDependency> needs = new ArrayList<>();

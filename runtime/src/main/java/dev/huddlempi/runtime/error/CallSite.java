@@ -15,6 +15,7 @@ public final class CallSite {
           "dev.huddlempi.transport.",
           "dev.huddlempi.collectives.",
           "dev.huddlempi.runtime.",
+          "dev.huddlempi.simulator.rank.",
           "dev.huddlempi.trace.");
   private static final List<String> PLATFORM_PREFIXES =
       List.of(
@@ -23,6 +24,7 @@ public final class CallSite {
           "sun.",
           "dev.huddlempi.launcher.",
           "dev.huddlempi.junit.",
+          "dev.huddlempi.simulator.rerun.",
           "dev.huddlempi.cluster.");
 
   private static final Map<String, String> ORIGINS = new ConcurrentHashMap<>();

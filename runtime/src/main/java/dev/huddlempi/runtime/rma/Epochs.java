@@ -7,6 +7,7 @@ import dev.huddlempi.runtime.communicator.CompositeOperation;
 import dev.huddlempi.runtime.error.ErrorKind;
 import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.protocol.Operation;
+import dev.huddlempi.transport.protocol.Scheduling;
 import dev.huddlempi.transport.protocol.Send;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
@@ -109,6 +110,9 @@ public final class Epochs {
               ? "comes between start and complete."
               : "was given rank " + rank + ", which this rank has locked already.");
     }
+    if (Scheduling.ON) {
+      Scheduling.scheduler().locking(comm.channel, rank, exclusive);
+    }
     routes[rank].lock(exclusive);
     fenced = false;
     access[rank] = exclusive ? Access.EXCLUSIVE : Access.SHARED;
@@ -142,6 +146,9 @@ public final class Epochs {
     boolean exclusive = access[rank] == Access.EXCLUSIVE;
     access[rank] = Access.NONE;
     locksHeld--;
+    if (Scheduling.ON) {
+      Scheduling.scheduler().unlocked(comm.channel, rank, exclusive);
+    }
     routes[rank].unlock(exclusive);
   }
 

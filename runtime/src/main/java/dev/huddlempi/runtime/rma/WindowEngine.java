@@ -10,6 +10,7 @@ import dev.huddlempi.transport.memory.Layout;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.protocol.Operation;
+import dev.huddlempi.transport.protocol.Scheduling;
 import dev.huddlempi.transport.protocol.Send;
 import dev.huddlempi.transport.protocol.Tracing;
 import dev.huddlempi.transport.spi.SharedHeap;
@@ -148,6 +149,13 @@ public final class WindowEngine {
     }
     if (Checking.ON) {
       epochs.conflicts.add(rank, operation, offset, layout, length);
+    }
+    if (Scheduling.ON && WindowOperation.isAtomic(operation)) {
+      // Updates by one reduction that fetch nothing give the same result in any order.
+      boolean commutes =
+          operation == WindowOperation.NO_OP || (operation > 0 && result.bytes() == 0);
+      Scheduling.scheduler()
+          .accessing(comm.channel, rank, offset + low, offset + high, commutes ? operation : 0);
     }
     return routes[rank].perform(operation, offset, layout, length, operand, result);
   }

@@ -6,6 +6,8 @@ import dev.huddlempi.transport.protocol.MatchingContext;
 import dev.huddlempi.transport.protocol.Probe;
 import dev.huddlempi.transport.protocol.RandomWildcards;
 import dev.huddlempi.transport.protocol.Receive;
+import dev.huddlempi.transport.protocol.Scheduler;
+import dev.huddlempi.transport.protocol.Scheduling;
 import dev.huddlempi.transport.protocol.Send;
 import dev.huddlempi.transport.protocol.SendProtocol;
 import dev.huddlempi.transport.protocol.Tracer;
@@ -207,9 +209,9 @@ public final class Channel extends MatchingContext {
       int tag,
       boolean wait,
       Receive.Outcome<S> outcome) {
-    // Tracing and random wildcard matching must see every receive. isQuiet is read without the
-    // lock, only to avoid taking it.
-    if (Tracing.ON || RandomWildcards.ON || !(wait || engine.isQuiet())) {
+    // A tracer, a scheduler and random wildcard matching must see every receive. isQuiet is read
+    // without the lock, only to avoid taking it.
+    if (Tracing.ON || Scheduling.ON || RandomWildcards.ON || !(wait || engine.isQuiet())) {
       return null;
     }
     Peer named = from == ANY ? null : peers[from];
@@ -305,7 +307,7 @@ public final class Channel extends MatchingContext {
    */
   public @Nullable UnexpectedMessage probe(int from, int tag, boolean wait, boolean claim) {
     if (!isTraced()) {
-      return probeUntraced(from, tag, wait, claim);
+      return probeAsScheduled(from, tag, wait, claim);
     }
     Tracer tracer = Tracing.tracer();
     int number = tracer.receiveStarted(this, from, tag);
@@ -314,10 +316,21 @@ public final class Channel extends MatchingContext {
     if (recorded == Tracer.NO_MATCH && !wait) {
       endpoint.test(WaitCondition.NEVER);
     } else {
-      found = probeUntraced(recorded < 0 ? from : recorded, tag, wait || recorded >= 0, claim);
+      found = probeAsScheduled(recorded < 0 ? from : recorded, tag, wait || recorded >= 0, claim);
     }
     tracer.matched(number, found == null ? Tracer.NO_MATCH : found.envelope().source());
     return found;
+  }
+
+  private @Nullable UnexpectedMessage probeAsScheduled(
+      int from, int tag, boolean wait, boolean claim) {
+    if (!isScheduled()) {
+      return probeUntraced(from, tag, wait, claim);
+    }
+    int source = Scheduling.scheduler().probe(this, from, tag, wait, claim);
+    return source == Scheduler.NONE
+        ? null
+        : probeUntraced(source == Scheduler.UNDECIDED ? from : source, tag, wait, claim);
   }
 
   /** A {@link #probe} of Huddle's own, which no trace shows. */

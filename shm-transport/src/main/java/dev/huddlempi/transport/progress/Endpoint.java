@@ -7,6 +7,7 @@ import dev.huddlempi.transport.protocol.FlowControl;
 import dev.huddlempi.transport.protocol.Operation;
 import dev.huddlempi.transport.protocol.ProtocolState;
 import dev.huddlempi.transport.protocol.Receive;
+import dev.huddlempi.transport.protocol.Scheduling;
 import dev.huddlempi.transport.protocol.Send;
 import dev.huddlempi.transport.protocol.Tracer;
 import dev.huddlempi.transport.protocol.Tracing;
@@ -66,6 +67,9 @@ public final class Endpoint implements AutoCloseable {
       Peer peer = new Peer(endpoint.engine, link, FlowControl.initialCredit(fabric.links().size()));
       endpoint.peers.put(link.processId(), peer);
       endpoint.engine.addRank(rank, peer);
+    }
+    if (Scheduling.ON) {
+      Scheduling.scheduler().bind(new SchedulerDriver(endpoint, endpoint.lock));
     }
     Thread thread = new Thread(endpoint.progressThread, "huddle-progress");
     thread.setDaemon(true);
@@ -155,6 +159,9 @@ public final class Endpoint implements AutoCloseable {
 
   /** Returns with the condition met and the lock held, but others may hold it meanwhile. */
   void awaitLocked(WaitCondition condition) {
+    if (Scheduling.ON) {
+      Scheduling.scheduler().await(condition);
+    }
     boolean mayPoll = !pollFailed;
     pollFailed = false;
     for (; !condition.isMet(); mayPoll = true) {

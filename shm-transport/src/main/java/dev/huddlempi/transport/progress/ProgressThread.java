@@ -1,5 +1,6 @@
 package dev.huddlempi.transport.progress;
 
+import dev.huddlempi.transport.protocol.Scheduling;
 import dev.huddlempi.transport.protocol.WaitCondition;
 import dev.huddlempi.transport.spi.Doorbell;
 import org.jspecify.annotations.Nullable;
@@ -87,6 +88,11 @@ final class ProgressThread implements Runnable {
   }
 
   private void serve(boolean programIsCalling) {
+    if (Scheduling.ON && Scheduling.scheduler().isActive()) {
+      // The scheduler has to know when a rank can still act, so only the program's calls make
+      // progress.
+      return;
+    }
     if (blockedThreads.isEmpty() && drain() && !programIsCalling) {
       // Work was waiting for this thread, so more is likely to come.
       doorbell.listen();

@@ -50,6 +50,10 @@ public abstract class MatchingContext {
     return owner.title();
   }
 
+  public final boolean isScheduled() {
+    return Scheduling.ON && owner.carriesProgramMessages(this);
+  }
+
   public final boolean isTraced() {
     return Tracing.ON && owner.carriesProgramMessages(this);
   }

@@ -61,9 +61,19 @@ public final class Receive extends Operation implements PayloadSink {
     }
     int wanted = recorded == Tracer.NOT_RECORDED ? from : recorded;
     entry.set(via.context, wanted, withTag);
-    int sender =
-        RandomWildcards.ON ? RandomWildcards.draw(state.unexpected, via, wanted, withTag) : wanted;
-    UnexpectedMessage message = state.unexpected.take(via.context, sender, withTag);
+    if (!(Scheduling.ON
+        && via.isScheduled()
+        && Scheduling.scheduler().holds(this, via, wanted, withTag))) {
+      matchOrQueue(
+          RandomWildcards.ON
+              ? RandomWildcards.draw(state.unexpected, via, wanted, withTag)
+              : wanted);
+    }
+  }
+
+  /** The rest of {@link #post}. The source is the posted one, or one whose message has arrived. */
+  public void matchOrQueue(int sender) {
+    UnexpectedMessage message = state.unexpected.take(entry.context, sender, entry.tag);
     if (message == null) {
       state.posted.add(entry);
     } else {
@@ -99,6 +109,9 @@ public final class Receive extends Operation implements PayloadSink {
   void match(int fromSource, int withTag, long bytes, long withStamp, int id) {
     if (Tracing.ON && channel != null && channel.isTraced()) {
       traceMatch(fromSource, id);
+    }
+    if (Scheduling.ON) {
+      Scheduling.scheduler().matched(this, fromSource, id);
     }
     source = fromSource;
     tag = withTag;
@@ -141,6 +154,9 @@ public final class Receive extends Operation implements PayloadSink {
 
   @Override
   public void cancel() {
+    if (Scheduling.ON && Scheduling.scheduler().withdraws(this)) {
+      state.posted.add(entry);
+    }
     if (entry.isQueued() && (traced == null || !traced.matchedInRecord)) {
       if (traced != null) {
         Tracing.tracer().matched(traced.number, Tracer.NO_MATCH);
@@ -162,6 +178,9 @@ public final class Receive extends Operation implements PayloadSink {
     if (Tracing.ON && traced != null && channel != null) {
       Tracing.tracer().received(channel, source, tag, messageBytes, traced.messageId);
       traced = null;
+    }
+    if (Scheduling.ON) {
+      Scheduling.scheduler().observed(this);
     }
     return factory.of(source, tag, messageBytes, stamp);
   }

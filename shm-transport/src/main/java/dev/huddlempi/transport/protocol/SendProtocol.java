@@ -103,6 +103,9 @@ public final class SendProtocol {
     envelope.tag = tag;
     envelope.stamp = stamp;
     envelope.total = bytes;
+    if (via.isScheduled()) {
+      Scheduling.scheduler().sending(via, to, tag, envelope.id);
+    }
     backlog.add(send);
     flush();
     if (via.isTraced()) {

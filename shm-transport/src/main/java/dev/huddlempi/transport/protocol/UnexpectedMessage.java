@@ -13,7 +13,7 @@ public final class UnexpectedMessage implements PayloadSink {
 
   final MatchQueue.Entry<UnexpectedMessage> entry = new MatchQueue.Entry<>(this);
   public final ReceiveProtocol origin;
-  final int id;
+  public final int id;
   final long bytes;
   final long stamp;
 
@@ -43,6 +43,10 @@ public final class UnexpectedMessage implements PayloadSink {
     RawCopy.copy(null, address, requireNonNull(payload), Addresses.BYTES + received, length);
     received += length;
     return received == bytes;
+  }
+
+  public int tag() {
+    return entry.tag;
   }
 
   public <S> S outcome(Receive.Outcome<S> factory) {
