@@ -8,6 +8,7 @@ import dev.huddlempi.runtime.communicator.ProcessState;
 import dev.huddlempi.runtime.error.ErrorKind;
 import dev.huddlempi.runtime.error.JobFailure;
 import dev.huddlempi.transport.progress.Channel;
+import dev.huddlempi.transport.protocol.Scheduling;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Optional;
@@ -50,7 +51,11 @@ public final class Mpi {
    */
   public static Comm init(ThreadLevel level) {
     RankRuntime.launchUnlessRank(null, false);
-    return PredefinedComms.init(level).world;
+    Comm world = PredefinedComms.init(level).world;
+    if (Scheduling.ON) {
+      Scheduling.scheduler().initialized();
+    }
+    return world;
   }
 
   /** MPI's Finalize: returns once every rank has called it or has ended. */
@@ -96,7 +101,7 @@ public final class Mpi {
   /** Seconds since some moment in the past, which is the same for all ranks on a host. */
   public static double wtime() {
     // The JVM passes on the system's monotonic clock as it is, so all processes share its origin.
-    return System.nanoTime() * wtick();
+    return Scheduling.nanoTime() * wtick();
   }
 
   /** The unit in which {@link #wtime} counts, in seconds. */

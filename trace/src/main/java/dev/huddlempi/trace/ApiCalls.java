@@ -3,7 +3,7 @@ package dev.huddlempi.trace;
 import java.util.Set;
 
 /** Says which methods of the three APIs are MPI calls that a journal records. */
-final class ApiCalls {
+public final class ApiCalls {
   static final String RECORDER = "dev/huddlempi/trace/rank/Recorder";
   static final String STRING_TO_VOID = "(Ljava/lang/String;)V";
 
@@ -49,7 +49,7 @@ final class ApiCalls {
     return PACKAGES.contains(owner.substring(0, cut)) && CLASSES.contains(owner.substring(cut));
   }
 
-  static boolean isTraced(String owner, String method) {
+  public static boolean isTraced(String owner, String method) {
     // These names are local queries, except on a file or a window, where they do real work.
     return declaresCalls(owner)
         && switch (method) {

@@ -81,7 +81,7 @@ public record Program(
     }
 
     /** Huddle's jars, which lead the class path and share a directory. */
-    List<Path> ownJars() {
+    public List<Path> ownJars() {
       int own = 0;
       while (own < classPath.size()
           && classPath.get(own).toString().endsWith(".jar")

@@ -48,6 +48,13 @@ public interface Scheduler {
 
   void bind(Driver driver);
 
+  /** Init is about to return to the program. */
+  default void initialized() {}
+
+  default long nanoTime() {
+    return System.nanoTime();
+  }
+
   boolean isActive();
 
   /** Whether standard sends and collectives are to return as early as they can. */

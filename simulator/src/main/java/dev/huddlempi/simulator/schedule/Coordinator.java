@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Coordinator {
   /** The option that gives a rank's JVM a scheduler. */
-  public static final String JVM_OPTION = "-D" + Scheduling.PROPERTY + "=true";
+  public static final String JVM_OPTION = "-D" + Scheduling.PROPERTY + "=OrderScheduler";
 
   private final ControlFile control;
   private final JobSegment segment;

@@ -20,7 +20,7 @@ import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The transport's scheduler in one rank. It passes each hook on to the current {@link RankRun}. */
-public final class RankScheduler implements Scheduler {
+public final class OrderScheduler implements Scheduler {
   private @Nullable Driver driver;
   private @Nullable RankRun run;
 
