@@ -68,7 +68,7 @@ record ExploreOptions(ParseResult parsed) {
       return;
     }
     String own = explores() ? EXPLORE : ORDER;
-    for (String other : List.of("--seed", "--replay", "--threads")) {
+    for (String other : List.of("--seed", "--replay", "--threads", "--simulate")) {
       refuseIf(parsed.hasMatchedOption(other), own + " does not go with " + other);
     }
     for (String other : List.of(ORDER, "--trace", "--debug")) {
@@ -93,7 +93,7 @@ record ExploreOptions(ParseResult parsed) {
   /** The same program, whose ranks can load the scheduler if they need it. */
   Program applyTo(Program program) {
     return isScheduled()
-        ? program.withCode(program.code().withOwnJar(Dialect.LIB.resolve("huddle-simulator.jar")))
+        ? program.withCode(program.code().withOwnJar(Dialect.SIMULATOR_JAR))
         : program;
   }
 

@@ -37,6 +37,7 @@ final class RunCommand {
     DebugOptions.declare(spec);
     TraceOptions.declare(spec);
     ExploreOptions.declare(spec);
+    SimulateOption.declare(spec);
     spec.usageMessage()
         .customSynopsis(
             "huddle run -np N [-cp PATH] [--dialect NAME] [JVM options]",
@@ -74,6 +75,7 @@ final class RunCommand {
                 application.program(command, size, size, Map.of(), workingDirectory)));
     JobExtension extension =
         explore.extend(trace.extension(command, size, properties.check(), debug.asThreads()));
+    extension = new SimulateOption(parsed).extend(extension, properties);
     Duration timeout = properties.timeout();
     JobStreams streams = JobStreams.inherited(parsed.hasMatchedOption(JobOptions.TAG_OUTPUT));
     if (explore.explores()) {

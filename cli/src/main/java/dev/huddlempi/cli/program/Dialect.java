@@ -14,6 +14,7 @@ public enum Dialect {
 
   public static final Path LIB = lib();
   public static final Path CLI_JAR = LIB.resolve("huddle-cli.jar");
+  public static final Path SIMULATOR_JAR = LIB.resolve("huddle-simulator.jar");
   public static final Path OPENMPI_JAR = LIB.resolve("mpi.jar");
   private static final Path MPJ_JAR = LIB.resolve("mpj.jar");
 

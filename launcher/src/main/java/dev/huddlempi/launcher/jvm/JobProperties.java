@@ -57,6 +57,7 @@ public final class JobProperties {
           "replay",
           "explore",
           "order",
+          "simulate",
           "report",
           "overwrite",
           "debug",

@@ -16,6 +16,8 @@ public final class CallSite {
           "dev.huddlempi.collectives.",
           "dev.huddlempi.runtime.",
           "dev.huddlempi.simulator.rank.",
+          "dev.huddlempi.simulator.time.",
+          "dev.huddlempi.simulator.protocol.",
           "dev.huddlempi.trace.");
   private static final List<String> PLATFORM_PREFIXES =
       List.of(

@@ -180,6 +180,9 @@ public final class ReceiveProtocol {
   }
 
   private void sendClearToSend(int id, Receive receive) {
+    if (Scheduling.ON) {
+      Scheduling.scheduler().clearing(link.processId(), id);
+    }
     sendProtocol.sendControl(Frame.CLEAR_TO_SEND, id, 0);
     if (receive.fill(Regions.EMPTY, 0)) {
       finish(id);

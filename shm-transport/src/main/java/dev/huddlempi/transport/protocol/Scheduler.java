@@ -1,6 +1,7 @@
 package dev.huddlempi.transport.protocol;
 
 import dev.huddlempi.transport.spi.Fabric;
+import dev.huddlempi.transport.spi.Frame;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -58,13 +59,18 @@ public interface Scheduler {
   boolean isActive();
 
   /** Whether standard sends and collectives are to return as early as they can. */
-  boolean buffers();
+  default boolean buffers() {
+    return false;
+  }
 
   /** Returns, with the lock held, once the condition is met or the scheduler is not active. */
   void await(WaitCondition condition);
 
-  /** A message of the program is about to leave. {@code id} is as for {@link Tracer#sent}. */
-  void sending(MatchingContext channel, int to, int tag, int id);
+  /** A message is about to leave, be it the program's or Huddle's own. */
+  void sending(MatchingContext channel, int to, Frame envelope);
+
+  /** The receive that has just matched answers a request to send of a process. */
+  default void clearing(int processId, int id) {}
 
   /** Whether the scheduler keeps a receive of the program, to post it for a source later. */
   boolean holds(Receive receive, MatchingContext channel, int from, int tag);
@@ -75,7 +81,7 @@ public interface Scheduler {
   void matched(Receive receive, int source, int id);
 
   /** The program learns of a receive's message. */
-  void observed(Receive receive);
+  default void observed(Receive receive) {}
 
   /** The source whose message a probe finds, or {@link #NONE}, or {@link #UNDECIDED}. */
   int probe(MatchingContext channel, int from, int tag, boolean wait, boolean claim);
@@ -87,20 +93,20 @@ public interface Scheduler {
   void yieldTurn();
 
   /** Waits until this rank may lock a target's part of a window. */
-  void locking(MatchingContext window, int target, boolean exclusive);
+  default void locking(MatchingContext window, int target, boolean exclusive) {}
 
-  void unlocked(MatchingContext window, int target, boolean exclusive);
+  default void unlocked(MatchingContext window, int target, boolean exclusive) {}
 
   /**
    * Waits until this rank may make an atomic access to the bytes from {@code low} up to {@code
    * high}. The order of two accesses does not matter if they have the same {@code family}, not 0.
    */
-  void accessing(MatchingContext window, int target, long low, long high, int family);
+  default void accessing(MatchingContext window, int target, long low, long high, int family) {}
 
-  void enteringCollective(MatchingContext channel);
+  default void enteringCollective(MatchingContext channel) {}
 
   /** This rank has left a collective that no rank can leave before all have entered. */
-  void synchronised(MatchingContext channel);
+  default void synchronised(MatchingContext channel) {}
 
   /** The program does something whose choices the scheduler cannot make. The text follows "it". */
   void refuse(String reason);

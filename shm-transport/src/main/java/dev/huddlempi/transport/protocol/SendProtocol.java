@@ -103,8 +103,8 @@ public final class SendProtocol {
     envelope.tag = tag;
     envelope.stamp = stamp;
     envelope.total = bytes;
-    if (via.isScheduled()) {
-      Scheduling.scheduler().sending(via, to, tag, envelope.id);
+    if (Scheduling.ON) {
+      Scheduling.scheduler().sending(via, to, envelope);
     }
     backlog.add(send);
     flush();

@@ -1,6 +1,8 @@
 package dev.huddlempi.simulator.protocol;
 
 import dev.huddlempi.launcher.platform.JobDirectory;
+import dev.huddlempi.transport.segment.JobSegment;
+import dev.huddlempi.transport.segment.RankState;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.lang.invoke.MethodHandles;
@@ -11,26 +13,33 @@ import java.nio.LongBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Queue;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 
 /**
  * The memory that the ranks of a scheduled job share with their coordinator, in longs.
  *
  * <pre>
- *  0     1      16     17     32     48                 48 + 16 ranks
+ *  0     1      16     17     32     48
  *  | run | mode | lock | tail | head | slot per rank ... | ring of events ... |
  *
- *  slot: | mail | idle | due | number | option | polls |
+ *  slot: | mail | idle | due | number | option | polls | asleep | ... | deliveries ... |
  * </pre>
  *
  * Whoever gives a rank something to do, such as a frame or a decision, then adds 1 to its {@code
  * mail}. A rank that can do nothing stores in {@code idle} the mail that it had seen before it last
  * looked for work. So once the two words are equal for every rank, no rank can go on.
  *
- * <p>The coordinator writes {@code run}, {@code mode}, {@code head} and the last four words of a
- * slot, which are a decision. That applies once the rank has seen the mail in {@code due}. Ranks
- * write events under {@code lock}, and store {@code tail} last. All but the events are volatile.
- * Agrona's rings cannot serve, because a launcher may lack the flag that Agrona needs.
+ * <p>The coordinator writes {@code run}, {@code mode}, {@code head} and the words from {@code due}
+ * to {@code polls} of a slot, which are a decision. That applies once the rank has seen the mail in
+ * {@code due}. Ranks write events under {@code lock}, and store {@code tail} last. All but the
+ * events are volatile.
+ *
+ * <p>In a simulation, {@code number} counts the deliveries. A rank sets {@code asleep} and then
+ * reads its mail again; the coordinator clears that word and then wakes the rank.
+ *
+ * <p>Agrona's rings cannot serve, because a launcher may lack the flag that Agrona needs.
  */
 public final class ControlFile {
   private static final String FILE_NAME = "schedule";
@@ -43,7 +52,7 @@ public final class ControlFile {
   private static final int TAIL = 17;
   private static final int HEAD = 32;
   private static final int SLOTS = 48;
-  private static final int SLOT_WORDS = 16;
+
   private static final int RING_WORDS = 1 << 16;
 
   private static final int MAIL = 0;
@@ -52,6 +61,13 @@ public final class ControlFile {
   private static final int NUMBER = 3;
   private static final int OPTION = 4;
   private static final int POLLS = 5;
+
+  private static final int ASLEEP = 6;
+  private static final int DELIVERIES = 16;
+
+  public static final int DELIVERIES_PER_TURN = 256;
+  private static final int SLOT_WORDS = DELIVERIES + 2 * DELIVERIES_PER_TURN;
+  private static final Mode[] MODES = Mode.values();
 
   private static final long BUSY = -1;
   private static final long DONE = Long.MAX_VALUE;
@@ -103,7 +119,7 @@ public final class ControlFile {
   }
 
   public Mode mode() {
-    return Mode.values()[(int) get(MODE)];
+    return MODES[(int) get(MODE)];
   }
 
   public void setMode(Mode mode) {
@@ -176,6 +192,61 @@ public final class ControlFile {
     int slot = slot(rank);
     set(slot + DUE, 0);
     return new Decision(get(slot + NUMBER), (int) get(slot + OPTION), get(slot + POLLS));
+  }
+
+  /** The job must be quiescent. The rank gets its deliveries with {@link #deliver}. */
+  public void putDelivery(int rank, int index, Delivery delivery) {
+    int at = slot(rank) + DELIVERIES + 2 * index;
+    set(
+        at,
+        (long) delivery.id() << Integer.SIZE
+            | (long) delivery.from() << Byte.SIZE
+            | delivery.kind().ordinal());
+    set(at + 1, Double.doubleToLongBits(delivery.time()));
+  }
+
+  public void deliver(int rank, int count) {
+    decide(rank, new Decision(count, 0, 0));
+  }
+
+  /** Adds the rank's new deliveries to a queue, if it has any. */
+  public void takeDeliveries(int rank, long mailSeen, Queue<Delivery> queue) {
+    long count = hasDecision(rank, mailSeen) ? takeDecision(rank).number : 0;
+    for (int at = slot(rank) + DELIVERIES; count > 0; at += 2, count--) {
+      long word = get(at);
+      queue.add(
+          new Delivery(
+              Delivery.Kind.values()[(byte) word],
+              (int) word >>> Byte.SIZE,
+              (int) (word >>> Integer.SIZE),
+              Double.longBitsToDouble(get(at + 1))));
+    }
+  }
+
+  /** Asks the coordinator to wake the rank. Returns false if mail has come meanwhile. */
+  public boolean fallAsleep(int rank, long mailSeen) {
+    set(slot(rank) + ASLEEP, 1);
+    return mail(rank) == mailSeen;
+  }
+
+  /** Each rank is passed once for each time that it has fallen asleep. */
+  public void forEachSleeperWithMail(IntConsumer waker) {
+    for (int rank = 0; rank < ranks; rank++) {
+      int slot = slot(rank);
+      if (get(slot + ASLEEP) != 0 && get(slot + IDLE) < get(slot + MAIL)) {
+        set(slot + ASLEEP, 0);
+        waker.accept(rank);
+      }
+    }
+  }
+
+  /** A rank that has ended before Init has no scheduler that would say so. */
+  public void noteRanksWithoutMpi(JobSegment segment) {
+    for (int rank = 0; rank < ranks; rank++) {
+      if (segment.isGone(rank) && segment.state(rank) == RankState.STARTING && !isDone(rank)) {
+        setDone(rank);
+      }
+    }
   }
 
   /** Adds an event, after waiting for room. Once the run is not scheduled, nobody reads it. */

@@ -37,6 +37,14 @@ public record Event(Type type, int rank, long[] words, byte[] bytes) {
     READ,
     /** The program has ended, and this JVM can run it again. */
     FINISHED,
+    /**
+     * In a simulation, a message leaves: time, destination, id, bytes, whether it awaits a match.
+     */
+    DEPARTED,
+    /** In a simulation, a receive matches a message that awaits that: time, sender, id. */
+    ACCEPTED,
+    /** In a simulation, the rank waits for all that arrives up to a time: that time. */
+    AWAITS_TIME,
     /** The program does what the scheduler cannot control, and the bytes say what. */
     REFUSED
   }

@@ -8,10 +8,12 @@ public enum Mode {
   UNBUFFERED,
   /** Sends and collectives return as early as they can. */
   BUFFERED,
+  /** Messages arrive when the network model says. */
+  SIMULATED,
   /** There will be no further run. */
   ENDED;
 
   public boolean isScheduled() {
-    return this == UNBUFFERED || this == BUFFERED;
+    return this != FREE && this != ENDED;
   }
 }

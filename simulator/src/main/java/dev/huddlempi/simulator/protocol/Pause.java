@@ -18,6 +18,11 @@ public final class Pause implements Runnable {
     start = System.nanoTime();
   }
 
+  /** Whether the wait has become so long that the pauses are sleeps. */
+  public boolean isSleeping() {
+    return System.nanoTime() - start >= YIELD_NANOS;
+  }
+
   /** An interrupt stays set. */
   @Override
   public void run() {

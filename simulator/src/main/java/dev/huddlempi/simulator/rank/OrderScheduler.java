@@ -1,66 +1,42 @@
 package dev.huddlempi.simulator.rank;
 
 import static dev.huddlempi.simulator.protocol.RankControl.FILE;
-import static dev.huddlempi.simulator.protocol.RankControl.RANK;
 import static dev.huddlempi.simulator.protocol.RankControl.tell;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.huddlempi.simulator.protocol.ChoiceKind;
 import dev.huddlempi.simulator.protocol.Event;
+import dev.huddlempi.simulator.protocol.RankScheduler;
+import dev.huddlempi.simulator.protocol.ScheduledLink;
 import dev.huddlempi.transport.protocol.MatchingContext;
 import dev.huddlempi.transport.protocol.Receive;
-import dev.huddlempi.transport.protocol.Scheduler;
 import dev.huddlempi.transport.protocol.WaitCondition;
-import dev.huddlempi.transport.spi.Fabric;
+import dev.huddlempi.transport.spi.Frame;
 import dev.huddlempi.transport.spi.Link;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The transport's scheduler in one rank. It passes each hook on to the current {@link RankRun}. */
-public final class OrderScheduler implements Scheduler {
-  private @Nullable Driver driver;
+public final class OrderScheduler extends RankScheduler {
   private @Nullable RankRun run;
 
   /** The one thread that may communicate in the current run. */
   private @Nullable Thread owner;
 
   @Override
-  public Fabric wrap(Fabric fabric) {
-    List<Link> links = new ArrayList<>();
-    for (Link link : fabric.links()) {
-      int peer = links.size();
-      links.add(new MailingLink(link, () -> afterFrameTo(peer)));
-    }
-    return new Fabric(
-        fabric.rank(),
-        links,
-        fabric.activeSenders(),
-        fabric.callerDoorbell(),
-        fabric.progressDoorbell(),
-        fabric.heap(),
-        fabric.foreignLinks(),
-        fabric.load(),
-        fabric.stagingBuffers());
-  }
-
-  private void afterFrameTo(int peer) {
-    FILE.addMail(peer);
-    if (run != null) {
-      run.endFreePolls();
-    }
-  }
-
-  @Override
-  public void bind(Driver endpoint) {
-    driver = endpoint;
-  }
-
-  @Override
-  public boolean isActive() {
-    return FILE.mode().isScheduled();
+  protected Link wrap(Link link, int peer) {
+    return new ScheduledLink(
+        link,
+        link.host(),
+        link.reader(),
+        (frame, sent) -> {
+          if (sent) {
+            FILE.addMail(peer);
+          }
+          if (run != null) {
+            run.endFreePolls();
+          }
+        });
   }
 
   @Override
@@ -80,23 +56,21 @@ public final class OrderScheduler implements Scheduler {
     }
     Thread thread = Thread.currentThread();
     if (run == null || run.number != FILE.run()) {
-      run = new RankRun(requireNonNull(driver));
+      run = new RankRun(driver());
       owner = thread;
     }
-    if (owner != thread && !thread.getName().equals("huddle-exit")) {
-      refuse("calls MPI from two threads of one rank, whose order depends on timing");
-    }
+    checkThread(owner);
     return run;
   }
 
   /** Applies an action to the current run, under the endpoint's lock. */
   private int withRun(ToIntFunction<RankRun> action) {
-    requireNonNull(driver).enter();
+    driver().enter();
     try {
       RankRun current = current();
       return current == null ? UNDECIDED : action.applyAsInt(current);
     } finally {
-      requireNonNull(driver).leave();
+      driver().leave();
     }
   }
 
@@ -111,9 +85,14 @@ public final class OrderScheduler implements Scheduler {
   }
 
   @Override
-  public void sending(MatchingContext channel, int to, int tag, int id) {
-    if (current() != null) {
-      tell(Event.Type.SENT, Pattern.jobRank(channel, to), channel.context(), tag, id);
+  public void sending(MatchingContext channel, int to, Frame envelope) {
+    if (channel.isScheduled() && current() != null) {
+      tell(
+          Event.Type.SENT,
+          Pattern.jobRank(channel, to),
+          channel.context(),
+          envelope.tag,
+          envelope.id);
     }
   }
 
@@ -189,15 +168,5 @@ public final class OrderScheduler implements Scheduler {
   @Override
   public void synchronised(MatchingContext channel) {
     tell(Event.Type.SYNCHRONISED, channel.context(), Pattern.jobRank(channel, 0));
-  }
-
-  @Override
-  public void refuse(String reason) {
-    tell(Event.Type.REFUSED, reason.getBytes(UTF_8));
-  }
-
-  @Override
-  public void exit() {
-    FILE.setDone(RANK);
   }
 }

@@ -9,7 +9,6 @@ import dev.huddlempi.simulator.protocol.Mode;
 import dev.huddlempi.simulator.protocol.Pause;
 import dev.huddlempi.transport.protocol.Scheduling;
 import dev.huddlempi.transport.segment.JobSegment;
-import dev.huddlempi.transport.segment.RankState;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -95,7 +94,7 @@ public final class Coordinator {
         } else if (quiescent) {
           ending = decide();
         } else {
-          noteRanksWithoutMpi();
+          control.noteRanksWithoutMpi(segment);
           pause.run();
         }
       }
@@ -127,17 +126,6 @@ public final class Coordinator {
         }
       }
       return Run.Ending.STUCK;
-    }
-
-    /** A rank that has ended before Init has no scheduler that would say so. */
-    private void noteRanksWithoutMpi() {
-      for (int rank = 0; rank < ranks; rank++) {
-        if (segment.isGone(rank)
-            && segment.state(rank) == RankState.STARTING
-            && !control.isDone(rank)) {
-          control.setDone(rank);
-        }
-      }
     }
 
     private void onEvent(Event event) {

@@ -1,4 +1,4 @@
-package dev.huddlempi.simulator.rank;
+package dev.huddlempi.simulator.protocol;
 
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.spi.Frame;
@@ -9,8 +9,19 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** A link that reports each frame that it has sent, so that the receiver does not count as idle. */
-record MailingLink(Link link, Runnable afterFrame) implements Link, FrameWriter {
+/**
+ * A link as a scheduler has it: it reports each frame that it sends, and may read through another
+ * reader.
+ *
+ * @param host the node of the emulated cluster that the peer is on
+ */
+public record ScheduledLink(Link link, int host, FrameReader reader, Listener listener)
+    implements Link, FrameWriter {
+  /** Is told of each attempt to send a frame. */
+  public interface Listener {
+    void afterFrame(Frame frame, boolean sent);
+  }
+
   /** Declines, because such a frame has no id, by which the coordinator knows a message. */
   @Override
   public boolean sendWhole(
@@ -27,9 +38,7 @@ record MailingLink(Link link, Runnable afterFrame) implements Link, FrameWriter 
   @Override
   public long send(Frame frame, Region data, long position, long length) {
     long taken = link.writer().send(frame, data, position, length);
-    if (taken != FULL) {
-      afterFrame.run();
-    }
+    listener.afterFrame(frame, taken != FULL);
     return taken;
   }
 
@@ -41,11 +50,6 @@ record MailingLink(Link link, Runnable afterFrame) implements Link, FrameWriter 
   @Override
   public FrameWriter writer() {
     return this;
-  }
-
-  @Override
-  public FrameReader reader() {
-    return link.reader();
   }
 
   @Override

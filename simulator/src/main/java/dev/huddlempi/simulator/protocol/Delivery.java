@@ -1,0 +1,18 @@
+package dev.huddlempi.simulator.protocol;
+
+/**
+ * What reaches a rank in a simulation, at a virtual time in nanoseconds.
+ *
+ * @param id the message's number between its two ranks
+ */
+public record Delivery(Kind kind, int from, int id, double time) {
+  /** The control file stores the ordinal. */
+  public enum Kind {
+    /** A message has arrived. */
+    MESSAGE,
+    /** A receive has matched a message that this rank has sent, and waits for. */
+    MATCH,
+    /** All that arrives up to the time that this rank has asked for has been delivered. */
+    TIME
+  }
+}
