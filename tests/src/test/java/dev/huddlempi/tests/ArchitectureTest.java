@@ -63,13 +63,15 @@ class ArchitectureTest {
             dev.huddlempi.transport.. dev.huddlempi.collectives.. dev.huddlempi.launcher..
           compat/common, dev.huddlempi.dialect,           dev.huddlempi dev.huddlempi.runtime.. \
             dev.huddlempi.transport.. dev.huddlempi.collectives..
-          junit,         dev.huddlempi.junit..,           dev.huddlempi dev.huddlempi.runtime.. \
+          simulator,     dev.huddlempi.simulator..,       dev.huddlempi.runtime.. \
+            dev.huddlempi.transport.. dev.huddlempi.launcher..
+          junit,         dev.huddlempi.junit..,           dev.huddlempi dev.huddlempi.runtime.. dev.huddlempi.simulator.. \
             dev.huddlempi.launcher.. org.junit.. org.opentest4j org.apiguardian..
           trace,         dev.huddlempi.trace dev.huddlempi.trace.format dev.huddlempi.trace.rank, \
             dev.huddlempi.launcher.. dev.huddlempi.transport.. dev.huddlempi.agrona.. org.objectweb.asm
           cli,           dev.huddlempi.cli dev.huddlempi.cli.archive dev.huddlempi.cli.openmpi \
             dev.huddlempi.cli.options dev.huddlempi.cli.program, \
-            dev.huddlempi.launcher.. dev.huddlempi.trace dev.huddlempi.trace.format picocli \
+            dev.huddlempi.launcher.. dev.huddlempi.simulator.. dev.huddlempi.trace dev.huddlempi.trace.format picocli \
             org.objectweb.asm com.sun.source.. dev.huddlempi.cli.bench
           cli,           dev.huddlempi.cli.bench,         dev.huddlempi
           """)
@@ -94,6 +96,7 @@ class ArchitectureTest {
         "runtime",
         "api",
         "compat/common",
+        "simulator",
         "junit",
         "trace",
         "cli");

@@ -22,16 +22,24 @@ public final class ClockInstrumenter extends ProgramClasses.Rewriter {
   private static final String CLOCK = "dev/huddlempi/simulator/time/VirtualClock";
   private static final Map<String, Handle> REPLACEMENTS =
       Map.of(
-          "java/lang/System.nanoTime()J", clock("nanoTime", "()J"),
-          "java/lang/System.currentTimeMillis()J", clock("currentTimeMillis", "()J"),
+          "java/lang/System.nanoTime()J",
+          clock("nanoTime", "()J"),
+          "java/lang/System.currentTimeMillis()J",
+          clock("currentTimeMillis", "()J"),
           "java/time/Instant.now()Ljava/time/Instant;",
-              clock("instantNow", "()Ljava/time/Instant;"),
-          "java/lang/Thread.sleep(J)V", clock("sleep", "(J)V"),
-          "java/lang/Thread.sleep(JI)V", clock("sleep", "(JI)V"),
+          clock("instantNow", "()Ljava/time/Instant;"),
+          "java/lang/Thread.yield()V",
+          clock("pause", "()V"),
+          "java/lang/Thread.onSpinWait()V",
+          clock("pause", "()V"),
+          "java/lang/Thread.sleep(J)V",
+          clock("sleep", "(J)V"),
+          "java/lang/Thread.sleep(JI)V",
+          clock("sleep", "(JI)V"),
           "java/lang/Thread.sleep(Ljava/time/Duration;)V",
-              clock("sleep", "(Ljava/time/Duration;)V"),
+          clock("sleep", "(Ljava/time/Duration;)V"),
           "java/util/concurrent/TimeUnit.sleep(J)V",
-              clock("sleep", "(Ljava/util/concurrent/TimeUnit;J)V"));
+          clock("sleep", "(Ljava/util/concurrent/TimeUnit;J)V"));
 
   private ClockInstrumenter(ClassVisitor next) {
     super(next);

@@ -4,8 +4,10 @@ import static dev.huddlempi.simulator.protocol.RankControl.FILE;
 import static dev.huddlempi.simulator.protocol.RankControl.RANK;
 import static dev.huddlempi.simulator.protocol.RankControl.tell;
 import static java.lang.Double.doubleToLongBits;
+import static java.util.Objects.requireNonNull;
 
 import dev.huddlempi.launcher.rank.RankProcess;
+import dev.huddlempi.runtime.bootstrap.RankRuntime;
 import dev.huddlempi.runtime.communicator.CommunicatorState;
 import dev.huddlempi.simulator.network.SimulatedJob;
 import dev.huddlempi.simulator.protocol.Delivery;
@@ -116,6 +118,9 @@ public final class TimeScheduler extends RankScheduler {
     boolean serves =
         channel.owner() instanceof CommunicatorState comm
             && comm.role() != CommunicatorState.Role.COMMUNICATOR;
+    if (serves) {
+      VirtualClock.setWindowService(this::pollWhileRunning);
+    }
     double time = current != null && serves ? current.time() : VirtualClock.now();
     if (peer != RANK) {
       int awaitsMatch = envelope.kind == Frame.REQUEST_TO_SEND ? 1 : 0;
@@ -223,6 +228,12 @@ public final class TimeScheduler extends RankScheduler {
       }
     } finally {
       driver().leave();
+    }
+  }
+
+  private void pollWhileRunning() {
+    if (requireNonNull(RankRuntime.current()).process.running) {
+      poll();
     }
   }
 

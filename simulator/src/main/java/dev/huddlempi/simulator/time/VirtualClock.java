@@ -32,6 +32,9 @@ public final class VirtualClock {
   private static boolean inCall;
   private static long readingsInARow;
 
+  /** Serves other ranks' accesses to this rank's windows. It does nothing until there is one. */
+  private static Runnable windowService = () -> {};
+
   private VirtualClock() {}
 
   private static long cpuNanos() {
@@ -46,6 +49,10 @@ public final class VirtualClock {
   static void start() {
     owner = Thread.currentThread();
     leaveCall();
+  }
+
+  static void setWindowService(Runnable service) {
+    windowService = service;
   }
 
   static Thread owner() {
@@ -111,6 +118,15 @@ public final class VirtualClock {
     return Instant.ofEpochMilli(EPOCH_MILLIS).plusNanos(nanoTime());
   }
 
+  /** In place of a yield or a spin. The program may be waiting for a put into its own memory. */
+  public static void pause() {
+    if (!isOwner()) {
+      Thread.yield();
+    } else if (!inCall) {
+      windowService.run();
+    }
+  }
+
   public static void sleep(long millis) throws InterruptedException {
     sleep(millis, 0);
   }
@@ -141,5 +157,6 @@ public final class VirtualClock {
     }
     computedNanos += time;
     advanceTo(now() + time);
+    pause();
   }
 }

@@ -138,7 +138,7 @@ final class Timed {
     }
   }
 
-  /** The owner is busy, and far ahead, while it serves the lock, the get and the unlock. */
+  /** The owner serves the lock, the get and the unlock while it sleeps. */
   private void get(Buf data, Window window) {
     if (rank == 0) {
       window.lock(1);
@@ -150,8 +150,8 @@ final class Timed {
   /** A task takes worker w for w ms. */
   private void farm() throws InterruptedException {
     int[] more = {1};
-    for (int task = 0; rank == 0 && task < 60 + size - 1; task++) {
-      more[0] = task < 60 ? 1 : 0;
+    for (int task = 0; rank == 0 && task < 66 + size - 1; task++) {
+      more[0] = task < 66 ? 1 : 0;
       world.send(Buf.of(more), world.recv(Buf.EMPTY, Mpi.ANY_SOURCE, 0).source(), 0);
     }
     while (rank > 0 && more[0] == 1) {
