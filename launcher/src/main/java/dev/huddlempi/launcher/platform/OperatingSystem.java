@@ -48,6 +48,7 @@ public final class OperatingSystem {
   }
 
   /** Whether the user sees this JVM's output as it is written. */
+  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal() does not exist before Java 22.
   public static boolean isInteractive() {
     // Java 22 to 24 have a console even for a pipe.
     int version = Runtime.version().feature();
