@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * job's directory. Files work on every system, which Unix-domain sockets do not.
  */
 public final class ObjectChannel {
+  private static final String COMMANDS = "test-command-";
+  private static final String EVENTS = "test-event-";
+
   private final Path directory;
   private final String outgoing;
   private final String incoming;
@@ -30,13 +33,11 @@ public final class ObjectChannel {
   }
 
   public static ObjectChannel toRank(Path jobDirectory, int rank) {
-    return new ObjectChannel(
-        jobDirectory, "test-command-" + rank + "-", "test-event-" + rank + "-");
+    return new ObjectChannel(jobDirectory, COMMANDS + rank + "-", EVENTS + rank + "-");
   }
 
   public static ObjectChannel fromRank(Path jobDirectory, int rank) {
-    ObjectChannel otherEnd = toRank(jobDirectory, rank);
-    return new ObjectChannel(jobDirectory, otherEnd.incoming, otherEnd.outgoing);
+    return new ObjectChannel(jobDirectory, EVENTS + rank + "-", COMMANDS + rank + "-");
   }
 
   /** All of a job's channels are open for as long as this file exists. */
