@@ -41,9 +41,10 @@ public final class WakeSockets implements Closeable {
 
   /** Takes the connections that are waiting. Each starts with its rank's number. */
   public void acceptRanks() throws IOException {
-    for (SocketChannel next = server == null ? null : server.accept();
-        next != null;
-        next = server.accept()) {
+    if (server == null) {
+      return;
+    }
+    for (SocketChannel next = server.accept(); next != null; next = server.accept()) {
       ByteBuffer number = ByteBuffer.allocate(Integer.BYTES);
       while (number.hasRemaining() && next.read(number) >= 0) {
         Thread.onSpinWait();

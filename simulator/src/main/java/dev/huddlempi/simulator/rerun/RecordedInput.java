@@ -19,10 +19,10 @@ final class RecordedInput {
   private static final int BLOCK_BYTES = 8192;
 
   private final InputStream source = new FileInputStream(FileDescriptor.in);
-  private final Record recorded = new Record();
+  private final Bytes recorded = new Bytes();
   private boolean ended;
 
-  private static final class Record extends ByteArrayOutputStream {
+  private static final class Bytes extends ByteArrayOutputStream {
     int copy(int position, byte[] to, int offset, int length) {
       int copied = Math.min(length, count - position);
       System.arraycopy(buf, position, to, offset, copied);

@@ -73,12 +73,13 @@ final class WindowPart {
     waiting.remove(request);
     noteRaces(request, causality);
     granted.add(request);
-    for (Choice other : waiting.keySet()) {
+    for (Map.Entry<Choice, Integer> waiter : waiting.entrySet()) {
+      Choice other = waiter.getKey();
       if (conflict(request, other)) {
-        if (other.passedOver.contains(waiting.get(other))) {
+        if (other.passedOver.contains(waiter.getValue())) {
           awaited.computeIfAbsent(other, first -> new HashSet<>()).add(request);
         }
-        waiting.merge(other, 1, Integer::sum);
+        waiter.setValue(waiter.getValue() + 1);
       }
     }
     if (request.kind == ChoiceKind.LOCK) {
