@@ -5,15 +5,9 @@ import dev.huddlempi.collectives.message.ReceiveBlocks;
 import dev.huddlempi.collectives.message.SendBlocks;
 import dev.huddlempi.collectives.message.Slices;
 import dev.huddlempi.collectives.reduce.Reduction;
-import dev.huddlempi.runtime.check.BlockCheck;
-import dev.huddlempi.runtime.check.Checking;
 import dev.huddlempi.runtime.communicator.CommunicatorState;
-import dev.huddlempi.runtime.datatype.TypedRegion;
 import dev.huddlempi.runtime.error.ErrorKind;
 import dev.huddlempi.transport.memory.Region;
-import java.util.Collections;
-import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the arguments of one collective call, knowing this rank's role in it. */
@@ -112,9 +106,7 @@ final class CollectiveArguments {
   }
 
   void checkSameElements(@Nullable Buf in, @Nullable Buf out) {
-    if (Checking.ON && !isInPlace(in)) {
-      BlockCheck.checkApart(source(in), source(out));
-    }
+
     if (!isInPlace(in)
         && present(in).bytes() > 0
         && present(out).bytes() > 0
@@ -195,51 +187,7 @@ final class CollectiveArguments {
         : present(blocks).toReceive(communicator, team.size());
   }
 
-  BlockCheck checkBcast(@Nullable Buf buf) {
-    return isRoot() ? check(forEachPeer(buf), null, null) : check(null, forEachPeer(buf), null);
-  }
-
-  BlockCheck checkGather(@Nullable Buf mine, @Nullable Blocks all) {
-    return check(forEachPeer(mine), isRoot() ? cut(all) : null, all);
-  }
-
-  BlockCheck checkScatter(@Nullable Blocks all, @Nullable Buf mine) {
-    return check(isRoot() ? cut(all) : null, forEachPeer(mine), null);
-  }
-
-  BlockCheck checkAllgather(Buf mine, Blocks all) {
-    List<TypedRegion> received = cut(all);
-    return isInPlace(mine) && received != null
-        ? new BlockCheck(
-            Collections.nCopies(team.size(), received.get(team.self())), received, false)
-        : check(forEachPeer(mine), received, all);
-  }
-
-  BlockCheck checkAlltoall(Blocks out, Blocks in) {
-    return out == Blocks.IN_PLACE
-        ? new BlockCheck(cut(in), cut(in), false)
-        : check(cut(out), cut(in), in);
-  }
-
-  private @Nullable List<TypedRegion> forEachPeer(@Nullable Buf buf) {
-    return buf == null || buf == Buf.IN_PLACE
-        ? null
-        : Collections.nCopies(team.size(), buf.typed());
-  }
-
-  private @Nullable List<TypedRegion> cut(@Nullable Blocks all) {
-    return all == null || all == Blocks.IN_PLACE
-        ? null
-        : Stream.of(all.cutFor(communicator, team.size())).map(Buf::typed).toList();
-  }
-
-  /** No blocks are compared on an intercommunicator, where unused arguments may hold anything. */
-  private BlockCheck check(
-      @Nullable List<TypedRegion> sent,
-      @Nullable List<TypedRegion> received,
-      @Nullable Blocks rooms) {
-    return team.isInter()
-        ? BlockCheck.NONE
-        : new BlockCheck(sent, received, rooms != null && rooms.isFitted()).checkApart();
+  CollectiveBlocks blocks() {
+    return new CollectiveBlocks(communicator, team, root);
   }
 }

@@ -48,7 +48,7 @@ public abstract class Collectives<R> {
         !given.takesPart() ? Regions.EMPTY : given.isRoot() ? given.source(buf) : given.target(buf);
     return launch(
         AlgorithmSelector.bcast(team(), data, root),
-        Checking.ON ? given.checkBcast(buf) : BlockCheck.NONE);
+        Checking.ON ? given.blocks().bcast(buf) : BlockCheck.NONE);
   }
 
   public final R gather(@Nullable Buf mine, @Nullable Buf all, int root) {
@@ -67,7 +67,7 @@ public abstract class Collectives<R> {
     }
     return launch(
         AlgorithmSelector.gather(team(), Kind.GATHER, bytes, own, toReceive, root),
-        Checking.ON ? given.checkGather(mine, Blocks.evenly(all)) : BlockCheck.NONE);
+        Checking.ON ? given.blocks().gather(mine, Blocks.evenly(all)) : BlockCheck.NONE);
   }
 
   /** Gathers blocks of any counts, one right after another. */
@@ -81,7 +81,7 @@ public abstract class Collectives<R> {
     ReceiveBlocks toReceive = given.isRoot() ? given.toReceive(all, mine == Buf.IN_PLACE) : null;
     return launch(
         AlgorithmSelector.gather(team(), Kind.GATHERV, 0, own, toReceive, root),
-        Checking.ON ? given.checkGather(mine, all) : BlockCheck.NONE);
+        Checking.ON ? given.blocks().gather(mine, all) : BlockCheck.NONE);
   }
 
   public final R scatter(@Nullable Buf all, @Nullable Buf mine, int root) {
@@ -96,7 +96,7 @@ public abstract class Collectives<R> {
     return launch(
         AlgorithmSelector.scatter(
             team(), Kind.SCATTER, blockBytes, SendBlocks.of(blocks), blocksOf(own), root),
-        Checking.ON ? given.checkScatter(Blocks.evenly(all), mine) : BlockCheck.NONE);
+        Checking.ON ? given.blocks().scatter(Blocks.evenly(all), mine) : BlockCheck.NONE);
   }
 
   /** Scatters a buffer {@link Blocks#evenly}. */
@@ -111,7 +111,7 @@ public abstract class Collectives<R> {
     SendBlocks blocks = given.isRoot() ? given.toSend(all) : SendBlocks.NONE;
     return launch(
         AlgorithmSelector.scatter(team(), Kind.SCATTERV, 0, blocks, blocksOf(own), root),
-        Checking.ON ? given.checkScatter(all, mine) : BlockCheck.NONE);
+        Checking.ON ? given.blocks().scatter(all, mine) : BlockCheck.NONE);
   }
 
   private static @Nullable ReceiveBlocks blocksOf(@Nullable Region room) {
@@ -131,7 +131,7 @@ public abstract class Collectives<R> {
                 Kind.ALLGATHER,
                 SendBlocks.toAll(own),
                 ReceiveBlocks.of(given.equalBlocks(room, all))),
-        Checking.ON ? given.checkAllgather(mine, Blocks.evenly(all)) : BlockCheck.NONE);
+        Checking.ON ? given.blocks().allgather(mine, Blocks.evenly(all)) : BlockCheck.NONE);
   }
 
   /** Gathers blocks of any counts at every rank, one right after another. */
@@ -150,7 +150,7 @@ public abstract class Collectives<R> {
             Kind.ALLGATHERV,
             inPlace ? SendBlocks.toAllBut(self, own) : SendBlocks.toAll(own),
             toReceive),
-        Checking.ON ? given.checkAllgather(mine, all) : BlockCheck.NONE);
+        Checking.ON ? given.blocks().allgather(mine, all) : BlockCheck.NONE);
   }
 
   public final R alltoall(Buf sendBuf, Buf recvBuf) {
@@ -159,9 +159,11 @@ public abstract class Collectives<R> {
     long block = given.blockBytes(recvBuf);
     BlockCheck check =
         Checking.ON
-            ? given.checkAlltoall(
-                given.isInPlace(sendBuf) ? Blocks.IN_PLACE : Blocks.evenly(sendBuf),
-                Blocks.evenly(recvBuf))
+            ? given
+                .blocks()
+                .alltoall(
+                    given.isInPlace(sendBuf) ? Blocks.IN_PLACE : Blocks.evenly(sendBuf),
+                    Blocks.evenly(recvBuf))
             : BlockCheck.NONE;
     if (given.isInPlace(sendBuf)) {
       return launch(AlgorithmSelector.alltoall(team(), null, room), check);
@@ -186,7 +188,7 @@ public abstract class Collectives<R> {
             ? AlgorithmSelector.exchangeInPlace(recvBlocks.rooms(state(), team().size()))
             : AlgorithmSelector.exchange(
                 Kind.ALLTOALLV, given.toSend(sendBlocks), given.toReceive(recvBlocks, false)),
-        Checking.ON ? given.checkAlltoall(sendBlocks, recvBlocks) : BlockCheck.NONE);
+        Checking.ON ? given.blocks().alltoall(sendBlocks, recvBlocks) : BlockCheck.NONE);
   }
 
   public final R reduce(@Nullable Buf sendBuf, @Nullable Buf recvBuf, Op op, int root) {
@@ -197,11 +199,14 @@ public abstract class Collectives<R> {
     if (!given.isRoot()) {
       Region operand = given.source(sendBuf);
       return launch(
-          AlgorithmSelector.reduce(team(), operand, Regions.EMPTY, given.bind(op, sendBuf), root));
+          AlgorithmSelector.reduce(team(), operand, Regions.EMPTY, given.bind(op, sendBuf), root),
+          Checking.ON ? given.blocks().reduce(sendBuf, recvBuf) : BlockCheck.NONE);
     }
     Region result = given.target(recvBuf);
     Region operand = team().isInter() ? Regions.EMPTY : given.operand(sendBuf, recvBuf);
-    return launch(AlgorithmSelector.reduce(team(), operand, result, given.bind(op, recvBuf), root));
+    return launch(
+        AlgorithmSelector.reduce(team(), operand, result, given.bind(op, recvBuf), root),
+        Checking.ON ? given.blocks().reduce(sendBuf, recvBuf) : BlockCheck.NONE);
   }
 
   public R allreduce(Buf sendBuf, Buf recvBuf, Op op) {
@@ -211,7 +216,10 @@ public abstract class Collectives<R> {
             team(),
             given.operand(sendBuf, recvBuf),
             given.target(recvBuf),
-            given.bind(op, recvBuf)));
+            given.bind(op, recvBuf)),
+        Checking.ON
+            ? given.blocks().allreduce(sendBuf, recvBuf, recvBuf.region())
+            : BlockCheck.NONE);
   }
 
   /** In place, {@code recvBuf} holds the whole input, and the result goes to its start. */
@@ -234,7 +242,9 @@ public abstract class Collectives<R> {
     Buf[] blocks = cut.cutFor(state(), team().localSize());
     Region[] operands = Blocks.regionsOf(blocks);
     Region result = given.start(recvBuf, operands[team().localRank()].bytes());
-    return launch(AlgorithmSelector.reduceScatter(team(), operands, result, given.bind(op, whole)));
+    return launch(
+        AlgorithmSelector.reduceScatter(team(), operands, result, given.bind(op, whole)),
+        Checking.ON ? given.blocks().reduceScatter(sendBuf, blocks, result) : BlockCheck.NONE);
   }
 
   /** Rank i gets the reduction over ranks 0 to i. */
@@ -242,7 +252,10 @@ public abstract class Collectives<R> {
     CollectiveArguments given = rootless().withinOneGroup();
     return launch(
         AlgorithmSelector.scan(
-            given.operand(sendBuf, recvBuf), given.target(recvBuf), given.bind(op, recvBuf), true));
+            given.operand(sendBuf, recvBuf), given.target(recvBuf), given.bind(op, recvBuf), true),
+        Checking.ON
+            ? given.blocks().allreduce(sendBuf, recvBuf, recvBuf.region())
+            : BlockCheck.NONE);
   }
 
   /** Rank i gets the reduction over ranks 0 to i - 1; rank 0 gets nothing. */
@@ -252,7 +265,9 @@ public abstract class Collectives<R> {
     Region operand = noResult ? given.source(sendBuf) : given.operand(sendBuf, recvBuf);
     Region result = noResult ? Regions.EMPTY : given.target(recvBuf);
     Reduction reduction = given.bind(op, noResult ? sendBuf : recvBuf);
-    return launch(AlgorithmSelector.scan(operand, result, reduction, false));
+    return launch(
+        AlgorithmSelector.scan(operand, result, reduction, false),
+        Checking.ON ? given.blocks().allreduce(sendBuf, recvBuf, result) : BlockCheck.NONE);
   }
 
   private CollectiveArguments rooted(int root) {

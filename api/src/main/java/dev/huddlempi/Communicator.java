@@ -9,6 +9,7 @@ import dev.huddlempi.collectives.reduce.Reduction;
 import dev.huddlempi.collectives.schedule.MismatchException;
 import dev.huddlempi.runtime.check.BlockCheck;
 import dev.huddlempi.runtime.check.Checking;
+import dev.huddlempi.runtime.check.Leaks;
 import dev.huddlempi.runtime.communicator.CommunicatorSplit;
 import dev.huddlempi.runtime.communicator.CommunicatorState;
 import dev.huddlempi.runtime.communicator.Contexts;
@@ -17,6 +18,7 @@ import dev.huddlempi.runtime.error.ErrorKind;
 import dev.huddlempi.transport.memory.Regions;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
@@ -338,6 +340,10 @@ public abstract class Communicator extends Collectives<Void> implements AutoClos
 
   final <C extends Communicator> C inherit(C child) {
     child.setErrorHandler(errorHandler);
+    // Finalize ends the connections to other jobs, so a program may leave those to it.
+    if (Checking.ON && child.state.isWithinJob()) {
+      Leaks.addHandle(child.state, () -> child.state.role().name().toLowerCase(Locale.ROOT));
+    }
     return child;
   }
 

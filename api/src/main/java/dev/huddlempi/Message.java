@@ -1,7 +1,10 @@
 package dev.huddlempi;
 
+import dev.huddlempi.runtime.check.CallSiteFile;
 import dev.huddlempi.runtime.check.Checking;
+import dev.huddlempi.runtime.check.Leaks;
 import dev.huddlempi.runtime.check.PendingBuffers;
+import dev.huddlempi.runtime.datatype.TypeStamp;
 import dev.huddlempi.runtime.error.ErrorKind;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.progress.Channel;
@@ -18,10 +21,19 @@ public final class Message {
 
   private boolean received;
 
-  Message(Communicator communicator, @Nullable UnexpectedMessage claimed) {
+  /** {@code taken} is false for a plain probe, which only looks at the status. */
+  Message(Communicator communicator, @Nullable UnexpectedMessage claimed, boolean taken) {
     this.communicator = communicator;
     this.claimed = claimed;
     status = claimed == null ? Status.FROM_NOBODY : claimed.outcome(Status.OF_MESSAGE);
+    if (Checking.ON && claimed != null && taken) {
+      int sender = communicator.state.channel.link(status.source()).processId();
+      Leaks.add(
+          this,
+          site ->
+              "the message that %s took from %s was never received"
+                  .formatted(site, CallSiteFile.describe(sender, TypeStamp.site(status.stamp()))));
+    }
   }
 
   public Status status() {
@@ -39,6 +51,9 @@ public final class Message {
           ErrorKind.REQUEST, "was given a message that has been received already.");
     }
     received = true;
+    if (Checking.ON) {
+      Leaks.remove(this);
+    }
     if (claimed == null) {
       return Request.completed(communicator, status);
     }

@@ -4,6 +4,8 @@ import static dev.huddlempi.runtime.io.FileEngine.Positioning.EXPLICIT;
 import static dev.huddlempi.runtime.io.FileEngine.Positioning.INDIVIDUAL;
 import static dev.huddlempi.runtime.io.FileEngine.Positioning.SHARED;
 
+import dev.huddlempi.runtime.check.Checking;
+import dev.huddlempi.runtime.check.PendingBuffers;
 import dev.huddlempi.runtime.communicator.Agreement;
 import dev.huddlempi.runtime.communicator.CommunicatorState;
 import dev.huddlempi.runtime.datatype.TypeMap;
@@ -132,7 +134,9 @@ public final class MpiFile extends FileTransfers<Status> implements AutoCloseabl
     return new FileTransfers<>() {
       @Override
       Request independent(boolean writes, Positioning positioning, long offset, Buf buf) {
-        return Request.completed(comm, MpiFile.this.independent(writes, positioning, offset, buf));
+        Request done =
+            Request.completed(comm, MpiFile.this.independent(writes, positioning, offset, buf));
+        return Checking.ON ? done.trackedForCheck(buf.region(), !writes) : done;
       }
 
       @Override
@@ -160,6 +164,9 @@ public final class MpiFile extends FileTransfers<Status> implements AutoCloseabl
       modes.requireRandomAccess();
     }
     Region memory = writes ? buf.region() : buf.writable();
+    if (Checking.ON) {
+      PendingBuffers.checkFree(memory, !writes);
+    }
     return new FileEngine.Access(
         writes, positioning, offset, new TypedRegion(memory, buf.type().map, buf.count()));
   }

@@ -5,7 +5,9 @@ import dev.huddlempi.collectives.message.Neighborhood;
 import dev.huddlempi.collectives.message.SendBlocks;
 import dev.huddlempi.collectives.schedule.Kind;
 import dev.huddlempi.runtime.check.BlockCheck;
+import dev.huddlempi.runtime.check.Checking;
 import dev.huddlempi.transport.memory.Region;
+import java.util.function.IntFunction;
 
 /**
  * Collectives between each rank and its neighbours, in the topology's order. In a grid that is, for
@@ -48,7 +50,11 @@ public final class Neighbors<R> {
 
   public R allgatherv(Buf mine, Blocks all) {
     Region own = comm.rootless().source(mine);
-    return exchange(Kind.NEIGHBOR_ALLGATHER, edge -> own, all);
+    return exchange(
+        Kind.NEIGHBOR_ALLGATHER,
+        edge -> own,
+        all,
+        Checking.ON ? blocks(edge -> mine, all) : BlockCheck.NONE);
   }
 
   public R alltoall(Buf sendBuf, Buf recvBuf) {
@@ -57,7 +63,13 @@ public final class Neighbors<R> {
 
   /** Also MPI's neighbor_alltoallw, since blocks may lie anywhere and differ in type. */
   public R alltoallv(Blocks sendBlocks, Blocks recvBlocks) {
-    return exchange(Kind.NEIGHBOR_ALLTOALL, sendBlocks.toSend(comm.state, outDegree()), recvBlocks);
+    return exchange(
+        Kind.NEIGHBOR_ALLTOALL,
+        sendBlocks.toSend(comm.state, outDegree()),
+        recvBlocks,
+        Checking.ON
+            ? blocks(edge -> sendBlocks.cutFor(comm.state, outDegree())[edge], recvBlocks)
+            : BlockCheck.NONE);
   }
 
   private Blocks equalBlocks(Buf all, int blocks) {
@@ -65,12 +77,16 @@ public final class Neighbors<R> {
     return Blocks.evenly(all);
   }
 
-  private R exchange(Kind kind, SendBlocks sendBlocks, Blocks recvBlocks) {
+  private BlockCheck blocks(IntFunction<Buf> sent, Blocks received) {
+    return comm.rootless().blocks().neighbors(neighborhood, sent, received);
+  }
+
+  private R exchange(Kind kind, SendBlocks sendBlocks, Blocks recvBlocks, BlockCheck check) {
     return form.launch(
         comm,
         comm.state.team,
         AlgorithmSelector.neighborExchange(
             neighborhood, kind, sendBlocks, recvBlocks.toReceive(comm.state, inDegree())),
-        BlockCheck.NONE);
+        check);
   }
 }

@@ -77,7 +77,8 @@ public final class ObjectComm {
             throw comm.state.error(
                 ErrorKind.TYPE,
                 "expects an object, but rank %s sent plain data (tag %s)."
-                    .formatted(status.source(), status.tag()));
+                        .formatted(status.source(), status.tag())
+                    + CallSiteFile.noteOnSend(comm.state.channel, status.source(), status.stamp()));
           }
           return new Received<T>(objects.<T>decodeAll(), status);
         });

@@ -6,7 +6,7 @@ import dev.huddlempi.runtime.error.ErrorKind;
 /** A planned send that completes once each of its partitions has been made ready and has left. */
 public final class PartitionedSend extends Plan {
   PartitionedSend(Communicator comm, PartitionedTransfer transfer) {
-    super(comm, () -> new Request(comm, transfer.startSend(), null));
+    super(comm, () -> new Request(comm, transfer.startSend(), null).trackedForCheck());
   }
 
   /** Lets partitions leave. Any thread may call it, once per partition and start. */

@@ -1,5 +1,8 @@
 package dev.huddlempi;
 
+import dev.huddlempi.runtime.check.Checking;
+import dev.huddlempi.runtime.check.Leaks;
+import dev.huddlempi.runtime.check.PendingBuffers;
 import dev.huddlempi.runtime.error.ErrorKind;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +14,9 @@ public class Plan extends Request {
   Plan(Communicator communicator, Supplier<Request> starter) {
     super(communicator, null, null);
     this.starter = starter;
+    if (Checking.ON) {
+      Leaks.addHandle(this, () -> "persistent request");
+    }
   }
 
   /** Starts the operation, on what its buffers hold now. Its communicator may have been freed. */
@@ -21,14 +27,24 @@ public class Plan extends Request {
     }
     if (isActive()) {
       throw communicator.state.error(
-          ErrorKind.REQUEST, "was given a request that is still active. Wait for it first.");
+          ErrorKind.REQUEST,
+          "was given a request that is still active. Wait for it first."
+              + (Checking.ON ? PendingBuffers.noteOnStart(operation()) : ""));
     }
     adopt(starter.get());
     return this;
   }
 
-  /** Lets the operation complete unseen, so that the plan can be started again. */
+  /**
+   * Lets the operation complete unseen, so that the plan can be started again. MPI forbids that, so
+   * {@code --check} ends the job.
+   */
   final void abandon() {
+    if (Checking.ON) {
+      Checking.failHere(
+          "was given a send that is still active. Wait for it first."
+              + PendingBuffers.noteOnStart(operation()));
+    }
     super.close();
   }
 
@@ -42,5 +58,8 @@ public class Plan extends Request {
   public final void close() {
     super.close();
     starter = null;
+    if (Checking.ON) {
+      Leaks.remove(this);
+    }
   }
 }

@@ -2,8 +2,10 @@ package dev.huddlempi;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.huddlempi.runtime.check.CallSiteFile;
 import dev.huddlempi.runtime.check.Checking;
 import dev.huddlempi.runtime.check.PendingBuffers;
+import dev.huddlempi.runtime.check.Phase;
 import dev.huddlempi.runtime.check.TypeMatch;
 import dev.huddlempi.runtime.communicator.CommunicatorState;
 import dev.huddlempi.runtime.communicator.CompositeOperation;
@@ -81,13 +83,17 @@ final class PointToPointCalls {
         boolean synchronous =
             mode == SendMode.SYNCHRONOUS || (Checking.ON && mode == SendMode.STANDARD);
         send = startSend(buf, to, tag, stamp, synchronous, copy);
-        // A send that owns its data need not be waited for.
-        if (Checking.ON && synchronous && !copy && !TypeStamp.isObjects(stamp)) {
-          PendingBuffers.add(send, buf.region(), false);
-        }
       }
     }
-    return new Request(communicator, send, null);
+    Request request = new Request(communicator, send, null);
+    // A send that owns its data need not be waited for.
+    return Checking.ON
+            && to != Mpi.PROC_NULL
+            && (mode == SendMode.STANDARD || mode == SendMode.SYNCHRONOUS)
+            && !copy
+            && !TypeStamp.isObjects(stamp)
+        ? request.trackedForCheck(buf.region(), false)
+        : request;
   }
 
   Request start(Buf buf, int to, int tag, SendMode mode) {
@@ -252,14 +258,14 @@ final class PointToPointCalls {
   /** Null if there is no message and {@code wait} is false. */
   @Nullable Message probe(int from, int tag, boolean wait, boolean claim) {
     if (!checkSource(from, tag)) {
-      return new Message(communicator, null);
+      return new Message(communicator, null, claim);
     }
     if (RandomWildcards.ON && channel.probeUntraced(pattern(from), tag, wait, false) != null) {
       awaitMoreSenders(from, tag, false);
     }
     UnexpectedMessage message = channel.probe(pattern(from), tag, wait, claim);
     if (message != null) {
-      return new Message(communicator, message);
+      return new Message(communicator, message, claim);
     }
     EmptyPolls polls = state.process.polls;
     if (polls.countMiss()) {
@@ -330,6 +336,7 @@ final class PointToPointCalls {
       throw truncation(status, room);
     }
     if (Checking.ON) {
+      Phase.end();
       TypeMatch.checkMessage(
           channel, status.source(), status.tag(), status.bytes(), status.stamp(), room.typed());
     }
@@ -341,10 +348,11 @@ final class PointToPointCalls {
     return state.error(
         ErrorKind.TRUNCATE,
         "has room for %s, but rank %s sent %s (tag %s). Pass a larger buffer, or probe first for the size."
-            .formatted(
-                room,
-                status.source(),
-                sent < 0 ? status.bytes() + " bytes" : String.valueOf(sent),
-                status.tag()));
+                .formatted(
+                    room,
+                    status.source(),
+                    sent < 0 ? status.bytes() + " bytes" : String.valueOf(sent),
+                    status.tag())
+            + CallSiteFile.noteOnSend(channel, status.source(), status.stamp()));
   }
 }

@@ -4,9 +4,11 @@ import dev.huddlempi.collectives.schedule.MismatchException;
 import dev.huddlempi.collectives.schedule.Schedule;
 import dev.huddlempi.runtime.check.Checking;
 import dev.huddlempi.runtime.check.PendingBuffers;
+import dev.huddlempi.runtime.check.Phase;
 import dev.huddlempi.runtime.communicator.CompositeOperation;
 import dev.huddlempi.runtime.communicator.EmptyPolls;
 import dev.huddlempi.runtime.error.ErrorKind;
+import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.progress.Endpoint;
 import dev.huddlempi.transport.protocol.Operation;
@@ -60,8 +62,14 @@ public class Request implements AutoCloseable {
 
   /** Has {@code --check} see that the program completes this request. */
   final Request trackedForCheck() {
+    return trackedForCheck(Regions.EMPTY, false);
+  }
+
+  /** The same, and that it leaves a buffer alone until then. */
+  final Request trackedForCheck(Region buffer, boolean written) {
     if (Checking.ON && operation != null) {
-      PendingBuffers.add(operation, Regions.EMPTY, true);
+      operation = CompositeOperation.distinct(endpoint(), operation);
+      PendingBuffers.add(operation, buffer, written);
     }
     return this;
   }
@@ -164,6 +172,7 @@ public class Request implements AutoCloseable {
       // The message of a cancelled or freed receive is delivered by progress, which may lag.
       endpoint().test(WaitCondition.NEVER);
       PendingBuffers.complete(finished);
+      Phase.end();
     }
     communicator.state.throwIfCopyFailed();
     if (finished.wasCancelled()) {

@@ -2,6 +2,8 @@ package dev.huddlempi;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.huddlempi.runtime.check.Checking;
+import dev.huddlempi.runtime.check.Phase;
 import dev.huddlempi.runtime.communicator.CommunicatorState;
 import dev.huddlempi.runtime.error.ErrorKind;
 import dev.huddlempi.runtime.rma.Epochs;
@@ -10,6 +12,7 @@ import dev.huddlempi.runtime.rma.WindowEngine;
 import dev.huddlempi.runtime.rma.WindowMemory;
 import dev.huddlempi.runtime.rma.WindowServer;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.protocol.Operation;
 import dev.huddlempi.transport.protocol.Scheduling;
 import dev.huddlempi.transport.protocol.WaitCondition;
 import java.lang.invoke.VarHandle;
@@ -55,7 +58,7 @@ public final class Window implements AutoCloseable {
             : null;
     engine = new WindowEngine(comm.state, memory, unit, shared);
     epochs = engine.epochs;
-    accesses = new WindowAccesses(comm.state, engine);
+    accesses = new WindowAccesses(comm.state, engine, true);
     this.mapped = mapped;
     dynamic = memory == null;
   }
@@ -187,21 +190,27 @@ public final class Window implements AutoCloseable {
 
   /** A {@link #put} whose request completes when the buffer is free. */
   public Request rput(Buf origin, Target target) {
-    return new Request(comm, accesses.copyTo(origin, target), null);
+    return request(accesses.copyTo(origin, target), target);
   }
 
   /** A {@link #get} whose request completes when the buffer is filled. */
   public Request rget(Buf origin, Target target) {
-    return new Request(comm, accesses.reading(accesses.copyFrom(origin, target), target), null);
+    return request(accesses.reading(accesses.copyFrom(origin, target), target), target);
   }
 
   public Request raccumulate(Buf origin, Target target, Op op) {
-    return new Request(comm, accesses.combine(origin, target, op), null);
+    return request(accesses.combine(origin, target, op), target);
   }
 
   public Request rgetAccumulate(Buf origin, Buf result, Target target, Op op) {
-    return new Request(
-        comm, accesses.reading(accesses.fetch(origin, result, target, op), target), null);
+    return request(accesses.reading(accesses.fetch(origin, result, target, op), target), target);
+  }
+
+  private Request request(Operation access, Target target) {
+    if (Checking.ON) {
+      epochs.buffers.addRequest(target.rank, access);
+    }
+    return new Request(comm, access, null);
   }
 
   /** Combines a long into the target, waits, and returns the long that was there before. */
@@ -215,7 +224,7 @@ public final class Window implements AutoCloseable {
     }
     long[] word = {value};
     Buf buf = Buf.of(word);
-    engine.await(accesses.fetch(buf, buf, target, op), target.rank);
+    engine.await(accesses.withOwnBuffers().fetch(buf, buf, target, op), target.rank);
     return word[0];
   }
 
@@ -228,7 +237,9 @@ public final class Window implements AutoCloseable {
   public long compareAndSwap(long expected, long replacement, Target target) {
     long[] word = {replacement};
     Buf buf = Buf.of(word);
-    engine.await(accesses.swap(Buf.of(new long[] {expected}), buf, buf, target), target.rank);
+    engine.await(
+        accesses.withOwnBuffers().swap(Buf.of(new long[] {expected}), buf, buf, target),
+        target.rank);
     return word[0];
   }
 
@@ -282,6 +293,9 @@ public final class Window implements AutoCloseable {
     comm.state.checkOpen();
     if (Scheduling.ON) {
       Scheduling.scheduler().yieldTurn();
+    }
+    if (Checking.ON) {
+      Phase.end();
     }
     if (engine.server != null) {
       comm.state.process.endpoint.test(WaitCondition.NEVER);

@@ -1,6 +1,8 @@
 package dev.huddlempi;
 
 import dev.huddlempi.collectives.reduce.Reduction;
+import dev.huddlempi.runtime.check.Checking;
+import dev.huddlempi.runtime.check.TypeMatch;
 import dev.huddlempi.runtime.communicator.CommunicatorState;
 import dev.huddlempi.runtime.datatype.TypeMap;
 import dev.huddlempi.runtime.error.ErrorKind;
@@ -12,8 +14,18 @@ import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.protocol.Operation;
 import dev.huddlempi.transport.protocol.Send;
 
-/** Checks the buffers, types and operations of a window's accesses, and starts them. */
-record WindowAccesses(CommunicatorState comm, WindowEngine engine) {
+/**
+ * Checks the buffers, types and operations of a window's accesses, and starts them.
+ *
+ * @param watchesBuffers whether {@code --check} has to see that the program leaves the buffers
+ *     alone
+ */
+record WindowAccesses(CommunicatorState comm, WindowEngine engine, boolean watchesBuffers) {
+
+  /** For a call that waits for its access, and has buffers of its own. */
+  WindowAccesses withOwnBuffers() {
+    return Checking.ON ? new WindowAccesses(comm, engine, false) : this;
+  }
 
   /** An access whose request the program may wait for, and then write where it has read. */
   Operation reading(Operation access, Target target) {
@@ -145,6 +157,18 @@ record WindowAccesses(CommunicatorState comm, WindowEngine engine) {
     TypeMap type = (target.type == null ? own.type() : target.type).map;
     Layout layout =
         type.dense ? null : type.layout(target.type == null ? own.count() : target.count);
+    if (Checking.ON && watchesBuffers) {
+      if (target.type != null) {
+        TypeMatch.checkAccess(own.typed(), type, target.count, bytes);
+      }
+      return engine.epochs.buffers.start(
+          target.rank,
+          operand,
+          result.slice(0, Math.min(bytes, result.bytes())),
+          room ->
+              engine.access(
+                  operation, target.rank, target.displacement, layout, bytes, operand, room));
+    }
     return engine.access(
         operation, target.rank, target.displacement, layout, bytes, operand, result);
   }

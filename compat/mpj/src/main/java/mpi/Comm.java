@@ -41,6 +41,7 @@ public class Comm {
     Communicator previous = api();
     Communicator fresh = original.dup();
     fresh.setName(original.name());
+    Extensions.forgetCommunicator(fresh);
     messages = new MessageCalls(fresh);
     deletedKeys = Set.of();
     if (!previous.equals(original)) {
@@ -116,6 +117,9 @@ public class Comm {
    */
   public void Free() throws MPIException {
     freed = true;
+    if (messages != null) {
+      Extensions.forgetCommunicator(messages.comm);
+    }
   }
 
   public boolean Test_inter() throws MPIException {

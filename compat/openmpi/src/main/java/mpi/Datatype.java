@@ -2,6 +2,7 @@ package mpi;
 
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.MpiException;
+import dev.huddlempi.dialect.Extensions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -88,6 +89,7 @@ public final class Datatype implements Freeable, Cloneable {
     }
     freed = true;
     committed = false;
+    Extensions.forget(this);
   }
 
   public boolean isNull() {
@@ -156,7 +158,9 @@ public final class Datatype implements Freeable, Cloneable {
             blockLengths,
             offsets(blockLengths.length, displacements),
             members.stream().map(member -> member.api).toArray(dev.huddlempi.Datatype[]::new));
-    return new Datatype(struct, BaseType.BYTE, uniform ? members.get(0).arrayClass : byte[].class);
+    return Extensions.mustBeFreed(
+        new Datatype(struct, BaseType.BYTE, uniform ? members.get(0).arrayClass : byte[].class),
+        "datatype");
   }
 
   public static Datatype createResized(Datatype oldType, int lb, int extent) throws MPIException {
@@ -176,7 +180,10 @@ public final class Datatype implements Freeable, Cloneable {
       Datatype old, Function<dev.huddlempi.Datatype, dev.huddlempi.Datatype> maker)
       throws MPIException {
     return Errors.call(
-        () -> new Datatype(maker.apply(notFreed(old).api), old.base, old.arrayClass));
+        () ->
+            Extensions.mustBeFreed(
+                new Datatype(maker.apply(notFreed(old).api), old.base, old.arrayClass),
+                "datatype"));
   }
 
   public void setName(String name) throws MPIException {

@@ -17,7 +17,7 @@ public final class Prequest extends Request {
     try {
       Plan plan = (Plan) requireApi();
       if (sends && plan.isActive()) {
-        Extensions.tolerate("was given a send that is still active. Wait for it first.");
+
         Extensions.abandon(plan);
       }
       plan.start();

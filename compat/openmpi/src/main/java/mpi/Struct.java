@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.huddlempi.dialect.Extensions;
 import dev.huddlempi.runtime.error.JobFailure;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -40,6 +41,8 @@ public abstract class Struct {
               fields.stream().mapToInt(Field::offset).toArray(),
               fields.stream().map(Field::type).toArray(Datatype[]::new));
       type.commit();
+      // The datatype belongs to this struct, which has no way to be freed.
+      Extensions.forget(type);
     }
     return type;
   }

@@ -552,6 +552,7 @@ public final class Win implements Freeable {
     if (errors.call(() -> Extensions.releaseLocks(api()))) {
       Extensions.tolerate("comes while this rank holds a lock on the window. Unlock it first.");
     }
+    Extensions.requireCompleteAccesses(errors.call(this::api));
     errors.run(() -> api().close());
     api = null;
     errors = MPI.COMM_WORLD;

@@ -28,15 +28,29 @@ public final class Neighborhood {
     return destinations.length;
   }
 
+  public int source(int edge) {
+    return sources[edge];
+  }
+
+  public int destination(int edge) {
+    return destinations[edge];
+  }
+
+  /**
+   * A grid sends to the upper neighbour first, since that block must match the first receive, the
+   * one from below, when both neighbours are the same rank.
+   */
+  public int edgeSentIn(int turn) {
+    return grid ? turn ^ 1 : turn;
+  }
+
   /** Sends block i to destination i, and receives block i from source i. */
   public void exchange(Steps steps, SendBlocks out, ReceiveBlocks in) {
     if (!in.isPacked()) {
       receiveAll(steps, in);
     }
     for (int turn = 0; turn < destinations.length; turn++) {
-      // A grid sends to the upper neighbour first, since that block must match the first receive,
-      // the one from below, when both neighbours are the same rank.
-      int edge = grid ? turn ^ 1 : turn;
+      int edge = edgeSentIn(turn);
       if (destinations[edge] >= 0) {
         steps.send(requireNonNull(out.block(edge)), destinations[edge]);
       }

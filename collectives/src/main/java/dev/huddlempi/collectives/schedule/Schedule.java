@@ -19,6 +19,18 @@ public final class Schedule extends Steps {
   private final long signature;
   private final PendingTransfers transfers;
   private final List<Step> steps = new ArrayList<>();
+  private @Nullable Guard guard;
+
+  /** What {@code --check} does around each execution. Its methods run under the endpoint's lock. */
+  public interface Guard {
+    /** Returns an operation that has to complete first, or null once the steps may begin. */
+    @Nullable Operation beforeSteps();
+
+    void afterSteps();
+
+    /** For a deadlock report: adds what the steps wait for before they may begin. */
+    void explain(List<WaitDependency> dependencies);
+  }
 
   /** Performs the step and returns null, or returns the transfer that it must wait for first. */
   private interface Step {
@@ -30,6 +42,13 @@ public final class Schedule extends Steps {
     this.channel = channel;
     this.signature = signature;
     transfers = new PendingTransfers(channel, sequence, signature);
+  }
+
+  /** Puts a guard around the steps, all of which must have been recorded. */
+  public void guard(Guard around) {
+    guard = around;
+    steps.add(0, around::beforeSteps);
+    run(around::afterSteps);
   }
 
   /** Executes the steps up to the first that must wait. Progress executes the rest. */
@@ -74,6 +93,9 @@ public final class Schedule extends Steps {
 
     @Override
     public void explain(List<WaitDependency> dependencies) {
+      if (guard != null) {
+        guard.explain(dependencies);
+      }
       transfers.explain(dependencies);
     }
 

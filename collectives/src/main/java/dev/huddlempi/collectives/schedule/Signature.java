@@ -44,8 +44,18 @@ public final class Signature {
   public static boolean agree(long one, long other) {
     Kind kind = kind(one);
     return one == other
+        || isIdle(one)
+        || isIdle(other)
         || (kind == kind(other)
             && (kind == Kind.NEIGHBOR_ALLGATHER || kind == Kind.NEIGHBOR_ALLTOALL));
+  }
+
+  /** On an intercommunicator, the ranks that pass PROC_NULL know neither the root nor the size. */
+  private static boolean isIdle(long signature) {
+    return switch (kind(signature)) {
+      case BCAST, GATHER, GATHERV, SCATTER, SCATTERV, REDUCE -> rootOf(signature) == NO_ROOT;
+      default -> false;
+    };
   }
 
   /** Whether a call with signature {@code own} may receive a message with {@code other}. */

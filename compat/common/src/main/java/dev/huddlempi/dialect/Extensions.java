@@ -15,6 +15,7 @@ import dev.huddlempi.collectives.message.UnknownSizeBroadcast;
 import dev.huddlempi.runtime.bootstrap.ApiHandles;
 import dev.huddlempi.runtime.check.BlockCheck;
 import dev.huddlempi.runtime.check.Checking;
+import dev.huddlempi.runtime.check.Leaks;
 import dev.huddlempi.runtime.communicator.Agreement;
 import dev.huddlempi.runtime.communicator.CommunicatorState;
 import dev.huddlempi.runtime.communicator.SendMode;
@@ -49,6 +50,45 @@ public final class Extensions {
     }
   }
 
+  /** Has {@code --check} report a handle of a dialect's own that is not freed by Finalize. */
+  public static <T> T mustBeFreed(T handle, String kind) {
+    if (Checking.ON) {
+      Leaks.addHandle(handle, () -> kind);
+    }
+    return handle;
+  }
+
+  /** The handle is freed, or is not the program's to free. */
+  public static void forget(Object handle) {
+    if (Checking.ON) {
+      Leaks.remove(handle);
+    }
+  }
+
+  /** The same for a communicator, which stays usable. */
+  public static void forgetCommunicator(Communicator comm) {
+    if (Checking.ON) {
+      Leaks.remove(API.stateOf(comm));
+    }
+  }
+
+  /** Under {@code --check}, ends the job if an access to the window is not complete. */
+  public static void requireCompleteAccesses(Window window) {
+    if (Checking.ON) {
+      API.windowOf(window)
+          .epochs
+          .buffers
+          .firstIncomplete()
+          .ifPresent(
+              access -> tolerate("comes before %s is complete. End its epoch first.", access));
+    }
+  }
+
+  /** Tolerates the start of a send's plan that is active, and lets that send complete unseen. */
+  public static void abandon(Plan plan) {
+    API.abandon(plan);
+  }
+
   /** An active request, whose operation has ended with a status. */
   public static Request completed(Communicator comm, Status status) {
     return API.completed(comm, status);
@@ -72,11 +112,6 @@ public final class Extensions {
   /** Whether every test of a request is a choice to explore, so that a dialect should add none. */
   public static boolean isScheduled() {
     return Scheduling.ON;
-  }
-
-  /** Lets a plan's operation complete unseen, so that the plan can be started again. */
-  public static void abandon(Plan plan) {
-    API.abandon(plan);
   }
 
   /** A broadcast in which the other ranks may have room for more than the root sends. */

@@ -1,7 +1,9 @@
 package dev.huddlempi.runtime.check;
 
 import dev.huddlempi.launcher.rank.RankProcess;
+import dev.huddlempi.runtime.datatype.TypeStamp;
 import dev.huddlempi.runtime.error.CallSite;
+import dev.huddlempi.transport.progress.Channel;
 import dev.huddlempi.transport.segment.JobSegment;
 import java.io.File;
 import java.io.FileInputStream;
@@ -28,7 +30,7 @@ public final class CallSiteFile {
     return number(CallSite.here());
   }
 
-  private static synchronized int number(String site) {
+  static synchronized int number(String site) {
     Integer known = NUMBERS.get(site);
     if (known != null) {
       return known;
@@ -66,5 +68,18 @@ public final class CallSiteFile {
         .filter(rank -> rank.directory().isPresent())
         .orElseThrow(IOException::new)
         .segment();
+  }
+
+  /** Such as "rank 2: send at Heat.java:41", with the rank that the process has in its job. */
+  public static String describe(int processId, int number) {
+    return "rank " + JobSegment.rankOf(processId) + ": " + lookUp(processId, number);
+  }
+
+  /** Under {@code --check}, a sentence that names the send of a message; otherwise empty. */
+  public static String noteOnSend(Channel channel, int source, long stamp) {
+    int site = TypeStamp.site(stamp);
+    return Checking.ON && site != NONE
+        ? "\n  The message comes from " + describe(channel.link(source).processId(), site)
+        : "";
   }
 }

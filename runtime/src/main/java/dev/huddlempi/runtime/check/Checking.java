@@ -17,4 +17,9 @@ public final class Checking {
   public static void failHere(String problem) {
     fail(JobFailure.describe(problem));
   }
+
+  /** Ends the job for a mistake in an earlier call of this rank, or in one of another thread. */
+  static void failAt(String site, String problem) {
+    fail(JobFailure.rankPrefix() + site + " " + problem);
+  }
 }

@@ -1,102 +1,176 @@
 package dev.huddlempi.runtime.check;
 
 import dev.huddlempi.collectives.schedule.Signature;
-import dev.huddlempi.runtime.datatype.TypeStamp;
+import dev.huddlempi.runtime.datatype.TypedRegion;
+import dev.huddlempi.runtime.error.CallSite;
+import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.progress.Channel;
+import dev.huddlempi.transport.protocol.Operation;
 import dev.huddlempi.transport.protocol.Receive;
-import dev.huddlempi.transport.protocol.WaitCondition;
 import dev.huddlempi.transport.protocol.WaitDependency;
+import dev.huddlempi.transport.segment.JobSegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
- * Under {@code --check}, runs before each blocking collective. Every rank tells every other what it
- * has called and where, so mismatches are found, and no rank goes on before all have arrived.
+ * Under {@code --check}, runs before each collective. Every rank tells every other what it has
+ * called and where. The check is complete once all have done so, and their calls match.
  */
-public final class CollectiveCheck implements WaitCondition {
+public final class CollectiveCheck extends Operation {
+  // A rank's description of its call: these words, then the size and the stamp of each block.
+  private static final int SITE = 0;
+  private static final int FORM = 1;
+  private static final int BLOCKS = 2;
+
+  private final CollectiveCall call;
   private final Channel channel;
-  private final long signature;
+  private final String site = CallSite.here();
   private final Receive[] answers;
-  private final long[][] blocks;
+  private final long[][] descriptions;
   private int heard;
 
-  private CollectiveCheck(Channel channel, long signature) {
-    this.channel = channel;
-    this.signature = signature;
+  private CollectiveCheck(CollectiveCall call) {
+    this.call = call;
+    channel = call.ranks();
     answers = new Receive[channel.size()];
-    blocks = new long[channel.size()][2];
+    descriptions = new long[channel.size()][];
   }
 
-  /**
-   * With null for the blocks nothing is compared, as for the two groups of an intercommunicator.
-   */
-  public static void run(Channel channel, long signature, @Nullable BlockCheck blocks) {
-    CollectiveCheck call = new CollectiveCheck(channel, signature);
-    call.exchange(blocks == null ? BlockCheck.NONE : blocks);
-    if (blocks != null && !call.agrees()) {
-      Checking.fail(call.report());
+  public static CollectiveCheck start(CollectiveCall call) {
+    CollectiveCheck check = new CollectiveCheck(call);
+    if (call.form() != CollectiveCall.Form.BLOCKING) {
+      Leaks.add(check, check::describeUnanswered);
     }
-    for (int peer = 0; blocks != null && peer < channel.size(); peer++) {
-      blocks.checkReceived(channel, peer, call.blocks[peer]);
-    }
+    call.ranks().endpoint().runLocked(check::exchange);
+    return check;
   }
 
-  private void exchange(BlockCheck check) {
-    int site = CallSiteFile.here();
-    for (int peer = 0; peer < answers.length; peer++) {
-      answers[peer] = channel.startReceive(Regions.of(blocks[peer]), peer, 0);
-      channel.startSend(Regions.of(check.describe(peer, site)), peer, 0, signature, false, false);
+  private void exchange() {
+    int siteNumber = CallSiteFile.number(site);
+    Arrays.setAll(
+        answers, rank -> channel.startReceive(bytes -> room(rank, bytes), rank, call.number()));
+    // A rank's message to itself comes last, so no check completes within the call that starts it.
+    // The program's next statements therefore always run before a nonblocking collective does.
+    for (int turn = 1; turn <= answers.length; turn++) {
+      int rank = (channel.rank() + turn) % answers.length;
+      channel.startSend(
+          Regions.of(describe(rank, siteNumber)),
+          rank,
+          call.number(),
+          call.signature(),
+          false,
+          false);
     }
-    channel.endpoint().await(this);
+    listen();
   }
 
-  private boolean agrees() {
-    return Arrays.stream(answers).allMatch(answer -> Signature.agree(answer.stamp(), signature));
+  private Region room(int rank, long bytes) {
+    descriptions[rank] = new long[(int) (bytes / Long.BYTES)];
+    return Regions.of(descriptions[rank]);
+  }
+
+  private long[] describe(int rank, int siteNumber) {
+    LongStream.Builder words = LongStream.builder().add(siteNumber).add(call.form().ordinal());
+    for (TypedRegion block : call.select(call.blocks().sent(), rank)) {
+      words.add(block.bytes()).add(TypeMatch.stamp(block, siteNumber));
+    }
+    return words.build().toArray();
+  }
+
+  private void listen() {
+    for (; heard < answers.length; heard++) {
+      if (!answers[heard].isMet()) {
+        answers[heard].whenDone(this::listen);
+        return;
+      }
+    }
+    if (!IntStream.range(0, answers.length).allMatch(this::agreesWith)) {
+      Checking.fail(report());
+    }
+    IntStream.range(0, answers.length).forEach(this::compareBlocks);
+    Leaks.remove(this);
+    complete(channel.endpoint().protocol());
+  }
+
+  private boolean agreesWith(int rank) {
+    return descriptions[rank][FORM] == call.form().ordinal()
+        && Signature.agree(answers[rank].stamp(), call.signature());
+  }
+
+  private void compareBlocks(int rank) {
+    List<TypedRegion> rooms = call.select(call.blocks().expected(), rank);
+    long[] words = descriptions[rank];
+    int processId = channel.link(rank).processId();
+    int sent = (words.length - BLOCKS) / 2;
+    // A root that works in place sends itself nothing.
+    if (sent != rooms.size() && rank != channel.rank()) {
+      Checking.failAt(
+          site,
+          "expects %d blocks of data, but rank %d sent %d by %s. Give both sides the same call, root and neighbours."
+              .formatted(
+                  rooms.size(),
+                  JobSegment.rankOf(processId),
+                  sent,
+                  CallSiteFile.lookUp(processId, (int) words[SITE])));
+    }
+    for (int block = 0; block < Math.min(sent, rooms.size()); block++) {
+      int at = BLOCKS + 2 * block;
+      new TypeMatch(site, rooms.get(block), processId, words[at], words[at + 1])
+          .checkBlock(call.blocks().fitted());
+    }
   }
 
   private String report() {
     Map<String, List<String>> callers = new LinkedHashMap<>();
-    for (int peer = 0; peer < answers.length; peer++) {
-      String call =
-          CallSiteFile.lookUp(channel.link(peer).processId(), TypeStamp.site(blocks[peer][1]))
+    for (int rank = 0; rank < answers.length; rank++) {
+      CollectiveCall.Form form = CollectiveCall.Form.values()[(int) descriptions[rank][FORM]];
+      String made =
+          CallSiteFile.lookUp(channel.link(rank).processId(), (int) descriptions[rank][SITE])
               + " is "
-              + Signature.describe(answers[peer].stamp());
-      callers.computeIfAbsent(call, first -> new ArrayList<>()).add(String.valueOf(peer));
+              + (form == CollectiveCall.Form.BLOCKING
+                  ? ""
+                  : form.name().toLowerCase(Locale.ROOT) + " ")
+              + Signature.describe(answers[rank].stamp());
+      callers.computeIfAbsent(made, first -> new ArrayList<>()).add(nameOf(rank));
     }
     StringJoiner lines = new StringJoiner("\n");
     lines.add("the ranks of " + channel.title() + " disagree on a collective:");
-    callers.forEach(
-        (call, ranks) ->
-            lines.add(
-                (ranks.size() == 1 ? "  rank " : "  ranks ")
-                    + String.join(", ", ranks)
-                    + ": "
-                    + call));
+    callers.forEach((made, ranks) -> lines.add("  " + listOf(ranks) + ": " + made));
     return lines
         .add("All must call the same one, with the same root, operation and size.")
         .toString();
   }
 
-  @Override
-  public boolean isMet() {
-    while (heard < answers.length && answers[heard].isMet()) {
-      heard++;
-    }
-    return heard == answers.length;
+  private String describeUnanswered() {
+    List<String> absent = unanswered().mapToObj(this::nameOf).toList();
+    return "the collective of " + site + " was never called by " + listOf(absent);
+  }
+
+  private IntStream unanswered() {
+    return IntStream.range(0, answers.length).filter(rank -> !answers[rank].isMet());
+  }
+
+  private String nameOf(int rank) {
+    return String.valueOf(JobSegment.rankOf(channel.link(rank).processId()));
+  }
+
+  private static String listOf(List<String> ranks) {
+    return (ranks.size() == 1 ? "rank " : "ranks ") + String.join(", ", ranks);
   }
 
   @Override
   public void explain(List<WaitDependency> needs) {
-    for (int peer = heard; peer < answers.length; peer++) {
-      if (!answers[peer].isMet()) {
-        needs.add(Signature.waitingFor(channel, peer, 0, signature));
-      }
-    }
+    unanswered()
+        .forEach(
+            rank ->
+                needs.add(Signature.waitingFor(channel, rank, call.number(), call.signature())));
   }
 }

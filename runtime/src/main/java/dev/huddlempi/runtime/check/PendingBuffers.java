@@ -4,7 +4,6 @@ import dev.huddlempi.runtime.error.CallSite;
 import dev.huddlempi.runtime.error.JobFailure;
 import dev.huddlempi.transport.memory.Footprint;
 import dev.huddlempi.transport.memory.Region;
-import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.progress.Endpoint;
 import dev.huddlempi.transport.protocol.Operation;
 import java.util.ArrayList;
@@ -12,11 +11,9 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongFunction;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,47 +24,21 @@ public final class PendingBuffers {
   /** A new buffer is compared with the latest ones only, so that many requests stay cheap. */
   private static final int COMPARED = 256;
 
-  private static final int CHECKSUM_STEP_BYTES = 64 * 1024;
-
-  private static final Map<Operation, List<Use>> OPEN = new LinkedHashMap<>();
-  private static final Set<Use> LATEST = new LinkedHashSet<>();
+  private static final Map<Operation, Open> OPEN = new LinkedHashMap<>();
+  private static final Set<BufferUse> LATEST = new LinkedHashSet<>();
 
   private PendingBuffers() {}
 
-  private static final class Use {
-    final String site = CallSite.here();
-    final Region data;
-    final Footprint footprint;
-    final boolean writes;
-    final long checksum;
+  /** A request. With {@code inEpoch}, a window ends the uses if the program frees the request. */
+  private record Open(String site, List<BufferUse> uses, boolean inEpoch) {}
 
-    /** Where a receive's message waits until the program completes the request. */
-    volatile Region staged = Regions.EMPTY;
-
-    Use(Region data, boolean writes) {
-      this.data = data;
-      this.writes = writes;
-      footprint = data.footprint();
-      checksum = writes ? 0 : checksum(data);
-    }
-
-    Region stage(long messageBytes) {
-      staged = Regions.allocate(Math.min(messageBytes, data.bytes()));
-      return staged;
-    }
-
-    void deliver() {
-      Region.copy(staged, 0, data, 0, staged.bytes());
-    }
-  }
-
-  /** Reports a buffer that a request in flight forbids to read, or to write. */
+  /** Reports a buffer that a call in flight forbids to read, or to write. */
   public static synchronized void checkFree(Region data, boolean writes) {
     Footprint footprint = data.footprint();
-    for (Use use : LATEST) {
+    for (BufferUse use : LATEST) {
       if ((writes || use.writes) && footprint.overlaps(use.footprint)) {
         Checking.failHere(
-            "%s memory that %s is still %s. Complete that request first, or use another buffer."
+            "%s memory that %s is still %s. Complete that call first, or use another buffer."
                 .formatted(
                     writes ? "receives into" : "sends from",
                     use.site,
@@ -76,61 +47,75 @@ public final class PendingBuffers {
     }
   }
 
-  public static synchronized void add(Operation operation, Region data, boolean writes) {
-    checkFree(data, writes);
-    add(operation, new Use(data, writes));
-  }
-
-  /**
-   * Starts a receive whose message reaches the room only when the program completes the request. A
-   * program that reads the room too early then finds the old data, every time.
-   */
-  public static Operation addReceive(Region room, Function<LongFunction<Region>, Operation> start) {
-    checkFree(room, true);
-    Use use = new Use(room, true);
-    Operation receive = start.apply(use::stage);
-    add(receive, use);
-    return receive;
-  }
-
-  private static synchronized void add(Operation operation, Use use) {
-    OPEN.put(operation, List.of(use));
-    LATEST.add(use);
-    if (LATEST.size() > COMPARED) {
+  /** Keeps other calls from the buffers, until {@link #end} or the completion of their request. */
+  public static synchronized void reserve(List<BufferUse> uses) {
+    LATEST.addAll(uses);
+    while (LATEST.size() > COMPARED) {
       LATEST.remove(LATEST.iterator().next());
     }
   }
 
+  public static void add(Operation operation, Region data, boolean writes) {
+    checkFree(data, writes);
+    add(operation, List.of(new BufferUse(CallSite.here(), data, writes)));
+  }
+
+  public static synchronized void add(Operation operation, List<BufferUse> uses) {
+    reserve(uses);
+    OPEN.put(operation, new Open(uses.isEmpty() ? CallSite.here() : uses.get(0).site, uses, false));
+  }
+
+  /** The request of a window's access, whose buffers the window has reserved. */
+  public static synchronized void addAccess(Operation operation, List<BufferUse> uses) {
+    OPEN.put(operation, new Open(CallSite.here(), uses, true));
+  }
+
+  /** Starts a receive whose message reaches the room only when the program completes it. */
+  public static Operation addReceive(Region room, Function<LongFunction<Region>, Operation> start) {
+    checkFree(room, true);
+    BufferUse use = new BufferUse(CallSite.here(), room, true);
+    Operation receive = start.apply(use::stage);
+    add(receive, List.of(use));
+    return receive;
+  }
+
   /** From now on, one operation stands for those of several requests. */
   public static synchronized void merge(Operation whole, Operation... parts) {
-    List<Use> uses = new ArrayList<>();
+    List<BufferUse> uses = new ArrayList<>();
     for (Operation part : parts) {
-      uses.addAll(Objects.requireNonNullElse(OPEN.remove(part), List.of()));
+      Open open = OPEN.remove(part);
+      if (open != null) {
+        uses.addAll(open.uses);
+      }
     }
     if (!uses.isEmpty()) {
-      OPEN.put(whole, uses);
+      add(whole, uses);
     }
   }
 
   /** The program has learnt that the operation is complete. */
-  public static synchronized void complete(Operation operation) {
-    for (Use use : OPEN.getOrDefault(operation, List.of())) {
-      if (!use.writes && checksum(use.data) != use.checksum) {
-        Checking.fail(
-            "%sthe buffer of %s was changed before %s completed the send. Change it only afterwards."
-                .formatted(JobFailure.rankPrefix(), use.site, CallSite.here()));
-      }
+  public static void complete(Operation operation) {
+    Open open = remove(operation);
+    if (open != null) {
+      end(open.uses);
     }
-    forget(operation).forEach(Use::deliver);
+  }
+
+  /** Gives buffers back to the program, and reports one that it has changed meanwhile. */
+  public static void end(List<BufferUse> uses) {
+    uses.forEach(BufferUse::checkUnchanged);
+    unreserve(uses);
+    uses.forEach(BufferUse::end);
   }
 
   /** The request has been freed or cancelled, so its message is delivered as soon as it arrives. */
   public static void release(@Nullable Operation operation, Endpoint endpoint) {
-    List<Use> uses = forget(operation);
-    if (operation == null || uses.isEmpty()) {
+    Open open = remove(operation);
+    if (operation == null || open == null || open.inEpoch) {
       return;
     }
-    Runnable deliver = () -> uses.forEach(Use::deliver);
+    unreserve(open.uses);
+    Runnable deliver = () -> open.uses.forEach(BufferUse::end);
     endpoint.runLocked(
         () -> {
           if (operation.isMet()) {
@@ -141,25 +126,22 @@ public final class PendingBuffers {
         });
   }
 
-  private static synchronized List<Use> forget(@Nullable Operation operation) {
-    List<Use> uses = Objects.requireNonNullElse(OPEN.remove(operation), List.of());
+  private static synchronized @Nullable Open remove(@Nullable Operation operation) {
+    return OPEN.remove(operation);
+  }
+
+  private static synchronized void unreserve(List<BufferUse> uses) {
     uses.forEach(LATEST::remove);
-    return uses;
+  }
+
+  /** A sentence that says where a request was started, or empty if that is not known. */
+  public static synchronized String noteOnStart(@Nullable Operation operation) {
+    Open open = OPEN.get(operation);
+    return open == null ? "" : "\n  It is active since " + JobFailure.rankPrefix() + open.site;
   }
 
   /** Where each request that is still open was started. */
   public static synchronized List<String> sites() {
-    return OPEN.values().stream().map(uses -> uses.get(0).site).toList();
-  }
-
-  private static long checksum(Region data) {
-    CRC32C checksum = new CRC32C();
-    byte[] step = new byte[(int) Math.min(data.bytes(), CHECKSUM_STEP_BYTES)];
-    for (long done = 0; done < data.bytes(); done += step.length) {
-      int length = (int) Math.min(data.bytes() - done, step.length);
-      Region.copy(data, done, Regions.of(step), 0, length);
-      checksum.update(step, 0, length);
-    }
-    return checksum.getValue();
+    return OPEN.values().stream().map(Open::site).toList();
   }
 }

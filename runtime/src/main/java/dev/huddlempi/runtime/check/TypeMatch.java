@@ -1,17 +1,24 @@
 package dev.huddlempi.runtime.check;
 
 import dev.huddlempi.runtime.datatype.Primitive;
+import dev.huddlempi.runtime.datatype.TypeMap;
 import dev.huddlempi.runtime.datatype.TypeSignature;
 import dev.huddlempi.runtime.datatype.TypeStamp;
 import dev.huddlempi.runtime.datatype.TypedRegion;
+import dev.huddlempi.runtime.error.CallSite;
+import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.progress.Channel;
+import dev.huddlempi.transport.segment.JobSegment;
 
-/** Under {@code --check}, compares the type signatures of a send and its receive. */
-public final class TypeMatch {
+/**
+ * Under {@code --check}, compares the type signatures of a send and its receive.
+ *
+ * @param site the call that receives
+ * @param sender the process id of the sender
+ */
+public record TypeMatch(String site, TypedRegion room, int sender, long bytes, long stamp) {
   /** Bytes may be packed data, which matches any type. */
   private static final int MATCHES_ALL = 0;
-
-  private TypeMatch() {}
 
   /** A polynomial hash of each byte's primitive type, which is the same however they are nested. */
   private record Digest(int hash, int scale, boolean holdsBytes) {
@@ -73,17 +80,31 @@ public final class TypeMatch {
   public static void checkMessage(
       Channel channel, int source, int tag, long bytes, long stamp, TypedRegion room) {
     if (!matches(stamp, bytes, room)) {
-      fail(channel, source, stamp, room, describe(stamp, bytes) + " (tag " + tag + ")", "type");
+      TypeMatch message =
+          new TypeMatch(CallSite.here(), room, channel.link(source).processId(), bytes, stamp);
+      message.fail(message.describe() + " (tag " + tag + ")", "type");
+    }
+  }
+
+  /** Compares the origin of a window's access with the type that it gives for the target. */
+  public static void checkAccess(TypedRegion origin, TypeMap target, long count, long bytes) {
+    TypedRegion place = new TypedRegion(Regions.EMPTY, target, count);
+    if (!matches(
+        TypeStamp.withSignature(TypeStamp.MIXED, signature(origin, bytes)), bytes, place)) {
+      Checking.failHere(
+          "was given %s at the origin, but %s at the target. Give both sides the same type."
+              .formatted(origin, place));
     }
   }
 
   /** Unlike a message, a collective's block must fill its room, unless that is {@code fitted}. */
-  static void checkBlock(
-      Channel channel, int peer, long bytes, long stamp, TypedRegion room, boolean fitted) {
-    if (!matches(stamp, bytes, room)) {
-      fail(channel, peer, stamp, room, describe(stamp, bytes), "type");
+  void checkBlock(boolean fitted) {
+    if (!fitted && bytes > room.bytes()) {
+      fail(describe(), "count");
+    } else if (!matches(stamp, bytes, room)) {
+      fail(describe(), "type");
     } else if (!fitted && bytes < room.bytes()) {
-      fail(channel, peer, stamp, room, "only " + bytes + " of " + room.bytes() + " bytes", "count");
+      fail("only " + bytes + " of " + room.bytes() + " bytes", "count");
     }
   }
 
@@ -95,7 +116,7 @@ public final class TypeMatch {
                 || TypeStamp.signature(stamp) == expected));
   }
 
-  private static String describe(long stamp, long bytes) {
+  private String describe() {
     Primitive primitive = TypeStamp.primitive(stamp);
     if (primitive != null) {
       return bytes / primitive.bytes + " of type " + primitive.type;
@@ -103,15 +124,15 @@ public final class TypeMatch {
     return TypeStamp.isObjects(stamp) ? "objects" : "another sequence of types";
   }
 
-  private static void fail(
-      Channel channel, int peer, long stamp, TypedRegion room, String sent, String differs) {
-    Checking.failHere(
+  private void fail(String sent, String differs) {
+    Checking.failAt(
+        site,
         "expects %s, but rank %d sent %s by %s. Give both sides the same %s."
             .formatted(
                 room,
-                peer,
+                JobSegment.rankOf(sender),
                 sent,
-                CallSiteFile.lookUp(channel.link(peer).processId(), TypeStamp.site(stamp)),
+                CallSiteFile.lookUp(sender, TypeStamp.site(stamp)),
                 differs));
   }
 }

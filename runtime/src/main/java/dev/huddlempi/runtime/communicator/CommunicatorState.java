@@ -1,5 +1,7 @@
 package dev.huddlempi.runtime.communicator;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.huddlempi.collectives.AlgorithmSelector;
 import dev.huddlempi.collectives.Collective;
 import dev.huddlempi.collectives.Team;
@@ -8,7 +10,9 @@ import dev.huddlempi.collectives.schedule.Signature;
 import dev.huddlempi.launcher.rank.RankProcess;
 import dev.huddlempi.runtime.check.BlockCheck;
 import dev.huddlempi.runtime.check.Checking;
-import dev.huddlempi.runtime.check.CollectiveCheck;
+import dev.huddlempi.runtime.check.CollectiveCall;
+import dev.huddlempi.runtime.check.Leaks;
+import dev.huddlempi.runtime.check.Phase;
 import dev.huddlempi.runtime.error.ErrorKind;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.progress.Channel;
@@ -53,6 +57,9 @@ public final class CommunicatorState implements MatchingContext.Owner {
 
   /** How many partitioned transfers have been planned, by pairing. */
   final Map<PartitionedTransfer.Pairing, Integer> partitionedTransfers = new ConcurrentHashMap<>();
+
+  /** How many collectives {@code --check} has seen. */
+  int checkedCalls;
 
   private String kind = "a communicator";
   private Role role = Role.COMMUNICATOR;
@@ -166,26 +173,24 @@ public final class CommunicatorState implements MatchingContext.Owner {
   public void run(Team on, Collective collective, BlockCheck blocks) {
     checkOpen();
     Channel ranks = (on.isInter() ? everyone : on).channel();
-    // Another job may run without --check, and would never answer.
-    boolean checked =
-        Checking.ON && role == Role.COMMUNICATOR && !Scheduling.buffers() && isWithinJob();
+
     if (Scheduling.ON) {
       Scheduling.scheduler().enteringCollective(ranks);
     }
-    if (checked) {
-      CollectiveCheck.run(
-          ranks.withContext(Contexts.ofCollectiveCheck(ranks.context())),
-          collective.signature(),
-          team.isInter() ? null : blocks);
-    }
+    CollectiveCall checked =
+        Checking.ON ? CheckedCollectives.enter(this, on, collective, blocks) : null;
     try {
       on.run(collective);
       throwIfCopyFailed();
     } catch (MismatchException mismatch) {
       throw error(mismatch);
     }
+    if (Checking.ON) {
+      CheckedCollectives.leave(this, on, requireNonNull(checked));
+    }
     if (Scheduling.ON
-        && (checked || (!on.isInter() && Signature.waitsForAll(collective.signature())))) {
+        && ((Checking.ON && CheckedCollectives.waitsForAll(this))
+            || (!on.isInter() && Signature.waitsForAll(collective.signature())))) {
       Scheduling.scheduler().synchronised(ranks);
     }
   }
@@ -211,6 +216,9 @@ public final class CommunicatorState implements MatchingContext.Owner {
 
   public void free() {
     freed = true;
+    if (Checking.ON) {
+      Leaks.remove(this);
+    }
     team.close();
     process.contexts.forgetInternal(context);
   }
@@ -228,6 +236,9 @@ public final class CommunicatorState implements MatchingContext.Owner {
           "was called on " + kind + " that has been freed.");
     }
     process.checkRunning();
+    if (Checking.ON && role != Role.WINDOW) {
+      Phase.end();
+    }
   }
 
   /** Reports memory that was freed or reshaped while an operation of this rank used it. */

@@ -3,6 +3,7 @@ package dev.huddlempi.runtime.communicator;
 import dev.huddlempi.transport.progress.Endpoint;
 import dev.huddlempi.transport.protocol.Operation;
 import dev.huddlempi.transport.protocol.Receive;
+import dev.huddlempi.transport.protocol.Send;
 import dev.huddlempi.transport.protocol.WaitDependency;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,6 +36,11 @@ public class CompositeOperation extends Operation {
     } finally {
       endpoint.leave();
     }
+  }
+
+  /** The operation, or one in its place if it is the complete send that all requests share. */
+  public static Operation distinct(Endpoint endpoint, Operation operation) {
+    return operation == Send.SENT ? allOf(endpoint, operation) : operation;
   }
 
   /** What a complete operation has received; null if it is no receive. */

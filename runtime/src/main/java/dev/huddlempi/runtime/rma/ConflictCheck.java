@@ -2,15 +2,18 @@ package dev.huddlempi.runtime.rma;
 
 import dev.huddlempi.runtime.check.CallSiteFile;
 import dev.huddlempi.runtime.check.Checking;
+import dev.huddlempi.runtime.check.Phase;
 import dev.huddlempi.runtime.communicator.CommunicatorState;
 import dev.huddlempi.runtime.communicator.InternalCollectives;
 import dev.huddlempi.transport.memory.Footprint;
 import dev.huddlempi.transport.memory.Layout;
+import dev.huddlempi.transport.segment.JobSegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,6 +31,9 @@ final class ConflictCheck {
 
   private final CommunicatorState comm;
   private final Map<Integer, List<Piece>> byTarget = new HashMap<>();
+
+  /** Accesses under shared locks, kept beyond their epoch for a comparison with other ranks'. */
+  private final Map<Integer, List<Piece>> underSharedLock = new HashMap<>();
 
   private enum Effect {
     PUT,
@@ -49,11 +55,12 @@ final class ConflictCheck {
     }
   }
 
-  private record Piece(long low, long high, Effect effect, int origin, int site) {
-    static final int WORDS = 4;
+  /** {@code phase} is the origin's {@link Phase} if it holds a shared lock, and else NONE. */
+  private record Piece(long low, long high, Effect effect, int origin, int site, long phase) {
+    static final int WORDS = 5;
 
     LongStream words() {
-      return LongStream.of(low, high, effect.ordinal(), site);
+      return LongStream.of(low, high, effect.ordinal(), site, phase);
     }
 
     static Piece of(long[] words, int at, int origin) {
@@ -62,7 +69,8 @@ final class ConflictCheck {
           words[at + 1],
           Effect.values()[(int) words[at + 2]],
           origin,
-          (int) words[at + 3]);
+          (int) words[at + 3],
+          words[at + 4]);
     }
   }
 
@@ -71,13 +79,14 @@ final class ConflictCheck {
   }
 
   synchronized void add(
-      int target, int operation, long offset, @Nullable Layout layout, long bytes) {
+      int target, int operation, long offset, @Nullable Layout layout, long bytes, long phase) {
     List<Piece> pieces = byTarget.computeIfAbsent(target, first -> new ArrayList<>());
     if (pieces.size() < MOST_PER_TARGET) {
       int site = CallSiteFile.here();
       for (Footprint.Run run :
           Footprint.runs(offset, layout == null ? Layout.run(bytes) : layout, bytes)) {
-        pieces.add(new Piece(run.low(), run.high(), Effect.of(operation), comm.rank(), site));
+        pieces.add(
+            new Piece(run.low(), run.high(), Effect.of(operation), comm.rank(), site, phase));
       }
     }
   }
@@ -87,30 +96,54 @@ final class ConflictCheck {
   }
 
   /** Compares this rank's accesses to a target with each other; later ones are ordered after. */
-  void checkOwn(int target) {
-    check(target, take(target));
-  }
-
-  void checkAllOwn() {
-    IntStream.range(0, comm.size()).forEach(this::checkOwn);
+  synchronized void checkOwn(int target) {
+    List<Piece> pieces = take(target);
+    check(target, pieces);
+    List<Piece> kept = underSharedLock.computeIfAbsent(target, first -> new ArrayList<>());
+    pieces.stream()
+        .filter(piece -> piece.phase != Phase.NONE)
+        .limit(MOST_PER_TARGET - kept.size())
+        .forEach(kept::add);
   }
 
   /** Collective: each rank compares all ranks' accesses to its own window. */
   void fence() {
     if (!comm.isWithinJob()) {
-      checkAllOwn();
+      IntStream.range(0, comm.size()).forEach(this::checkOwn);
       return;
     }
     long[][] made = new long[comm.size()][];
-    Arrays.setAll(made, target -> take(target).stream().flatMapToLong(Piece::words).toArray());
-    long[][] received = InternalCollectives.alltoall(comm, made);
-    List<Piece> onOwnWindow = new ArrayList<>();
+    Arrays.setAll(made, this::takeForFence);
+    checkExposure(InternalCollectives.alltoall(comm, made));
+  }
+
+  private synchronized long[] takeForFence(int target) {
+    List<Piece> pieces = take(target);
+    pieces.addAll(Objects.requireNonNullElse(underSharedLock.remove(target), List.of()));
+    return wordsOf(pieces);
+  }
+
+  /** What an origin tells its target when it calls complete. */
+  long[] takeForComplete(int target) {
+    List<Piece> pieces = take(target);
+    check(target, pieces);
+    return comm.isWithinJob() ? wordsOf(pieces) : new long[0];
+  }
+
+  private static long[] wordsOf(List<Piece> pieces) {
+    return pieces.stream().flatMapToLong(Piece::words).toArray();
+  }
+
+  /** Compares the accesses to this rank's window. Row i holds those of rank i. */
+  void checkExposure(long[][] received) {
+    Map<Long, List<Piece>> byPhase = new LinkedHashMap<>();
     for (int origin = 0; origin < received.length; origin++) {
       for (int at = 0; at < received[origin].length; at += Piece.WORDS) {
-        onOwnWindow.add(Piece.of(received[origin], at, origin));
+        Piece piece = Piece.of(received[origin], at, origin);
+        byPhase.computeIfAbsent(piece.phase, first -> new ArrayList<>()).add(piece);
       }
     }
-    check(comm.rank(), onOwnWindow);
+    byPhase.values().forEach(pieces -> check(comm.rank(), pieces));
   }
 
   private void check(int target, List<Piece> pieces) {
@@ -133,14 +166,15 @@ final class ConflictCheck {
         .formatted(
             other.low,
             Math.min(one.high, other.high) - 1,
-            target,
+            JobSegment.rankOf(comm.members[target]),
             describe(one),
             describe(other),
-            "Put a fence or a flush between them, or make both accumulates.");
+            one.origin != other.origin && one.phase != Phase.NONE
+                ? "Shared locks do not keep them apart. Use exclusive locks, or make both accumulates."
+                : "Put a fence or a flush between them, or make both accumulates.");
   }
 
   private String describe(Piece piece) {
-    String call = CallSiteFile.lookUp(comm.members[piece.origin], piece.site);
-    return "  rank " + piece.origin + ": " + call;
+    return "  " + CallSiteFile.describe(comm.members[piece.origin], piece.site);
   }
 }

@@ -2,9 +2,11 @@ package dev.huddlempi.runtime.rma;
 
 import dev.huddlempi.collectives.Team;
 import dev.huddlempi.runtime.check.Checking;
+import dev.huddlempi.runtime.check.Phase;
 import dev.huddlempi.runtime.communicator.CommunicatorState;
 import dev.huddlempi.runtime.communicator.CompositeOperation;
 import dev.huddlempi.runtime.error.ErrorKind;
+import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.protocol.Operation;
 import dev.huddlempi.transport.protocol.Scheduling;
@@ -23,6 +25,7 @@ public final class Epochs {
     EXCLUSIVE
   }
 
+  public final OriginBuffers buffers;
   final ConflictCheck conflicts;
 
   private final CommunicatorState comm;
@@ -36,10 +39,14 @@ public final class Epochs {
   /** Is complete when all origins have called complete. Null outside an exposure epoch. */
   private @Nullable Operation completions;
 
+  /** Under {@code --check}, the accesses that each origin has made in the exposure epoch. */
+  private long[][] exposedTo = {};
+
   Epochs(CommunicatorState comm, Route[] routes) {
     this.comm = comm;
     this.routes = routes;
     conflicts = new ConflictCheck(comm);
+    buffers = new OriginBuffers(comm.process.endpoint);
     access = new Access[routes.length];
     Arrays.fill(access, Access.NONE);
   }
@@ -89,8 +96,8 @@ public final class Epochs {
       conflicts.fence();
     }
     try {
-      for (Route route : routes) {
-        route.flush();
+      for (int rank = 0; rank < routes.length; rank++) {
+        flushRoute(rank);
       }
     } finally {
       // The barrier runs even if an access was refused, or the other ranks would wait for good.
@@ -117,6 +124,9 @@ public final class Epochs {
     fenced = false;
     access[rank] = exclusive ? Access.EXCLUSIVE : Access.SHARED;
     locksHeld++;
+    if (Checking.ON && exclusive) {
+      Phase.countExclusiveLocks(1);
+    }
   }
 
   public void unlock(int rank) {
@@ -131,13 +141,21 @@ public final class Epochs {
   /** Tells {@code --check} that this rank's later accesses to a target come after those so far. */
   public void order(int rank) {
     if (Checking.ON) {
+      Phase.end();
       conflicts.checkOwn(rank);
     }
   }
 
-  private void orderAll() {
+  /** The phase in which {@code --check} compares an access with those of other ranks' locks. */
+  long phaseOf(int rank) {
+    return access[rank] == Access.SHARED ? Phase.current() : Phase.NONE;
+  }
+
+  private void flushRoute(int rank) {
     if (Checking.ON) {
-      conflicts.checkAllOwn();
+      buffers.complete(rank, routes[rank]::flush);
+    } else {
+      routes[rank].flush();
     }
   }
 
@@ -149,7 +167,12 @@ public final class Epochs {
     if (Scheduling.ON) {
       Scheduling.scheduler().unlocked(comm.channel, rank, exclusive);
     }
-    routes[rank].unlock(exclusive);
+    if (Checking.ON) {
+      Phase.countExclusiveLocks(exclusive ? -1 : 0);
+      buffers.complete(rank, () -> routes[rank].unlock(exclusive));
+    } else {
+      routes[rank].unlock(exclusive);
+    }
   }
 
   /** Returns false for PROC_NULL. */
@@ -194,7 +217,7 @@ public final class Epochs {
   public void flush(int rank) {
     if (checkLocked(rank)) {
       order(rank);
-      routes[rank].flush();
+      flushRoute(rank);
     }
   }
 
@@ -203,9 +226,9 @@ public final class Epochs {
     if (locksHeld == 0) {
       throw outOfOrder("needs a lock, and this rank holds none.");
     }
-    orderAll();
-    for (Route route : routes) {
-      route.flush();
+    for (int rank = 0; rank < routes.length; rank++) {
+      order(rank);
+      flushRoute(rank);
     }
   }
 
@@ -228,19 +251,33 @@ public final class Epochs {
     if (completions != null) {
       throw outOfOrder("comes while this rank is exposed already. Wait first.");
     }
+    if (Checking.ON) {
+      exposedTo = new long[routes.length][0];
+    }
     Operation[] receives = new Operation[origins.length];
-    Arrays.setAll(
-        receives,
-        i -> comm.channel.startReceive(Regions.EMPTY, origins[i], WindowProtocol.COMPLETE_TAG));
+    Arrays.setAll(receives, i -> receiveCompletion(origins[i]));
     completions =
         origins.length == 0 ? Send.SENT : CompositeOperation.allOf(comm.process.endpoint, receives);
     for (int rank : origins) {
-      signal(rank, WindowProtocol.POST_TAG);
+      signal(Regions.EMPTY, rank, WindowProtocol.POST_TAG);
     }
   }
 
-  private void signal(int rank, int tag) {
-    comm.channel.send(Regions.EMPTY, rank, tag, 0, false);
+  private Operation receiveCompletion(int origin) {
+    if (!Checking.ON) {
+      return comm.channel.startReceive(Regions.EMPTY, origin, WindowProtocol.COMPLETE_TAG);
+    }
+    return comm.channel.startReceive(
+        bytes -> {
+          exposedTo[origin] = new long[(int) (bytes / Long.BYTES)];
+          return Regions.of(exposedTo[origin]);
+        },
+        origin,
+        WindowProtocol.COMPLETE_TAG);
+  }
+
+  private void signal(Region data, int rank, int tag) {
+    comm.channel.send(data, rank, tag, 0, false);
   }
 
   public void start(int[] targets) {
@@ -252,6 +289,9 @@ public final class Epochs {
     }
     fenced = false;
     started = true;
+    if (Checking.ON) {
+      Phase.end();
+    }
   }
 
   public void complete() {
@@ -260,15 +300,16 @@ public final class Epochs {
       throw outOfOrder("comes without a start.");
     }
     started = false;
-    orderAll();
+
     forEach(
         IntStream.range(0, access.length).filter(rank -> access[rank] == Access.STARTED).toArray(),
         rank -> {
           access[rank] = Access.NONE;
+          Region made = Checking.ON ? Regions.of(conflicts.takeForComplete(rank)) : Regions.EMPTY;
           try {
-            routes[rank].flush();
+            flushRoute(rank);
           } finally {
-            signal(rank, WindowProtocol.COMPLETE_TAG);
+            signal(made, rank, WindowProtocol.COMPLETE_TAG);
           }
         });
   }
@@ -283,6 +324,10 @@ public final class Epochs {
       comm.process.endpoint.await(completions);
     } else if (completions != Send.SENT && !comm.process.polls.test(completions)) {
       return false;
+    }
+    if (Checking.ON) {
+      Phase.end();
+      conflicts.checkExposure(exposedTo);
     }
     completions = null;
     comm.throwIfCopyFailed();

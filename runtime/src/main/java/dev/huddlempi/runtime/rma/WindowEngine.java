@@ -148,7 +148,7 @@ public final class WindowEngine {
       throw outside(rank, displacement, offset + low, offset + high - 1);
     }
     if (Checking.ON) {
-      epochs.conflicts.add(rank, operation, offset, layout, length);
+      epochs.conflicts.add(rank, operation, offset, layout, length, epochs.phaseOf(rank));
     }
     if (Scheduling.ON && WindowOperation.isAtomic(operation)) {
       // Updates by one reduction that fetch nothing give the same result in any order.
