@@ -8,6 +8,7 @@ import dev.huddlempi.launcher.jvm.Convention;
 import dev.huddlempi.launcher.protocol.WaitReport;
 import dev.huddlempi.launcher.rank.RankProcess;
 import dev.huddlempi.runtime.check.Checking;
+import dev.huddlempi.runtime.check.Leaks;
 import dev.huddlempi.runtime.communicator.CommunicatorState;
 import dev.huddlempi.runtime.communicator.Contexts;
 import dev.huddlempi.runtime.communicator.FinalizeBarrier;
@@ -168,6 +169,10 @@ public final class RankRuntime {
     barrier.run();
     process.unmatchedCollectives.record(world);
     if (Checking.ON) {
+      if (underTest) {
+        // Finalize follows each test and each @BeforeAll, whose handles later tests may use.
+        Leaks.forgetHandles();
+      }
       UnfinishedWorkCheck.run(process.endpoint);
       // No rank may call Init again, and send, while another still checks.
       barrier.run();

@@ -20,6 +20,9 @@ public final class BufferUse {
   /** Whether Huddle itself may be writing to the memory, so that a change proves nothing. */
   private boolean changing;
 
+  /** Whether the program has changed the memory before Huddle's own writes hid that. */
+  private boolean changed;
+
   private boolean ended;
 
   /** Where incoming data waits until the program completes the call. */
@@ -52,7 +55,8 @@ public final class BufferUse {
 
   /** Huddle is about to write to the buffer itself. A change so far is reported at the end. */
   synchronized void beginWrites() {
-    changing = writes && checksum(data) == checksum;
+    changing = writes;
+    changed = writes && checksum(data) != checksum;
   }
 
   synchronized void endWrites() {
@@ -64,7 +68,7 @@ public final class BufferUse {
 
   /** Reports a change that the program has made to the buffer, in the call that ends this use. */
   synchronized void checkUnchanged() {
-    if (!ended && !changing && checksum(data) != checksum) {
+    if (!ended && (changed || (!changing && checksum(data) != checksum))) {
       Checking.fail(
           "%sthe buffer of %s was changed before %s completed that call. Change it only afterwards."
               .formatted(JobFailure.rankPrefix(), site, CallSite.here()));

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Under {@code --check}, what the program has begun and must end before Finalize, such as a handle
@@ -14,6 +15,8 @@ import java.util.function.UnaryOperator;
 public final class Leaks {
   /** The keys are compared by identity, since none of their classes defines equality. */
   private static final Map<Object, Supplier<String>> OPEN = new LinkedHashMap<>();
+
+  private static final Map<Object, Supplier<String>> HANDLES = new LinkedHashMap<>();
 
   private Leaks() {}
 
@@ -28,17 +31,26 @@ public final class Leaks {
   }
 
   /** A handle that has to be freed. {@code kind} is a noun, such as "datatype". */
-  public static void addHandle(Object handle, Supplier<String> kind) {
-    add(
+  public static synchronized void addHandle(Object handle, Supplier<String> kind) {
+    String site = CallSite.here();
+    HANDLES.put(
         handle,
-        site -> "the " + kind.get() + " made by " + site + " was never freed; close or free it");
+        () -> "the " + kind.get() + " made by " + site + " was never freed; close or free it");
   }
 
   public static synchronized void remove(Object handle) {
     OPEN.remove(handle);
+    HANDLES.remove(handle);
+  }
+
+  /** Lets the handles that are open now outlive Finalize. */
+  public static synchronized void forgetHandles() {
+    HANDLES.clear();
   }
 
   public static synchronized List<String> findings() {
-    return OPEN.values().stream().map(Supplier::get).toList();
+    return Stream.concat(OPEN.values().stream(), HANDLES.values().stream())
+        .map(Supplier::get)
+        .toList();
   }
 }
