@@ -164,19 +164,19 @@ public class Comm extends Communicator {
   /** The result at the root, and nothing elsewhere. */
   public final OptionalInt reduce(int value, Op op, int root) {
     Buf buf = scalars.hold(value);
-    reduce(buf, buf, op, root);
+    reduce(rank() == root ? Buf.IN_PLACE : buf, buf, op, root);
     return rank() == root ? OptionalInt.of(scalars.anInt[0]) : OptionalInt.empty();
   }
 
   public final OptionalLong reduce(long value, Op op, int root) {
     Buf buf = scalars.hold(value);
-    reduce(buf, buf, op, root);
+    reduce(rank() == root ? Buf.IN_PLACE : buf, buf, op, root);
     return rank() == root ? OptionalLong.of(scalars.aLong[0]) : OptionalLong.empty();
   }
 
   public final OptionalDouble reduce(double value, Op op, int root) {
     Buf buf = scalars.hold(value);
-    reduce(buf, buf, op, root);
+    reduce(rank() == root ? Buf.IN_PLACE : buf, buf, op, root);
     return rank() == root ? OptionalDouble.of(scalars.aDouble[0]) : OptionalDouble.empty();
   }
 

@@ -182,6 +182,9 @@ public final class Lucky {
     Buf all = Buf.of(new int[2 * world.size()]);
     world.allreduce(Buf.IN_PLACE, buf, Op.SUM);
     world.allreduce(even, odd, Op.SUM);
+    world.reduce(1L, Op.SUM, 0);
+    world.scan(1, Op.SUM);
+    world.exscan(1.0, Op.SUM);
     world.allgather(Buf.IN_PLACE, all);
     world.alltoall(Buf.IN_PLACE, all);
     world.gatherv(Buf.of(new int[world.rank() % 3]), all, 0);
