@@ -103,7 +103,7 @@
             </manifest>
             <manifestEntries>
               <!-- The launcher's class path. It leaves out the API, which only ranks load. -->
-              <Class-Path>picocli.jar huddle-launcher.jar huddle-shm-transport.jar asm.jar huddle-trace.jar huddle-simulator.jar</Class-Path>
+              <Class-Path>picocli.jar huddle-launcher.jar huddle-shm-transport.jar asm.jar huddle-trace.jar huddle-simulator.jar trace/gson.jar</Class-Path>
             </manifestEntries>
           </archive>
         </configuration>

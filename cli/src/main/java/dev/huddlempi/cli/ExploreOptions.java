@@ -1,8 +1,11 @@
 package dev.huddlempi.cli;
 
 import dev.huddlempi.cli.options.Options;
+import dev.huddlempi.cli.options.ReportedRun;
 import dev.huddlempi.cli.program.Dialect;
 import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.Outcome;
+import dev.huddlempi.launcher.Problem;
 import dev.huddlempi.launcher.job.JobExtension;
 import dev.huddlempi.launcher.jvm.JobProperties;
 import dev.huddlempi.launcher.jvm.Program;
@@ -14,12 +17,17 @@ import dev.huddlempi.simulator.explore.Verdict;
 import dev.huddlempi.simulator.rerun.ProgramSearch;
 import dev.huddlempi.simulator.schedule.Order;
 import dev.huddlempi.simulator.schedule.OrderedJob;
+import dev.huddlempi.trace.CountedJob;
+import dev.huddlempi.trace.report.Exploration;
+import dev.huddlempi.trace.report.Finding;
+import dev.huddlempi.trace.report.Report;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParseResult;
 
@@ -110,7 +118,8 @@ record ExploreOptions(ParseResult parsed) {
     }
   }
 
-  int explore(Program program, JobStreams streams, Duration runLimit)
+  int explore(
+      Program program, JobStreams streams, Duration runLimit, @Nullable ReportedRun reported)
       throws LaunchException, InterruptedException {
     Budget budget =
         new Budget(
@@ -118,8 +127,11 @@ record ExploreOptions(ParseResult parsed) {
             Duration.ofSeconds(parsed.matchedOptionValue(MAX_SECONDS, Budget.USUAL_SECONDS)));
     Consumer<String> progress =
         OperatingSystem.isInteractive() ? line -> System.err.printf("\r%-70s\r", line) : line -> {};
-    ProgramSearch.Finding finding =
-        new ProgramSearch(program, runLimit).search(budget, streams, progress);
+    ProgramSearch search =
+        reported == null
+            ? new ProgramSearch(program, runLimit, JobExtension.NONE, () -> {})
+            : new ProgramSearch(program, runLimit, reported.job(), reported.job()::endRun);
+    ProgramSearch.Finding finding = search.search(budget, streams, progress);
     Verdict verdict = finding.verdict();
     System.err.println(verdict.describe());
     if (verdict.kind() == Verdict.Kind.FAILED) {
@@ -127,10 +139,48 @@ record ExploreOptions(ParseResult parsed) {
           "This command repeats it. Add --debug RANK for a debugger, or --trace DIR for a timeline.");
       System.err.println("  " + commandFor(verdict.last().order(), program.ranks()));
     }
+    if (reported != null) {
+      reported.setSearch(reportOf(finding, reported, program.ranks()));
+    }
     return finding.status();
   }
 
-  /** This command line, with an order in place of the search. */
+  private Report reportOf(ProgramSearch.Finding found, ReportedRun reported, int ranks) {
+    Verdict verdict = found.verdict();
+    CountedJob job = reported.job();
+    return switch (verdict.kind()) {
+      case COMPLETE, INCOMPLETE ->
+          new Report(Outcome.SUCCESS, found.status(), List.of())
+              .with(job.firstRun(), exploration(verdict, !verdict.outputNote().isEmpty(), null));
+      case UNREPEATABLE ->
+          new Report(
+                  Outcome.NO_VERDICT,
+                  found.status(),
+                  List.of(new Finding(verdict.describe(), List.of(), List.of())))
+              .with(job.firstRun(), exploration(verdict, null, null));
+      case FAILED -> {
+        Order order = verdict.last().order();
+        List<Finding> choices =
+            verdict.last().realChoices().stream()
+                .map(step -> Finding.of(Problem.of(step.describe(), List.of(step.rank()))))
+                .toList();
+        var failure =
+            new Exploration.Failure(
+                order.toString(), order.buffered(), choices, commandFor(order, ranks));
+        yield reported
+            .ofLastJob(found.status())
+            .with(job.lastRun(), exploration(verdict, null, failure));
+      }
+    };
+  }
+
+  private static Exploration exploration(
+      Verdict verdict, @Nullable Boolean outputsDiffer, Exploration.@Nullable Failure failure) {
+    return new Exploration(
+        Report.nameOf(verdict.kind()), verdict.runs(), verdict.orders(), outputsDiffer, failure);
+  }
+
+  /** This command line, with an order in place of the search, and without its report. */
   private String commandFor(Order order, int ranks) {
     boolean onPath = !Executables.find("huddle", Dialect.LIB, System.getenv()).isEmpty();
     Path script = Dialect.LIB.resolveSibling("bin").resolve("huddle");
@@ -144,7 +194,7 @@ record ExploreOptions(ParseResult parsed) {
     List<String> program = Options.programWords(parsed);
     for (int i = given.indexOf("run") + 1; i < given.size() - program.size(); i++) {
       String name = given.get(i).split("=", 2)[0];
-      if (!List.of(EXPLORE, MAX_RUNS, MAX_SECONDS).contains(name)) {
+      if (!List.of(EXPLORE, MAX_RUNS, MAX_SECONDS, ReportedRun.OPTION).contains(name)) {
         words.add(given.get(i));
       } else if (!name.equals(EXPLORE) && name.equals(given.get(i))) {
         i++;

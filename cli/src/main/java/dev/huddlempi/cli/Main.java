@@ -4,6 +4,8 @@ import dev.huddlempi.cli.archive.ArchiveStore;
 import dev.huddlempi.cli.openmpi.MpijavacCommand;
 import dev.huddlempi.cli.openmpi.MpirunCommand;
 import dev.huddlempi.cli.options.Options;
+import dev.huddlempi.cli.options.ReportedRun;
+import dev.huddlempi.launcher.ExitStatus;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.jvm.JobProperties;
 import dev.huddlempi.launcher.platform.OperatingSystem;
@@ -17,7 +19,6 @@ import picocli.CommandLine.ParseResult;
 /** The {@code huddle} command: chooses a subcommand, and turns its errors into exit statuses. */
 public final class Main {
   private static final int CANNOT_START = 1;
-  private static final int USAGE = 2;
 
   private Main() {}
 
@@ -45,7 +46,7 @@ public final class Main {
       System.err.println("huddle: " + e.getMessage());
       System.err.println(
           "Try '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
-      return USAGE;
+      return ExitStatus.USAGE;
     } catch (LaunchException e) {
       System.err.println("huddle: " + e.getMessage());
       return CANNOT_START;
@@ -79,13 +80,21 @@ public final class Main {
       huddle.addSubcommand("completion", completion);
     }
     CommandLine commandLine = new CommandLine(huddle);
-    ParseResult parsed = commandLine.parseArgs(args);
+    ParseResult parsed;
+    try {
+      parsed = commandLine.parseArgs(args);
+    } catch (ParameterException refused) {
+      if (args.length > 0 && args[0].equals("run")) {
+        ReportedRun.reportRefusal(refused, List.of(args).subList(1, args.length));
+      }
+      throw refused;
+    }
     if (CommandLine.printHelpIfRequested(parsed)) {
       return 0;
     }
     if (!parsed.hasSubcommand()) {
       commandLine.usage(System.err);
-      return USAGE;
+      return ExitStatus.USAGE;
     }
     ParseResult command = parsed.subcommand();
     return switch (command.commandSpec().name()) {

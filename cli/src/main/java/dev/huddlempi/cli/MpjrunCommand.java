@@ -57,7 +57,7 @@ final class MpjrunCommand {
     spec.usageMessage()
         .customSynopsis(
             "mpjrun.sh [-np N] [-cp PATH] [-wdir DIR] [--check [--seed N]] [JVM options]",
-            "                 (MainClass | -jar app.jar) [arguments]")
+            "                 [--report FILE] (MainClass | -jar app.jar) [arguments]")
         .description("Run an MPJ Express program, with the flags of its mpjrun.sh.");
     return spec;
   }

@@ -2,6 +2,7 @@ package dev.huddlempi.cli;
 
 import dev.huddlempi.cli.options.JobOptions;
 import dev.huddlempi.cli.options.Options;
+import dev.huddlempi.cli.options.ReportedRun;
 import dev.huddlempi.cli.program.Application;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.job.Job;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParseResult;
 
@@ -55,6 +57,13 @@ final class RunCommand {
   }
 
   static int execute(ParseResult parsed) throws LaunchException, InterruptedException {
+    return parsed.hasMatchedOption(ReportedRun.OPTION)
+        ? new ReportedRun(parsed).execute(reported -> run(parsed, reported))
+        : run(parsed, null);
+  }
+
+  private static int run(ParseResult parsed, @Nullable ReportedRun reported)
+      throws LaunchException, InterruptedException {
     TraceOptions trace = new TraceOptions(parsed);
     JavaCommand command = ProgramOptions.command(parsed);
     JobProperties properties = JobProperties.of(command.jvmOptions());
@@ -67,6 +76,11 @@ final class RunCommand {
     explore.addTo(properties);
     JobOptions.addTo(properties.setFromOption(JobProperties.RANKS, size), List.of(parsed));
     DebugOptions debug = DebugOptions.of(parsed, size, properties);
+    if (reported != null && debug.asThreads()) {
+      throw Options.usageError(
+          parsed,
+          ReportedRun.OPTION + " needs ranks that are processes, so it does not go with --threads");
+    }
     Path workingDirectory = JobOptions.workingDirectory(parsed);
     Application application = ProgramOptions.locate(parsed, command);
     Program program =
@@ -79,7 +93,10 @@ final class RunCommand {
     Duration timeout = properties.timeout();
     JobStreams streams = JobStreams.inherited(parsed.hasMatchedOption(JobOptions.TAG_OUTPUT));
     if (explore.explores()) {
-      return explore.explore(program, streams, timeout);
+      return explore.explore(program, streams, timeout, reported);
+    }
+    if (reported != null) {
+      extension = extension.andThen(reported.job());
     }
     if (debug.asThreads()) {
       program =

@@ -4,6 +4,9 @@ package dev.huddlempi.launcher;
 public final class ExitStatus {
   public static final int FAILURE = 1;
 
+  /** The command line is wrong. */
+  public static final int USAGE = 2;
+
   /** The same status as that of the {@code timeout} command. */
   public static final int TIMEOUT = 124;
 

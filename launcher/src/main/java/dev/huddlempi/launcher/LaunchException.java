@@ -1,7 +1,7 @@
 package dev.huddlempi.launcher;
 
 /** Why a job cannot start, in words for the user: it is shown without a stack trace. */
-public final class LaunchException extends Exception {
+public class LaunchException extends Exception {
   private static final long serialVersionUID = 1L;
 
   public LaunchException(String message) {

@@ -1,5 +1,6 @@
 package dev.huddlempi.launcher;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,17 @@ public final class RankList {
       first = last + 1;
     }
     return text.toString();
+  }
+
+  /** The ranks of a list such as "0-3, 5". */
+  public static List<Integer> parse(String list) {
+    List<Integer> ranks = new ArrayList<>();
+    for (String range : list.split(", ", -1)) {
+      String[] ends = range.split("-", -1);
+      IntStream.rangeClosed(Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1]))
+          .forEach(ranks::add);
+    }
+    return ranks;
   }
 
   public static String range(int first, int count) {

@@ -3,13 +3,18 @@ package dev.huddlempi.trace;
 import static org.objectweb.asm.Opcodes.ACC_ABSTRACT;
 import static org.objectweb.asm.Opcodes.ACC_PUBLIC;
 import static org.objectweb.asm.Opcodes.ACC_SYNTHETIC;
+import static org.objectweb.asm.Opcodes.ARETURN;
 import static org.objectweb.asm.Opcodes.ASM9;
 import static org.objectweb.asm.Opcodes.ATHROW;
+import static org.objectweb.asm.Opcodes.DUP;
 import static org.objectweb.asm.Opcodes.F_FULL;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.IRETURN;
 import static org.objectweb.asm.Opcodes.RETURN;
 
+import dev.huddlempi.launcher.jvm.Program;
+import dev.huddlempi.trace.format.CallNames;
+import dev.huddlempi.transport.protocol.Tracing;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,6 +41,12 @@ import org.objectweb.asm.MethodVisitor;
 final class ApiInstrumenter extends ClassVisitor {
   private static final Set<String> JARS = Set.of("huddle-api.jar", "mpi.jar", "mpj.jar");
 
+  private static final String TRACING_ON = "-D" + Tracing.PROPERTY + "=true";
+
+  /** The classes whose methods serve blocking, nonblocking and persistent calls alike. */
+  private static final Set<String> OF_ALL_FORMS =
+      Set.of("Collectives", "Neighbors", "FileTransfers");
+
   private final String owner;
 
   private ApiInstrumenter(ClassVisitor next, String owner) {
@@ -43,8 +54,19 @@ final class ApiInstrumenter extends ClassVisitor {
     this.owner = owner;
   }
 
+  /** The same program with tracing on, unless it is so already. Its API goes to {@code jar}. */
+  static Program instrument(Program program, Path lib, Path jar) throws IOException {
+    if (program.jvmOptions().contains(TRACING_ON)) {
+      return program;
+    }
+    Program.Code own = program.code();
+    List<Path> path = instrument(own.classPath(), lib, jar);
+    var code = new Program.Code(own.mainClass(), path, own.compiled(), own.executable());
+    return program.withCode(code).withJvmOptions(List.of(TRACING_ON));
+  }
+
   /** Returns the class path with the instrumented jar in place of those it is made from. */
-  static List<Path> instrument(List<Path> classPath, Path lib, Path instrumented)
+  private static List<Path> instrument(List<Path> classPath, Path lib, Path instrumented)
       throws IOException {
     List<Path> path = new ArrayList<>(List.of(instrumented, lib.resolve("huddle-trace.jar")));
     try (var out =
@@ -88,17 +110,19 @@ final class ApiInstrumenter extends ClassVisitor {
     MethodVisitor method = super.visitMethod(access, name, descriptor, signature, exceptions);
     boolean callable = (access & (ACC_PUBLIC | ACC_ABSTRACT | ACC_SYNTHETIC)) == ACC_PUBLIC;
     return callable && ApiCalls.isTraced(owner, name)
-        ? new EnterLeaveInserter(method, name)
+        ? new EnterLeaveInserter(method, owner.substring(owner.lastIndexOf('/') + 1), name)
         : method;
   }
 
-  /** Wraps a method as {@code Recorder.enter(name); try { ... } finally { Recorder.leave(); }}. */
+  /** Wraps a method as {@code Recorder.enter(...); try { ... } finally { Recorder.leave(); }}. */
   private static final class EnterLeaveInserter extends MethodVisitor {
+    private final String simpleClassName;
     private final String name;
     private final Label start = new Label();
 
-    EnterLeaveInserter(MethodVisitor next, String name) {
+    EnterLeaveInserter(MethodVisitor next, String simpleClassName, String name) {
       super(ASM9, next);
+      this.simpleClassName = simpleClassName;
       this.name = name;
     }
 
@@ -106,13 +130,23 @@ final class ApiInstrumenter extends ClassVisitor {
     public void visitCode() {
       super.visitCode();
       super.visitLdcInsn(name);
+      super.visitLdcInsn(CallNames.of(simpleClassName, name));
       super.visitMethodInsn(
-          INVOKESTATIC, ApiCalls.RECORDER, "enter", ApiCalls.STRING_TO_VOID, false);
+          INVOKESTATIC,
+          ApiCalls.RECORDER,
+          "enter",
+          "(Ljava/lang/String;Ljava/lang/String;)V",
+          false);
       super.visitLabel(start);
     }
 
     @Override
     public void visitInsn(int opcode) {
+      if (opcode == ARETURN && OF_ALL_FORMS.contains(simpleClassName)) {
+        super.visitInsn(DUP);
+        super.visitMethodInsn(
+            INVOKESTATIC, ApiCalls.RECORDER, "returns", "(Ljava/lang/Object;)V", false);
+      }
       if (opcode >= IRETURN && opcode <= RETURN) {
         leave();
       }
@@ -132,7 +166,7 @@ final class ApiInstrumenter extends ClassVisitor {
       super.visitFrame(F_FULL, 0, new Object[0], 1, new Object[] {"java/lang/Throwable"});
       leave();
       super.visitInsn(ATHROW);
-      super.visitMaxs(Math.max(1, maxStack), maxLocals);
+      super.visitMaxs(maxStack + 2, maxLocals);
     }
   }
 }

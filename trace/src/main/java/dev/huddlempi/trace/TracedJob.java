@@ -8,7 +8,6 @@ import dev.huddlempi.trace.format.JobEnd;
 import dev.huddlempi.trace.format.Journal;
 import dev.huddlempi.trace.format.ReplayPlan;
 import dev.huddlempi.trace.format.TraceRing;
-import dev.huddlempi.transport.protocol.Tracing;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.nio.charset.StandardCharsets;
@@ -53,7 +52,7 @@ public final class TracedJob implements JobExtension {
   @Override
   public synchronized List<Program> prepare(Path directory, List<Program> programs)
       throws IOException, LaunchException {
-    List<String> options = new ArrayList<>(List.of("-D" + Tracing.PROPERTY + "=true"));
+    List<String> options = new ArrayList<>();
     if (replayed != null) {
       planWriter = ToolJvm.command(lib, "replay", replayed.directory()).start();
       options.add("-D" + ReplayPlan.DIRECTORY_PROPERTY + "=" + awaitReady(planWriter, "replayed"));
@@ -69,10 +68,10 @@ public final class TracedJob implements JobExtension {
       journalWriter =
           ToolJvm.command(lib, "record", recorded.directory(), directory, sources).start();
     }
-    Program program = programs.get(0);
-    Program.Code own = program.code();
-    Path jar = directory.resolve("traced.jar");
-    List<Path> path = ApiInstrumenter.instrument(own.classPath(), lib, jar);
+    Program.Code own = programs.get(0).code();
+    Program program =
+        ApiInstrumenter.instrument(programs.get(0), lib, directory.resolve("traced.jar"));
+    List<Path> path = program.code().classPath();
     var code = new Program.Code(own.mainClass(), path, CallSiteInstrumenter.instrument(own));
     if (journalWriter != null) {
       awaitReady(journalWriter, "traced");

@@ -1,12 +1,15 @@
 package dev.huddlempi.cli.openmpi;
 
 import dev.huddlempi.cli.options.JobOptions;
+import dev.huddlempi.cli.options.ReportedRun;
 import dev.huddlempi.cli.program.Application;
 import dev.huddlempi.cli.program.Dialect;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.job.Job;
+import dev.huddlempi.launcher.job.JobExtension;
 import dev.huddlempi.launcher.job.JobSpec;
 import dev.huddlempi.launcher.jvm.Convention;
+import dev.huddlempi.launcher.jvm.Debugging;
 import dev.huddlempi.launcher.jvm.JavaCommand;
 import dev.huddlempi.launcher.jvm.JobProperties;
 import dev.huddlempi.launcher.jvm.Program;
@@ -38,7 +41,12 @@ public final class MpirunCommand {
       mpirun.parse(words);
     } catch (ParameterException refused) {
       // The flag may be one that only the native mpirun knows.
-      return NativeMpirun.run(NativeMpirun.programIn(words).orElseThrow(() -> refused), words);
+      Optional<String> nativeProgram = NativeMpirun.programIn(words);
+      if (nativeProgram.isPresent()) {
+        return NativeMpirun.run(nativeProgram.get(), words);
+      }
+      ReportedRun.reportRefusal(refused, words);
+      throw refused;
     }
     for (MpirunOptions part : mpirun.parts) {
       if (CommandLine.printHelpIfRequested(part.parsed())) {
@@ -49,7 +57,12 @@ public final class MpirunCommand {
         return NativeMpirun.run(nativeProgram.get(), words);
       }
     }
-    return mpirun.run();
+    for (MpirunOptions part : mpirun.parts) {
+      if (part.parsed().hasMatchedOption(ReportedRun.OPTION)) {
+        return new ReportedRun(part.parsed()).execute(reported -> mpirun.run(reported.job()));
+      }
+    }
+    return mpirun.run(JobExtension.NONE);
   }
 
   private void parse(List<String> words) {
@@ -62,7 +75,7 @@ public final class MpirunCommand {
     }
   }
 
-  private int run() throws LaunchException, InterruptedException {
+  private int run(JobExtension extension) throws LaunchException, InterruptedException {
     int[] ranks = new int[parts.size()];
     int size = 0;
     List<ParseResult> flags = new ArrayList<>();
@@ -84,7 +97,13 @@ public final class MpirunCommand {
       programs.set(i, properties.applyTo(programs.get(i)));
     }
     return properties.printCheckFooterIfFailed(
-        Job.run(new JobSpec(programs, MpirunStreams.of(parts, size), properties.timeout())));
+        Job.run(
+            new JobSpec(
+                programs,
+                MpirunStreams.of(parts, size),
+                properties.timeout(),
+                Debugging.OFF,
+                extension)));
   }
 
   private int ranksOf(MpirunOptions part) throws LaunchException {

@@ -31,6 +31,12 @@ public final class JobOptions {
         long.class,
         "N",
         "With --check: vary which sender a wildcard receive matches.");
+    Options.add(
+        spec,
+        ReportedRun.OPTION,
+        Path.class,
+        "FILE",
+        "Write the outcome, findings and counts of calls as JSON.");
   }
 
   /** Adds the options to a job's properties. {@code mpirun} has one part for each program. */

@@ -78,8 +78,7 @@ final class SourceCompiler {
         }
       }
       if (!best.errors.isEmpty()) {
-        List<String> errors = best.errors.stream().map(Diagnostic::toString).toList();
-        throw new LaunchException("compilation failed\n" + String.join("\n", errors));
+        throw new CompilationException(best.errors);
       }
       Optional<String> mainClass = outline.mainClass(SourceFile.stem(file));
       if (mainClass.isEmpty()) {

@@ -2,6 +2,8 @@ package dev.huddlempi.launcher.deadlock;
 
 import dev.huddlempi.launcher.ExitStatus;
 import dev.huddlempi.launcher.JobResult;
+import dev.huddlempi.launcher.Outcome;
+import dev.huddlempi.launcher.Problem;
 import dev.huddlempi.launcher.RankList;
 import dev.huddlempi.launcher.protocol.WaitReport;
 import dev.huddlempi.launcher.protocol.WaitReport.Dependency;
@@ -31,14 +33,15 @@ public final class DeadlockReport {
 
   /** The result of a job that is certainly deadlocked. */
   public JobResult asFailure() {
-    String text = snapshot.describe("huddle: deadlock: no rank can go on.", hints(true));
-    return new JobResult(ExitStatus.FAILURE, text, true, cycle());
+    Problem waits = snapshot.describe("huddle: deadlock: no rank can go on.", hints(true));
+    return new JobResult(
+        ExitStatus.FAILURE, Outcome.DEADLOCK, waits.text(), List.of(waits), cycle());
   }
 
   /** The warning for a job that might still go on. */
   String asWarning() {
     String heading = "huddle: warning: the job may hang: every rank waits, and no message moves.";
-    return snapshot.describe(heading, hints(false))
+    return snapshot.describe(heading, hints(false)).text()
         + System.lineSeparator()
         + "The job runs on, since a rank may still go on by itself.";
   }

@@ -1,5 +1,6 @@
 package dev.huddlempi.launcher.deadlock;
 
+import dev.huddlempi.launcher.Problem;
 import dev.huddlempi.launcher.RankList;
 import dev.huddlempi.launcher.process.RunningJob;
 import dev.huddlempi.launcher.process.RunningRank;
@@ -75,12 +76,12 @@ public final class JobSnapshot {
   }
 
   /** The heading, the state of every rank, and then the notes. */
-  public String describe(String heading, List<String> notes) {
+  public Problem describe(String heading, List<String> notes) {
     return describe(heading, ranks(), notes);
   }
 
   /** Lists only the ranks that wait in a call before Finalize. It is empty if there are none. */
-  public Optional<String> describeWaiting(String heading) {
+  public Optional<Problem> describeWaiting(String heading) {
     List<RankSnapshot> waiting =
         ranks().stream().filter(rank -> !rank.waits().isEmpty() && !rank.hasFinished()).toList();
     return waiting.isEmpty()
@@ -89,10 +90,14 @@ public final class JobSnapshot {
   }
 
   /** Ranks in the same state share a line. */
-  private String describe(String heading, Collection<RankSnapshot> shown, List<String> notes) {
+  private Problem describe(String heading, Collection<RankSnapshot> shown, List<String> notes) {
+    List<Problem.Part> parts = new ArrayList<>();
     Map<String, List<Integer>> ranksByState = new LinkedHashMap<>();
     for (RankSnapshot rank : shown) {
       for (String state : states(rank)) {
+        if (rank.alive()) {
+          parts.add(new Problem.Part(rank.rank(), state));
+        }
         ranksByState.computeIfAbsent(state, text -> new ArrayList<>()).add(rank.rank());
       }
     }
@@ -101,7 +106,7 @@ public final class JobSnapshot {
         (state, ranks) -> lines.add("  " + RankList.describe(ranks) + ": " + state));
     notes.forEach(lines::add);
     legend.forEach(lines::add);
-    return lines.toString();
+    return new Problem(lines.toString(), parts);
   }
 
   private List<String> states(RankSnapshot rank) {

@@ -3,6 +3,7 @@ package dev.huddlempi.launcher.job;
 import dev.huddlempi.launcher.ExitStatus;
 import dev.huddlempi.launcher.JobResult;
 import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.Outcome;
 import dev.huddlempi.launcher.output.JobOutput;
 import dev.huddlempi.launcher.platform.DirectorySweeper;
 import dev.huddlempi.launcher.platform.JobDirectory;
@@ -98,7 +99,13 @@ public final class Job {
     output.drain();
     output.close();
     result = output.failIfOutputWasLost(result);
-    result = spec.extension().afterEnd(stopped ? new JobResult(ExitStatus.FAILURE, "") : result);
+    result =
+        spec.extension()
+            .afterEnd(
+                stopped
+                    ? new JobResult(
+                        ExitStatus.FAILURE, Outcome.INTERRUPTED, "", List.of(), List.of())
+                    : result);
 
     // Ctrl-C reaches the ranks too, so their deaths need no report.
     if (!stopped && !result.message().isEmpty()) {

@@ -2,6 +2,8 @@ package dev.huddlempi.launcher.job;
 
 import dev.huddlempi.launcher.ExitStatus;
 import dev.huddlempi.launcher.JobResult;
+import dev.huddlempi.launcher.Outcome;
+import dev.huddlempi.launcher.Problem;
 import dev.huddlempi.launcher.RankList;
 import dev.huddlempi.launcher.deadlock.DeadlockDetector;
 import dev.huddlempi.launcher.deadlock.DeadlockDetector.Finding;
@@ -12,6 +14,7 @@ import dev.huddlempi.launcher.platform.RankStatusFile.Notice;
 import dev.huddlempi.launcher.process.LoadMeter;
 import dev.huddlempi.launcher.process.RunningJob;
 import dev.huddlempi.launcher.process.RunningRank;
+import dev.huddlempi.launcher.protocol.FailureReport;
 import dev.huddlempi.launcher.protocol.UnmatchedCollectives;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.JobSegment.Failure;
@@ -22,6 +25,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +63,7 @@ final class JobMonitor {
   private final MpjExitDetector mpjExit;
   private final DeadlockDetector detector = new DeadlockDetector();
   private final LoadMeter load = new LoadMeter();
-  private final List<String> warnings = new ArrayList<>();
+  private final List<Problem> warnings = new ArrayList<>();
   private final long start = System.nanoTime();
   private @Nullable HangWarnings hangWarnings;
   private int finalStatus;
@@ -92,9 +96,9 @@ final class JobMonitor {
               ? Optional.of("the job has not ended after " + timeout.toSeconds() + " s.")
               : extension.timeout();
       if (late.isPresent() && initial.segment().claimFailure(new Failure(0, ExitStatus.TIMEOUT))) {
-        String text =
+        Problem states =
             detector.snapshot(manager.jobs()).describe("huddle: timeout: " + late.get(), List.of());
-        return new JobResult(ExitStatus.TIMEOUT, text);
+        return new JobResult(ExitStatus.TIMEOUT, Outcome.TIMEOUT, states);
       }
       pause();
     }
@@ -126,7 +130,16 @@ final class JobMonitor {
       return Optional.empty();
     }
     checkFinishedJob(initial);
-    return Optional.of(new JobResult(finalStatus, String.join(System.lineSeparator(), warnings)));
+    Outcome outcome = finalStatus == 0 ? Outcome.SUCCESS : Outcome.CHECK;
+    return Optional.of(new JobResult(finalStatus, outcome, textOf(warnings), warnings, List.of()));
+  }
+
+  private static String textOf(List<Problem> problems) {
+    StringJoiner lines = new StringJoiner(System.lineSeparator());
+    for (Problem problem : problems) {
+      lines.add(problem.text());
+    }
+    return lines.toString();
   }
 
   private Optional<JobResult> pollForDeadlock() throws IOException, InterruptedException {
@@ -188,33 +201,56 @@ final class JobMonitor {
     RunningRank rank = job.ranks().get(failure.get().rank());
     awaitGracePeriod(job, rank);
     rank.process().waitFor(REPORT_SECONDS, TimeUnit.SECONDS);
-    List<String> notes = new ArrayList<>();
+    return Optional.of(describeReported(job, rank, ExitStatus.of(failure.get().status())));
+  }
+
+  /** The end of a job whose rank has printed its own report, to which the launcher adds notes. */
+  private JobResult describeReported(RunningJob job, RunningRank rank, int status)
+      throws IOException, InterruptedException {
+    String subject = "huddle: rank " + rank.number() + job.suffix();
+    List<Integer> ranks = List.of(rank.number());
+    List<Problem> notes = new ArrayList<>();
     if (job.number() > 0) {
       // The rank's own report does not say which job it belongs to.
-      notes.add("huddle: rank " + rank.number() + job.suffix() + " failed");
+      notes.add(Problem.of(subject + " failed", ranks));
     }
     if (rank.notice() == Notice.OUT_OF_MEMORY) {
-      notes.add("huddle: rank " + rank.number() + job.suffix() + OUT_OF_MEMORY);
+      notes.add(Problem.of(subject + OUT_OF_MEMORY, ranks));
     } else if (rank.notice() == Notice.COLLECTIVE_MISMATCH) {
       String heading = "huddle: these ranks are still inside a call:";
       detector.snapshot(manager.jobs()).describeWaiting(heading).ifPresent(notes::add);
     }
-    int status = ExitStatus.of(failure.get().status());
-    return Optional.of(new JobResult(status, String.join(System.lineSeparator(), notes)));
+    Outcome unreported = rank.notice() == Notice.OUT_OF_MEMORY ? Outcome.EXCEPTION : Outcome.EXIT;
+    FailureReport report =
+        FailureReport.read(job.directory().path())
+            .orElse(new FailureReport(unreported, subject + " failed"));
+    List<Problem> problems = new ArrayList<>(List.of(Problem.of(report.text(), ranks)));
+    problems.addAll(notes);
+    return new JobResult(status, report.outcome(), textOf(notes), problems, List.of());
   }
 
   private static JobResult describeExit(RunningJob job, RunningRank rank) throws IOException {
     int status = rank.process().exitValue();
     String subject = "huddle: rank " + rank.number() + job.suffix();
+    List<Integer> ranks = List.of(rank.number());
     Notice notice = rank.notice();
     if (notice == Notice.OUT_OF_MEMORY) {
-      return new JobResult(ExitStatus.FAILURE, subject + OUT_OF_MEMORY);
+      return new JobResult(
+          ExitStatus.FAILURE, Outcome.EXCEPTION, Problem.of(subject + OUT_OF_MEMORY, ranks));
     }
+    // A JVM that refuses its options gives no notice, and neither does a script.
+    boolean hasRun = notice != Notice.NONE || rank.program().code().mainClass().isEmpty();
     return ExitStatus.mayBeSignal(status)
             && notice != Notice.EXITING
             && notice != Notice.EXIT_CALLED
-        ? new JobResult(ExitStatus.FAILURE, subject + " was killed by " + ExitStatus.signal(status))
-        : new JobResult(ExitStatus.of(status), subject + " exited with status " + status);
+        ? new JobResult(
+            ExitStatus.FAILURE,
+            Outcome.KILLED,
+            Problem.of(subject + " was killed by " + ExitStatus.signal(status), ranks))
+        : new JobResult(
+            ExitStatus.of(status),
+            hasRun ? Outcome.EXIT : Outcome.NOT_STARTED,
+            Problem.of(subject + " exited with status " + status, ranks));
   }
 
   private static void awaitGracePeriod(RunningJob job, RunningRank failed)
@@ -249,14 +285,16 @@ final class JobMonitor {
     }
     if (!unfinalized.isEmpty()) {
       String ranks = RankList.describe(unfinalized) + job.suffix();
-      warnings.add("huddle: warning: " + ranks + " ended without calling Finalize");
+      warnings.add(
+          Problem.of("huddle: warning: " + ranks + " ended without calling Finalize", unfinalized));
     }
-    List<String> unmatched = new UnmatchedCollectives(job.segment().directory()).describe();
+    List<Problem> unmatched = new UnmatchedCollectives(job.segment().directory()).describe();
     if (!unmatched.isEmpty()) {
       finalStatus = ExitStatus.FAILURE;
-      warnings.add(
-          "huddle: Finalize found that the ranks" + job.suffix() + " disagreed on a collective.");
-      warnings.addAll(unmatched);
+      String heading =
+          "huddle: Finalize found that the ranks" + job.suffix() + " disagreed on a collective.";
+      List<Problem.Part> parts = unmatched.stream().flatMap(each -> each.parts().stream()).toList();
+      warnings.add(new Problem(heading + System.lineSeparator() + textOf(unmatched), parts));
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.huddlempi.launcher.protocol;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.huddlempi.launcher.Problem;
 import dev.huddlempi.launcher.RankList;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -66,7 +67,7 @@ public final class UnmatchedCollectives {
   }
 
   /** A line for each of the first few collectives that have unmatched messages. */
-  public List<String> describe() throws IOException {
+  public List<Problem> describe() throws IOException {
     if (!Files.exists(file) || Files.exists(suppressed)) {
       return List.of();
     }
@@ -81,14 +82,18 @@ public final class UnmatchedCollectives {
     return byCollective.values().stream().limit(COLLECTIVES_SHOWN).map(this::describe).toList();
   }
 
-  private String describe(List<Message> messages) {
+  private Problem describe(List<Message> messages) {
+    List<Integer> ranks = new ArrayList<>();
     Map<String, List<Integer>> callers = new LinkedHashMap<>();
     for (Message message : messages) {
       callers.computeIfAbsent(message.call(), call -> new ArrayList<>()).add(message.sender());
+      ranks.addAll(List.of(message.sender(), message.receiver()));
     }
     String receivers = RankList.describe(messages.stream().map(Message::receiver).toList());
-    return (messages.get(0).onWorld() ? "  On MPI_COMM_WORLD, " : "  On a derived communicator, ")
-        + RankList.describeCalls(callers)
-        + (callers.size() == 1 ? ", but " + receivers + " made no such call." : ".");
+    String text =
+        (messages.get(0).onWorld() ? "  On MPI_COMM_WORLD, " : "  On a derived communicator, ")
+            + RankList.describeCalls(callers)
+            + (callers.size() == 1 ? ", but " + receivers + " made no such call." : ".");
+    return Problem.of(text, ranks);
   }
 }

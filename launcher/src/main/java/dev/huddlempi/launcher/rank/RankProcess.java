@@ -2,8 +2,10 @@ package dev.huddlempi.launcher.rank;
 
 import dev.huddlempi.launcher.ExitStatus;
 import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.Outcome;
 import dev.huddlempi.launcher.jvm.JobProperties;
 import dev.huddlempi.launcher.platform.RankStatusFile.Notice;
+import dev.huddlempi.launcher.protocol.FailureReport;
 import dev.huddlempi.launcher.protocol.RankEnvironment;
 import dev.huddlempi.launcher.spawn.LeaderAddress;
 import dev.huddlempi.transport.segment.JobSegment;
@@ -152,7 +154,7 @@ public final class RankProcess {
    * Ends the job, and never returns. The first rank to fail prints its report and gives the job its
    * status; it runs no shutdown hooks. Any other rank waits in silence for the launcher to end it.
    */
-  public void fail(int status, String report) {
+  public void fail(Outcome outcome, int status, String report) {
     if (!isFirstToFail(status)) {
       System.out.flush();
       lifecycle.tellLauncher(Notice.WAITING);
@@ -164,6 +166,9 @@ public final class RankProcess {
         stderr.println(report.stripTrailing());
       }
       stderr.flush();
+      if (directory.isPresent()) {
+        new FailureReport(outcome, report.stripTrailing()).write(directory.get());
+      }
       String mismatch = lastMismatch;
       lifecycle.tellLauncher(
           mismatch != null && report.contains(mismatch)
@@ -174,6 +179,11 @@ public final class RankProcess {
     } finally {
       lifecycle.halt(ExitStatus.of(status));
     }
+  }
+
+  /** Ends the job for a reason that is none of the program's doing. */
+  public void fail(int status, String report) {
+    fail(hasCalledInit() ? Outcome.LAUNCHER_ERROR : Outcome.NOT_STARTED, status, report);
   }
 
   private boolean isFirstToFail(int status) {

@@ -1,6 +1,7 @@
 package dev.huddlempi.launcher.rank;
 
 import dev.huddlempi.launcher.ExitStatus;
+import dev.huddlempi.launcher.Outcome;
 import dev.huddlempi.launcher.platform.RankStatusFile.Notice;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -59,6 +60,7 @@ final class UncaughtExceptions implements Thread.UncaughtExceptionHandler {
                 + " MiB, which -Xmx changes.");
       }
       process.fail(
+          Outcome.EXCEPTION,
           ExitStatus.FAILURE,
           "rank " + process.rank() + ": Exception in thread \"" + thread.getName() + "\" " + trace);
     } finally {

@@ -1,5 +1,6 @@
 package dev.huddlempi.runtime.check;
 
+import dev.huddlempi.launcher.Outcome;
 import dev.huddlempi.runtime.error.JobFailure;
 
 /** Whether the job runs under {@code --check}. If it does not, the JIT drops every check. */
@@ -10,7 +11,7 @@ public final class Checking {
 
   /** Ends the job. A finding is not an exception, so that no program can catch it. */
   public static void fail(String finding) {
-    JobFailure.abort(1, "huddle: check failed: " + finding);
+    JobFailure.abort(Outcome.CHECK, 1, "huddle: check failed: " + finding);
   }
 
   /** Ends the job for a mistake in this thread's call, which the report names first. */

@@ -1,5 +1,6 @@
 package dev.huddlempi.runtime.error;
 
+import dev.huddlempi.launcher.Outcome;
 import dev.huddlempi.launcher.rank.RankProcess;
 import java.util.Optional;
 
@@ -20,7 +21,11 @@ public final class JobFailure {
 
   /** Ends the job, or this JVM if it is not a rank. Only the first failure is printed. */
   public static void abort(int status, String report) {
-    RankProcess.current().ifPresent(process -> process.fail(status, report));
+    abort(Outcome.ABORT, status, report);
+  }
+
+  public static void abort(Outcome outcome, int status, String report) {
+    RankProcess.current().ifPresent(process -> process.fail(outcome, status, report));
     System.err.println(report);
     Runtime.getRuntime().halt(status);
   }

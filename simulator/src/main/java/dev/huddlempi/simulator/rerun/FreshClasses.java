@@ -53,7 +53,9 @@ final class FreshClasses extends SecureClassLoader {
   /** Empty for a class that all runs share. */
   private static Optional<ClassFile> read(String name) {
     String path = name.replace('.', '/') + ".class";
-    URL url = name.startsWith("java.") ? null : CLASS_PATH.getResource(path);
+    // With --report, the API is not in its usual jar but in an instrumented copy.
+    boolean shared = name.startsWith("java.") || name.matches("dev\\.huddlempi\\.[^.]+");
+    URL url = shared ? null : CLASS_PATH.getResource(path);
     if (url == null || url.getProtocol().equals("jrt") || url.toString().startsWith(HUDDLE_JARS)) {
       return Optional.empty();
     }

@@ -35,6 +35,8 @@ public final class ProgramSearch {
 
   private final Program program;
   private final Duration runLimit;
+  private final JobExtension extension;
+  private final Runnable afterRun;
   private final ByteArrayOutputStream inputRead = new ByteArrayOutputStream();
   private @Nullable RerunningJob job;
   private String lastMessage = "";
@@ -42,8 +44,17 @@ public final class ProgramSearch {
   /** What the search has found, and the exit status that says so. */
   public record Finding(Verdict verdict, int status) {}
 
-  /** {@code runLimit} is the time that one run may take, or zero for no limit. */
-  public ProgramSearch(Program program, Duration runLimit) {
+  /**
+   * Prepares a search.
+   *
+   * @param runLimit the time that one run may take, or zero for no limit
+   * @param extension takes part in each of the search's jobs, which run one after another
+   * @param afterRun is called when a run has ended and its job waits for the next
+   */
+  public ProgramSearch(
+      Program program, Duration runLimit, JobExtension extension, Runnable afterRun) {
+    this.extension = extension;
+    this.afterRun = afterRun;
     this.program = program;
     this.runLimit = runLimit;
   }
@@ -82,14 +93,15 @@ public final class ProgramSearch {
       throws LaunchException, InterruptedException {
     RerunningJob current = job;
     if (current == null) {
-      current =
-          new RerunningJob(program, SILENT, false, inputRead.toByteArray(), JobExtension.NONE);
+      current = new RerunningJob(program, SILENT, false, inputRead.toByteArray(), extension);
       job = current;
     }
     BooleanSupplier tooLong = after(runLimit);
     Explorer.Result result =
         current.run(order, () -> tooLong.getAsBoolean() || outOfBudget.getAsBoolean());
-    if (!current.isReusable()) {
+    if (current.isReusable()) {
+      afterRun.run();
+    } else {
       lastMessage = current.message();
       endJob();
     }
@@ -110,7 +122,7 @@ public final class ProgramSearch {
   private Finding repeat(Verdict failure, JobStreams streams, Duration time)
       throws LaunchException, InterruptedException {
     RerunningJob again =
-        new RerunningJob(program, streams, true, inputRead.toByteArray(), JobExtension.NONE);
+        new RerunningJob(program, streams, true, inputRead.toByteArray(), extension);
     BooleanSupplier late = after(runLimit.isZero() ? time : runLimit);
     Explorer.Result result = again.run(failure.last().order(), late);
     int status = again.end(late);

@@ -4,8 +4,7 @@ import dev.huddlempi.agrona.concurrent.UnsafeBuffer;
 import dev.huddlempi.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
 import dev.huddlempi.agrona.concurrent.ringbuffer.RingBufferDescriptor;
 import java.io.IOException;
-import java.io.RandomAccessFile;
-import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
@@ -24,8 +23,8 @@ public final class TraceRing {
 
   private TraceRing() {}
 
-  private static RandomAccessFile file(Path job, int rank) throws IOException {
-    return new RandomAccessFile(job.resolve("trace-" + rank).toFile(), "rw");
+  private static Path file(Path job, int rank) {
+    return job.resolve("trace-" + rank);
   }
 
   /** Writes the files in full, so that a full disk fails here and does not crash a rank later. */
@@ -34,23 +33,11 @@ public final class TraceRing {
         Math.max(MIN_BYTES, Math.min(MAX_BYTES, Integer.highestOneBit(ALL_RINGS_BUDGET / ranks)));
     byte[] zeros = new byte[bytes + RingBufferDescriptor.TRAILER_LENGTH];
     for (int rank = 0; rank < ranks; rank++) {
-      try (RandomAccessFile file = file(job, rank)) {
-        file.write(zeros);
-      }
+      Files.write(file(job, rank), zeros);
     }
   }
 
   public static OneToOneRingBuffer map(Path job, int rank) throws IOException {
-    // A pending interrupt would close the channel.
-    boolean interrupted = Thread.interrupted();
-    try (RandomAccessFile file = file(job, rank)) {
-      return new OneToOneRingBuffer(
-          new UnsafeBuffer(
-              file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, file.length())));
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
-    }
+    return new OneToOneRingBuffer(new UnsafeBuffer(MappedFiles.map(file(job, rank))));
   }
 }

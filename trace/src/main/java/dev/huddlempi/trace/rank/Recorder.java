@@ -1,6 +1,7 @@
 package dev.huddlempi.trace.rank;
 
 import dev.huddlempi.launcher.rank.RankProcess;
+import dev.huddlempi.trace.format.CountsFile;
 import dev.huddlempi.trace.format.EventKind;
 import dev.huddlempi.trace.format.ReplayPlan;
 import dev.huddlempi.trace.format.TraceRing;
@@ -18,7 +19,10 @@ import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** Writes what a rank does as events, and in a replay checks each thread against the record. */
+/**
+ * Writes what a rank does as events, counts its calls for a report, and in a replay checks each
+ * thread against the record.
+ */
 public final class Recorder implements Tracer {
 
   private final RankProcess process = RankProcess.current().orElseThrow();
@@ -26,6 +30,11 @@ public final class Recorder implements Tracer {
   private final long origin = Long.getLong(TraceRing.ORIGIN_PROPERTY, 0);
   private final EventWriter events;
   private final CallSiteTable sites;
+  private final CallCounter counter;
+
+  /** Whether the run is recorded or replayed. A report alone needs neither lines nor events. */
+  private final boolean journals;
+
   private final @Nullable ReplayPlan plan;
   private final List<String> threadNames = new ArrayList<>();
   private final ThreadLocal<ThreadState> threads = ThreadLocal.withInitial(this::registerThread);
@@ -36,10 +45,12 @@ public final class Recorder implements Tracer {
   private static final class ThreadState {
     final int number;
     final ReplayCursor replay;
+    final CallCounter.Call counted;
     int depth;
     @Nullable String announcedSite;
 
-    ThreadState(int number, ReplayCursor replay) {
+    ThreadState(int number, ReplayCursor replay, CallCounter.Call counted) {
+      this.counted = counted;
       this.number = number;
       this.replay = replay;
     }
@@ -53,6 +64,8 @@ public final class Recorder implements Tracer {
     sites = new CallSiteTable(events);
     String directory = System.getProperty(ReplayPlan.DIRECTORY_PROPERTY);
     plan = directory == null ? null : ReplayPlan.read(Path.of(directory), process.rank());
+    journals = records || plan != null;
+    counter = new CallCounter(CountsFile.open(process.directory().orElseThrow()), process.rank());
   }
 
   private synchronized ThreadState registerThread() {
@@ -61,18 +74,23 @@ public final class Recorder implements Tracer {
     int sameNameCount = Collections.frequency(threadNames, name);
     threadNames.add(name);
     events.write(EventKind.THREAD, new long[] {number}, name);
-    return new ThreadState(number, new ReplayCursor(process, plan, name, sameNameCount));
+    return new ThreadState(
+        number, new ReplayCursor(process, plan, name, sameNameCount), counter.new Call());
   }
 
   /**
    * Every instrumented MPI call begins with this. Only the outermost of nested calls is recorded.
    * Spawned jobs run the instrumented classes too, but with tracing off.
    */
-  public static void enter(String call) {
+  public static void enter(String call, String countedAs) {
     if (Tracing.ON) {
       Recorder recorder = (Recorder) Tracing.tracer();
       ThreadState thread = recorder.threads.get();
-      if (thread.depth++ == 0) {
+      boolean outermost = thread.depth++ == 0;
+      if (outermost) {
+        thread.counted.begin(countedAs);
+      }
+      if (outermost && recorder.journals) {
         CallSiteTable.Numbered site = recorder.sites.of(call, thread.announcedSite);
         recorder.events.write(
             EventKind.ENTER, thread.number, System.nanoTime() - recorder.origin, site.number());
@@ -89,12 +107,23 @@ public final class Recorder implements Tracer {
     }
   }
 
+  /** A method that serves blocking, nonblocking and persistent calls alike passes its result. */
+  public static void returns(@Nullable Object result) {
+    if (Tracing.ON && result != null) {
+      ThreadState thread = ((Recorder) Tracing.tracer()).threads.get();
+      if (thread.depth == 1) {
+        thread.counted.returns(result);
+      }
+    }
+  }
+
   /** Every instrumented MPI call ends with this, also if it throws. */
   public static void leave() {
     if (Tracing.ON) {
       Recorder recorder = (Recorder) Tracing.tracer();
       ThreadState thread = recorder.threads.get();
       if (--thread.depth == 0) {
+        thread.counted.end();
         recorder.events.write(EventKind.LEAVE, thread.number, System.nanoTime() - recorder.origin);
       }
     }
@@ -119,6 +148,9 @@ public final class Recorder implements Tracer {
 
   /** Writes an event that begins with the thread, the context, the peer and its rank in the job. */
   private void writeWithPeer(EventKind kind, MatchingContext channel, int peer, long... rest) {
+    if (!journals) {
+      return;
+    }
     long[] numbers = new long[kind.numbers];
     numbers[0] = threads.get().number;
     numbers[1] = contextOf(channel);
@@ -130,6 +162,7 @@ public final class Recorder implements Tracer {
 
   @Override
   public void sent(MatchingContext channel, int to, int tag, long bytes, int id) {
+    threads.get().counted.moved(bytes);
     writeWithPeer(EventKind.SEND, channel, to, tag, bytes, id);
     threads.get().replay.expect(EventKind.SEND, to, tag);
   }
@@ -154,6 +187,7 @@ public final class Recorder implements Tracer {
 
   @Override
   public void received(MatchingContext channel, int from, int tag, long bytes, int id) {
+    threads.get().counted.moved(bytes);
     writeWithPeer(EventKind.RECEIVE, channel, from, tag, bytes, id);
   }
 
@@ -162,18 +196,21 @@ public final class Recorder implements Tracer {
     ThreadState thread = threads.get();
     events.write(
         EventKind.COLLECTIVE, thread.number, contextOf(channel), channel.size(), root, bytes);
+    thread.counted.enteredCollective(bytes);
     thread.replay.expectPeer(EventKind.COLLECTIVE, root);
   }
 
   @Override
   public void accessedWindow(MatchingContext channel, int target, long bytes, boolean reads) {
     EventKind kind = reads ? EventKind.GET : EventKind.PUT;
+    threads.get().counted.moved(bytes);
     writeWithPeer(kind, channel, target, bytes);
     threads.get().replay.expectPeer(kind, target);
   }
 
   @Override
   public void accessedFile(long bytes) {
+    threads.get().counted.moved(bytes);
     events.write(EventKind.FILE, threads.get().number, bytes);
   }
 
