@@ -18,21 +18,22 @@ import org.jspecify.annotations.Nullable;
 public record Site(@Nullable Integer rank, @Nullable String call, String file, int line) {
   private static final String FILE_AND_LINE = "(?<file>[^\\s:()]+):(?<line>\\d{1,9})";
 
-  /**
-   * A rank writes a call as "recv at Heat.java:41", also when it passes it to another. The call is
-   * that of the ranks which stand right before it, and otherwise that of the text's own rank.
-   */
+  /** A rank writes a call as "recv at Heat.java:41", also when it passes it to another. */
   private static final Pattern CALL =
-      Pattern.compile(
-          "(?:\\b[Rr]anks? (?<ranks>\\d{1,4}(?:(?:-|, )\\d{1,4})*)(?:'s|:| called| calls) )?"
-              + "(?<![\\w$])(?<call>(?:new )?[\\w$]+) at "
-              + FILE_AND_LINE);
+      Pattern.compile("(?<![\\w$])(?<call>(?:new )?[\\w$]+) at " + FILE_AND_LINE);
 
   /**
-   * The words for a thread's state that take the place of a call, as in "running at Heat.java:41".
+   * The end of a text that says whose call follows: "ranks 0-2: ", "rank 1's " or "rank 1 sent 3
+   * ints by ". Any other call is that of the text's own rank.
    */
-  private static final Set<String> STATES =
-      Set.of("running", "sleeping", "waiting", "blocked", "call");
+  private static final Pattern CALLERS =
+      Pattern.compile(
+          "(?<!to |for )\\b[Rr]anks? (\\d{1,4}(?:(?:-|, )\\d{1,4})*)(?:'s|:| called| calls|[ ,](?:(?!\\brank ).)*\\bby) $");
+
+  /**
+   * The last words of a state outside MPI, such as "running at Heat.java:41", which are no calls.
+   */
+  private static final Set<String> STATES = Set.of("running", "MPI", "call");
 
   /** A frame of a stack trace that is neither the JDK's, which names a module, nor Huddle's. */
   private static final Pattern PROGRAM_FRAME =
@@ -42,10 +43,11 @@ public record Site(@Nullable Integer rank, @Nullable String call, String file, i
   /** The calls that a rank's text names, or else the line at which its exception was thrown. */
   static List<Site> allIn(Problem.Part part) {
     List<Site> sites = new ArrayList<>();
-    for (Matcher call = CALL.matcher(part.text()); call.find(); ) {
+    int end = 0;
+    for (Matcher call = CALL.matcher(part.text()); call.find(); end = call.end()) {
       String name = STATES.contains(call.group("call")) ? null : call.group("call");
-      String ranks = call.group("ranks");
-      for (int rank : ranks == null ? List.of(part.rank()) : RankList.parse(ranks)) {
+      Matcher callers = CALLERS.matcher(part.text()).region(end, call.start());
+      for (int rank : callers.find() ? RankList.parse(callers.group(1)) : List.of(part.rank())) {
         sites.add(at(call, rank, name));
       }
     }

@@ -1,0 +1,21 @@
+import dev.huddlempi.Buf;
+import dev.huddlempi.Mpi;
+import dev.huddlempi.Op;
+
+/** Tries to take a broadcast with a receive. */
+public class Squares {
+  public static void main(String[] args) {
+    Mpi.run(
+        world -> {
+          int[] n = new int[1];
+          if (world.rank() == 0) {
+            n[0] = Integer.parseInt(args[0]);
+            world.bcast(Buf.of(n), 0);
+          } else {
+            world.recv(Buf.of(n), 0, 0);
+          }
+          int square = (n[0] + world.rank()) * (n[0] + world.rank());
+          world.reduce(square, Op.SUM, 0).ifPresent(System.out::println);
+        });
+  }
+}
