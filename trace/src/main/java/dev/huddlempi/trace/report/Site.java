@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param call the MPI method as the source spells it; null if the rank was in none
  */
 public record Site(@Nullable Integer rank, @Nullable String call, String file, int line) {
-  private static final String FILE_AND_LINE = "(?<file>[^\\s:()]+):(?<line>\\d{1,9})";
+  private static final String FILE_AND_LINE = "(?<file>[^\\s:()]+\\.[a-z]+):(?<line>\\d{1,9})";
 
   /** A rank writes a call as "recv at Heat.java:41", also when it passes it to another. */
   private static final Pattern CALL =
