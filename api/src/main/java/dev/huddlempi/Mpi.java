@@ -104,6 +104,14 @@ public final class Mpi {
     return Scheduling.nanoTime() * wtick();
   }
 
+  /**
+   * Names a part of the program for the profile of {@code --trace}, from here until the result is
+   * closed. Regions may nest. In a run that is not traced, this does nothing.
+   */
+  public static ProfileRegion region(String name) {
+    return ProfileRegion.begin(name);
+  }
+
   /** The unit in which {@link #wtime} counts, in seconds. */
   public static double wtick() {
     return 1e-9;

@@ -154,9 +154,20 @@ public class Request implements AutoCloseable {
       postponed = null;
       throw failure;
     }
+    if (Tracing.ON) {
+      traceCompletion(finished);
+    }
     Status status = statusOf(finished);
     onCompletion(status);
     return status;
+  }
+
+  private static void traceCompletion(Operation finished) {
+    if (finished instanceof Send send) {
+      send.traceCompletion();
+    } else if (finished instanceof Schedule.Execution execution) {
+      execution.traceCompletion();
+    }
   }
 
   void onCompletion(Status status) {}

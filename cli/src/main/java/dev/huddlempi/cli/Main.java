@@ -74,6 +74,7 @@ public final class Main {
       huddle.addSubcommand("bench", Options.addHelp(BenchCommand.spec()));
       huddle.addSubcommand("mpjrun", Options.addHelp(MpjrunCommand.spec()));
       huddle.addSubcommand("rank", Options.addHelp(ClusterRankCommand.spec()));
+      huddle.addSubcommand("scale", Options.addHelp(ScaleCommand.spec()));
       huddle.addSubcommand("trace", Options.addHelp(TraceCommand.spec()));
       CommandSpec completion = Options.addHelp(CommandSpec.create());
       completion.usageMessage().description("Print a completion script for bash and zsh.");
@@ -101,6 +102,7 @@ public final class Main {
       case "bench" -> run(BenchCommand.asRun(command));
       case "mpjrun" -> run(MpjrunCommand.asRun(command));
       case "rank" -> ClusterRankCommand.execute(command);
+      case "scale" -> ScaleCommand.execute(command);
       case "trace" -> TraceCommand.execute(command);
       case "completion" -> {
         System.out.print(AutoComplete.bash("huddle", commandLine));

@@ -57,12 +57,13 @@ final class RunCommand {
   }
 
   static int execute(ParseResult parsed) throws LaunchException, InterruptedException {
-    return parsed.hasMatchedOption(ReportedRun.OPTION)
-        ? new ReportedRun(parsed).execute(reported -> run(parsed, reported))
-        : run(parsed, null);
-  }
-
-  private static int run(ParseResult parsed, @Nullable ReportedRun reported)
+JobStreams streams = JobStreams.inherited(parsed.hasMatchedOption(JobOptions.TAG_OUTPUT));
+ return parsed.hasMatchedOption(ReportedRun.OPTION)
+ ? new ReportedRun(parsed).execute(reported -> run(parsed, streams, reported))
+ : run(parsed, streams, null);
+ }
+ 
+ static int run(ParseResult parsed, JobStreams streams, @Nullable ReportedRun reported)
       throws LaunchException, InterruptedException {
     TraceOptions trace = new TraceOptions(parsed);
     JavaCommand command = ProgramOptions.command(parsed);
@@ -91,7 +92,6 @@ final class RunCommand {
         explore.extend(trace.extension(command, size, properties.check(), debug.asThreads()));
     extension = new SimulateOption(parsed).extend(extension, properties);
     Duration timeout = properties.timeout();
-    JobStreams streams = JobStreams.inherited(parsed.hasMatchedOption(JobOptions.TAG_OUTPUT));
     if (explore.explores()) {
       return explore.explore(program, streams, timeout, reported);
     }

@@ -1,5 +1,7 @@
 package dev.huddlempi.cli;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.huddlempi.cli.options.Options;
 import dev.huddlempi.cli.program.ClockInstrumenter;
 import dev.huddlempi.cli.program.Dialect;
@@ -53,6 +55,14 @@ record SimulateOption(ParseResult parsed) {
           }
         };
     return virtualClock.andThen(new SimulatedJob(cluster())).andThen(other);
+  }
+
+  /** The option's value, which is refused if it is wrong; null if there is none. */
+  @Nullable String checkedSpec() {
+    if (parsed.hasMatchedOption(SIMULATE)) {
+      cluster();
+    }
+    return parsed.matchedOptionValue(SIMULATE, null);
   }
 
   private Cluster cluster() {

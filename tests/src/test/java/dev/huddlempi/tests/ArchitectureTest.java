@@ -70,7 +70,7 @@ class ArchitectureTest {
           trace,         dev.huddlempi.trace dev.huddlempi.trace.format dev.huddlempi.trace.rank, \
             dev.huddlempi.launcher.. dev.huddlempi.transport.. dev.huddlempi.agrona.. org.objectweb.asm
           cli,           dev.huddlempi.cli dev.huddlempi.cli.archive dev.huddlempi.cli.openmpi \
-            dev.huddlempi.cli.options dev.huddlempi.cli.program, \
+            dev.huddlempi.cli.options dev.huddlempi.cli.program dev.huddlempi.cli.scale, \
             dev.huddlempi.launcher.. dev.huddlempi.simulator.. dev.huddlempi.trace dev.huddlempi.trace.format \
             dev.huddlempi.trace.report picocli \
             org.objectweb.asm com.sun.source.. dev.huddlempi.cli.bench

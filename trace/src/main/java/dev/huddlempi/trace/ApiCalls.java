@@ -33,7 +33,7 @@ public final class ApiCalls {
           isActive isFinalized isInitialized isInter isMainThread isNull isOpen isRunning isThreadMain memory
           modes name neighbors neighborsOf newByteBuffer newCharBuffer newDoubleBuffer newFloatBuffer
           newIntBuffer newLongBuffer newShortBuffer nonblocking objects outDegree parent periodic
-          persistent processorName queryThread rank rankAt remoteGroup remoteSize run self sharedMemory shift
+          persistent processorName queryThread rank rankAt region remoteGroup remoteSize run self sharedMemory shift
           slice sources status threadLevel toString view world wtick wtime
           """);
 

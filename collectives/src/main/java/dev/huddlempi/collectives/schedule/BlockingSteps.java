@@ -1,5 +1,7 @@
 package dev.huddlempi.collectives.schedule;
 
+import dev.huddlempi.transport.protocol.Tracing;
+
 import dev.huddlempi.collectives.reduce.Fold;
 import dev.huddlempi.collectives.reduce.FoldCache;
 import dev.huddlempi.collectives.reduce.Reduction;
@@ -71,6 +73,9 @@ public final class BlockingSteps extends Steps implements WaitCondition, Receive
 
   @Override
   public void send(Region data, int to) {
+    if (Tracing.ON) {
+      Tracing.tracer().sentInCollective(channel, to, data.bytes());
+    }
     if (!channel.trySend(data, to, sequence, signature)) {
       transfers().send(data, to);
     }

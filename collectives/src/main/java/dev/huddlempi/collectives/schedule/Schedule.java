@@ -1,5 +1,7 @@
 package dev.huddlempi.collectives.schedule;
 
+import dev.huddlempi.transport.protocol.Tracing;
+
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.progress.Channel;
 import dev.huddlempi.transport.progress.Endpoint;
@@ -32,6 +34,9 @@ public final class Schedule extends Steps {
     void explain(List<WaitDependency> dependencies);
   }
 
+  /** The tracer hears of all sends at the start, since a step may run on the progress thread. */
+  private final List<Runnable> tracedSends = Tracing.ON ? new ArrayList<>() : List.of();
+
   /** Performs the step and returns null, or returns the transfer that it must wait for first. */
   private interface Step {
     @Nullable Operation attempt();
@@ -55,6 +60,10 @@ public final class Schedule extends Steps {
   public Execution start() {
     Signature.trace(channel, signature);
     Execution execution = new Execution();
+    if (Tracing.ON) {
+      execution.tracedAs = Tracing.tracer().collectiveStarted();
+      tracedSends.forEach(Runnable::run);
+    }
     Endpoint endpoint = channel.endpoint();
     endpoint.enter();
     try {
@@ -68,6 +77,7 @@ public final class Schedule extends Steps {
   /** One execution of the schedule, which resumes whenever the awaited transfer completes. */
   public final class Execution extends Operation implements Runnable {
     private int next;
+    private int tracedAs;
     private @Nullable Throwable failure;
 
     private Execution() {}
@@ -99,6 +109,11 @@ public final class Schedule extends Steps {
       transfers.explain(dependencies);
     }
 
+    /** Tells the tracer that the program has learnt of this execution's completion. */
+    public void traceCompletion() {
+      Tracing.tracer().collectiveCompleted(tracedAs);
+    }
+
     /** Throws the failure of this completed execution, if there was one. */
     public void rethrow() {
       if (failure instanceof Error error) {
@@ -112,6 +127,9 @@ public final class Schedule extends Steps {
 
   @Override
   public void send(Region data, int to) {
+    if (Tracing.ON) {
+      tracedSends.add(() -> Tracing.tracer().sentInCollective(channel, to, data.bytes()));
+    }
     run(() -> transfers.send(data, to));
   }
 

@@ -1,5 +1,7 @@
 package dev.huddlempi.launcher.rank;
 
+import java.util.function.Consumer;
+
 import dev.huddlempi.launcher.ExitStatus;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.Outcome;
@@ -31,6 +33,8 @@ public final class RankProcess {
 
   private volatile @Nullable JobSegment segment;
   private volatile @Nullable String lastMismatch;
+
+  private volatile @Nullable Consumer<String> failureListener;
 
   private RankProcess(
       Optional<Path> directory, int rank, RankLifecycle lifecycle, PrintStream stderr) {
@@ -150,6 +154,11 @@ public final class RankProcess {
     lastMismatch = error;
   }
 
+  /** Has the listener told of this rank's report, if this rank is the first to fail. */
+  public void onFailure(Consumer<String> listener) {
+    failureListener = listener;
+  }
+
   /**
    * Ends the job, and never returns. The first rank to fail prints its report and gives the job its
    * status; it runs no shutdown hooks. Any other rank waits in silence for the launcher to end it.
@@ -161,6 +170,9 @@ public final class RankProcess {
       lifecycle.awaitTermination();
     }
     try {
+      if (failureListener != null) {
+        failureListener.accept(report);
+      }
       System.err.flush();
       if (!report.isEmpty()) {
         stderr.println(report.stripTrailing());

@@ -177,6 +177,7 @@ public final class Receive extends Operation implements PayloadSink {
   public <S> S outcome(Outcome<S> factory) {
     if (Tracing.ON && traced != null && channel != null) {
       Tracing.tracer().received(channel, source, tag, messageBytes, traced.messageId);
+      Tracing.tracer().receivedBy(traced.number);
       traced = null;
     }
     if (Scheduling.ON) {

@@ -47,6 +47,13 @@ public final class Send extends Operation {
     stage = Stage.QUEUED;
   }
 
+  /** Tells the tracer that the program has learnt of this send's completion. */
+  public void traceCompletion() {
+    if (channel != null && channel.isTraced() && !wasCancelled()) {
+      Tracing.tracer().sendCompleted(channel, destination, envelope.tag, envelope.total, envelope.id);
+    }
+  }
+
   @Override
   public void cancel() {
     if (!isMet()) {

@@ -110,6 +110,9 @@ public final class SendProtocol {
     flush();
     if (via.isTraced()) {
       Tracing.tracer().sent(via, to, tag, bytes, envelope.id);
+      if (!eager) {
+        Tracing.tracer().awaitsReceive();
+      }
     }
   }
 

@@ -15,6 +15,12 @@ public interface Tracer {
   /** {@code id} tells the message from all others between the same two ranks. */
   void sent(MatchingContext channel, int to, int tag, long bytes, int id);
 
+  /** The message that this thread has just sent cannot complete before a receive matches it. */
+  void awaitsReceive();
+
+  /** The program learns that a nonblocking send has completed. */
+  void sendCompleted(MatchingContext channel, int to, int tag, long bytes, int id);
+
   /** A receive or a probe begins. Returns a number for it. */
   int receiveStarted(MatchingContext channel, int from, int tag);
 
@@ -32,6 +38,24 @@ public interface Tracer {
 
   /** This rank takes part in a collective; {@code root} is negative if it has none. */
   void enteredCollective(MatchingContext channel, int root, long bytes);
+
+  /** The message that this thread has just received went to the receive with this number. */
+  void receivedBy(int number);
+
+  /** This thread's latest collective sends a message of its own. */
+  void sentInCollective(MatchingContext channel, int to, long bytes);
+
+  /** This thread's latest collective is nonblocking. Returns a number for it. */
+  int collectiveStarted();
+
+  /** The program learns that a nonblocking collective has completed. */
+  void collectiveCompleted(int number);
+
+  /** This thread begins a part of the program that the program has named. */
+  void regionBegan(String name);
+
+  /** This thread ends the region that it began last. */
+  void regionEnded();
 
   /** This rank reads or writes another's window. */
   void accessedWindow(MatchingContext channel, int target, long bytes, boolean reads);

@@ -20,7 +20,20 @@ public enum EventKind {
   FILE(2, 0),
   CHOICE(2, 0),
   CYCLE(1, 0),
-  END(2, 1);
+  END(2, 1),
+  CLOCK(1, 0),
+  OFF_PROCESSOR(2, 0),
+  CALLER(2, 0),
+  RENDEZVOUS(1, 0),
+  SEND_DONE(7, 0),
+  POSTED_AS(2, 0),
+  ROOT(2, 0),
+  COLLECTIVE_SEND(5, 0),
+  NONBLOCKING(2, 0),
+  COLLECTIVE_DONE(2, 0),
+  REGION(2, 1),
+  REGION_END(2, 0),
+  FAILURE(1, 1);
 
   /** The peer or the tag of a wildcard receive. */
   public static final int ANY = Integer.MIN_VALUE;

@@ -25,7 +25,7 @@ public record Journal(Path directory, int ranks, String program, boolean checked
   public static final String PAGE_FILE = "timeline.html";
   public static final String EXPORT_FILE = "trace.json";
 
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
   private static final String PROPERTIES_FILE = "huddle-journal.properties";
   private static final String METADATA_FILE = "metadata.cq4t";
 

@@ -64,7 +64,7 @@ final class CallSiteTable {
     return frames.filter(frame -> IS_PROGRAM_CLASS.get(frame.getDeclaringClass())).findFirst();
   }
 
-  private Numbered withKey(String key) {
+  Numbered withKey(String key) {
     Numbered numbered = known.get(key);
     return numbered != null ? numbered : add(key);
   }

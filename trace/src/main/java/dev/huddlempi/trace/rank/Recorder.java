@@ -1,5 +1,6 @@
 package dev.huddlempi.trace.rank;
 
+import dev.huddlempi.tests.explore.RandomProgram.Call;
 import dev.huddlempi.launcher.rank.RankProcess;
 import dev.huddlempi.trace.format.CountsFile;
 import dev.huddlempi.trace.format.EventKind;
@@ -27,7 +28,6 @@ public final class Recorder implements Tracer {
 
   private final RankProcess process = RankProcess.current().orElseThrow();
   private final int job = JobSegment.jobOf(process.segment().processId(0));
-  private final long origin = Long.getLong(TraceRing.ORIGIN_PROPERTY, 0);
   private final EventWriter events;
   private final CallSiteTable sites;
   private final CallCounter counter;
@@ -40,6 +40,7 @@ public final class Recorder implements Tracer {
   private final ThreadLocal<ThreadState> threads = ThreadLocal.withInitial(this::registerThread);
   private final Map<MatchingContext, String> names = new WeakHashMap<>();
   private final AtomicInteger postedReceives = new AtomicInteger();
+  private final AtomicInteger startedCollectives = new AtomicInteger();
 
   /** One thread that makes calls. */
   private static final class ThreadState {
@@ -48,6 +49,7 @@ public final class Recorder implements Tracer {
     final CallCounter.Call counted;
     int depth;
     @Nullable String announcedSite;
+    final ThreadClock clock = new ThreadClock();
 
     ThreadState(int number, ReplayCursor replay, CallCounter.Call counted) {
       this.counted = counted;
@@ -62,6 +64,9 @@ public final class Recorder implements Tracer {
         new EventWriter(
             records ? TraceRing.map(process.directory().orElseThrow(), process.rank()) : null);
     sites = new CallSiteTable(events);
+    events.write(EventKind.CLOCK, ThreadClock.IS_VIRTUAL ? 1 : 0);
+    process.onFailure(
+        report -> events.write(EventKind.FAILURE, new long[] {ThreadClock.now()}, report));
     String directory = System.getProperty(ReplayPlan.DIRECTORY_PROPERTY);
     plan = directory == null ? null : ReplayPlan.read(Path.of(directory), process.rank());
     journals = records || plan != null;
@@ -86,17 +91,29 @@ public final class Recorder implements Tracer {
     if (Tracing.ON) {
       Recorder recorder = (Recorder) Tracing.tracer();
       ThreadState thread = recorder.threads.get();
-      boolean outermost = thread.depth++ == 0;
-      if (outermost) {
-        thread.counted.begin(countedAs);
-      }
-      if (outermost && recorder.journals) {
+boolean outermost = thread.depth++ == 0;
+ if (outermost) {
+ thread.counted.begin(countedAs);
+ }
+ if (outermost && recorder.journals) {
+ long time = ThreadClock.now();
         CallSiteTable.Numbered site = recorder.sites.of(call, thread.announcedSite);
-        recorder.events.write(
-            EventKind.ENTER, thread.number, System.nanoTime() - recorder.origin, site.number());
+        recorder.writeEnter(thread, time, site);
         thread.replay.enter(site.site());
       }
       thread.announcedSite = null;
+    }
+  }
+
+  private void writeEnter(ThreadState thread, long time, CallSiteTable.Numbered site) {
+    events.write(EventKind.ENTER, thread.number, time, site.number());
+    long offProcessor = thread.clock.offProcessorUntil(time);
+    if (offProcessor > 0) {
+      events.write(EventKind.OFF_PROCESSOR, thread.number, offProcessor);
+    }
+    String caller = Callers.take();
+    if (caller != null) {
+      events.write(EventKind.CALLER, thread.number, sites.withKey(caller).number());
     }
   }
 
@@ -123,8 +140,10 @@ public final class Recorder implements Tracer {
       Recorder recorder = (Recorder) Tracing.tracer();
       ThreadState thread = recorder.threads.get();
       if (--thread.depth == 0) {
-        thread.counted.end();
-        recorder.events.write(EventKind.LEAVE, thread.number, System.nanoTime() - recorder.origin);
+thread.counted.end();
+ if (recorder.journals) {
+ recorder.events.write(EventKind.LEAVE, thread.number, thread.clock.leave());
+ }
       }
     }
   }
@@ -168,6 +187,16 @@ public final class Recorder implements Tracer {
   }
 
   @Override
+  public void awaitsReceive() {
+    events.write(EventKind.RENDEZVOUS, threads.get().number);
+  }
+
+  @Override
+  public void sendCompleted(MatchingContext channel, int to, int tag, long bytes, int id) {
+    writeWithPeer(EventKind.SEND_DONE, channel, to, tag, bytes, id);
+  }
+
+  @Override
   public int receiveStarted(MatchingContext channel, int from, int tag) {
     int number = postedReceives.getAndIncrement() & Integer.MAX_VALUE;
     writeWithPeer(EventKind.POST, channel, from, tag, number);
@@ -198,6 +227,51 @@ public final class Recorder implements Tracer {
         EventKind.COLLECTIVE, thread.number, contextOf(channel), channel.size(), root, bytes);
     thread.counted.enteredCollective(bytes);
     thread.replay.expectPeer(EventKind.COLLECTIVE, root);
+    if (root >= 0) {
+      events.write(EventKind.ROOT, thread.number, jobRankOfRoot(channel, root));
+    }
+  }
+
+  /** On an intercommunicator, the number of a root does not say in which group it is. */
+  private int jobRankOfRoot(MatchingContext channel, int root) {
+    boolean isIntra =
+        Math.max(root, channel.rank()) < channel.size()
+            && jobRank(channel, channel.rank()) == process.rank();
+    return isIntra ? jobRank(channel, root) : EventKind.OTHER_JOB;
+  }
+
+  @Override
+  public void receivedBy(int number) {
+    events.write(EventKind.POSTED_AS, threads.get().number, number);
+  }
+
+  @Override
+  public void sentInCollective(MatchingContext channel, int to, long bytes) {
+    if (bytes > 0) {
+      writeWithPeer(EventKind.COLLECTIVE_SEND, channel, to, bytes);
+    }
+  }
+
+  @Override
+  public int collectiveStarted() {
+    int number = startedCollectives.getAndIncrement();
+    events.write(EventKind.NONBLOCKING, threads.get().number, number);
+    return number;
+  }
+
+  @Override
+  public void collectiveCompleted(int number) {
+    events.write(EventKind.COLLECTIVE_DONE, threads.get().number, number);
+  }
+
+  @Override
+  public void regionBegan(String name) {
+    events.write(EventKind.REGION, new long[] {threads.get().number, ThreadClock.now()}, name);
+  }
+
+  @Override
+  public void regionEnded() {
+    events.write(EventKind.REGION_END, threads.get().number, ThreadClock.now());
   }
 
   @Override

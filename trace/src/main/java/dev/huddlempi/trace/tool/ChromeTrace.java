@@ -1,5 +1,7 @@
 package dev.huddlempi.trace.tool;
 
+import java.util.EnumSet;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.stream.JsonWriter;
@@ -22,6 +24,8 @@ import java.util.Set;
  * slice and a message a flow.
  */
 final class ChromeTrace {
+  private static final Set<EventKind> EXPORTED = EnumSet.range(EventKind.SEND, EventKind.FILE);
+
   private final JsonWriter json;
   private final int size;
   private final Set<RankThread> named = new HashSet<>();
@@ -50,7 +54,9 @@ final class ChromeTrace {
     json.name("args").beginObject().name("line").value(call.site().place());
     json.name("returned").value(call.returned()).name("deeds").beginArray();
     for (Operation op : call.operations()) {
-      describe(op);
+      if (EXPORTED.contains(op.kind())) {
+        describe(op);
+      }
     }
     json.endArray().endObject().endObject();
     for (Operation op : call.operations()) {

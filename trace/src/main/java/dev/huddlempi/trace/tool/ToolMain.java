@@ -43,6 +43,7 @@ public final class ToolMain {
           new JournalWriter(journal, Path.of(args[2]), new SourceLines(Path.of(args[3]))).run();
       case "replay" -> ReplayPlanWriter.run(journal);
       case "summary" -> write(journal, Summary::write, STANDARD_OUTPUT);
+      case "totals" -> Profile.of(journal).totals().write(Path.of(args[2]));
       case "view" -> write(journal, TimelinePage::write, args[2]);
       default -> write(journal, ChromeTrace::write, args[2]);
     }

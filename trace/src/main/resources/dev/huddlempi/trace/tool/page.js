@@ -1,4 +1,4 @@
-// Fills in the page around the chart, and handles the mouse and the keys.
+// Fills in the page around the chart, and moves the view.
 
 const MAX_MATRIX_RANKS = 64;
 const STEPS_IN_VIEW = 12;
@@ -17,27 +17,56 @@ function showHeading() {
     counted(tables.calls, 'call') + (omitted ? ` (${omitted.toLocaleString('en')} later ones are left out)` : ''),
     counted(messages.length, 'message'),
     counted(bands.length, 'collective'),
+    ...(tables.virtual ? ['virtual time'] : []),
     ending ? `exit status ${ending.status}` : 'the journal has no end',
   ].join(' · ');
-  byId('report').textContent = ending?.report ?? '';
-  byId('report').hidden = !ending?.report;
-  for (const [name, color] of Object.entries(COLORS)) {
-    element('i', '', byId('legend')).style.background = color;
-    byId('legend').append(name === 'stuck' ? 'did not return' : name);
+  const report = [failure && `Rank ${failure.rank} failed first, and that ended the job:\n${failure.report}`, ending?.report];
+  byId('report').textContent = report.filter(Boolean).map(text => text.trim()).join('\n');
+  byId('report').hidden = !byId('report').textContent;
+  const names = { stuck: 'did not return', cut: 'cut short', track: 'computing', path: 'critical path' };
+  const used = new Set(categories);
+  for (const name of ['track', ...CATEGORIES.filter((each, category) => used.has(category)), 'path']) {
+    const entry = element('span', names[name] ?? name, byId('legend'));
+    entry.style.setProperty('--swatch', `var(--${name})`);
   }
+}
+
+function showFindings() {
+  for (const { cause, text, source } of tables.findings) {
+    const item = element('li', '', byId('findings'));
+    element('strong', `${cause}: `, item);
+    item.append(text);
+    if (source) element('code', source, item);
+  }
+}
+
+function showProfile() {
+  for (const { title, columns: names, numbers, rows: lines } of tables.profile) {
+    const section = element('section', '', byId('profile'));
+    element('h2', title, section);
+    const frame = element('div', '', section);
+    frame.tabIndex = 0;
+    const table = element('table', '', frame);
+    for (const cells of [names, ...lines]) {
+      const row = element('tr', '', table);
+      cells.forEach((cell, i) => element(cells === names ? 'th' : 'td', cell, row).classList.toggle('text', i >= numbers));
+    }
+  }
+  byId('profile').append(byId('traffic'));
 }
 
 /** Shows the traffic between ranks. In a large job, a cell stands for several ranks. */
 function showMatrix() {
-  const traffic = countTraffic();
   const group = Math.ceil(tables.ranks / MAX_MATRIX_RANKS);
   const side = Math.ceil(tables.ranks / group);
   const cells = columns(side * side, { count: Float64Array, bytes: Float64Array });
-  traffic.count.forEach((count, pair) => {
-    const cell = Math.floor(pair / tables.ranks / group) * side + Math.floor(pair % tables.ranks / group);
+  for (const { from, to, inCollectives, count, bytes } of tables.traffic) {
+    if (inCollectives && !byId('collectives').checked) continue;
+    const cell = Math.floor(from / group) * side + Math.floor(to / group);
     cells.count[cell] += count;
-    cells.bytes[cell] += traffic.bytes[pair];
-  });
+    cells.bytes[cell] += bytes;
+  }
+  byId('matrix').replaceChildren();
   const most = Math.max(1, ...cells.bytes);
   const name = i => (group === 1 ? i : `${i * group}–${Math.min(tables.ranks, (i + 1) * group) - 1}`);
   const head = element('tr', '', byId('matrix'));
@@ -61,6 +90,7 @@ function show(from, span) {
   const kept = Math.min(whole, Math.max(clock.finest, span));
   view.from = Math.max(clock.from, Math.min(from, clock.to - kept));
   view.to = view.from + kept;
+  byId('tip').hidden = true;
   if (!drawing) {
     drawing = true;
     requestAnimationFrame(() => { drawing = false; draw(); });
@@ -73,12 +103,11 @@ function zoom(factor, around = (view.from + view.to) / 2) {
 }
 
 const showAll = () => show(view.clock.from, Infinity);
-const isStepping = () => view.cutoff !== Infinity;
 
 function describeStep(step) {
   byId('step-calls').replaceChildren();
   for (const lane of rows) {
-    const call = lane.calls[firstEndingFrom(lane, step)];
+    const call = lane.calls[firstEndingFrom(lane.calls, view.clock.end, step)];
     if (call === undefined || view.clock.start[call] > step) continue;
     const ends = calls.returned[call] && view.clock.end[call] < step + 1;
     const verb = view.clock.start[call] === step ? 'calls' : ends ? 'finishes' : 'still waits in';
@@ -102,57 +131,30 @@ const clocks = { real: view.clock };
 function switchMode() {
   const stepping = !isStepping();
   byId('mode').setAttribute('aria-pressed', stepping);
-  byId('mode').textContent = stepping ? 'Real time' : 'Step by step';
   byId('stepper').hidden = byId('step-details').hidden = !stepping;
   view.clock = stepping ? (clocks.logical ??= logicalClock()) : clocks.real;
   view.cutoff = Infinity;
+  select(undefined);
   show(view.clock.from, stepping ? STEPS_IN_VIEW : Infinity);
   if (stepping) goToStep(0);
 }
 
-function pointAt(event) {
-  const box = canvas.getBoundingClientRect();
-  const call = callAt(event.clientX - box.left, event.clientY - box.top);
-  const tip = byId('tip');
-  tip.hidden = call === undefined;
-  if (call === undefined) return;
-  tip.textContent = describeCall(call);
-  tip.style.left = '0';
-  tip.style.left = `${Math.max(0, Math.min(event.clientX + 12, innerWidth - tip.offsetWidth - 20))}px`;
-  tip.style.top = `${Math.min(event.clientY + 16, innerHeight - tip.offsetHeight)}px`;
+/** Marks a call, brings it into view, and describes it under the chart. */
+function select(call) {
+  view.selected = call;
+  byId('selected').textContent = call === undefined ? '' : describeCall(call);
+  const span = view.to - view.from;
+  const hidden = call !== undefined && (view.clock.end[call] < view.from || view.clock.start[call] > view.to);
+  show(hidden ? view.clock.start[call] - span / 2 : view.from, span);
 }
 
-const pan = pixels => show(timeAt(LEFT + pixels), view.to - view.from);
-let draggedFrom;
-
-chart.onpointerdown = event => { draggedFrom = event.clientX; chart.setPointerCapture(event.pointerId); };
-chart.onpointerup = chart.onpointercancel = () => { draggedFrom = undefined; };
-chart.onpointerleave = () => { byId('tip').hidden = true; };
-chart.onpointermove = event => {
-  if (draggedFrom !== undefined) {
-    pan(draggedFrom - event.clientX);
-    draggedFrom = event.clientX;
-  }
-  pointAt(event);
-};
-chart.addEventListener('wheel', event => {
-  event.preventDefault();
-  pan(event.deltaX);
-  zoom(Math.exp(event.deltaY / 300), timeAt(event.clientX - canvas.getBoundingClientRect().left));
-}, { passive: false });
-onkeydown = event => {
-  const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (direction && isStepping()) stepBy(direction);
-  else if (direction) pan(direction * plotWidth() / 5);
-};
-onresize = () => pan(0);
-byId('zoom-in').onclick = () => zoom(0.5);
-byId('zoom-out').onclick = () => zoom(2);
-byId('fit').onclick = showAll;
-byId('mode').onclick = switchMode;
-byId('back').onclick = () => stepBy(-1);
-byId('forward').onclick = () => stepBy(1);
+function togglePath() {
+  byId('path').setAttribute('aria-pressed', view.showsPath = !view.showsPath);
+  show(view.from, view.to - view.from);
+}
 
 showHeading();
+showFindings();
+showProfile();
 showMatrix();
 showAll();

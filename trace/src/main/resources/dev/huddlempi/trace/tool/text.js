@@ -18,7 +18,16 @@ function seconds(nanos, apart) {
 }
 
 const siteOf = call => tables.sites[calls.site[call]];
-const callAndPlace = call => `${siteOf(call).call} at ${siteOf(call).place}`;
+const nameOfSite = site => `${site.call} at ${site.place}`;
+const callAndPlace = call => nameOfSite(siteOf(call));
+
+/** Lanes have the job's ranks, and a communicator may number its root otherwise. */
+function describeRoot(op) {
+  const [inJob, inCommunicator] = [operations.peer[op], operations.tag[op]];
+  if (inCommunicator < 0) return '';
+  if (inJob < 0) return `, root ${inCommunicator} of its group`;
+  return `, root is rank ${inJob}${inJob === inCommunicator ? '' : ` (${inCommunicator} in this communicator)`}`;
+}
 
 function describeOperation(op) {
   const peer = operations.peer[op];
@@ -35,7 +44,13 @@ function describeOperation(op) {
     case KIND.POST:
       return `asks for a message from ${who}, ${tag}, ${on}`;
     case KIND.COLLECTIVE:
-      return `collective ${on}${peer < 0 ? '' : `, root ${peer}`}${operations.bytes[op] ? `, ${bytes}` : ''}`;
+      return `collective ${on}${describeRoot(op)}${operations.bytes[op] ? `, ${bytes}` : ''}`;
+    case KIND.COLLECTIVE_DONE:
+      return `completes a collective ${on}${describeRoot(op)}`;
+    case KIND.COLLECTIVE_SEND:
+      return `passes ${bytes} to ${who}`;
+    case KIND.SEND_DONE:
+      return `completes the send of ${bytes} to ${who}, ${tag}, ${on}${partner && `; begun by ${partner}`}`;
     case KIND.PUT:
       return `writes ${bytes} to ${who}, ${on}`;
     case KIND.GET:
@@ -58,7 +73,9 @@ function describeCall(call) {
   return [
     `rank ${rankOf(call)}: ${callAndPlace(call)}`,
     siteOf(call).text,
+    calls.caller[call] >= 0 && `called from ${nameOfSite(tables.sites[calls.caller[call]])}`,
     ...describeOperations(call),
     calls.returned[call] ? `took ${took}` : `had not returned after ${took}`,
+    !calls.returned[call] && failure && failure.rank !== rankOf(call) && `rank ${failure.rank} failed, which ended the job`,
   ].filter(Boolean).join('\n');
 }
