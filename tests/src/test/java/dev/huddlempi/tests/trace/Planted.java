@@ -30,6 +30,7 @@ final class Planted {
         sum(world); // caller
       }
     }
+    sum(world);
   }
 
   private static void sum(Comm world) {

@@ -119,9 +119,9 @@ final class Diagnosis {
                     "Many tiny messages",
                     worst,
                     lines.stream().mapToLong(cost).sum(),
-                    "%s handles %,d of them, of %d bytes on average.",
+                    "%s is called %,d times, with %d bytes a message on average.",
                     worst.site,
-                    worst.transfers.count,
+                    worst.calls.count,
                     worst.transfers.sum / worst.transfers.count));
   }
 

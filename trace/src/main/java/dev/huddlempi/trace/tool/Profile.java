@@ -134,11 +134,14 @@ final class Profile {
             site -> lines.computeIfAbsent(site, absent -> calls.addLine(site, ranks.size())));
     int number = calls.add(call, line);
     int rank = call.thread().rank();
+    boolean hasOwnSize = false;
     for (Operation op : call.operations()) {
       traffic.add(rank, op);
       line.isCollective |=
           op.kind() == EventKind.COLLECTIVE || op.kind() == EventKind.COLLECTIVE_DONE;
-      if (op.kind() != EventKind.POST) {
+      // A collective counts with its buffer, or with its messages if the ranks' sizes may differ.
+      hasOwnSize |= op.kind() == EventKind.COLLECTIVE && op.bytes() > 0;
+      if (op.kind() != EventKind.POST && !(hasOwnSize && op.kind() == EventKind.COLLECTIVE_SEND)) {
         line.transfers.add(op.bytes());
       }
     }
@@ -205,10 +208,12 @@ final class Profile {
         && (earlier == NONE || calls.rank(earlier) != calls.rank(call));
   }
 
-  /** The walk from the last rank's call of Finalize, or else from the last call to return. */
+  /** The walk from the last call of the rank that failed, or else of the last rank to finish. */
   PathWalk criticalPath() {
+    TracedRun.Failure failure = run.failure();
     int last =
         Arrays.stream(calls.lastCalls())
+            .filter(call -> failure == null || calls.rank(call) == failure.rank())
             .boxed()
             .max(
                 Comparator.comparingLong(

@@ -100,7 +100,8 @@ final class ProfileTables {
     for (LineTotals line : largest(calledLines(), each -> each.calls.sum, ROWS_SHOWN)) {
       table.add(
           seconds(line.waiting), line.transfers.sum, seconds(line.calls.sum), line.calls.count, line.site);
-      for (var caller : largest(line.callers.entrySet(), each -> each.getValue().sum, CALLERS_SHOWN)) {
+      int shown = line.callers.size() > 1 ? CALLERS_SHOWN : 0;
+      for (var caller : largest(line.callers.entrySet(), each -> each.getValue().sum, shown)) {
         Tally calls = caller.getValue();
         table.add("", "", seconds(calls.sum), calls.count, "  from " + caller.getKey());
       }
