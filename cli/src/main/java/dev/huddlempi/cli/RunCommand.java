@@ -57,13 +57,13 @@ final class RunCommand {
   }
 
   static int execute(ParseResult parsed) throws LaunchException, InterruptedException {
-JobStreams streams = JobStreams.inherited(parsed.hasMatchedOption(JobOptions.TAG_OUTPUT));
- return parsed.hasMatchedOption(ReportedRun.OPTION)
- ? new ReportedRun(parsed).execute(reported -> run(parsed, streams, reported))
- : run(parsed, streams, null);
- }
- 
- static int run(ParseResult parsed, JobStreams streams, @Nullable ReportedRun reported)
+    JobStreams streams = JobStreams.inherited(parsed.hasMatchedOption(JobOptions.TAG_OUTPUT));
+    return parsed.hasMatchedOption(ReportedRun.OPTION)
+        ? new ReportedRun(parsed).execute(reported -> run(parsed, streams, reported))
+        : run(parsed, streams, null);
+  }
+
+  static int run(ParseResult parsed, JobStreams streams, @Nullable ReportedRun reported)
       throws LaunchException, InterruptedException {
     TraceOptions trace = new TraceOptions(parsed);
     JavaCommand command = ProgramOptions.command(parsed);

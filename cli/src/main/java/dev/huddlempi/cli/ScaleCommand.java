@@ -1,32 +1,32 @@
 package dev.huddlempi.cli;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.TreeSet;
-import java.util.SortedSet;
-import java.util.Locale;
-import java.util.Comparator;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
+import dev.huddlempi.cli.options.JobOptions;
+import dev.huddlempi.cli.options.Options;
+import dev.huddlempi.cli.program.Dialect;
+import dev.huddlempi.cli.scale.ScalingTable;
+import dev.huddlempi.cli.scale.SpeedUpPlot;
+import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.jvm.JavaCommand;
+import dev.huddlempi.launcher.output.JobStreams;
+import dev.huddlempi.trace.ToolJvm;
+import dev.huddlempi.trace.format.RunTotals;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import dev.huddlempi.trace.format.RunTotals;
-import dev.huddlempi.launcher.LaunchException;
-import dev.huddlempi.cli.options.Options;
-import dev.huddlempi.cli.options.JobOptions;
-import dev.huddlempi.cli.program.Dialect;
-import dev.huddlempi.cli.scale.ScalingTable;
-import dev.huddlempi.cli.scale.SpeedUpPlot;
-import dev.huddlempi.launcher.jvm.JavaCommand;
-import dev.huddlempi.launcher.output.JobStreams;
-import dev.huddlempi.trace.ToolJvm;
 import picocli.CommandLine;
-import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParseResult;
 
 /** {@code huddle scale}: traces a program at several sizes, and compares the runs. */
 final class ScaleCommand {
@@ -66,7 +66,7 @@ final class ScaleCommand {
 
   static int execute(ParseResult parsed) throws LaunchException, InterruptedException {
     int cores = Runtime.getRuntime().availableProcessors();
-    SortedSet<Integer> sizes = sizes(parsed, cores);
+    NavigableSet<Integer> sizes = sizes(parsed, cores);
     JavaCommand command = ProgramOptions.command(parsed);
     Path csv = outputFile(parsed, CSV, ".csv");
     Path plot = outputFile(parsed, PLOT, ".svg");
@@ -103,8 +103,8 @@ final class ScaleCommand {
     return status;
   }
 
-  private static SortedSet<Integer> sizes(ParseResult parsed, int cores) {
-    SortedSet<Integer> sizes = new TreeSet<>();
+  private static NavigableSet<Integer> sizes(ParseResult parsed, int cores) {
+    NavigableSet<Integer> sizes = new TreeSet<>();
     String list = parsed.matchedOptionValue("-np", null);
     if (list == null) {
       IntStream.iterate(1, size -> size <= cores, size -> 2 * size).forEach(sizes::add);
@@ -146,7 +146,10 @@ final class ScaleCommand {
     words.addAll(List.of("-np=" + size, "--trace=" + journal, "--overwrite"));
     for (String option : PASSED_ON) {
       if (parsed.hasMatchedOption(option)) {
-        parsed.matchedOption(option).originalStringValues().forEach(value -> words.add(option + "=" + value));
+        parsed
+            .matchedOption(option)
+            .originalStringValues()
+            .forEach(value -> words.add(option + "=" + value));
       }
     }
     if (parsed.hasMatchedOption("-jar")) {
@@ -154,9 +157,10 @@ final class ScaleCommand {
     }
     words.addAll(Options.programWords(parsed));
     CommandLine run = new CommandLine(RunCommand.spec().name("huddle run")).setExpandAtFiles(false);
-    return RunCommand.execute(
+    return RunCommand.run(
         run.parseArgs(words.toArray(new String[0])),
-        new JobStreams(OutputStream.nullOutputStream(), System.err));
+        new JobStreams(OutputStream.nullOutputStream(), System.err),
+        null);
   }
 
   private static RunTotals totals(Path journal, Path file)

@@ -1,7 +1,5 @@
 package dev.huddlempi.cli;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.huddlempi.cli.options.Options;
 import dev.huddlempi.cli.program.ClockInstrumenter;
 import dev.huddlempi.cli.program.Dialect;
@@ -14,6 +12,7 @@ import dev.huddlempi.simulator.network.SimulatedJob;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParseResult;
 

@@ -1,15 +1,14 @@
 package dev.huddlempi.trace;
 
-import java.util.Set;
-import java.util.HashSet;
-
 import static org.objectweb.asm.Opcodes.ASM9;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 
 import dev.huddlempi.launcher.jvm.Program;
 import dev.huddlempi.trace.format.CallSite;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.Label;
@@ -82,7 +81,8 @@ final class CallSiteInstrumenter extends ProgramClasses.Rewriter {
           changed = true;
           helpers.add(method);
           super.visitLdcInsn(method);
-          super.visitMethodInsn(INVOKESTATIC, CALLERS, "nextCallIn", ApiCalls.STRING_TO_VOID, false);
+          super.visitMethodInsn(
+              INVOKESTATIC, CALLERS, "nextCallIn", ApiCalls.STRING_TO_VOID, false);
           super.visitLdcInsn(new CallSite(call, className, file, line, "").key());
           super.visitMethodInsn(
               INVOKESTATIC, ApiCalls.RECORDER, "nextCallAt", ApiCalls.STRING_TO_VOID, false);

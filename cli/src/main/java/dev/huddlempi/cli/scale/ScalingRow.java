@@ -1,8 +1,8 @@
 package dev.huddlempi.cli.scale;
 
+import dev.huddlempi.trace.format.RunTotals;
 import java.util.Map;
 import java.util.TreeMap;
-import dev.huddlempi.trace.format.RunTotals;
 
 /**
  * One run, compared with the smallest. The efficiency and the four losses are shares of the run's

@@ -1,10 +1,10 @@
 package dev.huddlempi.cli.scale;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Locale;
-import java.io.PrintStream;
 import dev.huddlempi.trace.format.RunTotals;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 
 /** The runs of one program at rising sizes, as text and as CSV. */
 public final class ScalingTable {
@@ -23,7 +23,8 @@ public final class ScalingTable {
   /** Prints a row as soon as its run has ended, and the heading before the first. */
   public void printLastRow(PrintStream out) {
     if (rows.size() == 1) {
-      out.println("ranks     seconds  speed-up  efficiency  imbalance  waiting  transfer  extra work");
+      out.println(
+          "ranks     seconds  speed-up  efficiency  imbalance  waiting  transfer  extra work");
     }
     ScalingRow row = rows.get(rows.size() - 1);
     out.printf(
@@ -79,7 +80,8 @@ public final class ScalingTable {
               row.waiting(),
               row.transfer(),
               row.extraWork(),
-              // The cell begins with the name of an MPI call, so no spreadsheet takes it for a formula.
+              // The cell begins with the name of an MPI call, so no spreadsheet takes it for a
+              // formula.
               printable(row.growingLine()).replace("\"", "\"\"")));
     }
     return text.toString();

@@ -1,16 +1,16 @@
 package dev.huddlempi.cli.scale;
 
-import java.util.List;
-import java.util.Locale;
-import java.util.DoubleSummaryStatistics;
-import java.util.stream.Collectors;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import javax.xml.stream.XMLStreamWriter;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
 
 /** Plots speed-up against ranks as SVG. Both axes are logarithmic, so the ideal is the diagonal. */
 public final class SpeedUpPlot {
@@ -44,7 +44,8 @@ public final class SpeedUpPlot {
     this.rows = rows;
     fewest = rows.get(0).ranks();
     most = rows.get(rows.size() - 1).ranks();
-    DoubleSummaryStatistics range = rows.stream().mapToDouble(ScalingRow::speedUp).summaryStatistics();
+    DoubleSummaryStatistics range =
+        rows.stream().mapToDouble(ScalingRow::speedUp).summaryStatistics();
     lowestPower = (int) Math.floor(log2(range.getMin()));
     highestPower = Math.max(lowestPower + 1, (int) Math.ceil(log2(Math.max(most, range.getMax()))));
   }
@@ -65,12 +66,14 @@ public final class SpeedUpPlot {
   }
 
   private long x(int ranks) {
-    double share = most == fewest ? 0.5 : log2((double) ranks / fewest) / log2((double) most / fewest);
+    double share =
+        most == fewest ? 0.5 : log2((double) ranks / fewest) / log2((double) most / fewest);
     return Math.round(LEFT + share * (RIGHT - LEFT));
   }
 
   private long y(double speedUp) {
-    return Math.round(BOTTOM - (log2(speedUp) - lowestPower) / (highestPower - lowestPower) * (BOTTOM - TOP));
+    return Math.round(
+        BOTTOM - (log2(speedUp) - lowestPower) / (highestPower - lowestPower) * (BOTTOM - TOP));
   }
 
   private void draw(String title, String subtitle) throws XMLStreamException {
@@ -84,7 +87,8 @@ public final class SpeedUpPlot {
     element("text", title, "x", WIDTH / 2, "y", 28, "class", "title");
     element("text", subtitle, "x", WIDTH / 2, "y", 50);
     element("text", "ranks", "x", (LEFT + RIGHT) / 2, "y", HEIGHT - 14);
-    element("text", "speed-up", "transform", "translate(20 " + (TOP + BOTTOM) / 2 + ") rotate(-90)");
+    element(
+        "text", "speed-up", "transform", "translate(20 " + (TOP + BOTTOM) / 2 + ") rotate(-90)");
     int stride = 1 + (highestPower - lowestPower) / MAX_GRID_LINES;
     for (int power = lowestPower; power <= highestPower; power += stride) {
       long y = y(Math.scalb(1.0, power));
@@ -96,7 +100,9 @@ public final class SpeedUpPlot {
     element("polyline", "", "points", diagonal, "class", "ideal");
     element("text", "ideal", "x", x(most) - 50, "y", y(most) + 16, "class", "end");
     String points =
-        rows.stream().map(row -> x(row.ranks()) + "," + y(row.speedUp())).collect(Collectors.joining(" "));
+        rows.stream()
+            .map(row -> x(row.ranks()) + "," + y(row.speedUp()))
+            .collect(Collectors.joining(" "));
     element("polyline", "", "points", points, "class", "measured");
     for (ScalingRow row : rows) {
       long x = x(row.ranks());

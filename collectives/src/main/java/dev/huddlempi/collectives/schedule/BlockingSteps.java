@@ -1,7 +1,5 @@
 package dev.huddlempi.collectives.schedule;
 
-import dev.huddlempi.transport.protocol.Tracing;
-
 import dev.huddlempi.collectives.reduce.Fold;
 import dev.huddlempi.collectives.reduce.FoldCache;
 import dev.huddlempi.collectives.reduce.Reduction;
@@ -9,6 +7,7 @@ import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.progress.Channel;
 import dev.huddlempi.transport.protocol.Operation;
 import dev.huddlempi.transport.protocol.Receive;
+import dev.huddlempi.transport.protocol.Tracing;
 import dev.huddlempi.transport.protocol.WaitCondition;
 import dev.huddlempi.transport.protocol.WaitDependency;
 import dev.huddlempi.transport.protocol.Waiter;

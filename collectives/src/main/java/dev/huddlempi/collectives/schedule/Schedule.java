@@ -1,11 +1,10 @@
 package dev.huddlempi.collectives.schedule;
 
-import dev.huddlempi.transport.protocol.Tracing;
-
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.progress.Channel;
 import dev.huddlempi.transport.progress.Endpoint;
 import dev.huddlempi.transport.protocol.Operation;
+import dev.huddlempi.transport.protocol.Tracing;
 import dev.huddlempi.transport.protocol.WaitDependency;
 import java.util.ArrayList;
 import java.util.List;

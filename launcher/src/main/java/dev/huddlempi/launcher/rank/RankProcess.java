@@ -1,7 +1,5 @@
 package dev.huddlempi.launcher.rank;
 
-import java.util.function.Consumer;
-
 import dev.huddlempi.launcher.ExitStatus;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.Outcome;
@@ -17,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The rank that the calling code runs in: this JVM, or this class loader if ranks are threads. */

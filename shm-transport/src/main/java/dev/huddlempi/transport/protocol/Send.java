@@ -50,7 +50,8 @@ public final class Send extends Operation {
   /** Tells the tracer that the program has learnt of this send's completion. */
   public void traceCompletion() {
     if (channel != null && channel.isTraced() && !wasCancelled()) {
-      Tracing.tracer().sendCompleted(channel, destination, envelope.tag, envelope.total, envelope.id);
+      Tracing.tracer()
+          .sendCompleted(channel, destination, envelope.tag, envelope.total, envelope.id);
     }
   }
 

@@ -141,7 +141,7 @@ public final class ControlFile {
   }
 
   public void addMail(int rank) {
-    long unused = (long) LONGS.getAndAdd(memory, (slot(rank) + MAIL) * Long.BYTES, 1L);
+    LONGS.getAndAdd(memory, (slot(rank) + MAIL) * Long.BYTES, 1L);
   }
 
   public void setIdle(int rank, long mailSeen) {

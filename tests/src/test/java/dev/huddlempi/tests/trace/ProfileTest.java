@@ -93,7 +93,9 @@ class ProfileTest {
     try (Browser browser = Browser.open(uneven)) {
       for (String scene : List.of("serial", "chain", "tiny", "uneven")) {
         browser.show(scene.equals("uneven") ? uneven : page(scene));
-        assertThat(browser.text("#findings li")).startsWith(CAUSES.get(scene)).contains(lineOf(scene));
+        assertThat(browser.text("#findings li"))
+            .startsWith(CAUSES.get(scene))
+            .contains(lineOf(scene));
         if (scene.equals("tiny")) {
           assertThat(browser.text("#range")).contains(" of 1,200 messages");
           assertThat(browser.driver().findElements(By.cssSelector("line[data-from='0']")))
@@ -170,12 +172,16 @@ class ProfileTest {
               return steps.join('|');
               """);
       List<String> steps = List.of(all.split("\\|"));
-      assertThat(first(steps, "rank 0 finishes ssend")).isEqualTo(first(steps, "rank 1 calls recv"));
+      assertThat(first(steps, "rank 0 finishes ssend"))
+          .isEqualTo(first(steps, "rank 1 calls recv"));
       assertThat(steps.get(first(steps, "rank 0 finishes await")))
           .contains("rank 1 calls recv", "completes the send of 4 B to rank 1, tag 2");
-      assertThat(first(steps, "rank 1 calls send")).isGreaterThan(first(steps, "rank 0 finishes await"));
-      assertThat(first(steps, "rank 0 calls barrier")).isLessThan(first(steps, "rank 2 calls barrier"));
-      assertThat(first(steps, "rank 0 calls bcast")).isGreaterThan(first(steps, "rank 2 calls barrier"));
+      assertThat(first(steps, "rank 1 calls send"))
+          .isGreaterThan(first(steps, "rank 0 finishes await"));
+      assertThat(first(steps, "rank 0 calls barrier"))
+          .isLessThan(first(steps, "rank 2 calls barrier"));
+      assertThat(first(steps, "rank 0 calls bcast"))
+          .isGreaterThan(first(steps, "rank 2 calls barrier"));
       assertThat(all).contains("root is rank 2 (0 in this communicator)");
     }
   }

@@ -1,6 +1,5 @@
 package dev.huddlempi.trace.rank;
 
-import dev.huddlempi.tests.explore.RandomProgram.Call;
 import dev.huddlempi.launcher.rank.RankProcess;
 import dev.huddlempi.trace.format.CountsFile;
 import dev.huddlempi.trace.format.EventKind;
@@ -91,12 +90,12 @@ public final class Recorder implements Tracer {
     if (Tracing.ON) {
       Recorder recorder = (Recorder) Tracing.tracer();
       ThreadState thread = recorder.threads.get();
-boolean outermost = thread.depth++ == 0;
- if (outermost) {
- thread.counted.begin(countedAs);
- }
- if (outermost && recorder.journals) {
- long time = ThreadClock.now();
+      boolean outermost = thread.depth++ == 0;
+      if (outermost) {
+        thread.counted.begin(countedAs);
+      }
+      if (outermost && recorder.journals) {
+        long time = ThreadClock.now();
         CallSiteTable.Numbered site = recorder.sites.of(call, thread.announcedSite);
         recorder.writeEnter(thread, time, site);
         thread.replay.enter(site.site());
@@ -140,10 +139,10 @@ boolean outermost = thread.depth++ == 0;
       Recorder recorder = (Recorder) Tracing.tracer();
       ThreadState thread = recorder.threads.get();
       if (--thread.depth == 0) {
-thread.counted.end();
- if (recorder.journals) {
- recorder.events.write(EventKind.LEAVE, thread.number, thread.clock.leave());
- }
+        thread.counted.end();
+        if (recorder.journals) {
+          recorder.events.write(EventKind.LEAVE, thread.number, thread.clock.leave());
+        }
       }
     }
   }

@@ -1,24 +1,24 @@
 package dev.huddlempi.trace.tool;
 
-import java.util.List;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
-import java.util.regex.Pattern;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
+import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.trace.format.CallSite;
 import dev.huddlempi.trace.format.EventKind;
 import dev.huddlempi.trace.format.JobEnd;
 import dev.huddlempi.trace.format.Journal;
-import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.trace.tool.TracedCall.Completion;
 import dev.huddlempi.trace.tool.TracedCall.Operation;
 import dev.huddlempi.trace.tool.TracedCall.RankThread;
-import dev.huddlempi.trace.tool.TracedCall.Completion;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Assembles a journal's events into calls. It holds only the calls that have not yet returned. */
 final class CallAssembler {
@@ -200,7 +200,8 @@ final class CallAssembler {
       latest = Math.max(latest, end);
       long mpiNanos = state.mpiNanos - open.mpiNanosBefore;
       listener.onRegion(
-          new TracedRegion(state.thread, open.name, state.regions.size(), open.start, end, mpiNanos));
+          new TracedRegion(
+              state.thread, open.name, state.regions.size(), open.start, end, mpiNanos));
     }
   }
 

@@ -1,17 +1,16 @@
 package dev.huddlempi.trace.tool;
 
-import java.util.List;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import dev.huddlempi.agrona.collections.IntArrayList;
+import dev.huddlempi.trace.format.CallSite;
+import dev.huddlempi.trace.tool.TracedCall.RankThread;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
-import dev.huddlempi.trace.format.CallSite;
-import dev.huddlempi.trace.tool.TracedCall.RankThread;
-import dev.huddlempi.agrona.collections.IntArrayList;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
 
 /**
  * All calls of a run, numbered from 0, each with the call that it waited for. The rows lie in a
@@ -35,7 +34,7 @@ final class CallTable {
   private final FileChannel file;
   private final List<ByteBuffer> chunks = new ArrayList<>();
   private final List<RankThread> threads = new ArrayList<>();
-  private final Map<RankThread, Integer> threadNumbers = new IdentityHashMap<>();
+  private final IdentityHashMap<RankThread, Integer> threadNumbers = new IdentityHashMap<>();
   private final IntArrayList latestOfThread = new IntArrayList();
   private final List<LineTotals> lines = new ArrayList<>();
   private int size;

@@ -1,21 +1,21 @@
 package dev.huddlempi.trace.tool;
 
-import java.util.List;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.TreeMap;
-import java.util.Arrays;
-import dev.huddlempi.trace.format.EventKind;
-import dev.huddlempi.trace.tool.TracedCall.Operation;
-import dev.huddlempi.trace.tool.TracedCall.Completion;
-
 import static dev.huddlempi.trace.tool.CallTable.NONE;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.huddlempi.trace.format.EventKind;
+import dev.huddlempi.trace.tool.TracedCall.Completion;
+import dev.huddlempi.trace.tool.TracedCall.Operation;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
 /**
- * Finds the calls that each call needed: the send of a message, the receive of a rendezvous, and the
- * other ranks' calls of a collective. It holds only what is not yet matched.
+ * Finds the calls that each call needed: the send of a message, the receive of a rendezvous, and
+ * the other ranks' calls of a collective. It holds only what is not yet matched.
  */
 final class Dependencies {
   /** Keeps a program that only ever polls from being searched to its start for every message. */
@@ -163,7 +163,10 @@ final class Dependencies {
   void finish() {
     collectives.values().forEach(open -> join(open.entries, open.completions));
     List<Integer> finalizes =
-        Arrays.stream(calls.lastCalls()).filter(call -> calls.line(call).isFinalize).boxed().toList();
+        Arrays.stream(calls.lastCalls())
+            .filter(call -> calls.line(call).isFinalize)
+            .boxed()
+            .toList();
     join(finalizes, finalizes);
   }
 }

@@ -1,16 +1,16 @@
 package dev.huddlempi.trace.tool;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Locale;
-import java.util.Comparator;
-import java.util.LongSummaryStatistics;
-import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
 import dev.huddlempi.trace.format.CallSite;
 import dev.huddlempi.trace.format.JobEnd;
 import dev.huddlempi.trace.tool.Profile.RankTotals;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.LongSummaryStatistics;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 
 /** Says in a few sentences what cost a run the most time, and on which line. */
 final class Diagnosis {
@@ -56,7 +56,14 @@ final class Diagnosis {
         tiny.add(line);
       } else if (!line.isInit && !line.isFinalize && line.transfers.count > 0) {
         String text = "%s moves %,d bytes in %,d calls.";
-        add("Transfer", line, line.transfer(), text, line.site, line.transfers.sum, line.calls.count);
+        add(
+            "Transfer",
+            line,
+            line.transfer(),
+            text,
+            line.site,
+            line.transfers.sum,
+            line.calls.count);
       }
     }
     addTiny(tiny);

@@ -1,9 +1,9 @@
 package dev.huddlempi.trace.tool;
 
-import java.util.Map;
-import java.util.HashMap;
-import java.util.regex.Pattern;
 import dev.huddlempi.trace.format.CallSite;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
 
 /** The sums over all calls that one line of the source makes. Times are in nanoseconds. */
 final class LineTotals {

@@ -1,25 +1,27 @@
 package dev.huddlempi.trace.tool;
 
-import java.util.List;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
-import java.util.Arrays;
-import java.util.Comparator;
-import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
-import java.io.IOException;
+import static dev.huddlempi.trace.tool.CallTable.NONE;
+
+import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.trace.format.CallSite;
 import dev.huddlempi.trace.format.EventKind;
 import dev.huddlempi.trace.format.Journal;
 import dev.huddlempi.trace.format.RunTotals;
-import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.trace.tool.TracedCall.Operation;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
-import static dev.huddlempi.trace.tool.CallTable.NONE;
-
-/** Where a run's time went: by rank, line and region, who waited for whom, and the critical path. */
+/**
+ * Where a run's time went: by rank, line and region, who waited for whom, and the critical path.
+ */
 final class Profile {
   final CallTable calls = new CallTable();
   final Traffic traffic;
@@ -157,7 +159,9 @@ final class Profile {
     totals.offProcessor += call.thread().number() == 0 ? call.offProcessorNanos() : 0;
     line.calls.add(call.end() - call.start());
     if (call.caller() != null) {
-      line.callers.computeIfAbsent(call.caller(), site -> new Tally()).add(call.end() - call.start());
+      line.callers
+          .computeIfAbsent(call.caller(), site -> new Tally())
+          .add(call.end() - call.start());
     }
     if (calls.previous(number) != NONE) {
       line.computingBefore[rank] += call.start() - calls.end(calls.previous(number));

@@ -1,15 +1,15 @@
 package dev.huddlempi.trace.tool;
 
-import java.util.List;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.Locale;
-import java.util.Comparator;
-import java.util.Collection;
-import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
 import dev.huddlempi.trace.tool.Profile.RankTotals;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A profile as the tables that the summary and the page both show. */
 final class ProfileTables {
@@ -69,9 +69,19 @@ final class ProfileTables {
   private Table ranks() {
     Table table =
         new Table(
-            "Time of each rank after Init, in " + (profile.run.isVirtual() ? "virtual " : "") + "seconds",
+            "Time of each rank after Init, in "
+                + (profile.run.isVirtual() ? "virtual " : "")
+                + "seconds",
             8,
-            "rank", "computing", "in MPI", "share", "calls", "processor", "waiting", "critical", "");
+            "rank",
+            "computing",
+            "in MPI",
+            "share",
+            "calls",
+            "processor",
+            "waiting",
+            "critical",
+            "");
     int slowest = indexOfMost(profile.ranks.stream().mapToLong(RankTotals::computing).toArray());
     TracedRun.Failure failure = profile.run.failure();
     for (int number = 0; number < profile.ranks.size(); number++) {
@@ -96,10 +106,16 @@ final class ProfileTables {
   }
 
   private Table lines() {
-    Table table = new Table("Costliest lines, over all ranks", 4, "waiting", "bytes", "seconds", "calls", "line");
+    Table table =
+        new Table(
+            "Costliest lines, over all ranks", 4, "waiting", "bytes", "seconds", "calls", "line");
     for (LineTotals line : largest(calledLines(), each -> each.calls.sum, ROWS_SHOWN)) {
       table.add(
-          seconds(line.waiting), line.transfers.sum, seconds(line.calls.sum), line.calls.count, line.site);
+          seconds(line.waiting),
+          line.transfers.sum,
+          seconds(line.calls.sum),
+          line.calls.count,
+          line.site);
       int shown = line.callers.size() > 1 ? CALLERS_SHOWN : 0;
       for (var caller : largest(line.callers.entrySet(), each -> each.getValue().sum, shown)) {
         Tally calls = caller.getValue();
@@ -110,7 +126,9 @@ final class ProfileTables {
   }
 
   private Table calls() {
-    Table table = new Table("Costliest calls, over all ranks", 4, "waiting", "bytes", "seconds", "calls", "call");
+    Table table =
+        new Table(
+            "Costliest calls, over all ranks", 4, "waiting", "bytes", "seconds", "calls", "call");
     Map<String, List<LineTotals>> byName =
         calledLines().stream().collect(Collectors.groupingBy(line -> line.site.call()));
     for (List<LineTotals> same :
@@ -131,7 +149,15 @@ final class ProfileTables {
 
   private Table regions() {
     Table table =
-        new Table("Regions, over all ranks", 5, "seconds", "in MPI", "passes", "longest", "on rank", "region");
+        new Table(
+            "Regions, over all ranks",
+            5,
+            "seconds",
+            "in MPI",
+            "passes",
+            "longest",
+            "on rank",
+            "region");
     for (var entry :
         largest(profile.regions.entrySet(), each -> each.getValue().passes.sum, 2 * ROWS_SHOWN)) {
       Profile.RegionTotals region = entry.getValue();
@@ -148,7 +174,9 @@ final class ProfileTables {
   }
 
   private Table delays() {
-    Table table = new Table("Who was late for whom", 4, "late rank", "for rank", "seconds", "times", "waiting in");
+    Table table =
+        new Table(
+            "Who was late for whom", 4, "late rank", "for rank", "seconds", "times", "waiting in");
     for (var entry : largest(profile.delays.entrySet(), each -> each.getValue().sum, ROWS_SHOWN)) {
       Profile.Delay delay = entry.getKey();
       Tally waits = entry.getValue();
@@ -159,7 +187,13 @@ final class ProfileTables {
 
   private Table criticalPath() {
     long length = profile.sumOfRanks(rank -> rank.critical);
-    Table table = new Table("The critical path, of " + seconds(length) + " seconds", 2, "seconds", "share", "spent");
+    Table table =
+        new Table(
+            "The critical path, of " + seconds(length) + " seconds",
+            2,
+            "seconds",
+            "share",
+            "spent");
     List<Map.Entry<String, Long>> parts = new ArrayList<>();
     for (LineTotals line : calledLines()) {
       parts.add(Map.entry("computing before " + line.site, line.criticalComputing));

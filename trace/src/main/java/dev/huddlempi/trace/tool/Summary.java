@@ -1,17 +1,17 @@
 package dev.huddlempi.trace.tool;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Locale;
+import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.platform.Encodings;
+import dev.huddlempi.trace.format.JobEnd;
+import dev.huddlempi.trace.format.Journal;
+import dev.huddlempi.trace.tool.ProfileTables.Table;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
-import dev.huddlempi.trace.format.JobEnd;
-import dev.huddlempi.trace.format.Journal;
-import dev.huddlempi.launcher.LaunchException;
-import dev.huddlempi.launcher.platform.Encodings;
-import dev.huddlempi.trace.tool.ProfileTables.Table;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
 
 /** {@code huddle trace summary}: what cost the most, and then the tables of the profile. */
 final class Summary {

@@ -1,9 +1,9 @@
 package dev.huddlempi.trace.tool;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.huddlempi.trace.format.CallSite;
 import dev.huddlempi.trace.format.EventKind;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One MPI call, with times in nanoseconds since the job's start.

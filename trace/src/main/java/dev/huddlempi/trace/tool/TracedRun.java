@@ -1,7 +1,7 @@
 package dev.huddlempi.trace.tool;
 
-import org.jspecify.annotations.Nullable;
 import dev.huddlempi.trace.format.JobEnd;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a journal says of its run as a whole.

@@ -1,11 +1,11 @@
 package dev.huddlempi.trace.tool;
 
-import java.util.List;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.TreeMap;
-import java.util.Locale;
 import dev.huddlempi.trace.tool.TracedCall.Operation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Who sent how much to whom, in the program's own messages and in collectives. */
 final class Traffic {
