@@ -30,9 +30,9 @@ public record ScalingRow(
   static ScalingRow of(int ranks, RunTotals run, int baseRanks, RunTotals base) {
     double time = Math.max(1, run.time());
     double speedUp = (double) baseRanks * Math.max(1, base.time()) / time;
-    double most = Math.min(time, run.mostComputing());
-    double mean = Math.min(most, run.meanComputing());
-    double transfer = Math.min(time - most, run.transfer());
+    double most = Math.min(time, (double) run.mostComputing());
+    double mean = Math.min(most, (double) run.meanComputing());
+    double transfer = Math.min(time - most, (double) run.transfer());
     String growingLine = "";
     long growth = 0;
     for (Map.Entry<String, Long> line : new TreeMap<>(run.lines()).entrySet()) {

@@ -33,6 +33,10 @@ public final class KnomialBroadcast {
     for (int step = span(vrank, size, radix) / radix; step > 0; step /= radix) {
       for (int child = vrank + step; child < size && child < vrank + step * radix; child += step) {
         steps.send(data, (child + root) % size);
+        if (radix != SHORT_RADIX) {
+          // Long messages in flight together would share the link, and delay the largest subtree.
+          steps.awaitAll();
+        }
       }
     }
   }

@@ -7,8 +7,11 @@ import dev.huddlempi.tests.harness.RunningJob;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebElement;
@@ -43,8 +46,44 @@ record Browser(ChromeDriver driver) implements AutoCloseable {
         new ChromeDriver(
             new ChromeDriverService.Builder().usingDriverExecutable(chromedriver.get()).build(),
             options);
+    Browser browser = new Browser(driver);
+    browser.show(page);
+    return browser;
+  }
+
+  /** Opens a timeline, and waits until it has been drawn. */
+  void show(Path page) {
     driver.get(page.toUri().toString());
-    return new Browser(driver);
+    await(() -> !text("#range").isEmpty());
+  }
+
+  /** The length of time in view. */
+  double span() {
+    return Double.parseDouble(find("#range").getDomAttribute("data-span"));
+  }
+
+  String evaluate(String script) {
+    return String.valueOf(driver.executeScript(script));
+  }
+
+  /** From now on, the screen is narrow and dark, and takes touches. */
+  void becomePhone() {
+    driver.executeCdpCommand(
+        "Emulation.setDeviceMetricsOverride",
+        Map.of("width", 390, "height", 844, "deviceScaleFactor", 2, "mobile", true));
+    driver.executeCdpCommand(
+        "Emulation.setTouchEmulationEnabled", Map.of("enabled", true, "maxTouchPoints", 2));
+    driver.executeCdpCommand(
+        "Emulation.setEmulatedMedia",
+        Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", "dark"))));
+  }
+
+  /** One touch event, with a finger at each of these places along a row. */
+  void touch(String type, int y, int... xs) {
+    List<Map<String, Integer>> fingers =
+        IntStream.range(0, xs.length).mapToObj(i -> Map.of("id", i, "x", xs[i], "y", y)).toList();
+    driver.executeCdpCommand(
+        "Input.dispatchTouchEvent", Map.of("type", type, "touchPoints", fingers));
   }
 
   private static Optional<File> onPath(String name) {

@@ -81,7 +81,6 @@ class TimelineTest {
     Path page =
         Path.of(Launch.huddle("trace", "view", journal).run().assertSuccess().stdout().strip());
     try (Browser browser = Browser.open(page)) {
-      browser.await(() -> !browser.text("#range").isEmpty());
 
       assertThat(ends(browser, "line")).containsExactlyInAnyOrder("0>1", "0>1", "1>2");
       assertThat(ends(browser, "path.cycle")).containsExactlyInAnyOrder("0>1", "1>0");
@@ -97,7 +96,7 @@ class TimelineTest {
               "had not returned");
       assertThat(browser.driver().findElements(By.tagName("b"))).isEmpty();
 
-      double whole = span(browser);
+      double whole = browser.span();
       browser
           .actions()
           .scrollFromOrigin(
@@ -105,7 +104,8 @@ class TimelineTest {
               0,
               -900)
           .perform();
-      browser.await(() -> span(browser) < whole / 4);
+      browser.await(() -> browser.span() < whole / 4);
+      assertThat(browser.find("#tip").isDisplayed()).isFalse();
       assertThat(ends(browser, "line")).isEmpty();
 
       browser.find("#mode").click();
@@ -115,10 +115,6 @@ class TimelineTest {
       assertThat(browser.text("#step-calls"))
           .contains("rank 0 calls send", "sends 10 B to rank 1, tag 5");
     }
-  }
-
-  private static double span(Browser browser) {
-    return Double.parseDouble(browser.find("#range").getDomAttribute("data-span"));
   }
 
   private static List<String> ends(Browser browser, String shapes) {

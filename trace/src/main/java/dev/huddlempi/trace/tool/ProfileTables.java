@@ -206,14 +206,28 @@ final class ProfileTables {
     return table;
   }
 
-  Table traffic(boolean inCollectives) {
-    String title = inCollectives ? "Data of collectives" : "Messages and window accesses";
-    Table table = new Table(title + " between ranks", 4, "from", "to", "count", "bytes");
-    for (Traffic.Pair pair : profile.traffic.pairs()) {
-      if (pair.inCollectives() == inCollectives) {
-        table.add(pair.from(), pair.to(), pair.count(), pair.bytes());
-      }
-    }
+  /**
+   * Those of the tables of traffic that have rows. Collectives link most pairs, so few are shown.
+   */
+  List<Table> traffic() {
+    List<Traffic.Pair> pairs = profile.traffic.pairs();
+    Stream<Traffic.Pair> heaviest =
+        pairs.stream()
+            .filter(Traffic.Pair::inCollectives)
+            .sorted(Comparator.comparingLong(Traffic.Pair::bytes).reversed())
+            .limit(ROWS_SHOWN);
+    return Stream.of(
+            traffic("Most data of collectives between ranks", heaviest),
+            traffic(
+                "Messages and window accesses between ranks",
+                pairs.stream().filter(pair -> !pair.inCollectives())))
+        .filter(table -> !table.rows.isEmpty())
+        .toList();
+  }
+
+  private static Table traffic(String title, Stream<Traffic.Pair> pairs) {
+    Table table = new Table(title, 4, "from", "to", "count", "bytes");
+    pairs.forEachOrdered(pair -> table.add(pair.from(), pair.to(), pair.count(), pair.bytes()));
     return table;
   }
 }

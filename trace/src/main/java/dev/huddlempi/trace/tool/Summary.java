@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** {@code huddle trace summary}: what cost the most, and then the tables of the profile. */
 final class Summary {
@@ -45,12 +46,8 @@ final class Summary {
       }
     }
     ProfileTables tables = new ProfileTables(profile);
-    tables.times().forEach(table -> format(table, lines));
-    Table ofCollectives = tables.traffic(true);
-    if (!ofCollectives.rows().isEmpty()) {
-      format(ofCollectives, lines);
-    }
-    format(tables.traffic(false), lines);
+    Stream.concat(tables.times().stream(), tables.traffic().stream())
+        .forEach(table -> format(table, lines));
     PrintWriter out = new PrintWriter(stream, false, Encodings.of(Encodings.STDOUT));
     // A journal may come from anywhere, and a terminal would obey control characters in it.
     lines.forEach(line -> out.println(line.replaceAll("\\p{Cc}", " ")));
