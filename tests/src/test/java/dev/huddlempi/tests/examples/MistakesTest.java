@@ -7,6 +7,7 @@ import dev.huddlempi.tests.harness.Launch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -41,6 +42,15 @@ class MistakesTest {
 
     assertThat(Files.readString(Launch.ROOT.resolve("docs/mistakes.md")))
         .contains("$ bin/huddle run -np " + ranks + " " + file + "\n" + withoutFrames(report));
+  }
+
+  @Test
+  void exploringFindsTheRaceThatTheReadmeShows() {
+    Launch.source("examples/mistakes/ArrivalOrder.java")
+        .ranks(4)
+        .options("--explore")
+        .run()
+        .assertFailure(1, "the letters are mixed up", "recv at ArrivalOrder.java:", "--order");
   }
 
   private static String withoutFrames(String report) {

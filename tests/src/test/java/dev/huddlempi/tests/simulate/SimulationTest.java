@@ -43,6 +43,7 @@ class SimulationTest {
     expected.put("flat-large", 7 * (50 + 10_000.0));
     expected.put("tree", 3 * (50 + 100.0));
     expected.put("tree-large", 3 * (50 + 10_000.0));
+    expected.put("bcast", 3 * (50 + 1_600.0));
     expected.put("gather", 50 + 7 * 100.0);
     expected.put("late-receive", 20_000 + 100_000.0);
     expected.put("poll", 10_000 + 50 + 100.0);

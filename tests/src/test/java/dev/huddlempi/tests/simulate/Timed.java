@@ -60,6 +60,7 @@ final class Timed {
       case "ring" -> ring(data);
       case "flat" -> flatBroadcast(data);
       case "tree" -> treeBroadcast(data);
+      case "bcast" -> world.bcast(Buf.of(new byte[16 * SMALL]), 0);
       case "gather" -> world.gather(data, Buf.of(new byte[size * (int) data.bytes()]), 0);
       case "late-receive" -> lateReceive(data);
       case "poll" -> poll(data);
