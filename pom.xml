@@ -51,7 +51,7 @@
     <huddle.standalone>false</huddle.standalone>
     <!-- The jar's name on a module path. -->
     <huddle.module>dev.huddlempi.tests</huddle.module>
-    <excludedGroups>cluster,portable</excludedGroups>
+    <excludedGroups>cluster,portable,tools</excludedGroups>
     <nullaway.jspecify>false</nullaway.jspecify>
   </properties>
 
@@ -394,6 +394,14 @@
       <id>portable</id>
       <properties>
         <groups>portable</groups>
+        <excludedGroups>none()</excludedGroups>
+      </properties>
+    </profile>
+    <profile>
+      <!-- Builds the example projects with Maven and Gradle, and runs no other test. It needs the goal install. -->
+      <id>tools</id>
+      <properties>
+        <groups>tools</groups>
         <excludedGroups>none()</excludedGroups>
       </properties>
     </profile>

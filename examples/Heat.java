@@ -1,8 +1,5 @@
-import dev.huddlempi.Blocks;
-import dev.huddlempi.Buf;
 import dev.huddlempi.CartComm;
 import dev.huddlempi.Mpi;
-import dev.huddlempi.Plan;
 import java.math.BigDecimal;
 import java.util.Arrays;
 
@@ -27,30 +24,25 @@ public class Heat {
   }
 
   private static void simulate(CartComm grid) {
-    int rows = share(grid, 0);
-    int columns = share(grid, 1);
+    int rows = grid.block(0, CELLS).length();
+    int columns = grid.block(1, CELLS).length();
     double[][] tile = new double[rows + 2][columns + 2];
     double[][] next = new double[rows + 2][columns + 2];
     if (grid.coords()[0] == 0) {
       Arrays.fill(tile[0], HOT);
     }
 
-    // A grid lists its neighbours as above, below, left, right. Beyond the plate's edge there is no
-    // neighbour, so that side of the halo keeps its temperature.
-    Blocks edges = Blocks.of(row(tile, 1), row(tile, rows), column(tile, 1), column(tile, columns));
-    Blocks halo =
-        Blocks.of(row(tile, 0), row(tile, rows + 1), column(tile, 0), column(tile, columns + 1));
-    try (Plan exchange = grid.neighbors().persistent().alltoallv(edges, halo)) {
-      for (int step = 0; step < STEPS; step++) {
-        exchange.start().await();
-        for (int y = 1; y <= rows; y++) {
-          for (int x = 1; x <= columns; x++) {
-            next[y][x] = (tile[y - 1][x] + tile[y + 1][x] + tile[y][x - 1] + tile[y][x + 1]) / 4;
-          }
+    for (int step = 0; step < STEPS; step++) {
+      // Beyond the plate's edge there is no neighbour, so that side of the halo keeps its
+      // temperature.
+      grid.exchangeHalo(tile);
+      for (int y = 1; y <= rows; y++) {
+        for (int x = 1; x <= columns; x++) {
+          next[y][x] = (tile[y - 1][x] + tile[y + 1][x] + tile[y][x - 1] + tile[y][x + 1]) / 4;
         }
-        for (int y = 1; y <= rows; y++) {
-          System.arraycopy(next[y], 1, tile[y], 1, columns);
-        }
+      }
+      for (int y = 1; y <= rows; y++) {
+        System.arraycopy(next[y], 1, tile[y], 1, columns);
       }
     }
 
@@ -66,20 +58,5 @@ public class Heat {
     if (grid.rank() == 0) {
       System.out.println("mean temperature after " + STEPS + " steps = " + mean);
     }
-  }
-
-  /** Returns how many of the plate's cells this rank has along an axis. */
-  private static int share(CartComm grid, int axis) {
-    int parts = grid.dims()[axis];
-    return CELLS / parts + (grid.coords()[axis] < CELLS % parts ? 1 : 0);
-  }
-
-  private static Buf row(double[][] tile, int y) {
-    return Buf.of(tile[y]).slice(1, tile[y].length - 2);
-  }
-
-  private static Buf column(double[][] tile, int x) {
-    int width = tile[0].length;
-    return Buf.of(tile).from(width + x).strided(tile.length - 2, 1, width);
   }
 }

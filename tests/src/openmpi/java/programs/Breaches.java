@@ -170,6 +170,7 @@ public final class Breaches extends Chapter {
     world.sendRecv(MPI.slice(row, 1), 1, INT, right, 0, MPI.slice(row, 2), 1, INT, left, 0);
     Datatype column = committed(Datatype.createVector(2, 1, 3, INT));
     world.sendRecv(MPI.slice(row, 1), 1, column, right, 0, row, 1, column, left, 0);
+    column.free();
     assertThat(row).startsWith(left, rank, left);
     world.sendRecvReplace(row, 1, INT, left, 0, right, 0);
     assertThat(row[0]).isEqualTo(rank);

@@ -84,6 +84,29 @@ public final class CartComm extends TopologyComm {
         grid.neighbor(rank(), dimension, distance));
   }
 
+  /** This rank's share of {@code items} that are shared out along a dimension. */
+  public Block block(int dimension, int items) {
+    state.checkInRange(ErrorKind.DIMS, "dimension", dimension, grid.dims.length);
+    return Block.of(items, grid.dims[dimension], coords()[dimension]);
+  }
+
+  /**
+   * Collective: fills the halo of this rank's tile, corners included, from the cells of its
+   * neighbours. Past an open edge of the grid, the halo is left alone.
+   *
+   * @param tile the cells with their halo; the last dimension varies fastest
+   * @param width how many cells the halo has on each side
+   * @param lengths the tile's length in each dimension of the grid, with the halo
+   */
+  public void exchangeHalo(Buf tile, int width, int... lengths) {
+    HaloExchange.run(this, tile, width, lengths);
+  }
+
+  /** The same on a grid of two dimensions, for a halo of one cell. */
+  public void exchangeHalo(double[][] tile) {
+    exchangeHalo(Buf.of(tile), 1, tile.length, tile.length == 0 ? 0 : tile[0].length);
+  }
+
   /** Collective: cuts the grid into grids of the dimensions to keep. */
   public CartComm sub(boolean... keep) {
     ErrorKind.checkSameLength("flags", keep.length, "dimensions", grid.dims.length);

@@ -9,7 +9,10 @@ public interface Codec {
 
   @Nullable Object decode(java.io.InputStream in) throws IOException;
 
-  /** Java serialization, which takes any {@link java.io.Serializable}, records included. */
+  /**
+   * The default codec. It packs a record of primitives, or an array of such records, without Java
+   * serialization. Any other value must be {@link java.io.Serializable}.
+   */
   static Codec serialization() {
     return SerializationCodec.INSTANCE;
   }

@@ -54,7 +54,7 @@ final class CollectiveArguments {
     return buf == Buf.IN_PLACE && isRoot() && !team.isInter();
   }
 
-  private Buf present(@Nullable Buf buf) {
+  Buf present(@Nullable Buf buf) {
     if (buf == null || buf == Buf.IN_PLACE || buf.isAbsent()) {
       throw missing(buf == Buf.IN_PLACE ? "IN_PLACE" : "null");
     }

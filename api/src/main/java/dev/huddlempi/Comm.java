@@ -1,23 +1,19 @@
 package dev.huddlempi;
 
-import dev.huddlempi.collectives.AlgorithmSelector;
-import dev.huddlempi.collectives.message.ReceiveBlocks;
-import dev.huddlempi.collectives.message.SendBlocks;
-import dev.huddlempi.collectives.schedule.Kind;
 import dev.huddlempi.runtime.communicator.CommunicatorSplit;
 import dev.huddlempi.runtime.communicator.CommunicatorState;
 import dev.huddlempi.runtime.communicator.Contexts;
 import dev.huddlempi.runtime.communicator.Grid;
 import dev.huddlempi.runtime.error.ErrorKind;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,12 +22,15 @@ import org.jspecify.annotations.Nullable;
  *
  * <dl>
  *   <dt>The ranks
- *   <dd>{@link #rank}, {@link #size} and {@link #group}.
+ *   <dd>{@link #rank}, {@link #size} and {@link #group}. {@link #block} and {@link #owner} share
+ *       out numbered items.
  *   <dt>Point-to-point
- *   <dd>{@link #send}, {@link #recv} and {@link #sendrecv} block. {@link #isend} and {@link #irecv}
- *       return a {@link Request}, and {@link #sendInit} and {@link #recvInit} a {@link Plan} that
- *       can be started many times. The prefixes s, b and r give the synchronous, buffered and ready
- *       modes. {@link #probe} and {@link #mprobe} look at a message first.
+ *   <dd>{@link #send(Buf, int, int) send}, {@link #recv(Buf, int, int) recv} and {@link #sendrecv}
+ *       block. {@link #isend} and {@link #irecv} return a {@link Request}, and {@link #sendInit}
+ *       and {@link #recvInit} a {@link Plan} that can be started many times. The prefixes s, b and
+ *       r give the synchronous, buffered and ready modes. {@link #probe} and {@link #mprobe} look
+ *       at a message first. {@link #send(Object, int)} and {@link #recv(Class, int)} take and
+ *       return plain values.
  *   <dt>Partitioned transfers
  *   <dd>{@link #psendInit} and {@link #precvInit}.
  *   <dt>Collectives
@@ -44,6 +43,8 @@ import org.jspecify.annotations.Nullable;
  *       some of the ranks.
  *   <dt>Objects
  *   <dd>{@link #objects()} has the same messages and collectives for serializable values.
+ *   <dt>Tasks
+ *   <dd>{@link #pool} makes the other ranks the workers of rank 0.
  *   <dt>New communicators
  *   <dd>{@link #dup}, {@link #split(int, int) split}, {@link #create} and {@link #createIntercomm};
  *       {@link #close} frees one.
@@ -101,6 +102,16 @@ public class Comm extends Communicator {
 
   Comm(CommunicatorState state) {
     super(state);
+  }
+
+  /** This rank's share of the items 0 to {@code items} - 1. */
+  public final Block block(int items) {
+    return Block.of(items, size(), rank());
+  }
+
+  /** The rank whose {@link #block} of {@code items} has an item. */
+  public final int owner(int item, int items) {
+    return Block.owner(item, items, size());
   }
 
   /** Returns the root's value. */
@@ -161,6 +172,58 @@ public class Comm extends Communicator {
     return all;
   }
 
+  /** Every rank's array, one after another. Their lengths may differ. */
+  public final int[] allgather(int[] mine) {
+    return ArrayCollectives.INTS.allgather(this, mine);
+  }
+
+  public final long[] allgather(long[] mine) {
+    return ArrayCollectives.LONGS.allgather(this, mine);
+  }
+
+  public final double[] allgather(double[] mine) {
+    return ArrayCollectives.DOUBLES.allgather(this, mine);
+  }
+
+  public final <R extends Record> R[] allgather(R[] mine) {
+    return RecordCollectives.join(this, mine, objects().allgather(mine));
+  }
+
+  /** At the root, every rank's array, one after another; elsewhere an empty array. */
+  public final int[] gatherv(int[] mine, int root) {
+    return ArrayCollectives.INTS.gather(this, mine, root);
+  }
+
+  public final long[] gatherv(long[] mine, int root) {
+    return ArrayCollectives.LONGS.gather(this, mine, root);
+  }
+
+  public final double[] gatherv(double[] mine, int root) {
+    return ArrayCollectives.DOUBLES.gather(this, mine, root);
+  }
+
+  public final <R extends Record> R[] gatherv(R[] mine, int root) {
+    return RecordCollectives.join(this, mine, objects().gather(mine, root));
+  }
+
+  /** Sends block i to rank i, and returns the blocks that came, one after another in rank order. */
+  public final int[] alltoallv(int[][] blocks) {
+    return ArrayCollectives.INTS.alltoall(this, blocks);
+  }
+
+  public final long[] alltoallv(long[][] blocks) {
+    return ArrayCollectives.LONGS.alltoall(this, blocks);
+  }
+
+  public final double[] alltoallv(double[][] blocks) {
+    return ArrayCollectives.DOUBLES.alltoall(this, blocks);
+  }
+
+  public final <R extends Record> R[] alltoallv(R[][] blocks) {
+    List<R[]> received = objects().alltoall(Arrays.asList(blocks));
+    return RecordCollectives.join(this, blocks[rank()], received);
+  }
+
   /** The result at the root, and nothing elsewhere. */
   public final OptionalInt reduce(int value, Op op, int root) {
     Buf buf = scalars.hold(value);
@@ -178,6 +241,28 @@ public class Comm extends Communicator {
     Buf buf = scalars.hold(value);
     reduce(rank() == root ? Buf.IN_PLACE : buf, buf, op, root);
     return rank() == root ? OptionalDouble.of(scalars.aDouble[0]) : OptionalDouble.empty();
+  }
+
+  /** At the root, the ranks' records combined from the left, in rank order. */
+  public final <R extends Record> Optional<R> reduce(R value, BinaryOperator<R> op, int root) {
+    Maybe<R> result = objects().reduce(value, op, root);
+    return result.isPresent() ? Optional.of(result.get()) : Optional.empty();
+  }
+
+  /** At the root, the ranks' arrays combined item by item; elsewhere an empty array. */
+  public final <R extends Record> R[] reduce(R[] values, BinaryOperator<R> op, int root) {
+    return objects()
+        .reduce(values, RecordCollectives.itemByItem(this, op), root)
+        .orElse(Arrays.copyOf(values, 0));
+  }
+
+  public final <R extends Record> R allreduce(R value, BinaryOperator<R> op) {
+    return Objects.requireNonNull(objects().allreduce(value, op));
+  }
+
+  public final <R extends Record> R[] allreduce(R[] values, BinaryOperator<R> op) {
+    return Objects.requireNonNull(
+        objects().allreduce(values, RecordCollectives.itemByItem(this, op)));
   }
 
   public final int allreduce(int value, Op op) {
@@ -243,52 +328,47 @@ public class Comm extends Communicator {
 
   /** Shares the root's array out {@link Blocks#evenly}, and returns this rank's part. */
   public final byte[] scatter(byte @Nullable [] all, int root) {
-    return share(all, root, Datatype.BYTE, byte[]::new, Buf::of);
+    return new ArrayCollectives<byte[]>(byte[]::new, Buf::of).scatter(this, all, root);
   }
 
   public final short[] scatter(short @Nullable [] all, int root) {
-    return share(all, root, Datatype.SHORT, short[]::new, Buf::of);
+    return new ArrayCollectives<short[]>(short[]::new, Buf::of).scatter(this, all, root);
   }
 
   public final int[] scatter(int @Nullable [] all, int root) {
-    return share(all, root, Datatype.INT, int[]::new, Buf::of);
+    return ArrayCollectives.INTS.scatter(this, all, root);
   }
 
   public final long[] scatter(long @Nullable [] all, int root) {
-    return share(all, root, Datatype.LONG, long[]::new, Buf::of);
+    return ArrayCollectives.LONGS.scatter(this, all, root);
   }
 
   public final float[] scatter(float @Nullable [] all, int root) {
-    return share(all, root, Datatype.FLOAT, float[]::new, Buf::of);
+    return new ArrayCollectives<float[]>(float[]::new, Buf::of).scatter(this, all, root);
   }
 
   public final double[] scatter(double @Nullable [] all, int root) {
-    return share(all, root, Datatype.DOUBLE, double[]::new, Buf::of);
+    return ArrayCollectives.DOUBLES.scatter(this, all, root);
   }
 
   public final char[] scatter(char @Nullable [] all, int root) {
-    return share(all, root, Datatype.CHAR, char[]::new, Buf::of);
+    return new ArrayCollectives<char[]>(char[]::new, Buf::of).scatter(this, all, root);
   }
 
   public final boolean[] scatter(boolean @Nullable [] all, int root) {
-    return share(all, root, Datatype.BOOLEAN, boolean[]::new, Buf::of);
+    return new ArrayCollectives<boolean[]>(boolean[]::new, Buf::of).scatter(this, all, root);
   }
 
-  private <A> A share(
-      @Nullable A all, int root, Datatype type, IntFunction<A> allocate, Function<A, Buf> view) {
-    CollectiveArguments given = CollectiveArguments.rooted(state, state.team, root);
-    SendBlocks blocks =
-        given.isRoot()
-            ? given.toSend(all == null ? null : Blocks.evenly(view.apply(all)))
-            : SendBlocks.NONE;
-    List<A> mine = new ArrayList<>(1);
-    ReceiveBlocks room =
-        (block, bytes) -> {
-          mine.add(allocate.apply((int) (bytes / type.size())));
-          return view.apply(mine.get(0)).region();
-        };
-    launch(AlgorithmSelector.scatter(team(), Kind.SCATTERV, 0, blocks, room, root));
-    return mine.get(0);
+  public final <R extends Record> R[] scatter(R @Nullable [] all, int root) {
+    return RecordCollectives.scatter(this, all, root);
+  }
+
+  /**
+   * Collective: rank 0 runs the program with a pool, and the other ranks run that pool's tasks.
+   * When the program returns, the pool is closed, and all ranks return.
+   */
+  public final <X extends Exception> void pool(TaskPool.Program<X> program) throws X {
+    TaskPool.run(this, program);
   }
 
   @Override

@@ -22,6 +22,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A group of ranks, and a space in which their messages cannot meet anyone else's. It is a {@link
@@ -60,6 +61,19 @@ public abstract class Communicator extends Collectives<Void> implements AutoClos
 
   public final void send(Buf buf, int to, int tag) {
     messages.send(buf.region(), buf.stamp(), to, tag, false);
+  }
+
+  /**
+   * Sends a value: a primitive, a string, an array, a record of primitives, or anything
+   * serializable. {@link #recv(Class, int, int)} receives it.
+   */
+  public final <T extends @Nullable Object> void send(T value, int to, int tag) {
+    ValueMessages.send(this, value, to, tag);
+  }
+
+  /** Sends a value or a {@link Buf} with tag 0. */
+  public final <T extends @Nullable Object> void send(T value, int to) {
+    send(value, to, 0);
   }
 
   /** Returns only once a receive has matched. */
@@ -112,6 +126,26 @@ public abstract class Communicator extends Collectives<Void> implements AutoClos
   /** A shorter message leaves the rest of the buffer alone; a longer one is an error. */
   public final Status recv(Buf buf, int from, int tag) {
     return messages.receive(buf, from, tag);
+  }
+
+  /** Receives a message with any tag. */
+  public final Status recv(Buf buf, int from) {
+    return recv(buf, from, Mpi.ANY_TAG);
+  }
+
+  /**
+   * Receives a value of a class, such as {@code int.class}, {@code String.class} or {@code
+   * double[].class}. An array gets the length of the message. Another type than the sender's is an
+   * error. From {@link Mpi#PROC_NULL} comes null.
+   */
+  public final <T> @Nullable T recv(Class<T> type, int from, int tag) {
+    Received<T> received = objects().recv(type, from, tag);
+    return received.isPresent() ? received.get() : null;
+  }
+
+  /** Receives a value with any tag. */
+  public final <T> @Nullable T recv(Class<T> type, int from) {
+    return recv(type, from, Mpi.ANY_TAG);
   }
 
   public final Request irecv(Buf buf, int from, int tag) {
@@ -184,7 +218,7 @@ public abstract class Communicator extends Collectives<Void> implements AutoClos
     return new CollectiveView<>(this, state.team, CollectiveForm::persistent);
   }
 
-  /** Messages and collectives of objects, by Java serialization. */
+  /** Messages and collectives of objects, with {@link Codec#serialization}. */
   public final ObjectComm objects() {
     return objects(Codec.serialization());
   }

@@ -3,6 +3,7 @@ package dev.huddlempi;
 import dev.huddlempi.collectives.Team;
 import dev.huddlempi.launcher.platform.OperatingSystem;
 import dev.huddlempi.launcher.rank.RankProcess;
+import dev.huddlempi.runtime.bootstrap.LaunchedFunction;
 import dev.huddlempi.runtime.bootstrap.RankRuntime;
 import dev.huddlempi.runtime.communicator.ProcessState;
 import dev.huddlempi.runtime.error.ErrorKind;
@@ -11,7 +12,9 @@ import dev.huddlempi.transport.progress.Channel;
 import dev.huddlempi.transport.protocol.Scheduling;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Starts and ends a rank's part in a job, and holds what belongs to no communicator. */
 public final class Mpi {
@@ -30,12 +33,39 @@ public final class Mpi {
     void run(Comm world) throws X;
   }
 
+  /** What each rank of {@link #launch} computes. */
+  @FunctionalInterface
+  public interface RankFunction<T extends @Nullable Object> extends java.io.Serializable {
+    T apply(Comm world) throws Exception;
+  }
+
   private Mpi() {}
 
   /** Calls {@link #init}, the program, and, unless it throws, {@link #finish}. */
   public static <X extends Exception> void run(Program<X> program) throws X {
     program.run(init());
     RankRuntime.running().finish();
+  }
+
+  /**
+   * Like {@link #run}, for a program in which rank 0 gives tasks to the others: see {@link
+   * Comm#pool}.
+   */
+  public static <X extends Exception> void pool(TaskPool.Program<X> program) throws X {
+    Mpi.<X>run(world -> world.pool(program));
+  }
+
+  /**
+   * Runs a function on a new job, from a JVM that is no rank, and returns the ranks' results in
+   * rank order. The function is copied to the ranks with all that it captures. Static fields are
+   * not. The ranks print to {@code System.out} and {@code System.err}, and have no input.
+   *
+   * @throws MpiException if the job fails, with a rank's exception as its cause, or with the report
+   *     of a deadlock. An interrupt ends the job in the same way, and stays set.
+   */
+  @SuppressWarnings("unchecked") // The function's type says what it returns.
+  public static <T extends @Nullable Object> List<T> launch(int ranks, RankFunction<T> function) {
+    return (List<T>) LaunchedFunction.run(ranks, function);
   }
 
   /** Joins the job at {@link ThreadLevel#MULTIPLE}, and returns the communicator of its ranks. */

@@ -20,18 +20,18 @@ public final class Neighbors<R> {
   private final Neighborhood neighborhood;
   private final CollectiveForm<R> form;
 
-  Neighbors(TopologyComm comm, CollectiveForm<R> form) {
+  Neighbors(TopologyComm comm, Neighborhood neighborhood, CollectiveForm<R> form) {
     this.comm = comm;
+    this.neighborhood = neighborhood;
     this.form = form;
-    neighborhood = comm.neighborhood();
   }
 
   public Neighbors<Request> nonblocking() {
-    return new Neighbors<>(comm, CollectiveForm::nonblocking);
+    return new Neighbors<>(comm, neighborhood, CollectiveForm::nonblocking);
   }
 
   public Neighbors<Plan> persistent() {
-    return new Neighbors<>(comm, CollectiveForm::persistent);
+    return new Neighbors<>(comm, neighborhood, CollectiveForm::persistent);
   }
 
   /** How many blocks this rank receives. */

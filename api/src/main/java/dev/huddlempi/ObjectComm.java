@@ -67,6 +67,11 @@ public final class ObjectComm {
     return this.<T>irecv(from, tag).get();
   }
 
+  /** Like {@link Communicator#recv(Class, int, int)}, with this codec and with the status. */
+  public <T> Received<T> recv(Class<T> type, int from, int tag) {
+    return ValueMessages.receive(comm, codec, type, from, tag);
+  }
+
   public <T extends @Nullable Object> Pending<Received<T>> irecv(int from, int tag) {
     EncodedObjects objects = objects();
     Request request = comm.messages.startReceive(bytes -> objects.room(0, bytes), from, tag);

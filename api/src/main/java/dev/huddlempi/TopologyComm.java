@@ -23,6 +23,6 @@ public abstract class TopologyComm extends Comm {
 
   /** The collectives between each rank and its neighbours. */
   public final Neighbors<Void> neighbors() {
-    return new Neighbors<>(this, CollectiveForm::blocking);
+    return new Neighbors<>(this, neighborhood(), CollectiveForm::blocking);
   }
 }

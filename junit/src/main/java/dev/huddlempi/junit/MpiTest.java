@@ -14,12 +14,15 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * <p>MPI is initialized when the test's {@code @BeforeEach} methods begin, and finalized after its
  * {@code @AfterEach} methods. Each of them may take a {@link dev.huddlempi.Comm}, the communicator
  * of all ranks. They can also use {@code MPI.COMM_WORLD} of the dialect on the class path.
+ *
+ * <p>Beside {@code @ParameterizedTest} or {@code @RepeatedTest}, each of their invocations runs on
+ * each number of ranks. The communicator then is the last parameter.
  */
 @Documented
 @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
 @Retention(RetentionPolicy.RUNTIME)
 @TestTemplate
-@ExtendWith(MpiTestExtension.class)
+@ExtendWith({MpiTestExtension.class, RemoteTestInterceptor.class})
 public @interface MpiTest {
   /** The numbers of ranks, 1 to 512. Each gives one test in the report. */
   int[] ranks() default 2;

@@ -1,39 +1,46 @@
 package dev.huddlempi.junit;
 
 import dev.huddlempi.junit.job.JobConfig;
-import dev.huddlempi.junit.job.TestJob;
-import dev.huddlempi.launcher.LaunchException;
-import dev.huddlempi.launcher.job.Job;
-import dev.huddlempi.launcher.jvm.JobProperties;
-import dev.huddlempi.simulator.schedule.Order;
-import java.lang.annotation.Annotation;
-import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
-import java.util.Arrays;
+import dev.huddlempi.launcher.RankList;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.TestTemplate;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.Extension;
-import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContextProvider;
-import org.junit.platform.commons.annotation.Testable;
 import org.junit.platform.commons.support.AnnotationSupport;
 
 /** The extension behind {@link MpiTest}: it makes one test for each number of ranks. */
 final class MpiTestExtension implements TestTemplateInvocationContextProvider {
-  private record SizedTest(JobConfig config, @Nullable Order order)
+  /**
+   * {@code other} is an invocation of another template, which had the number {@code index} there.
+   */
+  private record SizedTest(
+      JobConfig config, @Nullable TestTemplateInvocationContext other, int index)
       implements TestTemplateInvocationContext {
     @Override
     public String getDisplayName(int invocationIndex) {
-      return config.ranks() + (config.ranks() == 1 ? " rank" : " ranks");
+      return RankList.count(config.ranks())
+          + (other == null ? "" : ", " + other.getDisplayName(index));
     }
 
     @Override
     public List<Extension> getAdditionalExtensions() {
-      return List.of(new RemoteTestInterceptor(config, order));
+      List<Extension> extensions =
+          new ArrayList<>(other == null ? List.of() : other.getAdditionalExtensions());
+      extensions.add((BeforeEachCallback) context -> RemoteTestInterceptor.choose(config, context));
+      return extensions;
+    }
+
+    @Override
+    public void prepareInvocation(ExtensionContext context) {
+      if (other != null) {
+        other.prepareInvocation(context);
+      }
     }
   }
 
@@ -42,103 +49,28 @@ final class MpiTestExtension implements TestTemplateInvocationContextProvider {
     return AnnotationSupport.isAnnotated(context.getTestMethod(), MpiTest.class);
   }
 
+  /** With one number of ranks, another template makes all the invocations. */
+  @Override
+  public boolean mayReturnZeroTestTemplateInvocationContexts(ExtensionContext context) {
+    return true;
+  }
+
   @Override
   public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(
       ExtensionContext context) {
-    MpiTest test =
-        AnnotationSupport.findAnnotation(context.getTestMethod(), MpiTest.class).orElseThrow();
-    String subject = "@MpiTest of " + context.getRequiredTestMethod().getName();
-    if (test.ranks().length == 0) {
-      throw new ExtensionConfigurationException(subject + " lists no number of ranks");
+    Stream<JobConfig> configs = TestSettings.of(context).configs().stream();
+    List<TestTemplateInvocationContextProvider> others = OtherTemplates.of(context);
+    if (others.isEmpty()) {
+      return configs.map(config -> new SizedTest(config, null, 0));
     }
-    refuseOtherTestAnnotations(context.getRequiredTestMethod(), subject);
-    try {
-      for (int ranks : test.ranks()) {
-        Job.checkRanks(ranks);
-      }
-    } catch (LaunchException e) {
-      throw new ExtensionConfigurationException(subject + " " + e.getMessage());
-    }
-    JobProperties properties = propertiesOf(test);
-    boolean assertions = enablesAssertions(context.getRequiredTestClass().getClassLoader());
-    Order order = orderOf(test, subject);
-    return Arrays.stream(sizesOf(test, properties, subject))
-        .mapToObj(
-            ranks ->
-                new SizedTest(
-                    new JobConfig(ranks, assertions, isScheduled(test), properties), order));
-  }
-
-  /** With {@code @Test} or the like, JUnit would run the method a second time, without ranks. */
-  private static void refuseOtherTestAnnotations(Method method, String subject) {
-    for (Annotation annotation : method.getAnnotations()) {
-      Class<?> type = annotation.annotationType();
-      boolean isOurs = type == MpiTest.class || AnnotationSupport.isAnnotated(type, MpiTest.class);
-      if (!isOurs
-          && type != TestTemplate.class
-          && AnnotationSupport.isAnnotated(type, Testable.class)) {
-        throw new ExtensionConfigurationException(
-            subject
-                + " is also a @"
-                + type.getSimpleName()
-                + ", which runs without ranks. Remove that; a @ParameterizedClass can supply values");
-      }
-    }
-  }
-
-  private static boolean isScheduled(MpiTest test) {
-    return test.explore() || !test.order().isEmpty();
-  }
-
-  private static @Nullable Order orderOf(MpiTest test, String subject) {
-    try {
-      return test.order().isEmpty() ? null : Order.parse(test.order());
-    } catch (LaunchException e) {
-      throw new ExtensionConfigurationException(subject + ": " + e.getMessage());
-    }
-  }
-
-  private static JobProperties propertiesOf(MpiTest test) {
-    try {
-      JobProperties properties = TestJob.properties();
-      if (isScheduled(test)) {
-        properties.refuse(JobProperties.THREADS, "the ranks of an explored test are processes");
-        properties.refuse(JobProperties.SEED, "an explored test takes every order");
-      }
-      return test.check() || isScheduled(test) ? properties.checked() : properties;
-    } catch (LaunchException e) {
-      throw new ExtensionConfigurationException("huddle: " + e.getMessage());
-    }
-  }
-
-  private static int[] sizesOf(MpiTest test, JobProperties properties, String subject) {
-    if (!properties.has(JobProperties.RANKS)) {
-      return test.ranks();
-    }
-    int chosen = properties.ranks(0);
-    if (Arrays.stream(test.ranks()).anyMatch(ranks -> ranks == chosen)) {
-      return new int[] {chosen};
-    }
-    String mismatch =
-        "huddle: -D%s=%s: %s has ranks = %s"
-            .formatted(JobProperties.RANKS, chosen, subject, Arrays.toString(test.ranks()));
-    if (!properties.asThreads()) {
-      throw new ExtensionConfigurationException(
-          mismatch + ". Give one of those, or leave the property out");
-    }
-    // This is only a warning, because an IDE uses the same debug options for programs and tests.
-    System.err.println(mismatch + ", and is debugged at those sizes.");
-    return test.ranks();
-  }
-
-  /**
-   * Surefire enables assertions in the class loader, which no JVM option shows. A proxy is a class
-   * of that loader in a package that no option names, so it has the loader's default.
-   */
-  private static boolean enablesAssertions(ClassLoader loader) {
-    return Proxy.newProxyInstance(
-            loader, new Class<?>[] {Runnable.class}, (self, method, args) -> null)
-        .getClass()
-        .desiredAssertionStatus();
+    return configs
+        .skip(1)
+        .flatMap(
+            config -> {
+              AtomicInteger index = new AtomicInteger();
+              return others.stream()
+                  .flatMap(provider -> provider.provideTestTemplateInvocationContexts(context))
+                  .map(other -> new SizedTest(config, other, index.incrementAndGet()));
+            });
   }
 }

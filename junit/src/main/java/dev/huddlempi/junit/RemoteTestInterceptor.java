@@ -17,6 +17,7 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterTestExecutionCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.BeforeTestExecutionCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.InvocationInterceptor.Invocation;
@@ -32,23 +33,42 @@ import org.junit.platform.commons.support.AnnotationSupport;
  */
 final class RemoteTestInterceptor
     implements BeforeEachCallback,
+        BeforeTestExecutionCallback,
         InvocationInterceptor,
         ParameterResolver,
         TestExecutionExceptionHandler,
         AfterTestExecutionCallback {
-  private final JobConfig config;
-  private final @Nullable Order order;
-  private final TestCommandBuilder command = new TestCommandBuilder();
+  /** JUnit makes a test's instances on the test's thread, before the test has a context. */
+  private static final ThreadLocal<TestCommandBuilder> NEXT_COMMAND =
+      ThreadLocal.withInitial(TestCommandBuilder::new);
 
-  /** Held while the ranks run the test. With a {@code @Timeout}, another thread may do that. */
-  private final Object running = new Object();
+  /**
+   * One invocation. Its monitor is held while the ranks run it, which a {@code @Timeout} may have
+   * another thread do.
+   */
+  private static final class Run {
+    final TestCommandBuilder command = NEXT_COMMAND.get();
+    JobConfig config;
+    volatile @Nullable Throwable failure;
 
-  private volatile @Nullable Throwable failure;
+    Run(JobConfig config) {
+      this.config = config;
+      NEXT_COMMAND.remove();
+    }
+  }
 
-  /** {@code order} is null unless the test names one. */
-  RemoteTestInterceptor(JobConfig config, @Nullable Order order) {
-    this.config = config;
-    this.order = order;
+  private static Run runOf(ExtensionContext context) {
+    return context
+        .getStore(ExtensionContext.Namespace.create(RemoteTestInterceptor.class))
+        .getOrComputeIfAbsent(
+            context.getUniqueId(),
+            id -> new Run(TestSettings.of(context).configs().get(0)),
+            Run.class);
+  }
+
+  /** Without this call, an invocation runs on the first number of ranks. */
+  static void choose(JobConfig config, ExtensionContext context) {
+    runOf(context).config = config;
   }
 
   @Override
@@ -57,14 +77,19 @@ final class RemoteTestInterceptor
       ReflectiveInvocationContext<Constructor<T>> constructor,
       ExtensionContext context)
       throws Throwable {
-    command.addConstructor(constructor);
+    NEXT_COMMAND.get().addConstructor(constructor);
     return invocation.proceed();
+  }
+
+  @Override
+  public void beforeEach(ExtensionContext context) {
+    runOf(context);
   }
 
   /** Starts the ranks before the test, so that their start does not count toward a timeout. */
   @Override
-  public void beforeEach(ExtensionContext context) throws InterruptedException {
-    JobPool.of(context).prestart(config);
+  public void beforeTestExecution(ExtensionContext context) throws InterruptedException {
+    JobPool.of(context).prestart(runOf(context).config);
   }
 
   @Override
@@ -84,7 +109,7 @@ final class RemoteTestInterceptor
       ReflectiveInvocationContext<Method> method,
       ExtensionContext context) {
     invocation.skip();
-    command.addBeforeEach(method, context);
+    runOf(context).command.addBeforeEach(method, context);
   }
 
   @Override
@@ -94,9 +119,12 @@ final class RemoteTestInterceptor
       ExtensionContext context)
       throws Throwable {
     invocation.skip();
-    synchronized (running) {
+    Run run = runOf(context);
+    JobConfig config = run.config;
+    Order order = TestSettings.of(context).order();
+    synchronized (run) {
       try {
-        TestCommand.RunTest test = command.build(method, context);
+        TestCommand.RunTest test = run.command.build(method, context);
         if (order != null) {
           new TestSearch(config, test, context).runInOrder(order);
         } else if (config.scheduled()) {
@@ -105,7 +133,7 @@ final class RemoteTestInterceptor
           JobPool.of(context).run(config, test, context);
         }
       } catch (Throwable thrown) {
-        failure = thrown;
+        run.failure = thrown;
         throw thrown;
       }
     }
@@ -116,12 +144,14 @@ final class RemoteTestInterceptor
   public void handleTestExecutionException(ExtensionContext context, Throwable thrown)
       throws Throwable {
     if (thrown instanceof TimeoutException) {
-      synchronized (running) {
-        if (failure instanceof TestJob.Interrupted report) {
-          failure =
+      Run run = runOf(context);
+      synchronized (run) {
+        if (run.failure instanceof TestJob.Interrupted report) {
+          Throwable explained =
               new TimeoutException(
                   thrown.getMessage() + System.lineSeparator() + report.getMessage());
-          throw failure;
+          run.failure = explained;
+          throw explained;
         }
       }
     }
@@ -135,7 +165,7 @@ final class RemoteTestInterceptor
    */
   @Override
   public void afterTestExecution(ExtensionContext context) throws Exception {
-    Throwable thrown = failure;
+    Throwable thrown = runOf(context).failure;
     if (thrown != null
         && !RankFailure.isFailedAssumption(thrown)
         && context.getExecutionException().map(RankFailure::isFailedAssumption).orElse(true)

@@ -12,6 +12,11 @@ import java.util.stream.IntStream;
 public final class RankList {
   private RankList() {}
 
+  /** "1 rank", "2 ranks" and so on. */
+  public static String count(int ranks) {
+    return ranks + (ranks == 1 ? " rank" : " ranks");
+  }
+
   /** Such as "rank 2", or "ranks 0-3, 5". */
   public static String describe(Collection<Integer> unsorted) {
     List<Integer> ranks = List.copyOf(new TreeSet<>(unsorted));

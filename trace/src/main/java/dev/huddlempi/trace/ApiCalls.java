@@ -20,19 +20,19 @@ public final class ApiCalls {
           """);
 
   /**
-   * The methods that a journal leaves out. They communicate nothing, except for {@code Mpi.run},
-   * which would hide all calls of the program within it.
+   * The methods that a journal leaves out. They communicate nothing, except for {@code run} and
+   * {@code pool}, which would hide all calls of the program within them.
    */
   private static final Set<String> LOCAL =
       words(
           """
           <init> Coords Dims_create Get Get_processor_name Group Initialized Is_null Rank Remote_size Shift
-          Size Wtick Wtime appNumber attributes bytes coords createDims destinations dims dimsCreate
+          Size Wtick Wtime appNumber attributes block bytes coords createDims destinations dims dimsCreate
           displacementUnit equals errorHandler finalize getCoords getDims getGroup getName
           getProcessorName getRank getRemoteSize getTopo getTopology getVersion group hashCode inDegree info
           isActive isFinalized isInitialized isInter isMainThread isNull isOpen isRunning isThreadMain memory
           modes name neighbors neighborsOf newByteBuffer newCharBuffer newDoubleBuffer newFloatBuffer
-          newIntBuffer newLongBuffer newShortBuffer nonblocking objects outDegree parent periodic
+          newIntBuffer newLongBuffer newShortBuffer nonblocking objects outDegree owner parent periodic pool
           persistent processorName queryThread rank rankAt region remoteGroup remoteSize run self sharedMemory shift
           slice sources status threadLevel toString view world wtick wtime
           """);

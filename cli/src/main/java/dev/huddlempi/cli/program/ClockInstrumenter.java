@@ -65,8 +65,8 @@ public final class ClockInstrumenter extends ProgramClasses.Rewriter {
       public void visitMethodInsn(
           int opcode, String owner, String call, String type, boolean ofInterface) {
         Handle replacement = REPLACEMENTS.get(owner + "." + call + type);
-        // Mpi.run begins with Init, at whose end the clock resumes by itself.
-        boolean runsProgram = owner.equals("dev/huddlempi/Mpi") && call.equals("run");
+        // Mpi.run and Mpi.pool begin with Init, at whose end the clock resumes by itself.
+        boolean runsProgram = owner.equals("dev/huddlempi/Mpi") && call.matches("run|pool");
         boolean callsMpi = runsProgram || ApiCalls.isTraced(owner, call);
         changed |= replacement != null || callsMpi;
         if (replacement != null) {

@@ -7,6 +7,9 @@ public final class JupiterFeatures {
       has("api/extension/TestInstantiationAwareExtension");
   public static final boolean PARAMETERIZED_CLASSES = has("params/ParameterizedClass");
 
+  /** Whether repetitions count their failures. That came in the release with this class. */
+  public static final boolean FAILURE_THRESHOLDS = has("api/extension/AnnotatedElementContext");
+
   /** Whether a store closes any AutoCloseable. That came in the release with ClassTemplate. */
   public static final boolean STORES_CLOSE_ALL = has("api/ClassTemplate");
 

@@ -1,5 +1,6 @@
 package dev.huddlempi.junit.protocol;
 
+import dev.huddlempi.launcher.RankList;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
@@ -14,13 +15,22 @@ import org.opentest4j.TestAbortedException;
  */
 @SuppressWarnings("ArrayRecordComponent") // Failures are never compared.
 public record RankFailure(
-    int rank, boolean isAborted, String text, StackTraceElement[] stack, byte[] serialized)
+    int rank,
+    String prefix,
+    boolean isAborted,
+    String text,
+    StackTraceElement[] stack,
+    byte[] serialized)
     implements RankEvent {
 
-  public static RankFailure of(int rank, Throwable thrown) {
+  public static RankFailure of(int rank, int size, Throwable thrown) {
+    // A build's console shows a test by its index, so the message also says on how many ranks it
+    // ran.
+    String prefix = "on " + RankList.count(size) + ", rank " + rank + ": ";
     StackTraceElement[] stack = withoutFrameworkFrames(thrown.getStackTrace());
-    byte[] serialized = serializeWithPrefix(thrown, prefix(rank));
-    return new RankFailure(rank, isFailedAssumption(thrown), thrown.toString(), stack, serialized);
+    byte[] serialized = serializeWithPrefix(thrown, prefix);
+    return new RankFailure(
+        rank, prefix, isFailedAssumption(thrown), thrown.toString(), stack, serialized);
   }
 
   /** JUnit 5 also accepts the exception of a JUnit 4 assumption. */
@@ -38,10 +48,6 @@ public record RankFailure(
       end--;
     }
     return end == 0 ? frames : Arrays.copyOf(frames, end);
-  }
-
-  private static String prefix(int rank) {
-    return "rank " + rank + ": ";
   }
 
   /** An exception's message has no setter, so the prefix is added while it is serialized. */
@@ -69,7 +75,7 @@ public record RankFailure(
 
   /** Rebuilds the exception in the build's JVM, with the rank in its message or in a note. */
   public Throwable toThrowable() {
-    String prefix = prefix(rank);
+
     Throwable copy;
     try {
       copy = (Throwable) ObjectChannel.deserialize(serialized);

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.RepetitionInfo;
 
 /**
  * A value that JUnit has supplied in the build's JVM, for the ranks. It stays serialized until a
@@ -26,11 +27,28 @@ public record SerializedArgument(byte[] bytes, boolean isImmutable) implements S
   /** Stands for a {@link Path}, which is not serializable. */
   private record PathName(String name) implements Serializable {}
 
+  /** Stands for JUnit's own, which is not serializable. */
+  private record Repetition(
+      int getCurrentRepetition,
+      int getTotalRepetitions,
+      int getFailureCount,
+      int getFailureThreshold)
+      implements RepetitionInfo, Serializable {
+    static Repetition of(RepetitionInfo info) {
+      boolean counts = JupiterFeatures.FAILURE_THRESHOLDS;
+      return new Repetition(
+          info.getCurrentRepetition(),
+          info.getTotalRepetitions(),
+          counts ? info.getFailureCount() : 0,
+          counts ? info.getFailureThreshold() : 0);
+    }
+  }
+
   public static SerializedArgument of(@Nullable Object value) {
     Object form =
         value instanceof Path path && path.getFileSystem().equals(FileSystems.getDefault())
             ? new PathName(path.toString())
-            : value;
+            : value instanceof RepetitionInfo info ? Repetition.of(info) : value;
     try {
       boolean immutable = form != null && isImmutableType(form.getClass());
       return new SerializedArgument(ObjectChannel.serialize(form), immutable);

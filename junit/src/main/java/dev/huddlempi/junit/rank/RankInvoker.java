@@ -282,7 +282,7 @@ final class RankInvoker implements ExecutableInvoker {
     if (given.isMissing()) {
       throw new ParameterResolutionException(
           refusal
-              + " What a @ParameterizedClass or a @BuildOnly extension supplies must be"
+              + " What a parameter source or a @BuildOnly extension supplies must be"
               + " Serializable. That, or a @TempDir, can go to a test, a @BeforeEach method, or the"
               + " constructor of a class that is not PER_CLASS.");
     }

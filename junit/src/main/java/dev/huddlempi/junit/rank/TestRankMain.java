@@ -97,7 +97,9 @@ final class TestRankMain implements BuildJvm {
           .orElseThrow()
           .fail(1, "rank " + rank + ": the end of a test class or of the run threw " + thrown);
     } else {
-      send(RankFailure.of(rank, thrown));
+      send(
+          RankFailure.of(
+              rank, RankProcess.current().orElseThrow().segment().descriptor().ranks(), thrown));
     }
   }
 

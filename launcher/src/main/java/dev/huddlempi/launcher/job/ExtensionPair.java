@@ -27,6 +27,12 @@ record ExtensionPair(JobExtension first, JobExtension second) implements JobExte
   }
 
   @Override
+  public void beforeCleanUp() throws IOException {
+    first.beforeCleanUp();
+    second.beforeCleanUp();
+  }
+
+  @Override
   public JobResult afterEnd(JobResult result) {
     return second.afterEnd(first.afterEnd(result));
   }

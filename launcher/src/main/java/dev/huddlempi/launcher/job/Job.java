@@ -95,6 +95,7 @@ public final class Job {
     JobResult result =
         new JobMonitor(manager, output, manager.start(spec.programs()))
             .await(spec.timeout(), spec.extension());
+    spec.extension().beforeCleanUp();
     manager.close();
     output.drain();
     output.close();

@@ -34,6 +34,9 @@ public interface JobExtension {
     return Optional.empty();
   }
 
+  /** Called when the job's outcome is known, while its directory still exists. */
+  default void beforeCleanUp() throws IOException {}
+
   /** Called when the ranks have ended, and returns what the launcher is to report. */
   default JobResult afterEnd(JobResult result) {
     return result;

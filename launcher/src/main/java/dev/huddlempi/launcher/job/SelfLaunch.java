@@ -28,6 +28,8 @@ public final class SelfLaunch {
 
   private SelfLaunch() {}
 
+  private static final String USE_LAUNCH = "Mpi.launch starts ranks from any JVM";
+
   /**
    * Runs this JVM's program on ranks, and exits with the job's status.
    *
@@ -36,19 +38,29 @@ public final class SelfLaunch {
    */
   public static void run(Convention convention, List<String> passed) throws LaunchException {
     checkRunsProgram();
-    CurrentCommandLine command = CurrentCommandLine.read(passed);
+    if (ExecPlugin.runsThisThread()) {
+      throw ExecPlugin.endOfProgram(launchAndReport(ExecPlugin.commandLine(), convention));
+    }
+    if (!ClassLoader.getSystemClassLoader().equals(SelfLaunch.class.getClassLoader())) {
+      throw new LaunchException(
+          "Huddle is not on this JVM's own class path. Start the program with java or huddle run. "
+              + USE_LAUNCH);
+    }
+    // Halting skips the program's shutdown hooks. The ranks have run them, and in this JVM they
+    // could call MPI or wait for Init.
+    Runtime.getRuntime().halt(launchAndReport(CurrentCommandLine.read(passed), convention));
+  }
+
+  private static int launchAndReport(CurrentCommandLine command, Convention convention) {
     System.out.flush();
-    int status = ExitStatus.FAILURE;
     try {
-      status = launch(command, convention);
+      return launch(command, convention);
     } catch (LaunchException e) {
       System.err.println("huddle: " + e.getMessage());
     } catch (InterruptedException e) {
       System.err.println("huddle: the job was ended by an interrupt of the thread that started it");
     }
-    // Halting skips the program's shutdown hooks. The ranks have run them, and in this JVM they
-    // could call MPI or wait for Init.
-    Runtime.getRuntime().halt(status);
+    return ExitStatus.FAILURE;
   }
 
   private static void checkRunsProgram() throws LaunchException {
@@ -57,13 +69,10 @@ public final class SelfLaunch {
         if (OTHER_MAINS.stream().anyMatch(frame.getClassName()::startsWith)) {
           throw new LaunchException(
               "this JVM runs tests or a shell. In JUnit, use MPI within an @MpiTest and its"
-                  + " @BeforeEach and @AfterEach methods, where it is initialized already");
+                  + " @BeforeEach and @AfterEach methods, where it is initialized already. "
+                  + USE_LAUNCH);
         }
       }
-    }
-    if (!ClassLoader.getSystemClassLoader().equals(SelfLaunch.class.getClassLoader())) {
-      throw new LaunchException(
-          "Huddle is not on this JVM's own class path. Start the program with java or huddle run");
     }
   }
 

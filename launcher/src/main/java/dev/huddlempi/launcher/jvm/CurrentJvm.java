@@ -39,6 +39,7 @@ public final class CurrentJvm {
           String.join(
               "|",
               DEBUG_AGENT.pattern(),
+              "-Xdebug",
               "-javaagent:.*(idea_rt|debugger-agent).*",
               "-Dcom\\.sun\\.management\\..*",
               "-XX:(ArchiveClassesAtExit|AOTCacheOutput).*",
@@ -61,10 +62,22 @@ public final class CurrentJvm {
         convention);
   }
 
+  /** Ranks cannot load Huddle from a jar within a jar, or from a server. */
+  public static void checkHuddleIsInFiles() throws LaunchException {
+    URL own = CurrentJvm.class.getResource("CurrentJvm.class");
+    if (own == null || !MemoryClasses.isInFile(own)) {
+      throw new LaunchException(
+          "ranks cannot load Huddle from "
+              + own
+              + ". Unpack the application, or build a jar that holds classes and not other jars");
+    }
+  }
+
   /** Chooses between threads and processes. A user who debugs processes is told about threads. */
   public static Debugging debugging(JobProperties properties) throws LaunchException {
     if (!properties.asThreads()) {
-      if (isDebugged()) {
+      // jshell controls its JVM through the debugger's interface.
+      if (isDebugged() && !System.getProperty("sun.java.command", "").startsWith("jdk.jshell.")) {
         System.err.println(
             "huddle: the ranks run in JVMs of their own, where this debugger cannot stop them."
                 + " To run them in this one, add these JVM options:\n  "

@@ -1,5 +1,6 @@
 package dev.huddlempi.launcher.jvm;
 
+import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.platform.ArgumentFile;
 import dev.huddlempi.launcher.platform.JobDirectory;
 import java.io.IOException;
@@ -30,7 +31,12 @@ public final class ExternalRankCommand {
 
   /** {@code linkJar} holds the link to the native MPI, whose main class calls {@link #read}. */
   public static List<String> write(Program program, Start start, Path linkJar, String linkMain)
-      throws IOException {
+      throws IOException, LaunchException {
+    if (RankCommand.firstWithRank(program.jvmOptions()) < program.jvmOptions().size()) {
+      throw new LaunchException(
+          RankCommand.RANK_PLACEHOLDER
+              + " needs huddle run: on a cluster, a JVM learns its rank only after it has started. Use the option's own placeholder for the process id, such as %p");
+    }
     Path scratch = Files.createTempDirectory("huddle-rank-");
     Path hints =
         Files.writeString(scratch.resolve(CompilerHints.FILE_NAME), CompilerHints.text(false));

@@ -24,6 +24,9 @@ import java.util.zip.ZipOutputStream;
 /** The command line and environment of one program's ranks. */
 public final class RankCommand {
 
+  /** In a JVM option, stands for the rank, so that each can have a file of its own. */
+  static final String RANK_PLACEHOLDER = "{rank}";
+
   private final Program program;
   private final int appNumber;
   private final Path directory;
@@ -40,11 +43,30 @@ public final class RankCommand {
     options.add("-XX:CompileCommandFile=" + directory.resolve(CompilerHints.FILE_NAME));
     defaults.addCrashOptions(options, directory);
     defaults.addEncodings(options);
-    options.addAll(program.jvmOptions());
+    options.addAll(program.jvmOptions().subList(0, firstWithRank(program.jvmOptions())));
     Path stem = directory.resolve("program-" + appNumber);
     options.addAll(classPathOptions(program.code(), List.of(), Path.of(stem + ".jar")));
     options.add("-D" + DIRECTORY_PROPERTY + "=" + directory);
     jvm = ArgumentFile.passing(options, Path.of(stem + ".args"));
+  }
+
+  /**
+   * The options from here on differ between ranks. They keep their order, since a later one wins.
+   */
+  static int firstWithRank(List<String> options) {
+    int index = 0;
+    while (index < options.size() && !options.get(index).contains(RANK_PLACEHOLDER)) {
+      index++;
+    }
+    return index;
+  }
+
+  private static List<String> withRank(List<String> options, int rank) {
+    List<String> own = new ArrayList<>();
+    for (String option : options) {
+      own.add(option.replace(RANK_PLACEHOLDER, Integer.toString(rank)));
+    }
+    return own;
   }
 
   /** Whether the user has given options that a JVM can refuse. */
@@ -85,7 +107,8 @@ public final class RankCommand {
 
   /** The end of a rank's command line: its own options, its main class and its arguments. */
   private List<String> ownWords(int rank, int size, Debugging debugging) {
-    List<String> command = new ArrayList<>();
+    List<String> given = program.jvmOptions();
+    List<String> command = withRank(given.subList(firstWithRank(given), given.size()), rank);
     defaults.addHeapLimit(command, rank, size);
     if (rank == debugging.rank()) {
       command.add(debugging.agentOption());
@@ -105,7 +128,7 @@ public final class RankCommand {
 
   /** Sets the variables that make a rank of any {@code java} that the executable starts. */
   private void prepareForScript(Map<String, String> environment, int rank) {
-    List<String> options = new ArrayList<>(program.jvmOptions());
+    List<String> options = withRank(program.jvmOptions(), rank);
     options.add(JvmDefaults.OPEN_INTERNALS);
     defaults.addEncodings(options);
     options.add("\"-D" + DIRECTORY_PROPERTY + "=" + directory + "\"");

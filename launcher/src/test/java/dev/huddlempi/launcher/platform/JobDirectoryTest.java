@@ -24,7 +24,8 @@ class JobDirectoryTest {
 
   @Test
   void unfitParentsArePassedOver() throws Exception {
-    List<Path> parents = List.of(parent.resolve("missing"), directoryWith("x".repeat(70)), parent);
+    List<Path> parents =
+        List.of(parent.resolve("missing"), Files.createFile(parent.resolve("a file")), parent);
 
     try (JobDirectory directory = JobDirectory.create(JobDirectory.freshName(), parents, 1)) {
       assertThat(directory.path()).hasParent(parent);

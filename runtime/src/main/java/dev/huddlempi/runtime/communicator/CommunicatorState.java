@@ -7,6 +7,7 @@ import dev.huddlempi.collectives.Collective;
 import dev.huddlempi.collectives.Team;
 import dev.huddlempi.collectives.schedule.MismatchException;
 import dev.huddlempi.collectives.schedule.Signature;
+import dev.huddlempi.launcher.RankList;
 import dev.huddlempi.launcher.rank.RankProcess;
 import dev.huddlempi.runtime.check.BlockCheck;
 import dev.huddlempi.runtime.check.Checking;
@@ -155,7 +156,7 @@ public final class CommunicatorState implements MatchingContext.Owner {
 
   @Override
   public String toString() {
-    return name.isEmpty() ? kind + " of " + size() + (size() == 1 ? " rank" : " ranks") : name;
+    return name.isEmpty() ? kind + " of " + RankList.count(size()) : name;
   }
 
   /** Whether a call with this peer and tag can skip all further checks of them. */

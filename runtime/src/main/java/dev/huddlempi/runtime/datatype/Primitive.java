@@ -1,5 +1,7 @@
 package dev.huddlempi.runtime.datatype;
 
+import org.jspecify.annotations.Nullable;
+
 /** Java's primitive types, which arrays and typed buffers are made of. */
 public enum Primitive {
   BYTE(byte.class, 1),
@@ -17,5 +19,15 @@ public enum Primitive {
   Primitive(Class<?> type, int bytes) {
     this.type = type;
     this.bytes = bytes;
+  }
+
+  /** Null for any class but the eight. */
+  public static @Nullable Primitive of(@Nullable Class<?> type) {
+    for (Primitive primitive : values()) {
+      if (primitive.type == type) {
+        return primitive;
+      }
+    }
+    return null;
   }
 }

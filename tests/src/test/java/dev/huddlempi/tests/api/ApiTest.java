@@ -27,7 +27,9 @@ class ApiTest {
           CollectiveChecks.class,
           IntercommChecks.class,
           TopologyChecks.class,
-          ObjectChecks.class);
+          ObjectChecks.class,
+          ValueChecks.class,
+          PoolChecks.class);
 
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 4, 7})

@@ -32,7 +32,7 @@ import java.util.stream.IntStream;
 final class ObjectChecks {
   private record Particle(int id, List<String> tags) implements Serializable {}
 
-  private record Unencodable() {}
+  private record Unencodable(String notAPrimitive) {}
 
   private ObjectChecks() {}
 
@@ -138,14 +138,14 @@ final class ObjectChecks {
   static void anObjectThatCannotBeEncodedLeavesNobodyWaiting(Comm comm) {
     ObjectComm objects = comm.objects();
     int culprit = comm.size() - 1;
-    Object value = comm.rank() == culprit ? new Unencodable() : "fine";
+    Object value = comm.rank() == culprit ? new Unencodable("") : "fine";
     ErrorClass errorClass = comm.rank() == culprit ? ErrorClass.TYPE : ErrorClass.OTHER;
     String[] texts = {"rank " + culprit + ": ", "cannot encode", "Unencodable"};
     assertFails(errorClass, () -> objects.bcast(value, culprit), texts);
     assertFails(errorClass, () -> objects.allgather(value), texts);
     assertFails(errorClass, () -> objects.allreduce(value, (left, right) -> left), texts);
     assertFails(
-        ErrorClass.TYPE, () -> objects.send(new Unencodable(), 0, 0), "send at", "Unencodable");
+        ErrorClass.TYPE, () -> objects.send(new Unencodable(""), 0, 0), "send at", "Unencodable");
     assertThat(objects.allreduce(1, Integer::sum)).isEqualTo(comm.size());
   }
 
@@ -173,9 +173,9 @@ final class ObjectChecks {
 
           @Override
           public Object decode(InputStream in) throws IOException {
-            return in.read() == 1 ? new Unencodable() : null;
+            return in.read() == 1 ? new Unencodable("") : null;
           }
         };
-    assertThat(comm.objects(oneByte).bcast(new Unencodable(), 0)).isEqualTo(new Unencodable());
+    assertThat(comm.objects(oneByte).bcast(new Unencodable(""), 0)).isEqualTo(new Unencodable(""));
   }
 }

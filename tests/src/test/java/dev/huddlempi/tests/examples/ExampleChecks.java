@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 abstract class ExampleChecks {
   abstract Launch example(String name, int ranks);
 
-  private static String output(Launch launch) {
+  static String output(Launch launch) {
     return launch.run().assertSuccess().stdout().strip();
   }
 
@@ -110,8 +110,12 @@ abstract class ExampleChecks {
 
   @Test
   void sampleSortFindsTheQuartiles() {
+    assertQuartiles(3);
+  }
+
+  void assertQuartiles(int ranks) {
     int[] keys = new Random(1).ints(1_000_000).sorted().toArray();
-    assertThat(output(example("SampleSort", 3)))
+    assertThat(output(example("SampleSort", ranks)))
         .endsWith(
             List.of(keys[0], keys[249_999], keys[499_999], keys[749_999], keys[999_999])
                 .toString());

@@ -41,7 +41,12 @@ final class ManualCode {
   private final List<Sample> programs = new ArrayList<>();
   private final List<String> tests = new ArrayList<>(List.of("org.example.PrimesTest"));
 
-  private record Sample(String name, String output) {}
+  /** A program that launches its ranks itself is started with plain {@code java}. */
+  private record Sample(String name, String output, boolean launches) {
+    Sample(String name, String output) {
+      this(name, output, false);
+    }
+  }
 
   /** Compiles the code of the source tree at {@code root}, and other files, into the workspace. */
   ManualCode(Path root, Workspace work, List<Path> otherSources) throws IOException {
@@ -64,7 +69,7 @@ final class ManualCode {
       if (code.contains("@MpiTest")) {
         tests.add(named.group(1));
       } else if (code.contains("void main(")) {
-        programs.add(new Sample(named.group(1), block.group(2)));
+        programs.add(new Sample(named.group(1), block.group(2), code.contains("Mpi.launch(")));
       }
     }
     sources.add(work.write("Fragments.java", FRAGMENTS.formatted(fragments)));
@@ -76,7 +81,11 @@ final class ManualCode {
   void assertRuns() {
     assertThat(programs).hasSizeGreaterThan(4);
     for (Sample program : programs) {
-      List<String> lines = work.launch(program.name()).ranks(4).run().assertSuccess().lines();
+      Launch launch =
+          program.launches()
+              ? Launch.java("-cp", path, program.name())
+              : work.launch(program.name()).ranks(4);
+      List<String> lines = launch.run().assertSuccess().lines();
       if (program.output() != null) {
         assertThat(lines).containsExactlyInAnyOrderElementsOf(program.output().lines().toList());
       }

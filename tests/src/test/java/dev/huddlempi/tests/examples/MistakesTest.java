@@ -50,7 +50,7 @@ class MistakesTest {
         .ranks(4)
         .options("--explore")
         .run()
-        .assertFailure(1, "the letters are mixed up", "recv at ArrivalOrder.java:", "--order");
+        .assertFailure(1, "the letters are mixed up", "matches rank 1, of ranks 1-3", "--order");
   }
 
   private static String withoutFrames(String report) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.huddlempi.tests.harness.Launch;
+import dev.huddlempi.tests.harness.OldSummary;
 import dev.huddlempi.tests.harness.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -136,8 +137,9 @@ class ReleasedProgramsTest extends ExampleChecks {
   void theJournalOpensAndReplays() throws IOException {
     Path journal = release.resolve("journal");
 
-    assertThat(Launch.huddle("trace", "summary", journal).run().assertSuccess().stdout())
-        .isEqualTo(Files.readString(journal.resolve("summary.txt")));
+    OldSummary.assertAllShownIn(
+        Launch.huddle("trace", "summary", journal).run().assertSuccess().stdout(),
+        journal.resolve("summary.txt"));
     assertThat(
             example("MasterWorker", 3).options("--replay", journal).run().assertSuccess().stdout())
         .isEqualTo(Files.readString(journal.resolve("output.txt")));

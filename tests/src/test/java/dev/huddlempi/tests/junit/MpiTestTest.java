@@ -54,7 +54,8 @@ class MpiTestTest {
         .containsExactly(
             "failsOnOneRank 3 ranks", "sharesDirectories 3 ranks", "callsInitItself 3 ranks");
     AssertionFailedError failure = (AssertionFailedError) thrown(results, "failsOnOneRank 3 ranks");
-    assertThat(failure).hasMessage("rank 2: half the rank ==> expected: <0> but was: <1>");
+    assertThat(failure)
+        .hasMessage("on 3 ranks, rank 2: half the rank ==> expected: <0> but was: <1>");
     assertThat(failure.getExpected().getValue()).isEqualTo(0);
     assertThat(failure.getActual().getValue()).isEqualTo(1);
     assertThat(failure.getStackTrace())
@@ -84,7 +85,7 @@ class MpiTestTest {
       assertThat(results.get(passing + " 3 ranks").getThrowable()).isEmpty();
     }
     assertThat(thrown(results, "b2ThrowsWhileOthersWait 3 ranks"))
-        .hasMessageMatching("rank 1: .*Unsendable");
+        .hasMessageMatching("on 3 ranks, rank 1: .*Unsendable");
     assertThat(thrown(results, "deadlocks 3 ranks"))
         .hasMessageContainingAll("deadlock", "recv at Samples.java:", "the end of the test");
     assertThat(thrown(results, "sleeps 1 rank")).isInstanceOf(TimeoutException.class);
@@ -108,7 +109,7 @@ class MpiTestTest {
     assertThat(outcome.stdout())
         .doesNotContain("SUCCESSFUL")
         .contains(
-            "asserts 1 rank FAILED rank 0: asserted",
+            "asserts 1 rank FAILED on 1 rank, rank 0: asserted",
             "rank 0: a value, set late, 0,5",
             "rank 0: field 7",
             "rank 0: constructor 8",
@@ -117,6 +118,29 @@ class MpiTestTest {
             "rank 0: no server on a rank",
             "ran with --check")
         .containsPattern("(?s)timed out after 1 second.*rank 0.* at FeatureSamples.java:\\d+");
+  }
+
+  @Test
+  void eachParameterAndEachRepetitionRunsOnEachNumberOfRanks() {
+    Map<String, TestExecutionResult> results = JunitRun.of(Samples.Multiplied.class.getName());
+
+    assertThat(results.keySet())
+        .containsExactlyInAnyOrder(
+            "sums [1] 2, a",
+            "sums [2] 5, b",
+            "sums 3 ranks, [1] 2, a",
+            "sums 3 ranks, [2] 5, b",
+            "repeats repetition 1 of 2",
+            "repeats repetition 2 of 2",
+            "repeats 3 ranks, repetition 1 of 2",
+            "repeats 3 ranks, repetition 2 of 2",
+            "hasOneSize [1] 7");
+    assertThat(thrown(results, "sums [1] 2, a")).hasMessage("on 1 rank, rank 0: a2");
+    assertThat(thrown(results, "sums 3 ranks, [2] 5, b")).hasMessage("on 3 ranks, rank 0: b15");
+    assertThat(thrown(results, "repeats 3 ranks, repetition 2 of 2"))
+        .hasMessage("on 3 ranks, rank 0: 6");
+    assertThat(results.get("repeats repetition 1 of 2").getThrowable()).isEmpty();
+    assertThat(thrown(results, "hasOneSize [1] 7")).hasMessage("on 3 ranks, rank 0: 21");
   }
 
   private static Throwable thrown(Map<String, TestExecutionResult> results, String test) {

@@ -24,17 +24,48 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.RepetitionInfo;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Users' tests, many of them wrong on purpose, for {@link MpiTestTest} to run. */
 final class Samples {
   static final String LOG_PROPERTY = "samples.log";
 
   private Samples() {}
+
+  /** These fail on purpose, with what they have computed as the message. */
+  static class Multiplied {
+    @ParameterizedTest
+    @CsvSource({"2, a", "5, b"})
+    @MpiTest(ranks = {1, 3})
+    void sums(int number, String letter, Comm world) {
+      throw new AssertionError(letter + world.allreduce(number, Op.SUM));
+    }
+
+    @RepeatedTest(2)
+    @MpiTest(ranks = {1, 3})
+    void repeats(RepetitionInfo info, Comm world) {
+      int sum = world.allreduce(info.getCurrentRepetition(), Op.SUM);
+      if (sum > 1) {
+        throw new AssertionError(sum);
+      }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = 7)
+    @MpiTest(ranks = 3)
+    void hasOneSize(int number, Comm world) {
+      throw new AssertionError(world.allreduce(number, Op.SUM));
+    }
+  }
 
   /** Adds a line to this rank's own file. The build's JVM logs nothing. */
   private static void log(String event) throws IOException {

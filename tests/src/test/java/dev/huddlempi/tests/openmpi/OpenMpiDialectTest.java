@@ -52,7 +52,8 @@ class OpenMpiDialectTest {
     "oneBufferInAReduction, allReduce, both its input and its result"
   })
   void checkNamesAnAcceptedBreach(String breach, String call, String problem) {
-    checked(breach).assertFailure(1, "check failed", call + " at Breaches.java:", problem);
+    assertThat(checked(breach).assertFailure(1, "check failed", problem).stderr())
+        .containsPattern("check failed: rank \\d: " + call + " at Breaches.java:");
   }
 
   @Test

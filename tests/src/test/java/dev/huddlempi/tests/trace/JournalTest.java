@@ -3,6 +3,7 @@ package dev.huddlempi.tests.trace;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.huddlempi.tests.harness.Launch;
+import dev.huddlempi.tests.harness.OldSummary;
 import dev.huddlempi.tests.harness.Outcome;
 import dev.huddlempi.tests.harness.RunningJob;
 import java.io.IOException;
@@ -41,8 +42,7 @@ class JournalTest {
   void aJournalOfFormat1OpensWholeAndReplays() throws IOException {
     unpackFormat1();
 
-    assertThat(summary().assertSuccess().stdout())
-        .isEqualTo(Files.readString(journal.resolve("summary.txt")));
+    OldSummary.assertAllShownIn(summary().assertSuccess().stdout(), journal.resolve("summary.txt"));
     assertThat(
             Launch.of(Farm.class)
                 .ranks(4)
@@ -85,8 +85,8 @@ class JournalTest {
         .run()
         .assertFailure(1, "there is no directory");
     summary().assertFailure(1, "is not a journal");
-    Files.writeString(journal.resolve(LABEL), "format=2\r\n");
-    summary().assertFailure(1, "has format 2", "newer Huddle");
+    Files.writeString(journal.resolve(LABEL), "format=3\r\n");
+    summary().assertFailure(1, "has format 3", "newer Huddle");
     Files.writeString(journal.resolve(LABEL), "format=1\r\nranks=2\r\n");
     summary().assertFailure(1, QUEUE + " is missing");
   }

@@ -37,7 +37,7 @@ class TimelineTest {
     assertThat(summary).contains("The cycle: rank 0 -> rank 1 -> rank 0");
     assertThat(
             summary
-                .substring(summary.indexOf(" bytes\n"))
+                .substring(summary.lastIndexOf(" bytes\n"))
                 .lines()
                 .skip(1)
                 .map(line -> line.strip().replaceAll(" +", " ")))
@@ -84,6 +84,8 @@ class TimelineTest {
 
       assertThat(ends(browser, "line")).containsExactlyInAnyOrder("0>1", "0>1", "1>2");
       assertThat(ends(browser, "path.cycle")).containsExactlyInAnyOrder("0>1", "1>0");
+      assertThat(browser.text("#matrix")).contains("126 B");
+      browser.find("#collectives").click();
       assertThat(browser.text("#matrix")).contains("30 B", "195.3 KiB", "8 B");
 
       // The deadlock takes up the end of each lane.

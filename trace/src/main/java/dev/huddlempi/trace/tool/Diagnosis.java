@@ -55,15 +55,15 @@ final class Diagnosis {
           && line.transfers.sum / line.transfers.count <= TINY_BYTES) {
         tiny.add(line);
       } else if (!line.isInit && !line.isFinalize && line.transfers.count > 0) {
-        String text = "%s moves %,d bytes in %,d calls.";
+        String text = "%s takes %s beyond its waits for late ranks, and moves %,d bytes.";
         add(
             "Transfer",
             line,
             line.transfer(),
             text,
             line.site,
-            line.transfers.sum,
-            line.calls.count);
+            duration(line.transfer()),
+            line.transfers.sum);
       }
     }
     addTiny(tiny);
