@@ -12,6 +12,7 @@
   <description>Runs a JUnit 5 test on several ranks</description>
 
   <properties>
+    <huddle.standalone>true</huddle.standalone>
     <huddle.module>dev.huddlempi.junit</huddle.module>
   </properties>
 

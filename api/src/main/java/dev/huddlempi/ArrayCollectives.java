@@ -4,9 +4,11 @@ import dev.huddlempi.collectives.AlgorithmSelector;
 import dev.huddlempi.collectives.message.ReceiveBlocks;
 import dev.huddlempi.collectives.message.SendBlocks;
 import dev.huddlempi.collectives.schedule.Kind;
+import dev.huddlempi.runtime.datatype.TypeStamp;
 import dev.huddlempi.runtime.error.ErrorKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +41,7 @@ record ArrayCollectives<A>(IntFunction<A> allocate, Function<A, Buf> view) {
 
   A allgather(Comm comm, A mine) {
     Buf own = comm.rootless().present(view.apply(mine));
-    int[] counts = comm.allgather((int) own.count());
+    int[] counts = countsOf(comm, own, comm.allgather(describe(own)));
     A all = allocate.apply(total(comm, counts));
     comm.allgatherv(own, Blocks.of(view.apply(all), counts));
     return all;
@@ -47,26 +49,50 @@ record ArrayCollectives<A>(IntFunction<A> allocate, Function<A, Buf> view) {
 
   A gather(Comm comm, A mine, int root) {
     Buf own = comm.rootless().present(view.apply(mine));
-    int[] counts = comm.gather((int) own.count(), root);
-    A all = allocate.apply(total(comm, counts));
-    comm.gatherv(own, Blocks.of(view.apply(all), counts), root);
+    // All ranks get the counts, so that all refuse the call if the root does.
+    int[] counts = countsOf(comm, own, comm.allgather(describe(own)));
+    int total = total(comm, counts);
+    A all = allocate.apply(comm.rank() == root ? total : 0);
+    comm.gatherv(own, comm.rank() == root ? Blocks.of(view.apply(all), counts) : null, root);
     return all;
   }
 
   A alltoall(Comm comm, A[] blocks) {
     Buf[] out = new Buf[blocks.length];
-    int[] sent = new int[blocks.length];
+    long[] sent = new long[blocks.length];
     for (int peer = 0; peer < out.length; peer++) {
       out[peer] = comm.rootless().present(view.apply(blocks[peer]));
-      sent[peer] = (int) out[peer].count();
+      sent[peer] = describe(out[peer]);
     }
     Blocks toSend = Blocks.of(out);
     toSend.cutFor(comm.state, comm.size());
-    int[] counts = new int[comm.size()];
-    comm.alltoall(Buf.of(sent), Buf.of(counts));
+    long[] coming = new long[comm.size()];
+    comm.alltoall(Buf.of(sent), Buf.of(coming));
+    int[] counts = countsOf(comm, out[0], coming);
     A all = allocate.apply(total(comm, counts));
     comm.alltoallv(toSend, Blocks.of(view.apply(all), counts));
     return all;
+  }
+
+  /** A block's type in the high half, and its count in the low half. */
+  private static long describe(Buf block) {
+    return block.type().map.stamp << Integer.SIZE | block.count();
+  }
+
+  private static int[] countsOf(Comm comm, Buf own, long[] described) {
+    int[] counts = new int[described.length];
+    for (int rank = 0; rank < counts.length; rank++) {
+      counts[rank] = (int) described[rank];
+      long stamp = described[rank] >>> Integer.SIZE;
+      if (stamp != own.type().map.stamp) {
+        throw comm.state.error(
+            ErrorKind.TYPE,
+            "has an array of %s, but rank %s has one of %s."
+                .formatted(
+                    own.type(), rank, Objects.requireNonNull(TypeStamp.primitive(stamp)).type));
+      }
+    }
+    return counts;
   }
 
   /** The length of an array for all these items. */

@@ -92,7 +92,8 @@ public final class CartComm extends TopologyComm {
 
   /**
    * Collective: fills the halo of this rank's tile, corners included, from the cells of its
-   * neighbours. Past an open edge of the grid, the halo is left alone.
+   * neighbours. Past an open edge of the grid the halo is left alone, except that its ends continue
+   * the halos of the tiles on either side.
    *
    * @param tile the cells with their halo; the last dimension varies fastest
    * @param width how many cells the halo has on each side

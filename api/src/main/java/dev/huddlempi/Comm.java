@@ -7,7 +7,6 @@ import dev.huddlempi.runtime.communicator.Grid;
 import dev.huddlempi.runtime.error.ErrorKind;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
@@ -246,23 +245,24 @@ public class Comm extends Communicator {
   /** At the root, the ranks' records combined from the left, in rank order. */
   public final <R extends Record> Optional<R> reduce(R value, BinaryOperator<R> op, int root) {
     Maybe<R> result = objects().reduce(value, op, root);
-    return result.isPresent() ? Optional.of(result.get()) : Optional.empty();
+    return result.isPresent()
+        ? Optional.of(RecordCollectives.present(this, result.get()))
+        : Optional.empty();
   }
 
   /** At the root, the ranks' arrays combined item by item; elsewhere an empty array. */
   public final <R extends Record> R[] reduce(R[] values, BinaryOperator<R> op, int root) {
-    return objects()
-        .reduce(values, RecordCollectives.itemByItem(this, op), root)
-        .orElse(Arrays.copyOf(values, 0));
+    Maybe<R[]> result = objects().reduce(values, RecordCollectives.itemByItem(this, op), root);
+    return result.orElse(Arrays.copyOf(RecordCollectives.present(this, values), 0));
   }
 
   public final <R extends Record> R allreduce(R value, BinaryOperator<R> op) {
-    return Objects.requireNonNull(objects().allreduce(value, op));
+    return RecordCollectives.present(this, objects().allreduce(value, op));
   }
 
   public final <R extends Record> R[] allreduce(R[] values, BinaryOperator<R> op) {
-    return Objects.requireNonNull(
-        objects().allreduce(values, RecordCollectives.itemByItem(this, op)));
+    return RecordCollectives.present(
+        this, objects().allreduce(values, RecordCollectives.itemByItem(this, op)));
   }
 
   public final int allreduce(int value, Op op) {

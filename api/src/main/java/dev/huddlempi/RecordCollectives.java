@@ -16,6 +16,7 @@ final class RecordCollectives {
    * The blocks that a collective has received, one after another, in an array like {@code mine}.
    */
   static <R extends Record> R[] join(Comm comm, R[] mine, List<R[]> blocks) {
+    present(comm, mine);
     int[] counts = new int[blocks.size()];
     for (int rank = 0; rank < counts.length; rank++) {
       counts[rank] = checkAlike(comm, mine, blocks.get(rank), "rank " + rank).length;
@@ -31,9 +32,7 @@ final class RecordCollectives {
 
   private static <R extends Record> R[] checkAlike(
       Comm comm, R[] mine, R @Nullable [] other, String sender) {
-    if (mine == null) {
-      throw comm.state.error(ErrorKind.BUFFER, "was given null for an array that this rank needs.");
-    }
+    present(comm, mine);
     if (other == null || other.getClass() != mine.getClass()) {
       throw comm.state.error(
           ErrorKind.TYPE,
@@ -44,6 +43,14 @@ final class RecordCollectives {
                   other == null ? "null" : "a " + other.getClass().getTypeName()));
     }
     return other;
+  }
+
+  static <T> T present(Comm comm, @Nullable T value) {
+    if (value == null) {
+      throw comm.state.error(
+          ErrorKind.BUFFER, "has null where this rank needs a record or an array.");
+    }
+    return value;
   }
 
   static <R extends Record> R[] scatter(Comm comm, R @Nullable [] all, int root) {

@@ -10,11 +10,9 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Spliterator;
-import java.util.Spliterators;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -124,13 +122,10 @@ public final class TaskPool implements ExecutorService, AutoCloseable {
   private <T, R> Stream<R> results(
       Stream<? extends T> inputs, Mapper<T, R> function, int window, boolean ordered) {
     byte[] encoded = encode(function);
-    Iterator<Workers.Task> tasks =
-        inputs.map(input -> new Workers.Task(encoded, encode(input))).iterator();
+    Spliterator<Workers.Task> tasks =
+        inputs.sequential().map(input -> new Workers.Task(encoded, encode(input))).spliterator();
     MapResults<R> results = new MapResults<>(dispatcher, tasks, window, ordered);
-    return StreamSupport.stream(
-            Spliterators.spliteratorUnknownSize(results, Spliterator.ORDERED), false)
-        .onClose(results::cancel)
-        .onClose(inputs::close);
+    return StreamSupport.stream(results, false).onClose(results::cancel).onClose(inputs::close);
   }
 
   private static byte[] encode(@Nullable Object value) {
@@ -142,14 +137,14 @@ public final class TaskPool implements ExecutorService, AutoCloseable {
               "cannot send a task to a worker: "
                   + e
                   + ". A task, all that it captures and its input must be"
-                  + " Serializable. A lambda is if it has the type TaskPool.Task or TaskPool.Action, as when it is passed straight to a TaskPool."),
+                  + " Serializable. Give a lambda the type TaskPool.Task or TaskPool.Action, also within a list."),
           e);
     }
   }
 
   private <T> TaskFuture<T> submit(Callable<T> task, Consumer<TaskFuture<T>> whenDone) {
     return dispatcher.submit(
-        new Workers.Task(null, encode(Objects.requireNonNull(task))), whenDone);
+        new Workers.Task(null, encode(Objects.requireNonNull(task))), false, whenDone);
   }
 
   /** A lambda picks this form, and so is serializable. */
@@ -170,6 +165,10 @@ public final class TaskPool implements ExecutorService, AutoCloseable {
   @SuppressWarnings("NullAway") // The future of a Runnable holds null.
   public Future<?> submit(Runnable task) {
     return submit(returning(task, null));
+  }
+
+  public <T> Future<T> submit(Action task, T result) {
+    return submit((Runnable) task, result);
   }
 
   @Override
@@ -300,9 +299,10 @@ public final class TaskPool implements ExecutorService, AutoCloseable {
     return dispatcher.await(dispatcher::isTerminated, unit.toNanos(timeout));
   }
 
-  /** Waits for all tasks, and ends the workers. */
+  /** Waits for all tasks, except those of a stream that was not consumed, and ends the workers. */
   @Override
   public void close() {
+    dispatcher.cancelReadAhead();
     shutdown();
     dispatcher.awaitUninterruptibly(dispatcher::isTerminated, Dispatcher.FOREVER);
     TaskFuture<?> failed = unseenFailure.getAndSet(null);

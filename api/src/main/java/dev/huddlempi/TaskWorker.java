@@ -3,6 +3,7 @@ package dev.huddlempi;
 import dev.huddlempi.runtime.pool.Workers;
 import dev.huddlempi.runtime.value.RemoteFailure;
 import dev.huddlempi.runtime.value.ValueCodec;
+import dev.huddlempi.transport.segment.JobSegment;
 import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -24,7 +25,9 @@ final class TaskWorker {
 
   /** The workers of a pool of this size: all ranks but the master, or the master if it is alone. */
   static Workers workersOf(Comm comm) {
-    return comm.size() == 1 ? new Alone() : new OtherRanks(comm);
+    return comm.size() == 1
+        ? new Alone("rank " + JobSegment.rankOf(comm.state.members[0]))
+        : new OtherRanks(comm);
   }
 
   /** Runs the master's tasks until it stops the workers. */
@@ -89,7 +92,7 @@ final class TaskWorker {
 
     @Override
     public String describe(int worker) {
-      return "rank " + (worker + 1);
+      return "rank " + JobSegment.rankOf(comm.state.members[worker + 1]);
     }
 
     @Override
@@ -126,6 +129,11 @@ final class TaskWorker {
   private static final class Alone implements Workers {
     private final TaskWorker worker = new TaskWorker();
     private final Queue<Task> started = new ConcurrentLinkedQueue<>();
+    private final String name;
+
+    Alone(String name) {
+      this.name = name;
+    }
 
     @Override
     public int count() {
@@ -134,7 +142,7 @@ final class TaskWorker {
 
     @Override
     public String describe(int number) {
-      return "rank 0";
+      return name;
     }
 
     @Override
@@ -149,7 +157,13 @@ final class TaskWorker {
 
     @Override
     public Reply nextReply() {
-      return worker.run(started.remove());
+      // Under a scheduler this is the program's thread, whose interrupt is not meant for the task.
+      boolean interrupted = Thread.interrupted();
+      Reply reply = worker.run(started.remove());
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+      return reply;
     }
 
     @Override

@@ -136,18 +136,25 @@ final class ValueMessages {
     if (elementOf(type) == null
         || (sent != inbox.element && status.bytes() > 0)
         || (!isSequence && status.bytes() != inbox.element.bytes)) {
-      throw mismatch(
-          comm,
-          type,
-          status,
-          sent == null
-              ? status.bytes() + " bytes of mixed types"
-              : status.bytes() / sent.bytes + " of type " + sent.type);
+      throw mismatch(comm, type, status, describe(sent, status.bytes()));
     }
     if (type == String.class) {
       return new String((char[]) inbox.array);
     }
     return isSequence ? inbox.array : Array.get(inbox.array, 0);
+  }
+
+  /** Plain data does not say whether it was one value, an array or a string. */
+  private static String describe(@Nullable Primitive sent, long bytes) {
+    if (sent == null) {
+      return bytes + " bytes of mixed types";
+    }
+    String single =
+        sent == Primitive.CHAR
+            ? "String.class or "
+            : bytes == sent.bytes ? sent.type + ".class or " : "";
+    return "%s of type %s, to be received with %s%s[].class"
+        .formatted(bytes / sent.bytes, sent.type, single, sent.type);
   }
 
   private static RuntimeException mismatch(

@@ -79,6 +79,7 @@ class CodecTest {
             "\u20ac".repeat(21_846),
             new Nothing(),
             new Vector(1, 2),
+            List.of(new Vector(3, 4), new Block(1, 2)),
             new Chain(1, new Chain(2, null)),
             List.of(1, "a"))) {
       assertThat(copy(value)).isEqualTo(value);

@@ -6,6 +6,7 @@ import dev.huddlempi.junit.protocol.RankFailure;
 import dev.huddlempi.junit.protocol.TestCommand;
 import dev.huddlempi.launcher.JobResult;
 import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.RankList;
 import dev.huddlempi.launcher.job.Job;
 import dev.huddlempi.launcher.job.JobExtension;
 import dev.huddlempi.launcher.job.JobSpec;
@@ -292,10 +293,14 @@ public final class TestJob {
                 : report));
   }
 
+  /** A build's console shows a test by its index, so the report says on how many ranks it ran. */
   private String withFooter(String report) {
-    return hasFooter()
-        ? report + System.lineSeparator() + config.properties().checkFooter()
-        : report;
+    return report
+        + System.lineSeparator()
+        + "The test ran on "
+        + RankList.count(config.ranks())
+        + "."
+        + (hasFooter() ? System.lineSeparator() + config.properties().checkFooter() : "");
   }
 
   private boolean hasFooter() {

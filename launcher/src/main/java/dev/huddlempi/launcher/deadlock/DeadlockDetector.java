@@ -151,6 +151,12 @@ public final class DeadlockDetector {
     }
   }
 
+  /** Asks every rank once more, and returns whether none has moved since the last finding. */
+  boolean isStillStalled(List<RunningJob> jobs) throws InterruptedException {
+    postAndWait(jobs, Topic.PROGRESS);
+    return Arrays.equals(allAnswers(), lastAnswers);
+  }
+
   /** Asks every rank what it waits for. */
   public JobSnapshot snapshot(List<RunningJob> jobs) throws InterruptedException {
     postAndWait(jobs, Topic.WAIT_REPORT);

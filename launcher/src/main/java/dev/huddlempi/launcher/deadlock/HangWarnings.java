@@ -34,7 +34,8 @@ public final class HangWarnings {
       return;
     }
     String warning = new DeadlockReport(snapshot).asWarning();
-    if (!warning.equals(lastWarning)) {
+    // A snapshot takes time, in which the job may have gone on.
+    if (!warning.equals(lastWarning) && detector.isStillStalled(jobs)) {
       output.report(warning);
       lastWarning = warning;
       notBefore = now + (now - jobStartNanos);

@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Derives the ranks' options and class path from this JVM's, for a job that plain {@code java} or
@@ -125,16 +126,21 @@ public final class CurrentJvm {
       path.add(Path.of(module.location().orElseThrow()));
     }
     path.addAll(entries(System.getProperty("java.class.path", "")));
-    for (ClassLoader loader = Thread.currentThread().getContextClassLoader();
-        loader != null;
-        loader = loader.getParent()) {
+    path.addAll(filesOf(Thread.currentThread().getContextClassLoader()));
+    return List.copyOf(path);
+  }
+
+  /** The jars and directories of a loader and its parents, where they tell. */
+  static List<Path> filesOf(@Nullable ClassLoader first) {
+    List<Path> path = new ArrayList<>();
+    for (ClassLoader loader = first; loader != null; loader = loader.getParent()) {
       if (loader instanceof URLClassLoader withUrls) {
         for (URL url : withUrls.getURLs()) {
           fileOf(url).ifPresent(path::add);
         }
       }
     }
-    return List.copyOf(path);
+    return path;
   }
 
   /** Ranks run on the class path, where a service is declared in a file and not by its module. */

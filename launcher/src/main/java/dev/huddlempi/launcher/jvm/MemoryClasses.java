@@ -7,11 +7,13 @@ import java.io.InputStream;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.net.URL;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,30 +34,33 @@ public final class MemoryClasses {
   private final Map<String, byte[]> files = new HashMap<>();
   private final List<Field> shellVariables = new ArrayList<>();
 
-  private MemoryClasses() {}
+  private final Set<String> seen = new HashSet<>();
 
-  /** Those that a class or a lambda refers to, directly or not. */
-  public static MemoryClasses usedBy(Class<?> type) throws IOException {
-    MemoryClasses classes = new MemoryClasses();
+  /** Adds a class and those that it refers to, directly or not, as far as they lie in no file. */
+  public void add(Class<?> type) throws IOException {
     ClassLoader loader = type.getClassLoader();
-    // A lambda's class has no file. Its code is in the class after which it is named.
-    Deque<String> queue =
-        new ArrayDeque<>(List.of(type.getName().split("\\$\\$Lambda", 2)[0].replace('.', '/')));
-    Set<String> seen = new HashSet<>(queue);
+    if (type.isArray()) {
+      add(type.getComponentType());
+    } else if (loader != null) {
+      addAll(type.getName().replace('.', '/'), loader);
+    }
+  }
+
+  private void addAll(String first, ClassLoader loader) throws IOException {
+    Deque<String> queue = new ArrayDeque<>(List.of(first));
     for (String name = queue.poll(); name != null; name = queue.poll()) {
-      URL location = loader.getResource(name + ".class");
+      URL location = seen.add(name) ? loader.getResource(name + ".class") : null;
       if (location != null && !isInFile(location)) {
         try (InputStream in = location.openStream()) {
           byte[] bytes = in.readAllBytes();
-          classes.files.put(name + ".class", bytes);
-          namesIn(bytes).stream().filter(seen::add).forEach(queue::add);
+          files.put(name + ".class", bytes);
+          queue.addAll(namesIn(bytes));
         }
         if (SNIPPET.matcher(name).matches()) {
-          classes.addVariables(name, loader);
+          addVariables(name, loader);
         }
       }
     }
-    return classes;
   }
 
   static boolean isInFile(URL location) {
@@ -113,10 +118,12 @@ public final class MemoryClasses {
     return shellVariables;
   }
 
-  public Program addTo(Program program) {
+  /** The same program with these classes, and with the files of a loader, such as a plugin's. */
+  public Program addTo(Program program, ClassLoader loader) {
     Map<String, byte[]> all = new HashMap<>(program.code().compiled());
     all.putAll(files);
-    return program.withCode(
-        new Program.Code(program.code().mainClass(), program.code().classPath(), all));
+    Set<Path> path = new LinkedHashSet<>(program.code().classPath());
+    path.addAll(CurrentJvm.filesOf(loader));
+    return program.withCode(new Program.Code(program.code().mainClass(), List.copyOf(path), all));
   }
 }

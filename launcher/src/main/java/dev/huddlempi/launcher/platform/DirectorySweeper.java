@@ -28,6 +28,8 @@ public final class DirectorySweeper {
               DirectorySweeper.class.getProtectionDomain().getCodeSource().getLocation().toURI());
       Executables.javaWithoutUserOptions(
               jar.toString(), DirectorySweeper.class.getName(), directory.toString())
+          // Windows would keep the user from deleting this process's working directory.
+          .directory(directory.resolveSibling("").toFile())
           .redirectOutput(Redirect.DISCARD)
           .redirectError(Redirect.DISCARD)
           .start();

@@ -19,6 +19,7 @@ import dev.huddlempi.launcher.rank.RankProcess;
 import dev.huddlempi.runtime.error.ErrorKind;
 import dev.huddlempi.runtime.value.RemoteFailure;
 import dev.huddlempi.runtime.value.ValueCodec;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.Serializable;
 import java.lang.reflect.Field;
@@ -41,12 +42,12 @@ import org.jspecify.annotations.Nullable;
 public final class LaunchedFunction implements JobExtension {
   private static final String MAIN_CLASS = "dev.huddlempi.LaunchedRank";
   private static final String FUNCTION = "function";
-  private static final String VARIABLES = "variables";
+
   private static final String RESULT = "result-";
   private static final String FAILURE = "failure-";
 
   private final byte[] function;
-  private final byte[] variables;
+
   private final int ranks;
   private final Map<String, byte[]> replies = new HashMap<>();
   private Path directory = Path.of("");
@@ -57,10 +58,9 @@ public final class LaunchedFunction implements JobExtension {
     @Nullable Object run(Object function) throws Exception;
   }
 
-  private LaunchedFunction(int ranks, byte[] function, byte[] variables) {
+  private LaunchedFunction(int ranks, byte[] function) {
     this.ranks = ranks;
     this.function = function;
-    this.variables = variables;
   }
 
   /** Returns the ranks' results in rank order, or throws the job's failure. */
@@ -73,12 +73,12 @@ public final class LaunchedFunction implements JobExtension {
       Job.checkRanks(ranks);
       CurrentJvm.checkHuddleIsInFiles();
       JobProperties properties = JobProperties.ofThisJvm();
-      MemoryClasses classes = MemoryClasses.usedBy(function.getClass());
-      LaunchedFunction job =
-          new LaunchedFunction(
-              ranks, encode(function, "its function, or what that captures"), variablesOf(classes));
+      ClassLoader loader = function.getClass().getClassLoader();
+      MemoryClasses classes = new MemoryClasses();
+      LaunchedFunction job = new LaunchedFunction(ranks, encode(function, classes));
       Program program =
-          classes.addTo(CurrentJvm.program(ranks, MAIN_CLASS, Convention.STANDARD, List.of()));
+          classes.addTo(
+              CurrentJvm.program(ranks, MAIN_CLASS, Convention.STANDARD, List.of()), loader);
       Job.run(
           new JobSpec(
               List.of(properties.applyTo(program)),
@@ -86,7 +86,7 @@ public final class LaunchedFunction implements JobExtension {
               properties.timeout(),
               CurrentJvm.debugging(properties),
               job));
-      return job.results(function.getClass().getClassLoader());
+      return job.results(loader);
     } catch (LaunchException | IOException | IllegalAccessException e) {
       throw ErrorKind.SPAWN.error("cannot run its job: " + e.getMessage() + ".", e);
     } catch (InterruptedException e) {
@@ -95,36 +95,49 @@ public final class LaunchedFunction implements JobExtension {
     }
   }
 
-  private static byte[] encode(@Nullable Object value, String what) {
-    try {
-      return ValueCodec.encode(value);
-    } catch (IOException e) {
-      throw ErrorKind.TYPE.error("cannot send " + what + ": " + e + ".", e);
+  /**
+   * A variable of jshell is a static field, which the ranks would see as 0 or null, so it goes with
+   * the function. Its value may need further classes, which may use further variables.
+   */
+  private static byte[] encode(Serializable function, MemoryClasses classes)
+      throws IOException, IllegalAccessException {
+    while (true) {
+      List<Variable> variables = new ArrayList<>();
+      for (Field field : classes.shellVariables()) {
+        field.setAccessible(true);
+        variables.add(new Variable(field.getDeclaringClass(), field.getName(), field.get(null)));
+      }
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+      List<Class<?>> needed = new ArrayList<>();
+      try {
+        ValueCodec.serialize(new Closure(function, variables), bytes, needed::add);
+      } catch (IOException e) {
+        String names =
+            variables.stream()
+                .map(variable -> ", or the variable " + variable.name)
+                .collect(Collectors.joining());
+        throw ErrorKind.TYPE.error(
+            "cannot send its function, or what that captures" + names + ": " + e + ".", e);
+      }
+      for (Class<?> type : needed) {
+        classes.add(type);
+      }
+      if (classes.shellVariables().size() == variables.size()) {
+        return bytes.toByteArray();
+      }
     }
   }
 
-  /** A variable of jshell is a static field, which the ranks would otherwise see as 0 or null. */
-  private static byte[] variablesOf(MemoryClasses classes) throws IllegalAccessException {
-    List<Variable> variables = new ArrayList<>();
-    for (Field field : classes.shellVariables()) {
-      field.setAccessible(true);
-      variables.add(
-          new Variable(
-              field.getDeclaringClass(),
-              field.getName(),
-              encode(field.get(null), "the variable " + field.getName())));
-    }
-    return encode(variables, "its variables");
-  }
+  private record Closure(Serializable function, List<Variable> variables) implements Serializable {}
 
-  @SuppressWarnings("ArrayRecordComponent") // Variables are never compared.
-  private record Variable(Class<?> owner, String name, byte[] value) implements Serializable {}
+  private record Variable(Class<?> owner, String name, @Nullable Object value)
+      implements Serializable {}
 
   @Override
   public List<Program> prepare(Path jobDirectory, List<Program> programs) throws IOException {
     directory = jobDirectory;
     ObjectFiles.write(directory.resolve(FUNCTION), function);
-    ObjectFiles.write(directory.resolve(VARIABLES), variables);
+
     return programs;
   }
 
@@ -198,13 +211,14 @@ public final class LaunchedFunction implements JobExtension {
     Path directory = process.directory().orElseThrow();
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
     try {
-      for (Object each : (List<?>) read(directory.resolve(VARIABLES), loader)) {
-        Variable variable = (Variable) each;
+      byte[] encoded = ObjectFiles.read(directory.resolve(FUNCTION), byte[].class);
+      Closure closure = (Closure) Objects.requireNonNull(ValueCodec.decode(encoded, loader));
+      for (Variable variable : closure.variables) {
         Field field = variable.owner.getDeclaredField(variable.name);
         field.setAccessible(true);
-        field.set(null, ValueCodec.decode(variable.value, loader));
+        field.set(null, variable.value);
       }
-      Object value = body.run(read(directory.resolve(FUNCTION), loader));
+      Object value = body.run(closure.function);
       ObjectFiles.write(directory.resolve(RESULT + process.rank()), ValueCodec.encode(value));
     } catch (Throwable thrown) {
       try {
@@ -218,9 +232,5 @@ public final class LaunchedFunction implements JobExtension {
     }
     // Threads that the function has left running must not keep its caller waiting.
     process.exit();
-  }
-
-  private static Object read(Path file, ClassLoader loader) throws IOException {
-    return Objects.requireNonNull(ValueCodec.decode(ObjectFiles.read(file, byte[].class), loader));
   }
 }

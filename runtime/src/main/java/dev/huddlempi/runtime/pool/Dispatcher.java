@@ -89,12 +89,12 @@ public final class Dispatcher {
 
   /** {@code whenDone} runs with the monitor held, when the task has ended or been cancelled. */
   public synchronized <T> TaskFuture<T> submit(
-      Workers.Task task, Consumer<TaskFuture<T>> whenDone) {
+      Workers.Task task, boolean readAhead, Consumer<TaskFuture<T>> whenDone) {
     if (shutDown) {
       throw new RejectedExecutionException(
           JobFailure.describe("comes after the pool was shut down."));
     }
-    TaskFuture<T> future = new TaskFuture<>(this, task, whenDone);
+    TaskFuture<T> future = new TaskFuture<>(this, task, readAhead, whenDone);
     queued.add(future);
     dispatch();
     return future;
@@ -142,6 +142,13 @@ public final class Dispatcher {
         Thread.currentThread().interrupt();
       }
     }
+  }
+
+  /** Cancels what maps have read ahead and not started. Their consumers may have stopped early. */
+  public synchronized void cancelReadAhead() {
+    List.copyOf(queued).stream()
+        .filter(future -> future.readAhead)
+        .forEach(future -> future.cancel(false));
   }
 
   /** Takes no more tasks, and ends the workers once all are done. */

@@ -1,20 +1,22 @@
 package dev.huddlempi.runtime.pool;
 
-import java.util.Iterator;
 import java.util.LinkedHashSet;
-import java.util.NoSuchElementException;
 import java.util.Queue;
 import java.util.Set;
+import java.util.Spliterator;
+import java.util.Spliterators;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The results of a map. It submits inputs only as results are taken, so the memory that it needs
  * does not depend on how many there are. After a failure it cancels the tasks that are left.
  */
-public final class MapResults<R extends @Nullable Object> implements Iterator<R> {
+public final class MapResults<R extends @Nullable Object>
+    extends Spliterators.AbstractSpliterator<R> {
   private final Dispatcher dispatcher;
-  private final Iterator<Workers.Task> tasks;
+  private final Spliterator<Workers.Task> tasks;
   private final int window;
   private final boolean ordered;
   private final Set<TaskFuture<R>> untaken = new LinkedHashSet<>();
@@ -22,7 +24,8 @@ public final class MapResults<R extends @Nullable Object> implements Iterator<R>
 
   /** At most {@code window} tasks are submitted whose results have not been taken. */
   public MapResults(
-      Dispatcher dispatcher, Iterator<Workers.Task> tasks, int window, boolean ordered) {
+      Dispatcher dispatcher, Spliterator<Workers.Task> tasks, int window, boolean ordered) {
+    super(Long.MAX_VALUE, ORDERED);
     this.dispatcher = dispatcher;
     this.tasks = tasks;
     this.window = window;
@@ -30,40 +33,65 @@ public final class MapResults<R extends @Nullable Object> implements Iterator<R>
   }
 
   @Override
-  public boolean hasNext() {
+  public boolean tryAdvance(Consumer<? super R> consumer) {
     try {
-      while (untaken.size() < window && tasks.hasNext()) {
-        untaken.add(dispatcher.submit(tasks.next(), this::onDone));
+      // Reading an input may be slow, so a result that is ready does not wait for a full window.
+      boolean more = tasks.tryAdvance(this::submit);
+      while (more && mayReadAhead()) {
+        more = tasks.tryAdvance(this::submit);
       }
-      return !untaken.isEmpty();
-    } catch (RuntimeException badInput) {
+      if (untaken.isEmpty()) {
+        return false;
+      }
+      consumer.accept(take());
+      return true;
+    } catch (RuntimeException failure) {
       cancel();
-      throw badInput;
+      throw failure;
     }
   }
 
-  private void onDone(TaskFuture<R> future) {
-    if (!ordered) {
-      completed.add(future);
-    }
-  }
-
+  /**
+   * Lets the inputs push. Asked for one item, a stream with a flatMap would store a whole inner
+   * one.
+   */
   @Override
-  public R next() {
-    if (!hasNext()) {
-      throw new NoSuchElementException();
+  public void forEachRemaining(Consumer<? super R> consumer) {
+    try {
+      tasks.forEachRemaining(
+          task -> {
+            submit(task);
+            while (!mayReadAhead()) {
+              consumer.accept(take());
+            }
+          });
+      while (!untaken.isEmpty()) {
+        consumer.accept(take());
+      }
+    } finally {
+      cancel();
     }
+  }
+
+  private void submit(Workers.Task task) {
+    untaken.add(dispatcher.submit(task, true, ordered ? future -> {} : completed::add));
+  }
+
+  private boolean mayReadAhead() {
+    boolean ready =
+        ordered
+            ? !untaken.isEmpty() && untaken.iterator().next().isSettled()
+            : !completed.isEmpty();
+    return untaken.size() < window && !ready;
+  }
+
+  private R take() {
     if (!ordered) {
       dispatcher.awaitUninterruptibly(() -> !completed.isEmpty(), Dispatcher.FOREVER);
     }
     TaskFuture<R> next = ordered ? untaken.iterator().next() : completed.remove();
     untaken.remove(next);
-    try {
-      return next.join();
-    } catch (RuntimeException failure) {
-      cancel();
-      throw failure;
-    }
+    return next.join();
   }
 
   public void cancel() {

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The result of a task. The first thread that asks for it decodes it, and not the dispatcher. */
 public final class TaskFuture<T extends @Nullable Object> implements Future<T> {
+  /** Whether a map has submitted the task before anyone has asked for its result. */
+  final boolean readAhead;
+
   private final Dispatcher dispatcher;
   private final Consumer<TaskFuture<T>> whenDone;
   private Workers.@Nullable Task task;
@@ -26,7 +29,12 @@ public final class TaskFuture<T extends @Nullable Object> implements Future<T> {
   private @Nullable Object value;
   private @Nullable Throwable failure;
 
-  TaskFuture(Dispatcher dispatcher, Workers.Task task, Consumer<TaskFuture<T>> whenDone) {
+  TaskFuture(
+      Dispatcher dispatcher,
+      Workers.Task task,
+      boolean readAhead,
+      Consumer<TaskFuture<T>> whenDone) {
+    this.readAhead = readAhead;
     this.dispatcher = dispatcher;
     this.task = task;
     this.whenDone = whenDone;
@@ -67,6 +75,11 @@ public final class TaskFuture<T extends @Nullable Object> implements Future<T> {
   @Override
   public boolean isCancelled() {
     return cancelled;
+  }
+
+  /** Unlike {@link #isDone}, this takes no reply. */
+  boolean isSettled() {
+    return done;
   }
 
   public boolean hasFailed() {

@@ -19,7 +19,7 @@ public interface Workers {
 
   int count();
 
-  /** Such as "rank 3". */
+  /** Such as "rank 3", by its number in MPI_COMM_WORLD. */
   String describe(int worker);
 
   /**

@@ -15,6 +15,7 @@ import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,44 @@ public final class ValueCodec {
 
   private ValueCodec() {}
 
+  /** Within a serialized value, stands for a record of primitives or an array of them. */
+  private static final class PackedRecords implements java.io.Serializable {
+    private static final long serialVersionUID = 1;
+
+    final byte[] bytes;
+
+    PackedRecords(byte[] bytes) {
+      this.bytes = bytes;
+    }
+  }
+
+  /** Also takes the records of primitives that are not Serializable. */
+  private static final class ProgramOutput extends ObjectOutputStream {
+    private final Consumer<Class<?>> classes;
+
+    ProgramOutput(OutputStream out, Consumer<Class<?>> classes) throws IOException {
+      super(out);
+      this.classes = classes;
+      enableReplaceObject(true);
+    }
+
+    @Override
+    protected void annotateClass(Class<?> type) {
+      classes.accept(type);
+    }
+
+    @Override
+    protected Object replaceObject(Object part) throws IOException {
+      Class<?> type =
+          part instanceof Record[] ? part.getClass().getComponentType() : part.getClass();
+      if (java.io.Serializable.class.isAssignableFrom(type) || RecordLayout.of(type) == null) {
+        return part;
+      }
+      classes.accept(type);
+      return new PackedRecords(encode(part));
+    }
+  }
+
   /** Finds classes as the program does, which may have a class loader of its own. */
   private static final class ProgramObjects extends ObjectInputStream {
     private final ClassLoader loader;
@@ -46,6 +85,12 @@ public final class ValueCodec {
     ProgramObjects(InputStream in, ClassLoader loader) throws IOException {
       super(in);
       this.loader = loader;
+      enableResolveObject(true);
+    }
+
+    @Override
+    protected @Nullable Object resolveObject(Object read) throws IOException {
+      return read instanceof PackedRecords packed ? decode(packed.bytes, loader) : read;
     }
 
     @Override
@@ -88,12 +133,18 @@ public final class ValueCodec {
       out.write(RECORDS);
       writeRecords(value.getClass().getComponentType(), (Object[]) value, out);
     } else {
-      out.write(SERIALIZED);
-      ObjectOutputStream objects = new ObjectOutputStream(stream);
-      objects.writeObject(value);
-      objects.flush();
+      serialize(value, stream, type -> {});
     }
     out.close();
+  }
+
+  /** Encodes by Java serialization, and tells of each class that the decoder will need. */
+  public static void serialize(Object value, OutputStream out, Consumer<Class<?>> classes)
+      throws IOException {
+    out.write(SERIALIZED);
+    ObjectOutputStream objects = new ProgramOutput(out, classes);
+    objects.writeObject(value);
+    objects.flush();
   }
 
   private static void writeRecords(Class<?> type, @Nullable Object[] records, DataOutputStream out)

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.huddlempi.Block;
 import dev.huddlempi.Buf;
 import dev.huddlempi.Comm;
 import dev.huddlempi.Mpi;
@@ -65,6 +66,13 @@ final class PoolChecks {
                   pool.map(Stream.generate(read::getAndIncrement), i -> -i).skip(999).findFirst())
               .contains(-999);
           assertThat(read.get()).isBetween(1000, 1100);
+
+          AtomicInteger inner = new AtomicInteger();
+          Stream<Integer> nested =
+              Stream.of(1000)
+                  .flatMap(count -> Stream.generate(inner::getAndIncrement).limit(count));
+          pool.map(nested, i -> i).forEach(i -> assertThat(inner.get()).isLessThan(i + 100));
+          assertThat(inner).hasValue(1000);
         });
   }
 
@@ -89,6 +97,24 @@ final class PoolChecks {
           Mpi.world().send(Buf.EMPTY, Mpi.world().recv(Buf.EMPTY, Mpi.ANY_SOURCE, 1).source(), 1);
           assertThat(results.next()).isZero();
         });
+  }
+
+  @Check
+  static void closingCancelsWhatAnAbandonedMapHasReadAhead(Comm comm) {
+    callsOnThisRank = 0;
+    comm.pool(
+        pool ->
+            assertThat(
+                    pool.map(
+                            Stream.generate(() -> 300),
+                            millis -> {
+                              Thread.sleep(millis);
+                              return ++callsOnThisRank;
+                            })
+                        .findFirst())
+                .contains(1));
+
+    assertThat(comm.allreduce(callsOnThisRank, Op.SUM)).isLessThan(64);
   }
 
   private static int failFor(int input) throws IOException {
@@ -124,7 +150,9 @@ final class PoolChecks {
           assertThatThrownBy(() -> pool.submit(plain))
               .isInstanceOf(RejectedExecutionException.class)
               .hasMessageContainingAll("submit at PoolChecks.java:", "Serializable");
-          assertThat(pool.submit(() -> failFor(6)).get()).isEqualTo(6);
+          Block block = new Block(2, 8);
+          assertThat(pool.submit(() -> failFor(block.length())).get()).isEqualTo(6);
+          assertThat(pool.submit(() -> {}, 5).get()).isEqualTo(5);
         });
   }
 
@@ -164,6 +192,7 @@ final class PoolChecks {
 
   @Check
   static void closingWaitsForAllTasksAndThrowsAFailureThatNobodySaw(Comm comm) {
+    callsOnThisRank = 0;
     Throwable thrown =
         catchThrowable(
             () ->

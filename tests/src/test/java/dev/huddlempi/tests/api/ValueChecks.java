@@ -145,8 +145,19 @@ final class ValueChecks {
   }
 
   @Check(minRanks = 2)
-  static void arraysOfRecordsThatDisagreeAreRefused(Comm comm) {
+  static void arraysThatDisagreeAreRefused(Comm comm) {
     Record[] mine = comm.rank() == 0 ? new Other[1] : pairs(1);
+    assertFails(
+        ErrorClass.TYPE,
+        () -> {
+          if (comm.rank() == 0) {
+            comm.gatherv(new double[1], 0);
+          } else {
+            comm.gatherv(new int[2], 0);
+          }
+        },
+        "double",
+        "int");
     assertFails(ErrorClass.TYPE, () -> comm.allgather(mine), "$Other[]", "$Pair[]");
     assertThatThrownBy(() -> comm.allreduce(pairs(new int[1 + comm.rank()]), (left, right) -> left))
         .hasMessageContaining("1 records on rank 0, but 2 on another rank");

@@ -127,6 +127,10 @@ class WaysToStartTest {
         int scaled(int x) { return factor * x; }
         record Share(int value) {}
         factor = 10
+        record Square(int side) implements java.util.function.IntSupplier { public int getAsInt() { return scaled(side); } }
+        java.util.function.IntSupplier shape = new Square(4)
+        Object same = shape
+        System.out.println(Mpi.launch(1, world -> shape.getAsInt() + " " + (same == shape)))
         System.out.println(Mpi.launch(3, world -> new Share(scaled(world.rank()))))
         try { Mpi.init(); } catch (MpiException e) { System.out.println(e.getMessage()); }
         /exit
@@ -140,7 +144,10 @@ class WaysToStartTest {
 
     assertThat(outcome.stdout())
         .as("%s", outcome)
-        .contains("[Share[value=0], Share[value=10], Share[value=20]]", "Mpi.launch starts ranks");
+        .contains(
+            "[40 true]",
+            "[Share[value=0], Share[value=10], Share[value=20]]",
+            "Mpi.launch starts ranks");
     assertThat(outcome.stderr()).doesNotContain("huddle");
   }
 }

@@ -28,7 +28,7 @@ final class CallSiteTable {
           String location = source == null ? "jrt:" : String.valueOf(source.getLocation());
           return !location.startsWith("jrt:")
               && !location.endsWith("/traced.jar")
-              && !location.endsWith("/huddle-trace.jar");
+              && !location.matches(".*/huddle-(trace|runtime|launcher)\\.jar");
         }
       };
 
