@@ -101,16 +101,15 @@ final class BuildIfStale {
   }
 
   private Process startMaven() {
-    for (String name : List.of("mvn", "mvn.cmd")) {
-      ProcessBuilder maven = new ProcessBuilder(name).directory(checkout).redirectErrorStream(true);
-      maven.command().addAll(MAVEN_ARGUMENTS);
-      try {
-        return maven.start();
-      } catch (IOException absent) {
-        // Windows knows the command only by its second name.
-      }
+    // Maven's directory has both files, and only one of them is a command of this system.
+    String name = File.separatorChar == '/' ? "mvn" : "mvn.cmd";
+    ProcessBuilder maven = new ProcessBuilder(name).directory(checkout).redirectErrorStream(true);
+    maven.command().addAll(MAVEN_ARGUMENTS);
+    try {
+      return maven.start();
+    } catch (IOException absent) {
+      throw fail("building this checkout takes Maven, and there is no mvn on the PATH.");
     }
-    throw fail("building this checkout takes Maven, and there is no mvn on the PATH.");
   }
 
   private static AssertionError fail(String reason) {
