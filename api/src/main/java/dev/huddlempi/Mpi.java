@@ -44,7 +44,12 @@ public final class Mpi {
   /** Calls {@link #init}, the program, and, unless it throws, {@link #finish}. */
   public static <X extends Exception> void run(Program<X> program) throws X {
     program.run(init());
-    RankRuntime.running().finish();
+    finish(RankRuntime.running());
+  }
+
+  /** A method of its own, which a trace records as the program's Finalize. */
+  private static void finish(RankRuntime runtime) {
+    runtime.finish();
   }
 
   /**

@@ -150,7 +150,12 @@ record ExploreOptions(ParseResult parsed) {
     CountedJob job = reported.job();
     return switch (verdict.kind()) {
       case COMPLETE, INCOMPLETE ->
-          new Report(Outcome.SUCCESS, found.status(), List.of())
+          new Report(
+                  Outcome.SUCCESS,
+                  found.status(),
+                  found.warnings().stream()
+                      .map(text -> new Finding(text, List.of(), List.of()))
+                      .toList())
               .with(job.firstRun(), exploration(verdict, !verdict.outputNote().isEmpty(), null));
       case UNREPEATABLE ->
           new Report(

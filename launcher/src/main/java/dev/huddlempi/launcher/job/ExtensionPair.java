@@ -27,6 +27,12 @@ record ExtensionPair(JobExtension first, JobExtension second) implements JobExte
   }
 
   @Override
+  public void beforeTimeoutReport() throws InterruptedException {
+    first.beforeTimeoutReport();
+    second.beforeTimeoutReport();
+  }
+
+  @Override
   public void beforeCleanUp() throws IOException {
     first.beforeCleanUp();
     second.beforeCleanUp();

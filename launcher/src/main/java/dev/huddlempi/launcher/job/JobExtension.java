@@ -34,6 +34,9 @@ public interface JobExtension {
     return Optional.empty();
   }
 
+  /** Called when the time has run out, before the ranks are asked where they are. */
+  default void beforeTimeoutReport() throws InterruptedException {}
+
   /** Called when the job's outcome is known, while its directory still exists. */
   default void beforeCleanUp() throws IOException {}
 

@@ -9,6 +9,7 @@ import dev.huddlempi.launcher.deadlock.DeadlockDetector;
 import dev.huddlempi.launcher.deadlock.DeadlockDetector.Finding;
 import dev.huddlempi.launcher.deadlock.DeadlockReport;
 import dev.huddlempi.launcher.deadlock.HangWarnings;
+import dev.huddlempi.launcher.jvm.JobProperties;
 import dev.huddlempi.launcher.output.JobOutput;
 import dev.huddlempi.launcher.platform.RankStatusFile.Notice;
 import dev.huddlempi.launcher.process.LoadMeter;
@@ -96,6 +97,7 @@ final class JobMonitor {
               ? Optional.of("the job has not ended after " + timeout.toSeconds() + " s.")
               : extension.timeout();
       if (late.isPresent() && initial.segment().claimFailure(new Failure(0, ExitStatus.TIMEOUT))) {
+        extension.beforeTimeoutReport();
         Problem states =
             detector.snapshot(manager.jobs()).describe("huddle: timeout: " + late.get(), List.of());
         return new JobResult(ExitStatus.TIMEOUT, Outcome.TIMEOUT, states);
@@ -278,7 +280,9 @@ final class JobMonitor {
   private void checkFinishedJob(RunningJob job) throws IOException {
     List<Integer> unfinalized = new ArrayList<>();
     for (RunningRank rank : job.ranks()) {
-      if (rank.program().convention().expectsFinalize()
+      // The check at Finalize has missed such a rank, even where the dialect lets it leave.
+      boolean checked = rank.program().jvmOptions().contains("-D" + JobProperties.CHECK + "=true");
+      if ((checked || rank.program().convention().expectsFinalize())
           && (rank.state() == RankState.RUNNING || rank.state() == RankState.LEAVING)) {
         unfinalized.add(rank.number());
       }

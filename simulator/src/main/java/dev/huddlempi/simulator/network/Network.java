@@ -19,12 +19,15 @@ final class Network {
   private final Cluster cluster;
   private final int ranks;
 
-  /** Ties go by the sender and its own order, which unlike the order of their news never varies. */
+  /**
+   * Ties go by the rank that made an item and by its own order, which unlike the order of their
+   * news never varies.
+   */
   private final TreeSet<Item> agenda =
       new TreeSet<>(
           Comparator.<Item>comparingDouble(item -> item.due)
               .thenComparing(item -> item.kind == Delivery.Kind.TIME)
-              .thenComparingInt(item -> item.from)
+              .thenComparingInt(item -> item.kind == Delivery.Kind.PAYLOAD ? item.to : item.from)
               .thenComparingLong(item -> item.sequence));
 
   private final long[] sequences;
@@ -75,6 +78,16 @@ final class Network {
     agenda.add(message);
   }
 
+  /**
+   * Lets the data of a message flow, whose envelope has come ahead and has matched at this time.
+   */
+  void sendPayload(int from, int to, int id, long bytes, double time) {
+    Item payload = new Item(Delivery.Kind.PAYLOAD, from, to, id, sequences[to]++);
+    payload.bytesLeft = (double) bytes;
+    payload.due = time;
+    agenda.add(payload);
+  }
+
   /** Adds something that reaches a rank at a given time, and uses no link. */
   void signal(Delivery.Kind kind, int from, int to, int id, double time) {
     Item signal = new Item(kind, from, to, id, sequences[from]++);
@@ -92,7 +105,7 @@ final class Network {
     Item item = agenda.first();
     agenda.remove(item);
     double now = item.due;
-    if (item.kind == Delivery.Kind.MESSAGE) {
+    if (item.kind == Delivery.Kind.MESSAGE || item.kind == Delivery.Kind.PAYLOAD) {
       ArrayDeque<Item> connection =
           connections.computeIfAbsent(item.from * ranks + item.to, first -> new ArrayDeque<>(1));
       if (!item.flowing) {

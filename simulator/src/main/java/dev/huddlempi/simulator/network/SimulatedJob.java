@@ -16,7 +16,10 @@ import dev.huddlempi.transport.protocol.Scheduling;
 import dev.huddlempi.transport.segment.JobSegment;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +33,8 @@ public final class SimulatedJob implements JobExtension {
   public static final String CPU_PROPERTY = "huddle.simulatedCpu";
 
   public static final String CORES_PROPERTY = "huddle.simulatedCores";
+
+  private static final long LETTING_GO_MILLIS = 300;
 
   private final Cluster cluster;
   private volatile boolean closed;
@@ -64,6 +69,13 @@ public final class SimulatedJob implements JobExtension {
         : result;
   }
 
+  /** Lets go of the ranks, since only those that wait as in any job can say what for. */
+  @Override
+  public void beforeTimeoutReport() throws InterruptedException {
+    close();
+    Thread.sleep(LETTING_GO_MILLIS);
+  }
+
   @Override
   public void close() {
     closed = true;
@@ -74,6 +86,9 @@ public final class SimulatedJob implements JobExtension {
     private final JobSegment segment;
     private final WakeSockets sockets;
     private final Network network;
+
+    /** The sizes of the messages whose envelopes have gone ahead, by sender, receiver and id. */
+    private final Map<List<Integer>, Long> unmatchedBytes = new HashMap<>();
 
     /** Senders that wait for a match. They learn of it at once, sooner than any message. */
     private int awaitedMatches;
@@ -130,14 +145,32 @@ public final class SimulatedJob implements JobExtension {
       }
       double time = Double.longBitsToDouble(event.words()[0]);
       switch (event.type()) {
-        case DEPARTED -> {
-          network.send(rank, event.intAt(1), event.intAt(2), event.words()[3], time);
-          awaitedMatches += event.intAt(4);
-        }
-        case ACCEPTED ->
+        case DEPARTED ->
+            depart(
+                rank, event.intAt(1), event.intAt(2), event.words()[3], event.intAt(4) == 1, time);
+        case ACCEPTED -> accept(event.intAt(1), rank, event.intAt(2), time);
+        case ARRIVED ->
             network.signal(Delivery.Kind.MATCH, rank, event.intAt(1), event.intAt(2), time);
         case AWAITS_TIME -> network.signal(Delivery.Kind.TIME, rank, rank, 0, time);
         default -> throw new IllegalArgumentException(event.type() + " has no time");
+      }
+    }
+
+    private void depart(int from, int to, int id, long bytes, boolean awaitsMatch, double time) {
+      if (awaitsMatch) {
+        awaitedMatches++;
+        unmatchedBytes.put(List.of(from, to, id), bytes);
+      }
+      network.send(from, to, id, awaitsMatch ? 0 : bytes, time);
+    }
+
+    /** The receiver of an empty message waits for nothing more, and may have ended. */
+    private void accept(int from, int to, int id, double time) {
+      long bytes = Objects.requireNonNull(unmatchedBytes.remove(List.of(from, to, id)));
+      if (bytes == 0) {
+        network.signal(Delivery.Kind.MATCH, to, from, id, time);
+      } else {
+        network.sendPayload(from, to, id, bytes, time);
       }
     }
 

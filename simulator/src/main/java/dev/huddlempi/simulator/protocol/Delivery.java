@@ -8,9 +8,11 @@ package dev.huddlempi.simulator.protocol;
 public record Delivery(Kind kind, int from, int id, double time) {
   /** The control file stores the ordinal. */
   public enum Kind {
-    /** A message has arrived. */
+    /** A message has arrived; of one that awaits a match, only the envelope. */
     MESSAGE,
-    /** A receive has matched a message that this rank has sent, and waits for. */
+    /** The data of a message that awaited a match has arrived. */
+    PAYLOAD,
+    /** A message of this rank's that awaited a match has arrived whole. Its real bytes move now. */
     MATCH,
     /** All that arrives up to the time that this rank has asked for has been delivered. */
     TIME

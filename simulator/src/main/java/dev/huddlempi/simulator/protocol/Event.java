@@ -43,6 +43,10 @@ public record Event(Type type, int rank, long[] words, byte[] bytes) {
     DEPARTED,
     /** In a simulation, a receive matches a message that awaits that: time, sender, id. */
     ACCEPTED,
+    /**
+     * In a simulation, the receiver's clock has reached that message's arrival: time, sender, id.
+     */
+    ARRIVED,
     /** In a simulation, the rank waits for all that arrives up to a time: that time. */
     AWAITS_TIME,
     /** The program does what the scheduler cannot control, and the bytes say what. */

@@ -22,6 +22,11 @@ public record ScheduledLink(Link link, int host, FrameReader reader, Listener li
     void afterFrame(Frame frame, boolean sent);
   }
 
+  /** A reader that keeps messages until they are due. */
+  public interface DelayingReader extends FrameReader {
+    boolean keepsMessages();
+  }
+
   /** Declines, because such a frame has no id, by which the coordinator knows a message. */
   @Override
   public boolean sendWhole(
@@ -67,9 +72,11 @@ public record ScheduledLink(Link link, int host, FrameReader reader, Listener li
     link.wakeProgressThread();
   }
 
+  /** A peer that has ended is not gone while its messages are under way in virtual time. */
   @Override
   public boolean isGone() {
-    return link.isGone();
+    return link.isGone()
+        && !(reader instanceof DelayingReader delaying && delaying.keepsMessages());
   }
 
   @Override

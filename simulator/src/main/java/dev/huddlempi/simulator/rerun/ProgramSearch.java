@@ -14,6 +14,9 @@ import dev.huddlempi.simulator.schedule.Run;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -41,8 +44,15 @@ public final class ProgramSearch {
   private @Nullable RerunningJob job;
   private String lastMessage = "";
 
+  /** What the launcher has said of runs that have passed, such as that a rank has not finalized. */
+  private final Set<String> warnings = new LinkedHashSet<>();
+
   /** What the search has found, and the exit status that says so. */
-  public record Finding(Verdict verdict, int status) {}
+  public record Finding(Verdict verdict, int status, List<String> warnings) {
+    Finding(Verdict verdict, int status) {
+      this(verdict, status, List.of());
+    }
+  }
 
   /**
    * Prepares a search.
@@ -78,10 +88,8 @@ public final class ProgramSearch {
     }
     verdict.last().outputs().forEach(output -> System.out.print(output.start()));
     System.out.flush();
-    if (failed) {
-      System.err.println(lastMessage);
-    }
-    return new Finding(verdict, failed ? ExitStatus.TIMEOUT : 0);
+    (failed ? Set.of(lastMessage) : warnings).forEach(System.err::println);
+    return new Finding(verdict, failed ? ExitStatus.TIMEOUT : 0, List.copyOf(warnings));
   }
 
   private static BooleanSupplier after(Duration time) {
@@ -103,6 +111,9 @@ public final class ProgramSearch {
       afterRun.run();
     } else {
       lastMessage = current.message();
+      if (lastMessage.startsWith("huddle: warning")) {
+        warnings.add(lastMessage);
+      }
       endJob();
     }
     return result.run().ending() == Run.Ending.LATE

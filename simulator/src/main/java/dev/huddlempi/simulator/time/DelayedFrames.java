@@ -1,6 +1,7 @@
 package dev.huddlempi.simulator.time;
 
 import dev.huddlempi.simulator.protocol.Delivery;
+import dev.huddlempi.simulator.protocol.ScheduledLink;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.spi.Frame;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * The receiving end of a link in a simulation. Frames arrive at once, as usual. This keeps those of
  * a message, and each clear to send, until the coordinator says that they are due.
  */
-final class DelayedFrames implements FrameReader {
+final class DelayedFrames implements ScheduledLink.DelayingReader {
   /** Where a kept frame's payload is put for its reader. All links share it. */
   private static final long PAYLOAD_ADDRESS = NativeMemory.allocate(Link.EAGER_BYTES);
 
@@ -31,6 +32,11 @@ final class DelayedFrames implements FrameReader {
 
   DelayedFrames(FrameReader link) {
     this.link = link;
+  }
+
+  @Override
+  public boolean keepsMessages() {
+    return !messages.isEmpty();
   }
 
   @Override

@@ -194,6 +194,11 @@ public final class TimeScheduler extends RankScheduler {
       return;
     }
     polledNanos = 0;
+    if (delivery.kind() == Delivery.Kind.PAYLOAD) {
+      // The sender moves the real bytes only after this, so they cannot complete the receive early.
+      tell(Event.Type.ARRIVED, doubleToLongBits(delivery.time()), delivery.from(), delivery.id());
+      return;
+    }
     readers.get(delivery.from()).release(delivery);
     current = delivery;
     while (driver().progress()) {

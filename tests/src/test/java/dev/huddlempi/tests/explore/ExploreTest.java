@@ -79,6 +79,21 @@ class ExploreTest {
   }
 
   @Test
+  void aProgramWithoutFinalizeGetsAWarning() {
+    Launch.of(Unfinished.class)
+        .ranks(2)
+        .options("--explore")
+        .run()
+        .assertFailure(0, "ranks 0-1 ended without calling Finalize");
+  }
+
+  static final class Unfinished {
+    public static void main(String[] args) {
+      Mpi.init().barrier();
+    }
+  }
+
+  @Test
   void aSearchThatIsCutShortProvesNothing() {
     Outcome outcome = explore(4, "arrivals", "none").options("--max-runs", 5).run();
 

@@ -123,7 +123,7 @@ class ReportTest {
     assertThat(report.getAsJsonObject("exploration").get("runs").getAsInt()).isEqualTo(2);
     assertThat(countsOf(report))
         .hasToString(
-            "{bcast=2/8, bcast_init=2/0, comm_free=2/0, comm_split=2/0, ibcast=2/48,"
+            "{bcast=2/8, bcast_init=2/0, comm_free=2/0, comm_split=2/0, finalize=2/0, ibcast=2/48,"
                 + " init=2/0, start=2/40, wait=4/0}");
   }
 

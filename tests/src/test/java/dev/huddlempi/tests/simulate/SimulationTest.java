@@ -3,12 +3,14 @@ package dev.huddlempi.tests.simulate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.huddlempi.tests.api.Checklist;
+import dev.huddlempi.Mpi;
+import dev.huddlempi.tests.api.SimulatedChecks;
 import dev.huddlempi.tests.harness.Launch;
 import dev.huddlempi.tests.harness.Outcome;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,13 +41,14 @@ class SimulationTest {
     expected.put("pingpong", 20 * (50 + 100.0));
     expected.put("pingpong-large", 20 * (50 + 10_000.0));
     expected.put("ring", 8 * (50 + 100.0));
+    expected.put("chain-large", 50 + 7 * 10_000.0);
     expected.put("flat", 50 + 7 * 100.0);
     expected.put("flat-large", 7 * (50 + 10_000.0));
     expected.put("tree", 3 * (50 + 100.0));
     expected.put("tree-large", 3 * (50 + 10_000.0));
     expected.put("bcast", 3 * (50 + 1_600.0));
     expected.put("gather", 50 + 7 * 100.0);
-    expected.put("late-receive", 20_000 + 100_000.0);
+    expected.put("late-receive", 20_000 + 100 + 100_000.0);
     expected.put("poll", 10_000 + 50 + 100.0);
     // The lock is one round trip. The get and the unlock behind it are another, with the data.
     expected.put("get", 2 * 50 + 2 * 50 + 100.0);
@@ -89,10 +92,10 @@ class SimulationTest {
   @EnabledIfSystemProperty(named = "stress.sweeps", matches = "true")
   void theChecksOfCollectivesWindowsAndFilesPass(@TempDir Path directory) {
     Launch checks =
-        Launch.of(Checklist.class).ranks(3).in(directory).options("--simulate", "ethernet,cores=3");
-    for (String name : "CollectiveChecks TopologyChecks WindowChecks FileViewChecks".split(" ")) {
-      checks.args("dev.huddlempi.tests.api." + name);
-    }
+        Launch.of(SimulatedChecks.class)
+            .ranks(3)
+            .in(directory)
+            .options("--simulate", "ethernet,cores=3");
     assertThat(checks.run().assertSuccess().lines()).hasSizeGreaterThan(20);
   }
 
@@ -104,6 +107,27 @@ class SimulationTest {
         .args("deadlock")
         .run()
         .assertFailure(1, "deadlock: no rank can go on");
+  }
+
+  @Test
+  void aTimeoutShowsTheWaitingRanksInTheirCalls() {
+    Launch.of(Endless.class)
+        .ranks(2)
+        .options("--simulate", "ethernet", "--timeout", 5)
+        .run()
+        .assertFailure(124, "rank 0: barrier at SimulationTest.java:");
+  }
+
+  static final class Endless {
+    public static void main(String[] args) {
+      Mpi.run(
+          world -> {
+            while (world.rank() == 1) {
+              LockSupport.parkNanos(1_000_000);
+            }
+            world.barrier();
+          });
+    }
   }
 
   @Test

@@ -33,7 +33,12 @@ final class Timed {
     for (String name : args) {
       timed.time(name);
     }
+    long start = System.nanoTime();
+    Thread.sleep(timed.rank == 0 ? 5_000 : 0);
     Mpi.finish();
+    if (System.nanoTime() - start < 4_900_000_000L) {
+      throw new AssertionError("Finalize has not waited for rank 0");
+    }
   }
 
   private void time(String name) throws InterruptedException {
@@ -58,6 +63,7 @@ final class Timed {
     switch (name.replace("-large", "")) {
       case "pingpong" -> pingPong(data);
       case "ring" -> ring(data);
+      case "chain" -> chain(data);
       case "flat" -> flatBroadcast(data);
       case "tree" -> treeBroadcast(data);
       case "bcast" -> world.bcast(Buf.of(new byte[16 * SMALL]), 0);
@@ -90,6 +96,12 @@ final class Timed {
     }
   }
 
+  /** Each rank sends before it receives, so the messages flow from the last to the first. */
+  private void chain(Buf data) {
+    world.send(data, rank + 1 < size ? rank + 1 : Mpi.PROC_NULL, 0);
+    world.recv(data, rank > 0 ? rank - 1 : Mpi.PROC_NULL, 0);
+  }
+
   private void flatBroadcast(Buf data) {
     for (int to = 1; to < size && rank == 0; to++) {
       world.send(data, to, 0);
@@ -110,7 +122,8 @@ final class Timed {
   }
 
   /**
-   * Only the sender's time counts: it is done when the receive is posted, not when it is awaited.
+   * Only the sender's time counts: its data flows when the receive is posted, not when it is
+   * awaited.
    */
   private void lateReceive(Buf data) throws InterruptedException {
     if (rank == 0) {

@@ -12,15 +12,17 @@ final class Planted {
   private Planted() {}
 
   public static void main(String[] args) throws InterruptedException {
-    Comm world = Mpi.init();
-    switch (args[0]) {
-      case "uneven" -> uneven(world);
-      case "serial" -> serial(world);
-      case "chain" -> chain(world);
-      case "tiny" -> tiny(world, Integer.parseInt(args[1]));
-      default -> orders(world);
-    }
-    Mpi.finish();
+    Mpi.run(
+        world -> {
+          switch (args[0]) {
+            case "uneven" -> uneven(world);
+            case "serial" -> serial(world);
+            case "tail" -> Thread.sleep(world.rank() == 0 ? 400 : 0);
+            case "chain" -> chain(world);
+            case "tiny" -> tiny(world, Integer.parseInt(args[1]));
+            default -> orders(world);
+          }
+        });
   }
 
   private static void uneven(Comm world) throws InterruptedException {

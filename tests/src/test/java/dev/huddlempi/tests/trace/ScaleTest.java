@@ -44,6 +44,16 @@ class ScaleTest {
   }
 
   @Test
+  void workAfterTheLastCallCounts() {
+    assertThat(
+            scale("tail", "-np", "2", "--simulate", "ideal,cpu=0")
+                .assertSuccess()
+                .stdout()
+                .replaceAll(" +", " "))
+        .contains(" 2 0.400000 ");
+  }
+
+  @Test
   void badOptionsAreRefusedBeforeAnyRun() {
     scale("serial", "-np", "1,,4").assertFailure(2, "-np 1,,4", "such as 1,2,4,8");
     scale("serial", "--plot", "Heat.java").assertFailure(2, "must end in .svg");

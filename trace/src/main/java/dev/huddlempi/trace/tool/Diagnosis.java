@@ -21,6 +21,9 @@ final class Diagnosis {
   private static final int MANY_MESSAGES = 500;
   private static final int TINY_BYTES = 1024;
 
+  /** Less computing than this between two calls is mostly the cost of making them. */
+  private static final long CALL_NANOS = 5_000;
+
   /** A rank works alone if each other rank does less than this share of its work. */
   private static final double ALONE_SHARE = 0.1;
 
@@ -48,11 +51,12 @@ final class Diagnosis {
   private List<Finding> find() {
     List<LineTotals> tiny = new ArrayList<>();
     for (LineTotals line : profile.calls.lines()) {
-      addComputing(line);
+      if (overheadOf(line) == 0) {
+        addComputing(line);
+      }
       if (line.chainedWaiting > LEAST_SHARE * total) {
         addChain(line);
-      } else if (line.transfers.count >= MANY_MESSAGES
-          && line.transfers.sum / line.transfers.count <= TINY_BYTES) {
+      } else if (hasManyTinyMessages(line)) {
         tiny.add(line);
       } else if (!line.isInit && !line.isFinalize && line.transfers.count > 0) {
         String text = "%s takes %s beyond its waits for late ranks, and moves %,d bytes.";
@@ -83,6 +87,25 @@ final class Diagnosis {
       shown.add(new Finding("Not running", text.formatted(percent(off, computing)), "", off));
     }
     return shown;
+  }
+
+  private static boolean hasManyTinyMessages(LineTotals line) {
+    return line.transfers.count >= MANY_MESSAGES
+        && line.transfers.sum / line.transfers.count <= TINY_BYTES;
+  }
+
+  /**
+   * In virtual time, the processor's cost of a call counts as computing. So where tiny messages
+   * follow each other that closely, the computing between them, and the waiting for it, is their
+   * cost.
+   */
+  private long overheadOf(LineTotals line) {
+    long computing = Arrays.stream(line.computingBefore).sum();
+    return profile.run.isVirtual()
+            && hasManyTinyMessages(line)
+            && computing < CALL_NANOS * line.calls.count
+        ? computing + Arrays.stream(line.waitingCaused).sum()
+        : 0;
   }
 
   private void addComputing(LineTotals line) {
@@ -117,7 +140,8 @@ final class Diagnosis {
   }
 
   private void addTiny(List<LineTotals> lines) {
-    ToLongFunction<LineTotals> cost = line -> line.transfer() + line.waitingCausedByTransfer;
+    ToLongFunction<LineTotals> cost =
+        line -> line.transfer() + line.waitingCausedByTransfer + overheadOf(line);
     lines.stream()
         .max(Comparator.comparingLong(cost))
         .ifPresent(

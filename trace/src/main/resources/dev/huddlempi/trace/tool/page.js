@@ -47,9 +47,12 @@ function showProfile() {
     const frame = element('div', '', section);
     frame.tabIndex = 0;
     const table = element('table', '', frame);
+    // A narrow screen shows only the first columns, so a row's name leads, unless its rank names it.
+    const indices = [...names.keys()];
+    const order = names[0].includes('rank') ? indices : [...indices.slice(numbers), ...indices.slice(0, numbers)];
     for (const cells of [names, ...lines]) {
       const row = element('tr', '', table);
-      cells.forEach((cell, i) => element(cells === names ? 'th' : 'td', cell, row).classList.toggle('text', i >= numbers));
+      for (const i of order) element(cells === names ? 'th' : 'td', cells[i], row).classList.toggle('text', i >= numbers);
     }
   }
   byId('profile').append(byId('traffic'));
