@@ -119,6 +119,8 @@ public record Application(Code code, Dialect dialect, List<String> jvmOptions) {
     String advice = "Say where it is with -cp.";
     if (name.endsWith(ClassFileFinder.SUFFIX)) {
       advice = "Leave out the .class.";
+    } else if (name.matches("(?i).*\\.(java|jar)")) {
+      advice = "If it is a file, its name must end in .java or .jar, in lower case.";
     } else if (name.equals("java")) {
       advice = "Leave out the word java.";
     } else if (new File(name.replace('.', '/') + ".java").isFile()) {

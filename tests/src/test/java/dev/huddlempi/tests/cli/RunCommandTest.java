@@ -175,6 +175,7 @@ class RunCommandTest {
           --dialect c Echo.java  | 2 | --dialect
           --typo Echo.java       | 2 | --typo
           Nowhere                | 1 | there is no class Nowhere
+          Heat.JAVA              | 1 | must end in .java or .jar, in lower case
           Echo                   | 1 | add .java
           Nowhere.java           | 1 | there is no file Nowhere.java
           -jar Echo.java         | 1 | cannot read Echo.java as a jar
