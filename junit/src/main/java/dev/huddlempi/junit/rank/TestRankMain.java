@@ -97,9 +97,7 @@ final class TestRankMain implements BuildJvm {
           .orElseThrow()
           .fail(1, "rank " + rank + ": the end of a test class or of the run threw " + thrown);
     } else {
-      send(
-          RankFailure.of(
-              rank, RankProcess.current().orElseThrow().segment().descriptor().ranks(), thrown));
+      send(RankFailure.of(rank, RankProcess.current().orElseThrow().size(), thrown));
     }
   }
 

@@ -92,6 +92,11 @@ public final class RankProcess {
     return rank;
   }
 
+  /** The number of ranks in the job. */
+  public int size() {
+    return segment().descriptor().ranks();
+  }
+
   /** Which of the job's programs this rank runs, from 0: MPI_APPNUM. */
   public int appNumber() {
     return Integer.parseInt(System.getenv().getOrDefault(RankEnvironment.APPNUM_VARIABLE, "0"));

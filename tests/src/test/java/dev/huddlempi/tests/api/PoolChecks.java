@@ -173,7 +173,7 @@ final class PoolChecks {
             slow.add(
                 pool.submit(
                     () -> {
-                      Thread.sleep(1_000);
+                      Thread.sleep(600);
                       return 1;
                     }));
           }

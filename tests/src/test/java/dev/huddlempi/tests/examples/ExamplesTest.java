@@ -3,19 +3,37 @@ package dev.huddlempi.tests.examples;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.huddlempi.tests.harness.Launch;
+import dev.huddlempi.tests.harness.Workspace;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Runs today's examples from source. A test of an example that is not released yet goes here. */
+/** Runs today's examples. A test of an example that is not released yet goes here. */
 class ExamplesTest extends ExampleChecks {
+  private static Workspace work;
+
+  @BeforeAll
+  static void compile(@TempDir Path temporary) throws IOException {
+    work = Workspace.in(temporary);
+    Path examples = Launch.ROOT.resolve("examples");
+    List<Path> sources =
+        ManualCode.files(examples, ".java").stream()
+            .filter(file -> file.getParent().equals(examples))
+            .toList();
+    ManualCode.compile(sources, Launch.ROOT.resolve("lib/mpi.jar").toString(), work.directory());
+  }
+
   @Override
   Launch example(String name, int ranks) {
-    return Launch.source("examples/" + name + ".java").ranks(ranks);
+    return work.launch(name).ranks(ranks);
   }
 
   @ParameterizedTest
@@ -63,9 +81,10 @@ class ExamplesTest extends ExampleChecks {
     return "the fastest is body " + speeds.indexOf(most) + ", at " + most;
   }
 
-  @Test
-  void heatEqualsASerialRunOnThreeRanksToo() {
-    heatEqualsASerialRunBitForBit(3);
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3, 7})
+  void heatEqualsASerialRunOnAnyRanks(int ranks) {
+    assertHeat(ranks);
   }
 
   @ParameterizedTest

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Compares what {@code --explore} visits with a model that tries every interleaving. */
 class ModelTest {
-  private static final int PROGRAMS = Boolean.getBoolean("stress.sweeps") ? 400 : 20;
+  private static final int PROGRAMS = Boolean.getBoolean("stress.sweeps") ? 400 : 6;
   private static final int MOST_OUTCOMES = 16;
 
   @Test

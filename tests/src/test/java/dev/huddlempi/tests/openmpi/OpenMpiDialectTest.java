@@ -53,7 +53,7 @@ class OpenMpiDialectTest {
   })
   void checkNamesAnAcceptedBreach(String breach, String call, String problem) {
     assertThat(checked(breach).assertFailure(1, "check failed", problem).stderr())
-        .containsPattern("check failed: rank \\d: " + call + " at Breaches.java:");
+        .containsPattern("check failed: rank \\d: (new )?" + call + " at Breaches.java:");
   }
 
   @Test

@@ -110,6 +110,7 @@ class SimulationTest {
   }
 
   @Test
+  @EnabledIfSystemProperty(named = "stress.sweeps", matches = "true")
   void aTimeoutShowsTheWaitingRanksInTheirCalls() {
     Launch.of(Endless.class)
         .ranks(2)

@@ -90,7 +90,16 @@ class TimelineTest {
 
       // The deadlock takes up the end of each lane.
       WebElement canvas = browser.find("canvas");
-      browser.actions().moveToElement(canvas, canvas.getSize().width / 2 - 60, 12).perform();
+      // Moving there may scroll the page, which hides the tip again.
+      browser.await(
+          () -> {
+            browser
+                .actions()
+                .moveToElement(canvas, canvas.getSize().width / 2 - 61, 12)
+                .moveByOffset(1, 0)
+                .perform();
+            return !browser.text("#tip").isEmpty();
+          });
       assertThat(browser.text("#tip"))
           .contains(
               "rank 1: recv at Scenes.java:",
