@@ -116,7 +116,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- A job leaves cores idle while it starts, ends or hangs on purpose. -->
-          <forkCount>3</forkCount>
+          <forkCount>2</forkCount>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --add-opens java.base/jdk.internal.misc=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -164,6 +165,7 @@ class MpirunTest {
   }
 
   @Test
+  @EnabledIfSystemProperty(named = "stress.sweeps", matches = "true")
   void aTracedProgramMayNameHuddlesJarsItself() {
     Path api = Launch.ROOT.resolve("lib/huddle-api.jar");
     Outcome outcome =

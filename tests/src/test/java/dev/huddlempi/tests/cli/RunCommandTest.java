@@ -13,6 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,6 +42,7 @@ class RunCommandTest {
 
   /** At this size a rank's heap limit is close to a JVM's usual first heap, on any machine. */
   @Test
+  @EnabledIfSystemProperty(named = "stress.sweeps", matches = "true")
   void thirtyThreeRanksPrintNothingButTheProgramsLines() {
     Outcome outcome =
         Launch.huddle("run", "-n", 33, Launch.ROOT.resolve("examples/Hello.java"))

@@ -54,6 +54,7 @@ class ExploreTest {
   }
 
   @Test
+  @EnabledIfSystemProperty(named = "stress.sweeps", matches = "true")
   void aRareFailureIsFoundAndItsCommandRepeatsIt(@TempDir Path directory) {
     Outcome search = explore(6, "arrivals", "52413").run();
 

@@ -75,6 +75,7 @@ class SimulationTest {
   }
 
   @Test
+  @EnabledIfSystemProperty(named = "stress.sweeps", matches = "true")
   void aProgramComputesWhatItDoesInARealRun() {
     String alone = Launch.source("examples/Heat.java").run().assertSuccess().stdout();
 

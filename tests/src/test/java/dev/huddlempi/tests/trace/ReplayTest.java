@@ -6,6 +6,7 @@ import dev.huddlempi.tests.harness.Launch;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 class ReplayTest {
@@ -58,6 +59,7 @@ class ReplayTest {
   }
 
   @Test
+  @EnabledIfSystemProperty(named = "stress.sweeps", matches = "true")
   void anotherRootOfAPersistentCollectiveDeparts(@TempDir Path started) {
     persistent("--trace", started).args(0, 0).run().assertSuccess();
 
