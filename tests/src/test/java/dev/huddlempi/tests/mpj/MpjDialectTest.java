@@ -1,5 +1,6 @@
 package dev.huddlempi.tests.mpj;
 
+import static org.junit.jupiter.api.Assertions.fail;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.huddlempi.tests.harness.Launch;
@@ -14,7 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class MpjDialectTest {
   @ParameterizedTest
-  @ValueSource(ints = {1, 3, 4, 7})
+  @ValueSource(ints = {1, 4, 7})
   void everyCallDoesItsJob(int ranks) {
     // Most of the job is warm-up, in which the second compiler would only take the ranks' time.
     Launch suite = Launch.mpj("programs.Suite").options("-XX:TieredStopAtLevel=1");

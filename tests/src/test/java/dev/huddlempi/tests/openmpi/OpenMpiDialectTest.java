@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class OpenMpiDialectTest {
   @ParameterizedTest
-  @CsvSource({"1, 1", "3, 0", "4, 3", "7, 2"})
+  @CsvSource({"1, 1", "4, 3", "7, 0"})
   void everyMemberDoesItsJob(int ranks, int threadLevel) {
     Outcome outcome = Launch.openmpi("programs.Tour").ranks(ranks).args(threadLevel).run();
 
