@@ -1,7 +1,7 @@
 package dev.huddlempi.tests.mpj;
 
-import static org.junit.jupiter.api.Assertions.fail;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.fail;
 
 import dev.huddlempi.tests.harness.Launch;
 import dev.huddlempi.tests.harness.NativeMpi;
