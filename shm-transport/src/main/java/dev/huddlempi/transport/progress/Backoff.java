@@ -9,8 +9,11 @@ import dev.huddlempi.transport.spi.CpuLoad;
  * measured outcomes decide, whether the cores are idle, shared among ranks or taken by other work.
  */
 final class Backoff {
-  /** The spin while yields are quick. A yield costs about as much, so more saves nothing. */
-  private static final long SHORT_SPIN_NANOS = 2_000;
+  /**
+   * The spin while yields are quick. It outlasts most waits for a peer that is running. A spin that
+   * gave up sooner would hand the core to another job just before the answer comes.
+   */
+  private static final long SHORT_SPIN_NANOS = 20_000;
 
   /**
    * The spin while yields are skipped: several times what a wake-up takes on a busy machine. With

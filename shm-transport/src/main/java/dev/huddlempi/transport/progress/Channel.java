@@ -293,7 +293,7 @@ public final class Channel extends MatchingContext {
     try {
       receive.post(this, from, tag);
       if (from != ANY) {
-        engine.readStartOfBurst(peers[from], receive);
+        engine.catchUp(peers[from], receive);
       }
       return receive;
     } finally {

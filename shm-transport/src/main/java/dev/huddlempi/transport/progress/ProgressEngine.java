@@ -15,11 +15,7 @@ final class ProgressEngine extends ProtocolState {
   /** A peer's turn ends after this many frames, so that it cannot starve the others. */
   private static final int FRAMES_PER_TURN = 64;
 
-  /** With this many receives posted, the program is taken to be receiving a burst of messages. */
-  private static final int BURST_RECEIVES = 8;
-
-  /** How long {@link #letSenderGetAhead} spins: about a microsecond. */
-  private static final int HEAD_START_SPINS = 32;
+  
 
   private final PolledPeers polled;
   private final List<Peer> peers = new ArrayList<>();
@@ -82,12 +78,12 @@ final class ProgressEngine extends ProtocolState {
   }
 
   /**
-   * Reads the first messages of a burst while the program is still posting its receives, so that
-   * the later receives can take theirs straight from the link. It runs no continuation, because its
-   * caller may be in the middle of a collective's schedule.
+   * Reads what a peer has sent for the receives that are posted, so that the next ones can take
+   * their messages straight from the link. It runs no continuation, because its caller may be in
+   * the middle of a collective's schedule.
    */
-  void readStartOfBurst(Peer peer, Receive latest) {
-    if (posted.size() == BURST_RECEIVES && peer.reader.hasInput()) {
+  void catchUp(Peer peer, Receive latest) {
+    if (posted.size() > 1 && peer.reader.hasInput()) {
       read(peer, latest);
       moves++;
     }
@@ -97,39 +93,25 @@ final class ProgressEngine extends ProtocolState {
   private boolean read(Peer peer, WaitCondition condition) {
     FrameReader reader = peer.reader;
     int frames = 0;
-    boolean expected = false;
+    
     for (Frame frame = reader.peek(); frame != null; frame = reader.peek()) {
       int source = frame.source;
       peer.receiveProtocol.onFrame(frame);
       reader.consume();
-      expected = posted.startsWith(source);
+      
       // Polling for the next frame may miss the cache, so a call that is complete skips it, unless
       // a posted receive expects that frame.
-      if (!expected && condition.isMet()) {
+      if (!posted.startsWith(source) && condition.isMet()) {
         return true;
       }
       if (++frames == FRAMES_PER_TURN) {
         return false;
       }
-      if (expected && frames > 1) {
-        reader.readAhead();
       }
-    }
-    if (expected && frames > 1 && posted.size() >= BURST_RECEIVES) {
-      letSenderGetAhead();
-    }
     return false;
   }
 
-  /**
-   * Pauses a reader that has caught up with a burst. Each poll would take from the sender the cache
-   * line that it is about to write, and so stall it.
-   */
-  private static void letSenderGetAhead() {
-    for (int spun = 0; spun < HEAD_START_SPINS; spun++) {
-      Thread.onSpinWait();
-    }
-  }
+  
 
   private boolean runDeferred() {
     boolean moved = runDeferredTasks();

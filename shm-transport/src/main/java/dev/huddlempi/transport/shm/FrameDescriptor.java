@@ -23,8 +23,7 @@ import dev.huddlempi.transport.unsafe.NativeMemory;
  * <p>The reader loads {@code length} as a volatile before any other word. It is 0 until the record
  * is complete, because the writer zeroes it before it publishes the record in front. The reader
  * alone stores the ring's head, with release order, when it has finished with a record. The writer
- * loads the head as a volatile before it reuses the room. The tail is the writer's own: the reader
- * takes it only as a hint for prefetching.
+ * loads the head as a volatile before it reuses the room. The tail is the writer's own.
  */
 final class FrameDescriptor {
   static final int IN_CHUNK = 1 << 8;

@@ -15,18 +15,12 @@ import org.jspecify.annotations.Nullable;
  * a frame before it decides to take it, and Agrona's {@code read} cannot leave one.
  */
 final class RingReader implements FrameReader {
-  private static final int MOST_AHEAD_BYTES = 64 * BitUtil.CACHE_LINE_LENGTH;
-
-  /**
-   * Reading the ring's tail takes its cache line from the writer, so the reader does so at most
-   * once in this many bytes.
-   */
-  private static final int LEAST_AHEAD_BYTES = 8 * BitUtil.CACHE_LINE_LENGTH;
+  
 
   private final long start;
   private final long mask;
   private final long headAddress;
-  private final long tailAddress;
+  
   private final long senderSegment;
   private final DoorbellRinger ringer;
   private final Frame frame = new Frame();
@@ -35,7 +29,7 @@ final class RingReader implements FrameReader {
   private final @Nullable ChunkPool ownChunks;
 
   private long head;
-  private long nextReadAhead;
+  
 
   /** The address of the next record, so that a poll is a single load. */
   private long record;
@@ -53,7 +47,7 @@ final class RingReader implements FrameReader {
     int capacity = bytes - RingBufferDescriptor.TRAILER_LENGTH;
     mask = capacity - 1L;
     headAddress = start + capacity + RingBufferDescriptor.HEAD_POSITION_OFFSET;
-    tailAddress = start + capacity + RingBufferDescriptor.TAIL_POSITION_OFFSET;
+    
     record = start;
   }
 
@@ -98,20 +92,7 @@ final class RingReader implements FrameReader {
     return null;
   }
 
-  /**
-   * Fetches the lines of the records that have come, all at once. Reading them in turn would miss
-   * the cache once for each, as a record's place depends on the one before.
-   */
-  @Override
-  public void readAhead() {
-    if (head >= nextReadAhead) {
-      long end = Math.min(NativeMemory.getLongVolatile(tailAddress), head + MOST_AHEAD_BYTES);
-      for (long line = head; line < end; line += BitUtil.CACHE_LINE_LENGTH) {
-        NativeMemory.getIntVolatile(start + (line & mask));
-      }
-      nextReadAhead = Math.max(end, head + LEAST_AHEAD_BYTES);
-    }
-  }
+  
 
   @Override
   public void consume() {

@@ -72,46 +72,31 @@ final class RingWriter implements FrameWriter {
       @Nullable Object base,
       long address,
       long bytes) {
+    if (bytes > largestPayload) {
+      return false;
+    }
+    int type = FrameDescriptor.WHOLE + (int) bytes;
+    int length =
+        (FrameDescriptor.WHOLE_PAYLOAD_OFFSET + (int) bytes + CACHE_LINE_LENGTH - 1) & -CACHE_LINE_LENGTH;
     long tail = NativeMemory.getLong(tailAddress);
-    long length =
-        (FrameDescriptor.WHOLE_PAYLOAD_OFFSET + bytes + CACHE_LINE_LENGTH - 1) & -CACHE_LINE_LENGTH;
-    if (bytes > largestPayload
-        || tail + length > clearedPosition
-        || (tail & mask) + length > mask + 1) {
-      return bytes <= largestPayload
-          && sendWholeClaimed(context, source, tag, stamp, base, address, (int) bytes);
-    }
     long record = start + (tail & mask);
-    FrameDescriptor.writeEnvelope(record, context, source, tag, stamp);
-    RawCopy.copy(base, address, null, record + FrameDescriptor.WHOLE_PAYLOAD_OFFSET, bytes);
-    NativeMemory.putInt(record + FrameDescriptor.TYPE_OFFSET, FrameDescriptor.WHOLE + (int) bytes);
-    VarHandle.releaseFence();
-    NativeMemory.putInt(record, (int) length);
-    NativeMemory.putLong(tailAddress, tail + length);
-    ringer.signalFrame();
-    if (clearedPosition - tail < 2 * length + AHEAD_BYTES / 2) {
-      clearLinesAhead((int) length + AHEAD_BYTES);
+    if (tail + length <= clearedPosition && (tail & mask) + length <= mask + 1) {
+      NativeMemory.putLong(tailAddress, tail + length);
+    } else {
+      record = claim(type, length);
     }
-    return true;
-  }
-
-  private boolean sendWholeClaimed(
-      long context,
-      int source,
-      int tag,
-      long stamp,
-      @Nullable Object base,
-      long address,
-      int bytes) {
-    long record =
-        claim(FrameDescriptor.WHOLE + bytes, FrameDescriptor.WHOLE_PAYLOAD_OFFSET + bytes);
     if (record == NO_ROOM) {
       return false;
     }
     FrameDescriptor.writeEnvelope(record, context, source, tag, stamp);
     RawCopy.copy(base, address, null, record + FrameDescriptor.WHOLE_PAYLOAD_OFFSET, bytes);
-    commit(record);
-    clearLinesAhead(BitUtil.align(bytes, CACHE_LINE_LENGTH) + AHEAD_BYTES);
+    NativeMemory.putInt(record + FrameDescriptor.TYPE_OFFSET, type);
+    VarHandle.releaseFence();
+    NativeMemory.putInt(record, length);
+    ringer.signalFrame();
+    if (clearedPosition - tail < 2L * length + AHEAD_BYTES / 2) {
+      clearLinesAhead(length + AHEAD_BYTES);
+    }
     return true;
   }
 

@@ -18,8 +18,7 @@ public interface FrameReader {
   /** The next frame, if one has arrived. It and its payload are valid until {@link #consume}. */
   @Nullable Frame peek();
 
-  /** A hint: the frames after the next are about to be read too. */
-  default void readAhead() {}
+  
 
   /** Takes the payload of the {@link Frame#ZERO_COPY} that has been peeked, and keeps what fits. */
   default void receiveZeroCopy(Region room, long position) {
