@@ -9,7 +9,6 @@ import dev.huddlempi.runtime.check.Phase;
 import dev.huddlempi.runtime.check.TypeMatch;
 import dev.huddlempi.runtime.communicator.CommunicatorState;
 import dev.huddlempi.runtime.communicator.CompositeOperation;
-import dev.huddlempi.runtime.communicator.EmptyPolls;
 import dev.huddlempi.runtime.communicator.PartitionedTransfer;
 import dev.huddlempi.runtime.communicator.SendMode;
 import dev.huddlempi.runtime.datatype.TypeStamp;
@@ -22,9 +21,6 @@ import dev.huddlempi.transport.protocol.Scheduling;
 import dev.huddlempi.transport.protocol.Send;
 import dev.huddlempi.transport.protocol.UnexpectedMessage;
 import dev.huddlempi.transport.protocol.WaitCondition;
-import dev.huddlempi.transport.protocol.WaitDependency;
-import dev.huddlempi.transport.segment.AwaitedAction;
-import java.util.List;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -138,7 +134,7 @@ final class PointToPointCalls {
   private void awaitMoreSenders(int from, int tag, boolean afterFirst) {
     if (RandomWildcards.ON && from == Mpi.ANY_SOURCE) {
       if (afterFirst) {
-        channel.probeUntraced(Channel.ANY, tag, true, false);
+        channel.probe(Channel.ANY, tag, true, false);
       }
       RandomWildcards.pauseForSenders();
       channel.endpoint().test(WaitCondition.NEVER);
@@ -260,19 +256,11 @@ final class PointToPointCalls {
     if (!checkSource(from, tag)) {
       return new Message(communicator, null, claim);
     }
-    if (RandomWildcards.ON && channel.probeUntraced(pattern(from), tag, wait, false) != null) {
+    if (RandomWildcards.ON && channel.probe(pattern(from), tag, wait, false) != null) {
       awaitMoreSenders(from, tag, false);
     }
-    UnexpectedMessage message = channel.probe(pattern(from), tag, wait, claim);
-    if (message != null) {
-      return new Message(communicator, message, claim);
-    }
-    EmptyPolls polls = state.process.polls;
-    if (polls.countMiss()) {
-      polls.record(
-          List.of(new WaitDependency(AwaitedAction.SEND, channel, pattern(from), tag, "")));
-    }
-    return null;
+    UnexpectedMessage message = state.process.polls.probe(channel, pattern(from), tag, wait, claim);
+    return message == null ? null : new Message(communicator, message, claim);
   }
 
   PartitionedTransfer partition(Buf buf, int partitions, boolean sending, int peer, int tag) {

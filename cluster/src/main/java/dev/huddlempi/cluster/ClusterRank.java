@@ -6,7 +6,6 @@ import dev.huddlempi.launcher.rank.ExternalJob;
 import dev.huddlempi.launcher.rank.RankMain;
 import dev.huddlempi.transport.segment.RankState;
 import dev.huddlempi.transport.spi.Fabric;
-import dev.huddlempi.transport.spi.ForeignLinks;
 import dev.huddlempi.transport.spi.Link;
 import java.util.List;
 import java.util.Objects;
@@ -64,7 +63,7 @@ public final class ClusterRank implements ExternalJob {
         new PollingDoorbell(exchange),
         new PollingDoorbell(exchange),
         heap,
-        ForeignLinks.NONE,
+        null,
         () -> false,
         0);
   }

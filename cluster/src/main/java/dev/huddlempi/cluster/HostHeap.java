@@ -3,8 +3,7 @@ package dev.huddlempi.cluster;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.platform.JobDirectory;
 import dev.huddlempi.transport.memory.Region;
-import dev.huddlempi.transport.shm.SlabHeap;
-import dev.huddlempi.transport.spi.SharedHeap;
+import dev.huddlempi.transport.memory.SharedHeap;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class HostHeap implements SharedHeap {
   private final NativeJob.Member self;
   private volatile @Nullable JobDirectory directory;
-  private @Nullable SlabHeap slabs;
+  private @Nullable SharedHeap slabs;
 
   HostHeap(NativeJob.Member self) {
     this.self = self;
@@ -28,7 +27,7 @@ final class HostHeap implements SharedHeap {
     for (Path parent : JobDirectory.usualParents()) {
       Path found = parent.resolve(owner.directoryName());
       if (Files.isDirectory(found)) {
-        return SlabHeap.map(found, owner.rank(), slab);
+        return SharedHeap.map(found, owner.rank(), slab);
       }
     }
     throw new IOException("its directory " + owner.directoryName() + " cannot be seen from here");
@@ -45,7 +44,7 @@ final class HostHeap implements SharedHeap {
       } catch (LaunchException noRoom) {
         return null;
       }
-      slabs = new SlabHeap(directory.path(), self.rank(), 0);
+      slabs = new SharedHeap(directory.path(), self.rank(), 0);
     }
     return slabs.allocate(bytes, true);
   }

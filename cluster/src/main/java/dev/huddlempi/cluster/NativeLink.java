@@ -6,7 +6,6 @@ import dev.huddlempi.transport.spi.Frame;
 import dev.huddlempi.transport.spi.FrameReader;
 import dev.huddlempi.transport.spi.FrameWriter;
 import dev.huddlempi.transport.spi.Link;
-import dev.huddlempi.transport.unsafe.RawCopy;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -89,23 +88,6 @@ final class NativeLink implements Link, FrameWriter, FrameReader {
   @Override
   public boolean hasInput() {
     return exchange.hasInput(inbox);
-  }
-
-  @Override
-  public @Nullable Frame takeWhole(
-      long context, int tag, @Nullable Object base, long address, long roomBytes) {
-    Frame frame = peek();
-    if (frame == null
-        || frame.kind != Frame.EAGER
-        || frame.payloadBytes != frame.total
-        || frame.total > roomBytes
-        || frame.context != context
-        || (frame.tag != tag && tag != Frame.ANY_TAG)) {
-      return null;
-    }
-    RawCopy.copy(null, frame.payloadAddress, base, address, frame.total);
-    consume();
-    return frame;
   }
 
   @Override

@@ -11,7 +11,7 @@ import dev.huddlempi.runtime.datatype.TypedRegion;
 import dev.huddlempi.runtime.error.ErrorKind;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
-import dev.huddlempi.transport.spi.SharedHeap;
+import dev.huddlempi.transport.memory.SharedHeap;
 import dev.huddlempi.transport.unsafe.Addresses;
 import dev.huddlempi.transport.unsafe.NioBuffers;
 import java.nio.Buffer;

@@ -2,9 +2,9 @@ package dev.huddlempi.runtime.communicator;
 
 import dev.huddlempi.collectives.shm.StagingPool;
 import dev.huddlempi.runtime.error.ErrorKind;
+import dev.huddlempi.transport.memory.SharedHeap;
 import dev.huddlempi.transport.progress.Endpoint;
 import dev.huddlempi.transport.spi.Fabric;
-import dev.huddlempi.transport.spi.SharedHeap;
 import java.nio.file.Path;
 import java.util.Optional;
 

@@ -4,7 +4,7 @@ import dev.huddlempi.runtime.communicator.CommunicatorState;
 import dev.huddlempi.runtime.communicator.InternalCollectives;
 import dev.huddlempi.runtime.error.ErrorKind;
 import dev.huddlempi.transport.memory.Regions;
-import dev.huddlempi.transport.spi.SharedHeap;
+import dev.huddlempi.transport.memory.SharedHeap;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.locks.LockSupport;

@@ -43,20 +43,15 @@ final class ContiguousRegion extends Region {
 
   @Override
   public long getLong(long position) {
-    try {
-      return RawCopy.getLong(base, address + position);
-    } finally {
-      Reference.reachabilityFence(owner);
-    }
+    long value = RawCopy.getLong(base, address + position);
+    Reference.reachabilityFence(owner);
+    return value;
   }
 
   @Override
   public void putLong(long position, long value) {
-    try {
-      RawCopy.putLong(base, address + position, value);
-    } finally {
-      Reference.reachabilityFence(owner);
-    }
+    RawCopy.putLong(base, address + position, value);
+    Reference.reachabilityFence(owner);
   }
 
   @Override
@@ -66,27 +61,33 @@ final class ContiguousRegion extends Region {
   }
 
   @Override
-  Region scatter(long origin, Layout layout) {
-    return new StridedRegion(base, address + origin, layout, owner);
-  }
-
-  @Override
   void transfer(
       Direction direction, long position, long length, @Nullable Object packedBase, long packed) {
-    try {
-      direction.copy(base, address + position, packedBase, packed, length);
-    } finally {
-      Reference.reachabilityFence(owner);
+    if (direction == Direction.PACK) {
+      RawCopy.copy(base, address + position, packedBase, packed, length);
+    } else {
+      RawCopy.copy(packedBase, packed, base, address + position, length);
     }
+    Reference.reachabilityFence(owner);
   }
 
-  /** Packs another region into this one, or unpacks this one into it. */
-  void exchange(Direction direction, long position, Region other, long otherPosition, long length) {
-    try {
-      other.transfer(direction, otherPosition, length, base, address + position);
-    } finally {
-      Reference.reachabilityFence(owner);
+  /** Copies many runs of one length, in one loop. */
+  void transferRuns(
+      Direction direction,
+      long position,
+      long stride,
+      long runBytes,
+      long runs,
+      @Nullable Object packedBase,
+      long packed) {
+    if (direction == Direction.PACK) {
+      RawCopy.copyRuns(
+          base, address + position, stride, packedBase, packed, runBytes, runBytes, runs);
+    } else {
+      RawCopy.copyRuns(
+          packedBase, packed, runBytes, base, address + position, stride, runBytes, runs);
     }
+    Reference.reachabilityFence(owner);
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.huddlempi.transport.memory;
 import dev.huddlempi.agrona.collections.LongArrayList;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Which bytes around an origin belong to some data, and in which order: nested runs of count and
@@ -21,6 +20,13 @@ public abstract sealed class Layout permits RunLayout, RepeatLayout, SequenceLay
   /** Receives the contiguous pieces of a layout, in packed order. */
   public interface RunVisitor {
     void visit(long offset, long position, long bytes);
+
+    /** Receives {@code count} runs of {@code bytes} each, which lie {@code stride} apart. */
+    default void visitEach(long offset, long position, long bytes, long count, long stride) {
+      for (long run = 0; run < count; run++) {
+        visit(offset + run * stride, position + run * bytes, bytes);
+      }
+    }
   }
 
   Layout(long bytes, long low, long high) {
@@ -116,13 +122,4 @@ public abstract sealed class Layout permits RunLayout, RepeatLayout, SequenceLay
   }
 
   abstract void visit(long origin, long start, long position, long length, RunVisitor visitor);
-
-  abstract void transfer(
-      Direction direction,
-      @Nullable Object base,
-      long origin,
-      long position,
-      long length,
-      @Nullable Object packedBase,
-      long packed);
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * view or asks for a copy has checked them, once.
  */
 public abstract sealed class Region
-    permits ContiguousRegion, StridedRegion, JoinedRegion, SelectedRegion, RowsRegion, ArenaRegion {
+    permits ContiguousRegion, JoinedRegion, SelectedRegion, RowsRegion, ArenaRegion {
 
   /** The buffer between two scattered regions. It fits the first-level cache beside their data. */
   private static final int RELAY_BYTES = 8 * 1024;
@@ -24,6 +24,12 @@ public abstract sealed class Region
 
   private final long bytes;
 
+  /** Which way bytes move between data as a program holds it and its packed form. */
+  enum Direction {
+    PACK,
+    UNPACK
+  }
+
   Region(long bytes) {
     this.bytes = bytes;
   }
@@ -35,26 +41,13 @@ public abstract sealed class Region
 
   /** Copies between two regions, by packed positions. */
   public static void copy(Region from, long fromPosition, Region to, long toPosition, long bytes) {
-    if (from instanceof ContiguousRegion source && to instanceof ContiguousRegion target) {
-      RawCopy.copy(
-          source.base,
-          source.address + fromPosition,
-          target.base,
-          target.address + toPosition,
-          bytes);
-      Reference.reachabilityFence(source.owner);
-      Reference.reachabilityFence(target.owner);
-    } else {
-      copyScattered(from, fromPosition, to, toPosition, bytes);
-    }
-  }
 
-  private static void copyScattered(
-      Region from, long fromPosition, Region to, long toPosition, long bytes) {
     if (to instanceof ContiguousRegion packed) {
-      packed.exchange(Direction.PACK, toPosition, from, fromPosition, bytes);
+      from.transfer(Direction.PACK, fromPosition, bytes, packed.base, packed.address + toPosition);
+      Reference.reachabilityFence(packed.owner);
     } else if (from instanceof ContiguousRegion packed) {
-      packed.exchange(Direction.UNPACK, fromPosition, to, toPosition, bytes);
+      to.transfer(Direction.UNPACK, toPosition, bytes, packed.base, packed.address + fromPosition);
+      Reference.reachabilityFence(packed.owner);
     } else {
       Region relay = Regions.allocate(Math.min(bytes, RELAY_BYTES));
       for (long done = 0; done < bytes; done += RELAY_BYTES) {
@@ -139,22 +132,12 @@ public abstract sealed class Region
 
   /** Packs a range into native memory. */
   public final void copyTo(long position, long address, long length) {
-    if (this instanceof ContiguousRegion run) {
-      RawCopy.copy(run.base, run.address + position, null, address, length);
-      Reference.reachabilityFence(run.owner);
-    } else {
-      transfer(Direction.PACK, position, length, null, address);
-    }
+    transfer(Direction.PACK, position, length, null, address);
   }
 
   /** Unpacks what a peer has written to native memory into a range. */
   public final void copyFrom(long position, long address, long length) {
-    if (this instanceof ContiguousRegion run) {
-      RawCopy.copy(null, address, run.base, run.address + position, length);
-      Reference.reachabilityFence(run.owner);
-    } else {
-      transfer(Direction.UNPACK, position, length, null, address);
-    }
+    transfer(Direction.UNPACK, position, length, null, address);
   }
 
   /** A view of a range. */

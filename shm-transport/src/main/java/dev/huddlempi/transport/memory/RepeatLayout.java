@@ -1,9 +1,7 @@
 package dev.huddlempi.transport.memory;
 
 import dev.huddlempi.agrona.collections.LongArrayList;
-import dev.huddlempi.transport.unsafe.RawCopy;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** One layout many times, at a fixed stride. */
 final class RepeatLayout extends Layout {
@@ -64,45 +62,20 @@ final class RepeatLayout extends Layout {
   @Override
   void visit(long origin, long start, long position, long length, RunVisitor visitor) {
     long itemBytes = item.bytes();
-    long end = position + length;
-    for (long index = position / itemBytes; index * itemBytes < end; index++) {
-      long itemStart = index * itemBytes;
-      long from = Math.max(position, itemStart);
-      long bytes = Math.min(end, itemStart + itemBytes) - from;
-      item.visit(
-          origin + offset + index * stride, start + itemStart, from - itemStart, bytes, visitor);
-    }
-  }
 
-  @Override
-  void transfer(
-      Direction direction,
-      @Nullable Object base,
-      long origin,
-      long position,
-      long length,
-      @Nullable Object packedBase,
-      long packed) {
-    long itemBytes = item.bytes();
     long itemOrigin = origin + offset + position / itemBytes * stride;
     long skip = position % itemBytes;
     long done = 0;
     while (done < length) {
       long runs = skip == 0 && item.isRun() ? (length - done) / itemBytes : 0;
       if (runs > 0) {
-        long first = itemOrigin + item.low();
-        if (direction == Direction.PACK) {
-          RawCopy.copyRuns(
-              base, first, stride, packedBase, packed + done, itemBytes, itemBytes, runs);
-        } else {
-          RawCopy.copyRuns(
-              packedBase, packed + done, itemBytes, base, first, stride, itemBytes, runs);
-        }
+        visitor.visitEach(
+            itemOrigin + item.low(), start + position + done, itemBytes, runs, stride);
         done += runs * itemBytes;
         itemOrigin += runs * stride;
       } else {
         long bytes = Math.min(length - done, itemBytes - skip);
-        item.transfer(direction, base, itemOrigin, skip, bytes, packedBase, packed + done);
+        item.visit(itemOrigin, start + position + done - skip, skip, bytes, visitor);
         done += bytes;
         itemOrigin += stride;
         skip = 0;

@@ -1,7 +1,6 @@
 package dev.huddlempi.transport.memory;
 
 import dev.huddlempi.agrona.collections.LongArrayList;
-import org.jspecify.annotations.Nullable;
 
 /** Contiguous bytes. */
 final class RunLayout extends Layout {
@@ -33,17 +32,5 @@ final class RunLayout extends Layout {
   @Override
   void visit(long origin, long start, long position, long length, RunVisitor visitor) {
     visitor.visit(origin + low() + position, start + position, length);
-  }
-
-  @Override
-  void transfer(
-      Direction direction,
-      @Nullable Object base,
-      long origin,
-      long position,
-      long length,
-      @Nullable Object packedBase,
-      long packed) {
-    direction.copy(base, origin + low() + position, packedBase, packed, length);
   }
 }

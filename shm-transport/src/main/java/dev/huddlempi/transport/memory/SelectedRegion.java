@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A layout over a region that is not contiguous itself. */
+/** The bytes of another region that a layout picks. */
 final class SelectedRegion extends Region {
   private final Region source;
   private final long origin;
@@ -16,7 +16,7 @@ final class SelectedRegion extends Region {
     this.source = source;
     this.origin = origin;
     this.layout = layout;
-    nesting = source.nesting() + 1;
+    nesting = source.isContiguous() ? 0 : source.nesting() + 1;
   }
 
   @Override
@@ -33,7 +33,7 @@ final class SelectedRegion extends Region {
 
   @Override
   Region flattened() {
-    if (nesting == 1 && layout.isRun()) {
+    if (nesting == 0 || (nesting == 1 && layout.isRun())) {
       return this;
     }
     Region flat = source.flattened();
@@ -45,6 +45,9 @@ final class SelectedRegion extends Region {
 
   @Override
   @Nullable String defectIn(long position, long length) {
+    if (source.isContiguous()) {
+      return null;
+    }
     Layout used = layout.range(position, length);
     return source.defectIn(origin + used.low(), used.high() - used.low());
   }
@@ -55,7 +58,34 @@ final class SelectedRegion extends Region {
     layout.forEachRun(
         position,
         length,
-        (offset, at, bytes) ->
-            source.transfer(direction, origin + offset, bytes, packedBase, packed + at - position));
+        new Layout.RunVisitor() {
+          @Override
+          public void visit(long offset, long at, long bytes) {
+            source.transfer(direction, origin + offset, bytes, packedBase, packed + at - position);
+          }
+
+          @Override
+          public void visitEach(long offset, long at, long bytes, long count, long stride) {
+            if (source instanceof ContiguousRegion memory) {
+              memory.transferRuns(
+                  direction,
+                  origin + offset,
+                  stride,
+                  bytes,
+                  count,
+                  packedBase,
+                  packed + at - position);
+            } else {
+              Layout.RunVisitor.super.visitEach(offset, at, bytes, count, stride);
+            }
+          }
+        });
+  }
+
+  @Override
+  public Footprint footprint() {
+    return source instanceof ContiguousRegion memory
+        ? new Footprint(memory.base, memory.address + origin, layout)
+        : super.footprint();
   }
 }

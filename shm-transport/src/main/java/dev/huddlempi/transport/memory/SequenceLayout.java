@@ -3,7 +3,6 @@ package dev.huddlempi.transport.memory;
 import dev.huddlempi.agrona.collections.LongArrayList;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Unlike layouts, one after another. */
 final class SequenceLayout extends Layout {
@@ -78,30 +77,6 @@ final class SequenceLayout extends Layout {
       long bytes = index.bytesWithin(part, at, position + length);
       parts[part].visit(
           origin + offset, start + index.start(part), at - index.start(part), bytes, visitor);
-      at += bytes;
-    }
-  }
-
-  @Override
-  void transfer(
-      Direction direction,
-      @Nullable Object base,
-      long origin,
-      long position,
-      long length,
-      @Nullable Object packedBase,
-      long packed) {
-    long at = position;
-    for (int part = index.partAt(position); at < position + length; part++) {
-      long bytes = index.bytesWithin(part, at, position + length);
-      parts[part].transfer(
-          direction,
-          base,
-          origin + offset,
-          at - index.start(part),
-          bytes,
-          packedBase,
-          packed + at - position);
       at += bytes;
     }
   }

@@ -2,6 +2,7 @@ package dev.huddlempi.transport.progress;
 
 import dev.huddlempi.transport.protocol.WaitCondition;
 import dev.huddlempi.transport.protocol.WaitDependency;
+import dev.huddlempi.transport.protocol.Waiter;
 import dev.huddlempi.transport.spi.Doorbell;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -37,6 +38,44 @@ final class BlockedThreads {
   private boolean armed;
   private long changes;
 
+  private final class BlockedThread implements Waiter {
+    final Thread thread = Thread.currentThread();
+    final WaitCondition condition;
+    boolean abandoned;
+
+    /** The thread itself reads this without the lock. */
+    volatile boolean woken;
+
+    BlockedThread(WaitCondition condition) {
+      this.condition = condition;
+    }
+
+    @Override
+    public boolean isWoken() {
+      return woken;
+    }
+
+    @Override
+    public void wake() {
+      if (woken) {
+        return;
+      }
+      all.remove(this);
+      count--;
+      changes++;
+      waking++;
+      woken = true;
+      if (thread == Thread.currentThread()) {
+        return;
+      }
+      if (this == listener) {
+        doorbell.wakeUp();
+      } else {
+        LockSupport.unpark(thread);
+      }
+    }
+  }
+
   BlockedThreads(ProgressEngine engine, EndpointLock lock, Doorbell doorbell) {
     this.engine = engine;
     this.lock = lock;
@@ -57,7 +96,7 @@ final class BlockedThreads {
    * An interrupt stays set, and ends no wait.
    */
   void block(WaitCondition condition) {
-    BlockedThread waiter = new BlockedThread(this, condition);
+    BlockedThread waiter = new BlockedThread(condition);
     all.add(waiter);
     count++;
     changes++;
@@ -102,7 +141,7 @@ final class BlockedThreads {
         lock.relock(depth);
         if (watchesForStall && !rung) {
           stallHandled = true;
-          engine.wakeStalledPeers();
+          engine.peers.wakeStalled();
         }
       }
     } finally {
@@ -115,7 +154,7 @@ final class BlockedThreads {
   private boolean park(BlockedThread waiter) {
     prepareToUnlock();
     if (engine.hasTransfers()) {
-      engine.wakeStalledPeers();
+      engine.peers.wakeStalled();
     }
     int depth = lock.unlockFully();
     boolean interrupted = false;
@@ -171,22 +210,6 @@ final class BlockedThreads {
       if (retested.get(i).woken || retested.get(i).condition.isMet()) {
         retested.remove(i).wake();
       }
-    }
-  }
-
-  void wake(BlockedThread waiter) {
-    all.remove(waiter);
-    count--;
-    changes++;
-    waking++;
-    waiter.woken = true;
-    if (waiter.thread == Thread.currentThread()) {
-      return;
-    }
-    if (waiter == listener) {
-      doorbell.wakeUp();
-    } else {
-      LockSupport.unpark(waiter.thread);
     }
   }
 

@@ -1,16 +1,17 @@
 package dev.huddlempi.transport.progress;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.protocol.MatchQueue;
 import dev.huddlempi.transport.protocol.MatchingContext;
 import dev.huddlempi.transport.protocol.Probe;
 import dev.huddlempi.transport.protocol.RandomWildcards;
 import dev.huddlempi.transport.protocol.Receive;
-import dev.huddlempi.transport.protocol.Scheduler;
 import dev.huddlempi.transport.protocol.Scheduling;
 import dev.huddlempi.transport.protocol.Send;
 import dev.huddlempi.transport.protocol.SendProtocol;
-import dev.huddlempi.transport.protocol.Tracer;
 import dev.huddlempi.transport.protocol.Tracing;
 import dev.huddlempi.transport.protocol.UnexpectedMessage;
 import dev.huddlempi.transport.protocol.WaitCondition;
@@ -31,14 +32,18 @@ public final class Channel extends MatchingContext {
 
   private final Peer[] peers;
 
+  // Blocking calls reuse these two, and so allocate nothing. A call takes one while it runs.
+  private @Nullable Send spareSend;
+  private @Nullable Receive spareReceive;
+
   public Channel(Endpoint endpoint, long context, int[] processIds, int rank, Owner owner) {
     super(context, rank, owner);
     this.endpoint = endpoint;
 
-    engine = endpoint.engine();
+    engine = endpoint.engine;
     peers = new Peer[processIds.length];
     for (int i = 0; i < peers.length; i++) {
-      peers[i] = endpoint.peer(processIds[i]);
+      peers[i] = requireNonNull(engine.peers.find(processIds[i]));
     }
   }
 
@@ -79,10 +84,12 @@ public final class Channel extends MatchingContext {
   private void startSendAndWait(Region data, int to, int tag, long stamp, boolean synchronous) {
     endpoint.enter();
     try {
-      Send send = endpoint.borrowSend();
+      Send send = spareSend == null ? new Send() : spareSend;
+      spareSend = null;
       start(send, to, data, tag, stamp, synchronous);
       endpoint.awaitLocked(send);
-      endpoint.giveBack(send);
+      send.data = Regions.EMPTY;
+      spareSend = send;
     } finally {
       endpoint.leave();
     }
@@ -118,8 +125,7 @@ public final class Channel extends MatchingContext {
       Send send = new Send();
       start(send, to, data, tag, stamp, synchronous);
       if (send.isMet()) {
-        // A request may be kept for long. It gets the shared SENT, so that this one can be
-        // collected.
+        // A request may be kept for long. With the shared SENT, this send can be collected.
         return Send.SENT;
       }
       if (copy) {
@@ -159,7 +165,15 @@ public final class Channel extends MatchingContext {
 
   public <S> S receive(Region room, int from, int tag, Receive.Outcome<S> outcome) {
     S whole = tryReceive(room, from, tag, true, outcome);
-    return whole != null ? whole : receivePosted(room, from, tag, outcome);
+    if (whole != null) {
+      return whole;
+    }
+    endpoint.enter();
+    try {
+      return finish(postBorrowed(room, from, tag), outcome);
+    } finally {
+      endpoint.leave();
+    }
   }
 
   /** A send and a receive that cannot hold each other up. */
@@ -227,7 +241,7 @@ public final class Channel extends MatchingContext {
         if (!engine.mayBypassPosted(context, from, tag)) {
           return null;
         }
-        Peer sender = named != null ? named : engine.nextWithInput();
+        Peer sender = named != null ? named : engine.polled.nextWithInput();
         if (sender != null && sender.reader.hasInput()) {
           return sender.receiveProtocol.takeWhole(context, tag, base, address, bytes, outcome);
         }
@@ -240,17 +254,9 @@ public final class Channel extends MatchingContext {
     }
   }
 
-  private <S> S receivePosted(Region room, int from, int tag, Receive.Outcome<S> outcome) {
-    endpoint.enter();
-    try {
-      return finish(postBorrowed(room, from, tag), outcome);
-    } finally {
-      endpoint.leave();
-    }
-  }
-
   private Receive postBorrowed(Region room, int from, int tag) {
-    Receive receive = endpoint.borrowReceive();
+    Receive receive = spareReceive == null ? new Receive(engine) : spareReceive;
+    spareReceive = null;
     receive.prepare(room);
     receive.post(this, from, tag);
     return receive;
@@ -258,7 +264,8 @@ public final class Channel extends MatchingContext {
 
   private <S> S finish(Receive receive, Receive.Outcome<S> outcome) {
     endpoint.awaitLocked(receive);
-    endpoint.giveBack(receive);
+    receive.forgetRoom();
+    spareReceive = receive;
     return receive.outcome(outcome);
   }
 
@@ -306,35 +313,7 @@ public final class Channel extends MatchingContext {
    * With {@code claim}, no other receive can match it any more.
    */
   public @Nullable UnexpectedMessage probe(int from, int tag, boolean wait, boolean claim) {
-    if (!isTraced()) {
-      return probeAsScheduled(from, tag, wait, claim);
-    }
-    Tracer tracer = Tracing.tracer();
-    int number = tracer.receiveStarted(this, from, tag);
-    int recorded = tracer.recordedSource();
-    UnexpectedMessage found = null;
-    if (recorded == Tracer.NO_MATCH && !wait) {
-      endpoint.test(WaitCondition.NEVER);
-    } else {
-      found = probeAsScheduled(recorded < 0 ? from : recorded, tag, wait || recorded >= 0, claim);
-    }
-    tracer.matched(number, found == null ? Tracer.NO_MATCH : found.envelope().source());
-    return found;
-  }
 
-  private @Nullable UnexpectedMessage probeAsScheduled(
-      int from, int tag, boolean wait, boolean claim) {
-    if (!isScheduled()) {
-      return probeUntraced(from, tag, wait, claim);
-    }
-    int source = Scheduling.scheduler().probe(this, from, tag, wait, claim);
-    return source == Scheduler.NONE
-        ? null
-        : probeUntraced(source == Scheduler.UNDECIDED ? from : source, tag, wait, claim);
-  }
-
-  /** A {@link #probe} of Huddle's own, which no trace shows. */
-  public @Nullable UnexpectedMessage probeUntraced(int from, int tag, boolean wait, boolean claim) {
     Probe probe = new Probe(engine, this, from, tag, claim);
     if (wait) {
       endpoint.await(probe);

@@ -1,20 +1,12 @@
 package dev.huddlempi.transport.progress;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.huddlempi.transport.memory.Regions;
-import dev.huddlempi.transport.protocol.FlowControl;
 import dev.huddlempi.transport.protocol.Operation;
 import dev.huddlempi.transport.protocol.ProtocolState;
-import dev.huddlempi.transport.protocol.Receive;
+import dev.huddlempi.transport.protocol.Scheduler;
 import dev.huddlempi.transport.protocol.Scheduling;
-import dev.huddlempi.transport.protocol.Send;
-import dev.huddlempi.transport.protocol.Tracer;
-import dev.huddlempi.transport.protocol.Tracing;
 import dev.huddlempi.transport.protocol.UnexpectedMessage;
 import dev.huddlempi.transport.protocol.UnexpectedQueue;
 import dev.huddlempi.transport.protocol.WaitCondition;
-import dev.huddlempi.transport.protocol.WaitDependency;
 import dev.huddlempi.transport.spi.Fabric;
 import dev.huddlempi.transport.spi.Link;
 import java.io.IOException;
@@ -22,21 +14,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A rank's connection to all its peers, where its calls wait and make progress. Its public methods
  * may be called from any thread.
  */
-public final class Endpoint implements AutoCloseable {
+public final class Endpoint implements Scheduler.Driver, AutoCloseable {
   /** A test makes this many passes at most, so that a stream of messages cannot keep it busy. */
   private static final int PASSES_PER_TEST = 16;
 
-  private final ProgressEngine engine;
+  final ProgressEngine engine;
   private final EndpointLock lock = new EndpointLock();
-  private final Map<Integer, Peer> peers = new ConcurrentHashMap<>();
-  private final ForeignPeers foreignPeers;
+
   private final Fabric fabric;
   private final BlockedThreads blockedThreads;
   private final Backoff backoff;
@@ -45,14 +35,10 @@ public final class Endpoint implements AutoCloseable {
   /** A poll has just failed, so the wait that follows it blocks without another. */
   private boolean pollFailed;
 
-  private @Nullable Send spareSend;
-  private @Nullable Receive spareReceive;
-
   private Endpoint(Fabric fabric) {
     this.fabric = fabric;
     int ranks = fabric.links().size();
-    engine = new ProgressEngine(new PolledPeers(fabric.activeSenders(), ranks));
-    foreignPeers = new ForeignPeers(engine, fabric.foreignLinks());
+    engine = new ProgressEngine(fabric);
     blockedThreads = new BlockedThreads(engine, lock, fabric.callerDoorbell());
     backoff = new Backoff(engine, lock, blockedThreads, fabric.load());
     progressThread =
@@ -62,14 +48,9 @@ public final class Endpoint implements AutoCloseable {
   /** Joins a job, and starts the progress thread. */
   public static Endpoint open(Fabric fabric) {
     Endpoint endpoint = new Endpoint(fabric);
-    for (int rank = 0; rank < fabric.links().size(); rank++) {
-      Link link = fabric.links().get(rank);
-      Peer peer = new Peer(endpoint.engine, link, FlowControl.initialCredit(fabric.links().size()));
-      endpoint.peers.put(link.processId(), peer);
-      endpoint.engine.addRank(rank, peer);
-    }
+
     if (Scheduling.ON) {
-      Scheduling.scheduler().bind(new SchedulerDriver(endpoint, endpoint.lock));
+      Scheduling.scheduler().bind(endpoint);
     }
     Thread thread = new Thread(endpoint.progressThread, "huddle-progress");
     thread.setDaemon(true);
@@ -81,42 +62,23 @@ public final class Endpoint implements AutoCloseable {
     return fabric;
   }
 
-  Peer peer(int processId) {
-    return requireNonNull(find(processId));
-  }
-
-  private @Nullable Peer find(int processId) {
-    Peer peer = peers.get(processId);
-    return peer == null ? foreignPeers.find(processId) : peer;
-  }
-
   /** Lets channels name processes of any job, given with their {@link Link#address}. */
   public void linkTo(Map<Integer, String> addresses) throws IOException {
-    boolean interrupted = Thread.interrupted();
     enter();
     try {
-      foreignPeers.dropEnded();
-      for (Map.Entry<Integer, String> process : addresses.entrySet()) {
-        Peer known = find(process.getKey());
-        if (known == null) {
-          foreignPeers.add(process.getKey(), process.getValue());
-        } else if (!known.link.address().equals(process.getValue())) {
-          throw new IOException("two jobs have drawn the same id; start one of them again");
-        }
-      }
+      engine.peers.linkTo(addresses);
     } finally {
       leave();
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
     }
   }
 
   /** Locks the endpoint for several calls in a row; {@link #leave} must follow. */
+  @Override
   public void enter() {
     lock.lock();
   }
 
+  @Override
   public void leave() {
     if (lock.isNested() || !blockedThreads.isEmpty()) {
       leaveToOthers();
@@ -145,6 +107,21 @@ public final class Endpoint implements AutoCloseable {
     } finally {
       leave();
     }
+  }
+
+  @Override
+  public void runUnlocked(Runnable action) {
+    int depth = lock.unlockFully();
+    try {
+      action.run();
+    } finally {
+      lock.relock(depth);
+    }
+  }
+
+  @Override
+  public boolean progress() {
+    return engine.progress(WaitCondition.NEVER);
   }
 
   /** Makes progress until the condition is met. An interrupt stays set, and ends no wait. */
@@ -222,22 +199,6 @@ public final class Endpoint implements AutoCloseable {
     return met;
   }
 
-  /** A {@link #test} whose result the program sees, and that a replay therefore has to repeat. */
-  public boolean testForProgram(WaitCondition condition) {
-    if (!Tracing.ON) {
-      return test(condition);
-    }
-    int recorded = Tracing.tracer().recordedChoice();
-    boolean met = recorded > 0;
-    if (met) {
-      await(condition);
-    } else {
-      met = test(recorded == Tracer.NOT_RECORDED ? condition : WaitCondition.NEVER);
-    }
-    Tracing.tracer().chose(met ? 1 : 0);
-    return met;
-  }
-
   /** Asks to end an operation early. It still has to be waited for. */
   public void cancel(Operation operation) {
     // This avoids runLocked, because Finalize calls it and linking a JVM's first lambda is slow.
@@ -296,18 +257,7 @@ public final class Endpoint implements AutoCloseable {
 
   /** Waits until every message has left. */
   public void flushSends() {
-    await(
-        new WaitCondition() {
-          @Override
-          public boolean isMet() {
-            return engine.hasSentAll();
-          }
-
-          @Override
-          public void explain(List<WaitDependency> needs) {
-            engine.explainUnsent(needs);
-          }
-        });
+    await(engine.peers);
   }
 
   /**
@@ -332,34 +282,8 @@ public final class Endpoint implements AutoCloseable {
     fabric.progressDoorbell().silence();
   }
 
-  ProgressEngine engine() {
-    return engine;
-  }
-
-  /** What an operation needs in order to complete itself. */
+  @Override
   public ProtocolState protocol() {
     return engine;
-  }
-
-  Send borrowSend() {
-    Send send = spareSend;
-    spareSend = null;
-    return send == null ? new Send() : send;
-  }
-
-  void giveBack(Send send) {
-    send.data = Regions.EMPTY;
-    spareSend = send;
-  }
-
-  Receive borrowReceive() {
-    Receive receive = spareReceive;
-    spareReceive = null;
-    return receive == null ? new Receive(engine) : receive;
-  }
-
-  void giveBack(Receive receive) {
-    receive.forgetRoom();
-    spareReceive = receive;
   }
 }

@@ -3,42 +3,24 @@ package dev.huddlempi.transport.progress;
 import dev.huddlempi.transport.protocol.ProtocolState;
 import dev.huddlempi.transport.protocol.Receive;
 import dev.huddlempi.transport.protocol.WaitCondition;
-import dev.huddlempi.transport.protocol.WaitDependency;
+import dev.huddlempi.transport.spi.Fabric;
 import dev.huddlempi.transport.spi.Frame;
 import dev.huddlempi.transport.spi.FrameReader;
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Makes progress: reads the peers' frames in turn, and runs the protocol's deferred work. */
 final class ProgressEngine extends ProtocolState {
   /** A peer's turn ends after this many frames, so that it cannot starve the others. */
   private static final int FRAMES_PER_TURN = 64;
 
-  
+  final Peers peers;
+  final PolledPeers polled;
 
-  private final PolledPeers polled;
-  private final List<Peer> peers = new ArrayList<>();
   private int passes;
   private long moves;
 
-  ProgressEngine(PolledPeers polled) {
-    this.polled = polled;
-  }
-
-  void addRank(int rank, Peer peer) {
-    peers.add(peer);
-    polled.addRank(rank, peer);
-  }
-
-  void addForeign(Peer peer) {
-    peers.add(peer);
-    polled.add(peer);
-  }
-
-  void removeForeign(Peer peer) {
-    peers.remove(peer);
-    polled.remove(peer);
+  ProgressEngine(Fabric fabric) {
+    polled = new PolledPeers(fabric.activeSenders(), fabric.links().size());
+    peers = new Peers(fabric, this, polled);
   }
 
   /** Changes whenever some thread looks for work. The progress thread reads it without the lock. */
@@ -73,10 +55,6 @@ final class ProgressEngine extends ProtocolState {
     return polled.nextWithInput() != null || (deferredTasks > 0 && runDeferred());
   }
 
-  @Nullable Peer nextWithInput() {
-    return polled.nextWithInput();
-  }
-
   /**
    * Reads what a peer has sent for the receives that are posted, so that the next ones can take
    * their messages straight from the link. It runs no continuation, because its caller may be in
@@ -93,12 +71,12 @@ final class ProgressEngine extends ProtocolState {
   private boolean read(Peer peer, WaitCondition condition) {
     FrameReader reader = peer.reader;
     int frames = 0;
-    
+
     for (Frame frame = reader.peek(); frame != null; frame = reader.peek()) {
       int source = frame.source;
       peer.receiveProtocol.onFrame(frame);
       reader.consume();
-      
+
       // Polling for the next frame may miss the cache, so a call that is complete skips it, unless
       // a posted receive expects that frame.
       if (!posted.startsWith(source) && condition.isMet()) {
@@ -107,11 +85,9 @@ final class ProgressEngine extends ProtocolState {
       if (++frames == FRAMES_PER_TURN) {
         return false;
       }
-      }
+    }
     return false;
   }
-
-  
 
   private boolean runDeferred() {
     boolean moved = runDeferredTasks();
@@ -130,31 +106,5 @@ final class ProgressEngine extends ProtocolState {
     passes++;
     return (deferredTasks | unfinishedTransfers) == 0
         && (posted.isEmpty() || !posted.mayMatch(context, source, tag));
-  }
-
-  /** Whether every message has left, but for those to ranks that are gone. */
-  boolean hasSentAll() {
-    for (Peer peer : peers) {
-      if (!peer.sendProtocol.isIdle() && !peer.link.isGone()) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  void explainUnsent(List<WaitDependency> needs) {
-    for (Peer peer : peers) {
-      peer.sendProtocol.explain(needs);
-    }
-  }
-
-  /** Wakes the progress threads of the peers that hold up this rank's transfers. */
-  void wakeStalledPeers() {
-    for (Peer peer : peers) {
-      if (peer.receiveProtocol.isFilling()
-          || (!peer.sendProtocol.isIdle() && peer.link.writer().hasUnread())) {
-        peer.link.wakeProgressThread();
-      }
-    }
   }
 }

@@ -1,12 +1,11 @@
 package dev.huddlempi.transport.protocol;
 
-import dev.huddlempi.transport.spi.Frame;
 import dev.huddlempi.transport.spi.Link;
 
 /** A context id and its numbered peers. A message matches only receives of its own context. */
 public abstract class MatchingContext {
   /** Matches every source, or every tag. */
-  public static final int ANY = Frame.ANY_TAG;
+  public static final int ANY = Integer.MIN_VALUE;
 
   protected final long context;
   protected final int rank;

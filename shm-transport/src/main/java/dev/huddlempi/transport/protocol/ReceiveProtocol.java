@@ -171,10 +171,17 @@ public final class ReceiveProtocol {
       long address,
       long room,
       Receive.Outcome<S> outcome) {
-    Frame frame = reader.takeWhole(context, tag, base, address, room);
-    if (frame == null) {
+    Frame frame = reader.peek();
+    if (frame == null
+        || frame.kind != Frame.EAGER
+        || frame.payloadBytes != frame.total
+        || frame.total > room
+        || frame.context != context
+        || (frame.tag != tag && tag != MatchingContext.ANY)) {
       return null;
     }
+    RawCopy.copy(null, frame.payloadAddress, base, address, frame.total);
+    reader.consume();
     returnCredit(FlowControl.cost(frame.total));
     return outcome.of(frame.source, frame.tag, frame.total, frame.stamp);
   }

@@ -1,6 +1,5 @@
 package dev.huddlempi.transport.protocol;
 
-import java.util.Collections;
 import java.util.ServiceLoader;
 
 /** Whether the job has a {@link Scheduler}. The JIT drops every hook when it has none. */
@@ -37,11 +36,5 @@ public final class Scheduling {
   /** Whether standard sends and collectives return as early as they can, even under --check. */
   public static boolean buffers() {
     return ON && scheduler().buffers();
-  }
-
-  /** The condition to use for a test of the program: its own, unless the test is to fail. */
-  public static WaitCondition decideTest(WaitCondition condition) {
-    int choice = scheduler().choose(Collections.singletonList(condition), Scheduler.Pick.TEST_ALL);
-    return choice == Scheduler.NONE ? WaitCondition.NEVER : condition;
   }
 }

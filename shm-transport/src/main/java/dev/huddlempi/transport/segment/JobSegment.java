@@ -41,8 +41,9 @@ public final class JobSegment {
   /** Turns the empty file {@link #FILE_NAME} in the directory into the segment of a new job. */
   public static JobSegment format(Path directory, SegmentDescriptor descriptor) throws IOException {
     try (FileChannel file = FileChannel.open(directory.resolve(FILE_NAME), READ, WRITE)) {
-      ByteBuffer memory = map(file, descriptor.totalBytes());
+      ByteBuffer memory = file.map(FileChannel.MapMode.READ_WRITE, 0, descriptor.totalBytes());
       memory
+          .order(ByteOrder.nativeOrder())
           .putLong(SegmentDescriptor.MAGIC_OFFSET, SegmentDescriptor.MAGIC)
           .putInt(SegmentDescriptor.VERSION_OFFSET, SegmentDescriptor.VERSION)
           .putInt(SegmentDescriptor.RANKS_OFFSET, descriptor.ranks())
@@ -56,24 +57,18 @@ public final class JobSegment {
   /** Maps the segment of a running job. */
   public static JobSegment open(Path directory) throws IOException {
     Path path = directory.resolve(FILE_NAME);
-    try (FileChannel file = FileChannel.open(path, READ, WRITE)) {
-      ByteBuffer memory = map(file, file.size());
-      if (memory.capacity() < SegmentDescriptor.HEADER_BYTES
-          || memory.getLong(SegmentDescriptor.MAGIC_OFFSET) != SegmentDescriptor.MAGIC
-          || memory.getInt(SegmentDescriptor.VERSION_OFFSET) != SegmentDescriptor.VERSION
-          || memory.getLong(SegmentDescriptor.SIZE_OFFSET) != memory.capacity()) {
-        throw new IOException(
-            path
-                + " was not made by this version of Huddle."
-                + " Run the program with the launcher of the version that it is linked to.");
-      }
-      int ranks = memory.getInt(SegmentDescriptor.RANKS_OFFSET);
-      return new JobSegment(directory, memory, new SegmentDescriptor(ranks));
+    ByteBuffer memory = SharedFiles.map(path).order(ByteOrder.nativeOrder());
+    if (memory.capacity() < SegmentDescriptor.HEADER_BYTES
+        || memory.getLong(SegmentDescriptor.MAGIC_OFFSET) != SegmentDescriptor.MAGIC
+        || memory.getInt(SegmentDescriptor.VERSION_OFFSET) != SegmentDescriptor.VERSION
+        || memory.getLong(SegmentDescriptor.SIZE_OFFSET) != memory.capacity()) {
+      throw new IOException(
+          path
+              + " was not made by this version of Huddle."
+              + " Run the program with the launcher of the version that it is linked to.");
     }
-  }
-
-  private static ByteBuffer map(FileChannel file, long bytes) throws IOException {
-    return file.map(FileChannel.MapMode.READ_WRITE, 0, bytes).order(ByteOrder.nativeOrder());
+    int ranks = memory.getInt(SegmentDescriptor.RANKS_OFFSET);
+    return new JobSegment(directory, memory, new SegmentDescriptor(ranks));
   }
 
   /** The job's private directory. */

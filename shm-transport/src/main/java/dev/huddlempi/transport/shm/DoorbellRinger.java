@@ -5,6 +5,7 @@ import static dev.huddlempi.transport.shm.DoorbellWords.DATA;
 import static dev.huddlempi.transport.shm.DoorbellWords.PROGRESS;
 import static dev.huddlempi.transport.shm.DoorbellWords.ROOM;
 
+import dev.huddlempi.agrona.CloseHelper;
 import java.io.IOException;
 import java.lang.invoke.VarHandle;
 import java.net.StandardProtocolFamily;
@@ -22,8 +23,9 @@ final class DoorbellRinger {
 
   private final DoorbellWords peer;
   private final int sender;
-  private @Nullable Connection toCaller;
-  private @Nullable Connection toProgress;
+  private final ByteBuffer signal = ByteBuffer.allocate(1);
+  private @Nullable SocketChannel toCaller;
+  private @Nullable SocketChannel toProgress;
 
   DoorbellRinger(DoorbellWords peer, int sender) {
     this.peer = peer;
@@ -59,10 +61,7 @@ final class DoorbellRinger {
   private synchronized void ring(int reasons) {
     int armed = peer.armed() & reasons;
     if ((armed & CALLER) != 0 && peer.disarm(CALLER)) {
-      if (toCaller == null) {
-        toCaller = new Connection(peer.socket(CALLER));
-      }
-      toCaller.ring();
+      toCaller = send(toCaller, CALLER);
     }
     if ((armed & PROGRESS) != 0 && peer.disarm(PROGRESS)) {
       ringProgress();
@@ -71,59 +70,37 @@ final class DoorbellRinger {
 
   /** Rings whether the doorbell is armed or not. */
   synchronized void ringProgress() {
-    if (toProgress == null) {
-      toProgress = new Connection(peer.socket(PROGRESS));
-    }
-    toProgress.ring();
+    toProgress = send(toProgress, PROGRESS);
   }
 
   synchronized void close() {
-    if (toCaller != null) {
-      toCaller.close();
-    }
-    if (toProgress != null) {
-      toProgress.close();
-    }
+    CloseHelper.quietCloseAll(toCaller, toProgress);
   }
 
-  /** Its channel never blocks, so an interrupt of the caller does not close it. */
-  private static final class Connection {
-    private final UnixDomainSocketAddress socket;
-    private final ByteBuffer signal = ByteBuffer.allocate(1);
-    private @Nullable SocketChannel channel;
-
-    Connection(UnixDomainSocketAddress socket) {
-      this.socket = socket;
-    }
-
-    void ring() {
-      try {
-        // On Windows a socket's file is a kind of link, which leads nowhere.
-        if (channel == null && Files.exists(socket.getPath(), LinkOption.NOFOLLOW_LINKS)) {
-          channel = SocketChannel.open(StandardProtocolFamily.UNIX);
-          channel.configureBlocking(false);
-          for (boolean open = channel.connect(socket); !open; open = channel.finishConnect()) {
-            Thread.yield();
-          }
+  /**
+   * Writes a byte to a doorbell's socket, and returns the connection for the next time. That never
+   * blocks, so an interrupt of the caller does not close it.
+   */
+  private @Nullable SocketChannel send(@Nullable SocketChannel connected, int doorbell) {
+    SocketChannel channel = connected;
+    try {
+      // On Windows a socket's file is a kind of link, which leads nowhere.
+      if (channel == null && Files.exists(peer.socket(doorbell), LinkOption.NOFOLLOW_LINKS)) {
+        channel = SocketChannel.open(StandardProtocolFamily.UNIX);
+        channel.configureBlocking(false);
+        boolean open = channel.connect(UnixDomainSocketAddress.of(peer.socket(doorbell)));
+        for (; !open; open = channel.finishConnect()) {
+          Thread.yield();
         }
-        if (channel != null) {
-          channel.write(signal.clear());
-        }
-      } catch (IOException ended) {
-        // The peer has ended, or is opening its socket and will then look for frames itself.
-        close();
       }
-    }
-
-    void close() {
-      try {
-        if (channel != null) {
-          channel.close();
-        }
-      } catch (IOException broken) {
-        // Nobody listens any more.
+      if (channel != null) {
+        channel.write(signal.clear());
       }
-      channel = null;
+      return channel;
+    } catch (IOException ended) {
+      // The peer has ended, or is opening its socket and will then look for frames itself.
+      CloseHelper.quietClose(channel);
+      return null;
     }
   }
 }

@@ -3,7 +3,6 @@ package dev.huddlempi.transport.shm;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.spi.ActiveSenders;
 import dev.huddlempi.transport.unsafe.NativeMemory;
-import java.net.UnixDomainSocketAddress;
 import java.nio.file.Path;
 
 /**
@@ -55,10 +54,10 @@ final class DoorbellWords implements ActiveSenders {
   }
 
   /** The Unix-domain socket on which a doorbell rings. */
-  UnixDomainSocketAddress socket(int doorbell) {
-    Path directory = segment.directory();
-    return UnixDomainSocketAddress.of(
-        directory.resolve((doorbell == CALLER ? "call-" : "bell-") + rank));
+  Path socket(int doorbell) {
+    return segment
+        .directory()
+        .resolve((doorbell == CALLER ? "call-" : "bell-").concat(Integer.toString(rank)));
   }
 
   int armed() {

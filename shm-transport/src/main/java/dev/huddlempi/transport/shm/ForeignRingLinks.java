@@ -3,6 +3,7 @@ package dev.huddlempi.transport.shm;
 import static java.util.Objects.requireNonNull;
 
 import dev.huddlempi.transport.segment.JobSegment;
+import dev.huddlempi.transport.segment.SharedFiles;
 import dev.huddlempi.transport.spi.ForeignLinks;
 import dev.huddlempi.transport.spi.Link;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package dev.huddlempi.transport.shm;
 
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
+import dev.huddlempi.transport.memory.SharedHeap;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.SegmentDescriptor;
 import dev.huddlempi.transport.spi.FrameReader;
@@ -101,7 +102,7 @@ final class RingLink implements Link {
     WeakReference<ByteBuffer> known = slabs.get(slab);
     ByteBuffer mapping = known == null ? null : known.get();
     if (mapping == null) {
-      mapping = SlabHeap.map(segment.directory(), peer, slab);
+      mapping = SharedHeap.map(segment.directory(), peer, slab);
       slabs.put(slab, new WeakReference<>(mapping));
     }
     return mapping;

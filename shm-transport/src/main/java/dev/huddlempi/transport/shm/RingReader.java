@@ -1,12 +1,10 @@
 package dev.huddlempi.transport.shm;
 
-import dev.huddlempi.agrona.BitUtil;
 import dev.huddlempi.agrona.concurrent.ringbuffer.RingBuffer;
 import dev.huddlempi.agrona.concurrent.ringbuffer.RingBufferDescriptor;
 import dev.huddlempi.transport.spi.Frame;
 import dev.huddlempi.transport.spi.FrameReader;
 import dev.huddlempi.transport.unsafe.NativeMemory;
-import dev.huddlempi.transport.unsafe.RawCopy;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
@@ -15,12 +13,11 @@ import org.jspecify.annotations.Nullable;
  * a frame before it decides to take it, and Agrona's {@code read} cannot leave one.
  */
 final class RingReader implements FrameReader {
-  
 
   private final long start;
   private final long mask;
   private final long headAddress;
-  
+
   private final long senderSegment;
   private final DoorbellRinger ringer;
   private final Frame frame = new Frame();
@@ -29,7 +26,6 @@ final class RingReader implements FrameReader {
   private final @Nullable ChunkPool ownChunks;
 
   private long head;
-  
 
   /** The address of the next record, so that a poll is a single load. */
   private long record;
@@ -47,36 +43,13 @@ final class RingReader implements FrameReader {
     int capacity = bytes - RingBufferDescriptor.TRAILER_LENGTH;
     mask = capacity - 1L;
     headAddress = start + capacity + RingBufferDescriptor.HEAD_POSITION_OFFSET;
-    
+
     record = start;
   }
 
   @Override
   public boolean hasInput() {
     return NativeMemory.getIntVolatile(record) > 0;
-  }
-
-  @Override
-  public @Nullable Frame takeWhole(
-      long context, int tag, @Nullable Object base, long address, long roomBytes) {
-    long at = record;
-    // Negative for every other kind of record.
-    long bytes =
-        NativeMemory.getInt(at + FrameDescriptor.TYPE_OFFSET) - (long) FrameDescriptor.WHOLE;
-    int sentTag = NativeMemory.getInt(at + FrameDescriptor.TAG_OFFSET);
-    if (bytes < 0
-        || bytes > roomBytes
-        || NativeMemory.getLong(at + FrameDescriptor.CONTEXT_OFFSET) != context
-        || (sentTag != tag && tag != Frame.ANY_TAG)) {
-      return null;
-    }
-    RawCopy.copy(null, at + FrameDescriptor.WHOLE_PAYLOAD_OFFSET, base, address, bytes);
-    frame.source = NativeMemory.getInt(at + FrameDescriptor.SOURCE_OFFSET);
-    frame.tag = sentTag;
-    frame.total = bytes;
-    frame.stamp = NativeMemory.getLong(at + FrameDescriptor.STAMP_OFFSET);
-    advance();
-    return frame;
   }
 
   @Override
@@ -91,8 +64,6 @@ final class RingReader implements FrameReader {
     }
     return null;
   }
-
-  
 
   @Override
   public void consume() {

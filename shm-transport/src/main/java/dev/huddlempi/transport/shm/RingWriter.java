@@ -2,7 +2,6 @@ package dev.huddlempi.transport.shm;
 
 import static dev.huddlempi.agrona.BitUtil.CACHE_LINE_LENGTH;
 
-import dev.huddlempi.agrona.BitUtil;
 import dev.huddlempi.agrona.concurrent.UnsafeBuffer;
 import dev.huddlempi.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
 import dev.huddlempi.agrona.concurrent.ringbuffer.RecordDescriptor;
@@ -77,7 +76,8 @@ final class RingWriter implements FrameWriter {
     }
     int type = FrameDescriptor.WHOLE + (int) bytes;
     int length =
-        (FrameDescriptor.WHOLE_PAYLOAD_OFFSET + (int) bytes + CACHE_LINE_LENGTH - 1) & -CACHE_LINE_LENGTH;
+        (FrameDescriptor.WHOLE_PAYLOAD_OFFSET + (int) bytes + CACHE_LINE_LENGTH - 1)
+            & -CACHE_LINE_LENGTH;
     long tail = NativeMemory.getLong(tailAddress);
     long record = start + (tail & mask);
     if (tail + length <= clearedPosition && (tail & mask) + length <= mask + 1) {

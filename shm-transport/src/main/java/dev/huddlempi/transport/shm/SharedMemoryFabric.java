@@ -1,5 +1,6 @@
 package dev.huddlempi.transport.shm;
 
+import dev.huddlempi.transport.memory.SharedHeap;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.SegmentDescriptor;
 import dev.huddlempi.transport.spi.CpuLoad;
@@ -35,7 +36,7 @@ public final class SharedMemoryFabric {
         words,
         new SocketDoorbell(words, DoorbellWords.CALLER),
         new SocketDoorbell(words, DoorbellWords.PROGRESS),
-        new SlabHeap(segment.directory(), rank, descriptor.totalBytes()),
+        new SharedHeap(segment.directory(), rank, descriptor.totalBytes()),
         new ForeignRingLinks(segment, rank, chunkPool),
         new JobLoad(segment, segment.ranksOutnumberCores()),
         fastPaths ? SegmentDescriptor.STAGING_BUFFERS_PER_RANK : 0);

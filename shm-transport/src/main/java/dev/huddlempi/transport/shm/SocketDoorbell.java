@@ -4,6 +4,7 @@ import dev.huddlempi.transport.segment.SegmentDescriptor;
 import dev.huddlempi.transport.spi.Doorbell;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
@@ -72,7 +73,7 @@ final class SocketDoorbell implements Doorbell, Consumer<SelectionKey> {
       if (!socketless) {
         ServerSocketChannel server =
             ServerSocketChannel.open(StandardProtocolFamily.UNIX)
-                .bind(words.socket(bits), SegmentDescriptor.MAX_RANKS);
+                .bind(UnixDomainSocketAddress.of(words.socket(bits)), SegmentDescriptor.MAX_RANKS);
         Selector opened = Selector.open();
         server.configureBlocking(false).register(opened, SelectionKey.OP_ACCEPT);
         selector = opened;

@@ -1,5 +1,6 @@
 package dev.huddlempi.transport.spi;
 
+import dev.huddlempi.transport.memory.SharedHeap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param activeSenders null if every link has to be polled
  * @param callerDoorbell for a thread that is blocked in a call
  * @param progressDoorbell for the progress thread
+ * @param foreignLinks null if the job can reach no other
  * @param stagingBuffers how many staging buffers this rank has for collectives in shared memory
  */
 public record Fabric(
@@ -19,6 +21,6 @@ public record Fabric(
     Doorbell callerDoorbell,
     Doorbell progressDoorbell,
     SharedHeap heap,
-    ForeignLinks foreignLinks,
+    @Nullable ForeignLinks foreignLinks,
     CpuLoad load,
     int stagingBuffers) {}

@@ -4,19 +4,6 @@ import java.io.IOException;
 
 /** Makes links to the processes of other jobs. Its caller holds the endpoint's lock. */
 public interface ForeignLinks {
-  /** For a job that can reach no other. */
-  ForeignLinks NONE =
-      new ForeignLinks() {
-        @Override
-        public Link open(int processId, String address) throws IOException {
-          throw new IOException("this job cannot reach another");
-        }
-
-        @Override
-        public boolean closeIfEnded(Link link) {
-          return false;
-        }
-      };
 
   /** Both ends call it, in any order, each with the other's {@link Link#address}. */
   Link open(int processId, String address) throws IOException;

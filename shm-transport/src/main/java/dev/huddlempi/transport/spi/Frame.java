@@ -26,9 +26,6 @@ public final class Frame {
   /** Like {@link #DATA}, but the payload waits for {@link FrameReader#receiveZeroCopy}. */
   public static final int ZERO_COPY = 8;
 
-  /** In place of a tag that a receive asks for. */
-  public static final int ANY_TAG = Integer.MIN_VALUE;
-
   public int kind;
 
   /** Numbers the messages of one sender to one receiver. */

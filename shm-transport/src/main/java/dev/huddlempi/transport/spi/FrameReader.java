@@ -8,17 +8,8 @@ public interface FrameReader {
   /** Whether {@link #peek} is worth calling. */
   boolean hasInput();
 
-  /**
-   * Given that {@link #hasInput}: if the next frame is a whole message that matches and fits,
-   * copies it, drops it, and returns its source, tag, total and stamp. A link may always decline.
-   */
-  @Nullable Frame takeWhole(
-      long context, int tag, @Nullable Object base, long address, long roomBytes);
-
   /** The next frame, if one has arrived. It and its payload are valid until {@link #consume}. */
   @Nullable Frame peek();
-
-  
 
   /** Takes the payload of the {@link Frame#ZERO_COPY} that has been peeked, and keeps what fits. */
   default void receiveZeroCopy(Region room, long position) {

@@ -45,12 +45,6 @@ final class DelayedFrames implements ScheduledLink.DelayingReader {
   }
 
   @Override
-  public @Nullable Frame takeWhole(
-      long context, int tag, @Nullable Object base, long address, long roomBytes) {
-    return null;
-  }
-
-  @Override
   public @Nullable Frame peek() {
     Kept next = due.peek();
     if (next != null) {

@@ -1,11 +1,10 @@
-package dev.huddlempi.transport.shm;
+package dev.huddlempi.transport.memory;
 
 import static dev.huddlempi.transport.segment.SegmentDescriptor.PADDING;
 import static java.util.Objects.requireNonNull;
 
 import dev.huddlempi.agrona.BitUtil;
-import dev.huddlempi.transport.memory.Region;
-import dev.huddlempi.transport.spi.SharedHeap;
+import dev.huddlempi.transport.segment.SharedFiles;
 import dev.huddlempi.transport.unsafe.NativeMemory;
 import java.io.File;
 import java.io.IOException;
@@ -21,10 +20,11 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A shared heap of separately mapped files. A typed view of a buffer keeps the whole mapping alive
- * but not the slice that it came from, so a slab is reclaimed only when its mapping is unreachable.
+ * Memory that a rank's peers can map, in slabs that are files of the job's directory. A typed view
+ * of a buffer keeps the whole mapping alive but not the slice that it came from, so a slab is
+ * reclaimed only when its mapping is unreachable.
  */
-public final class SlabHeap implements SharedHeap {
+public final class SharedHeap {
   private static final int SLAB_BYTES = 256 * 1024;
 
   /**
@@ -43,11 +43,14 @@ public final class SlabHeap implements SharedHeap {
   private int slabsMade;
   private long liveBytes;
 
+  /** Where some memory lies in its owner's heap, and where the buffer that holds it starts. */
+  public record Place(int slab, int offset, int bufferOffset) {}
+
   /** {@code starts} has a bit for each multiple of {@code PADDING} at which a buffer begins. */
   private record Slab(int number, WeakReference<ByteBuffer> mapping, BitSet starts) {}
 
   /** It leaves {@code reservedBytes} free on the directory's file system. */
-  public SlabHeap(Path directory, int rank, long reservedBytes) {
+  public SharedHeap(Path directory, int rank, long reservedBytes) {
     this.directory = directory;
     this.rank = rank;
     this.reservedBytes = reservedBytes;
@@ -62,7 +65,10 @@ public final class SlabHeap implements SharedHeap {
     return directory.resolve("heap-" + rank + "-" + slab);
   }
 
-  @Override
+  /**
+   * Zeroed memory in native order, which lasts as long as the buffer or any view of it. Null if
+   * there is no room, or if the heap is large already and the memory does not {@code mustBeShared}.
+   */
   public synchronized @Nullable ByteBuffer allocate(int bytes, boolean mustBeShared) {
     ByteBuffer slab = open;
     if (slab == null || slab.remaining() < bytes) {
@@ -125,7 +131,7 @@ public final class SlabHeap implements SharedHeap {
         });
   }
 
-  @Override
+  /** Null unless the region is one stretch of this heap. */
   public synchronized @Nullable Place locate(Region region) {
     long address = region.nativeAddress();
     Map.Entry<Long, Slab> below = slabsByAddress.floorEntry(address);

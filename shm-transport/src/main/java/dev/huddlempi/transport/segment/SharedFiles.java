@@ -1,4 +1,4 @@
-package dev.huddlempi.transport.shm;
+package dev.huddlempi.transport.segment;
 
 import java.io.File;
 import java.io.IOException;
@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
 /** Maps files of a job's directory. An interrupt neither stops it nor is lost. */
-final class SharedFiles {
+public final class SharedFiles {
   private static final int ZEROS_BYTES = 64 * 1024;
 
   private SharedFiles() {}
@@ -19,12 +19,12 @@ final class SharedFiles {
    * Whether a new file leaves room for the reserved bytes. The segment's pages get their memory
    * when first touched, and touching one on a full file system crashes the JVM.
    */
-  static boolean hasRoom(Path directory, int bytes, long reservedBytes) {
+  public static boolean hasRoom(Path directory, int bytes, long reservedBytes) {
     return directory.toFile().getUsableSpace() - bytes >= reservedBytes;
   }
 
   /** Creates a file and fills it, so that a lack of room shows here and not as a crash later. */
-  static void createZeroed(Path path, int bytes) throws IOException {
+  public static void createZeroed(Path path, int bytes) throws IOException {
     try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
       keepPrivate(path.toFile());
       byte[] zeros = new byte[Math.min(bytes, ZEROS_BYTES)];
@@ -42,7 +42,7 @@ final class SharedFiles {
     file.setWritable(true, true);
   }
 
-  static ByteBuffer map(Path path) throws IOException {
+  public static ByteBuffer map(Path path) throws IOException {
     boolean interrupted = false;
     try {
       while (true) {
