@@ -1,7 +1,9 @@
 package mpi;
 
+import dev.huddlempi.Blocks;
 import dev.huddlempi.Buf;
 import dev.huddlempi.ErrorClass;
+import dev.huddlempi.dialect.RawBuffers;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +12,10 @@ import org.jspecify.annotations.Nullable;
 record ArrayItems(@Nullable Object array, long offset, int count, Datatype type) {
   ArrayItems {
     Datatype.nonNull(type).checkCommitted();
+  }
+
+  boolean isSerialized() {
+    return type.base.isSerialized();
   }
 
   Buf view() {
@@ -63,11 +69,24 @@ record ArrayItems(@Nullable Object array, long offset, int count, Datatype type)
     return TypeBounds.toInt((long) count * type.Size());
   }
 
-  void requireSameBase(ArrayItems received) {
+  /** A view of these items that is about to be sent, or a copy of it if the same array receives. */
+  Buf unaliased(Buf view, @Nullable ArrayItems received) {
+    if (received == null) {
+      return view;
+    }
     if (type.base != received.type.base) {
       throw MpjErrors.of(
           ErrorClass.TYPE,
           "sends " + type.base + ", but receives it as " + received.type.base + ".");
     }
+    return array == received.array ? RawBuffers.snapshot(view) : view;
+  }
+
+  static Blocks views(List<ArrayItems> blocks, @Nullable ArrayItems received) {
+    Buf[] views = new Buf[blocks.size()];
+    for (int i = 0; i < views.length; i++) {
+      views[i] = blocks.get(i).unaliased(blocks.get(i).view(), received);
+    }
+    return Blocks.of(views);
   }
 }

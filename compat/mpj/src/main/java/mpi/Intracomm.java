@@ -1,5 +1,9 @@
 package mpi;
 
+import static mpi.ArrayItems.views;
+
+import dev.huddlempi.Blocks;
+import dev.huddlempi.Buf;
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.dialect.Extensions;
@@ -39,10 +43,8 @@ public class Intracomm extends Comm {
     return true;
   }
 
-  private CollectiveCalls callsFor(ArrayItems items) {
-    return items.type().base.isSerialized()
-        ? new ObjectCollectives(intra())
-        : new PrimitiveCollectives(intra());
+  private ObjectCollectives objects() {
+    return new ObjectCollectives(intra());
   }
 
   /** Null for a rank whose colour is {@link MPI#UNDEFINED}. */
@@ -103,7 +105,11 @@ public class Intracomm extends Comm {
     }
     ArrayItems items = new ArrayItems(buf, offset, count, type);
     try {
-      callsFor(items).bcast(items, root);
+      if (items.isSerialized()) {
+        objects().bcast(items, root);
+      } else {
+        Extensions.bcastAtMost(intra(), items.view(), root);
+      }
     } catch (MpiException failure) {
       throw MpjErrors.of(failure);
     }
@@ -124,7 +130,12 @@ public class Intracomm extends Comm {
     ArrayItems each =
         Rank() == root ? new ArrayItems(recvbuf, recvoffset, recvcount, recvtype) : null;
     try {
-      callsFor(mine).gather(mine, each, root);
+      if (mine.isSerialized()) {
+        objects().gather(mine, each == null ? null : each.blocks(api().size()), root);
+      } else {
+        Buf sent = mine.unaliased(mine.view(), each);
+        api().gather(sent, each == null ? null : each.viewOf(api().size()), root);
+      }
     } catch (MpiException failure) {
       throw MpjErrors.of(failure);
     }
@@ -146,7 +157,13 @@ public class Intracomm extends Comm {
     List<ArrayItems> blocks =
         Rank() == root ? blocks(recvbuf, recvoffset, recvcount, displs, recvtype) : null;
     try {
-      callsFor(mine).gatherv(mine, blocks, root);
+      if (mine.isSerialized()) {
+        objects().gather(mine, blocks, root);
+      } else if (blocks == null) {
+        api().gatherv(mine.view(), (Blocks) null, root);
+      } else {
+        api().gatherv(mine.unaliased(mine.view(), blocks.get(0)), views(blocks, null), root);
+      }
     } catch (MpiException failure) {
       throw MpjErrors.of(failure);
     }
@@ -167,7 +184,12 @@ public class Intracomm extends Comm {
         Rank() == root ? new ArrayItems(sendbuf, sendoffset, sendcount, sendtype) : null;
     ArrayItems mine = new ArrayItems(recvbuf, recvoffset, recvcount, recvtype);
     try {
-      callsFor(mine).scatter(each, mine, root);
+      if (mine.isSerialized()) {
+        objects().scatter(each == null ? null : each.blocks(api().size()), mine, root);
+      } else {
+        Buf sent = each == null ? null : each.unaliased(each.viewOf(api().size()), mine);
+        api().scatter(sent, mine.view(), root);
+      }
     } catch (MpiException failure) {
       throw MpjErrors.of(failure);
     }
@@ -189,7 +211,11 @@ public class Intracomm extends Comm {
         Rank() == root ? blocks(sendbuf, sendoffset, sendcount, displs, sendtype) : null;
     ArrayItems mine = new ArrayItems(recvbuf, recvoffset, recvcount, recvtype);
     try {
-      callsFor(mine).scatterv(blocks, mine, root);
+      if (mine.isSerialized()) {
+        objects().scatter(blocks, mine, root);
+      } else {
+        api().scatterv(blocks == null ? null : views(blocks, mine), mine.receiveView(), root);
+      }
     } catch (MpiException failure) {
       throw MpjErrors.of(failure);
     }
@@ -208,7 +234,11 @@ public class Intracomm extends Comm {
     ArrayItems mine = new ArrayItems(sendbuf, sendoffset, sendcount, sendtype);
     ArrayItems each = new ArrayItems(recvbuf, recvoffset, recvcount, recvtype);
     try {
-      callsFor(mine).allgather(mine, each);
+      if (mine.isSerialized()) {
+        objects().allgather(mine, each.blocks(api().size()));
+      } else {
+        api().allgather(mine.unaliased(mine.view(), each), each.viewOf(api().size()));
+      }
     } catch (MpiException failure) {
       throw MpjErrors.of(failure);
     }
@@ -228,7 +258,11 @@ public class Intracomm extends Comm {
     ArrayItems mine = new ArrayItems(sendbuf, sendoffset, sendcount, sendtype);
     List<ArrayItems> blocks = blocks(recvbuf, recvoffset, recvcount, displs, recvtype);
     try {
-      callsFor(mine).allgatherv(mine, blocks);
+      if (mine.isSerialized()) {
+        objects().allgather(mine, blocks);
+      } else {
+        api().allgatherv(mine.unaliased(mine.view(), blocks.get(0)), views(blocks, null));
+      }
     } catch (MpiException failure) {
       throw MpjErrors.of(failure);
     }
@@ -245,8 +279,13 @@ public class Intracomm extends Comm {
       Datatype recvtype)
       throws MPIException {
     ArrayItems out = new ArrayItems(sendbuf, sendoffset, sendcount, sendtype);
+    ArrayItems in = new ArrayItems(recvbuf, recvoffset, recvcount, recvtype);
     try {
-      callsFor(out).alltoall(out, new ArrayItems(recvbuf, recvoffset, recvcount, recvtype));
+      if (out.isSerialized()) {
+        objects().alltoall(out.blocks(api().size()), in.blocks(api().size()));
+      } else {
+        api().alltoall(out.unaliased(out.viewOf(api().size()), in), in.viewOf(api().size()));
+      }
     } catch (MpiException failure) {
       throw MpjErrors.of(failure);
     }
@@ -267,7 +306,11 @@ public class Intracomm extends Comm {
     List<ArrayItems> out = blocks(sendbuf, sendoffset, sendcount, sdispls, sendtype);
     List<ArrayItems> in = blocks(recvbuf, recvoffset, recvcount, rdispls, recvtype);
     try {
-      callsFor(out.get(0)).alltoallv(out, in);
+      if (out.get(0).isSerialized()) {
+        objects().alltoall(out, in);
+      } else {
+        api().alltoallv(views(out, in.get(0)), views(in, null));
+      }
     } catch (MpiException failure) {
       throw MpjErrors.of(failure);
     }
@@ -295,7 +338,14 @@ public class Intracomm extends Comm {
     ArrayItems result =
         Rank() == root ? new ArrayItems(recvbuf, recvoffset, count, datatype) : null;
     try {
-      callsFor(operand).reduce(operand, result, Op.nonNull(op), root);
+      if (operand.isSerialized()) {
+        objects().reduce(operand, result, Op.nonNull(op), root);
+      } else {
+        Buf in = Op.nonNull(op).input(operand, result);
+        api()
+            .reduce(
+                in, result == null ? null : op.operand(result), op.onPrimitives(datatype), root);
+      }
     } catch (MpiException failure) {
       throw MpjErrors.of(failure);
     }
@@ -322,11 +372,18 @@ public class Intracomm extends Comm {
                 Op.nonNull(op).operand(sendbuf, sendoffset, count, datatype),
                 op.operand(recvbuf, recvoffset, count, datatype),
                 op.onPrimitives(datatype));
+        return;
+      }
+      ArrayItems operand = new ArrayItems(sendbuf, sendoffset, count, datatype);
+      ArrayItems result = new ArrayItems(recvbuf, recvoffset, count, datatype);
+      if (operand.isSerialized()) {
+        objects().allreduce(operand, result, Op.nonNull(op));
       } else {
-        ArrayItems operand = new ArrayItems(sendbuf, sendoffset, count, datatype);
-        callsFor(operand)
+        Buf out = Op.nonNull(op).operand(result);
+        boolean inPlace = sendbuf == recvbuf && sendoffset == recvoffset;
+        api()
             .allreduce(
-                operand, new ArrayItems(recvbuf, recvoffset, count, datatype), Op.nonNull(op));
+                inPlace ? Buf.IN_PLACE : op.input(operand, result), out, op.onPrimitives(datatype));
       }
     } catch (MpiException failure) {
       throw MpjErrors.of(failure);
@@ -347,7 +404,12 @@ public class Intracomm extends Comm {
     ArrayItems operand = new ArrayItems(sendbuf, sendoffset, total, datatype);
     ArrayItems result = new ArrayItems(recvbuf, recvoffset, counts[Rank()], datatype);
     try {
-      callsFor(operand).reduceScatter(operand, result, counts, Op.nonNull(op));
+      if (operand.isSerialized()) {
+        objects().reduceScatter(operand, result, counts, Op.nonNull(op));
+      } else {
+        Buf in = Op.nonNull(op).input(operand, result);
+        api().reduceScatter(in, op.operand(result), counts, op.onPrimitives(datatype));
+      }
     } catch (MpiException failure) {
       throw MpjErrors.of(failure);
     }
@@ -365,7 +427,12 @@ public class Intracomm extends Comm {
     ArrayItems operand = new ArrayItems(sendbuf, sendoffset, count, datatype);
     ArrayItems result = new ArrayItems(recvbuf, recvoffset, count, datatype);
     try {
-      callsFor(operand).scan(operand, result, Op.nonNull(op));
+      if (operand.isSerialized()) {
+        objects().scan(operand, result, Op.nonNull(op));
+      } else {
+        Buf in = Op.nonNull(op).input(operand, result);
+        api().scan(in, op.operand(result), op.onPrimitives(datatype));
+      }
     } catch (MpiException failure) {
       throw MpjErrors.of(failure);
     }

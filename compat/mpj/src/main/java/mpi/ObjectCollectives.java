@@ -9,11 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Collectives on objects. Each call serializes all that it sends before it stores what it receives,
- * so the two buffers may overlap.
+ * so the two buffers may overlap. An argument that only the root uses is null at the other ranks.
  */
-record ObjectCollectives(dev.huddlempi.Comm comm) implements CollectiveCalls {
-  @Override
-  public void bcast(ArrayItems items, int root) {
+record ObjectCollectives(dev.huddlempi.Comm comm) {
+  void bcast(ArrayItems items, int root) {
     boolean isRoot = comm.rank() == root;
     Object value = comm.objects().bcast(isRoot ? ObjectArrays.toMessage(items) : null, root);
     // The root keeps its own objects. But sending empties a packed buffer, so the root has to
@@ -23,52 +22,27 @@ record ObjectCollectives(dev.huddlempi.Comm comm) implements CollectiveCalls {
     }
   }
 
-  @Override
-  public void gather(ArrayItems mine, @Nullable ArrayItems each, int root) {
-    gatherv(mine, each == null ? null : each.blocks(comm.size()), root);
-  }
-
-  @Override
-  public void gatherv(ArrayItems mine, @Nullable List<ArrayItems> blocks, int root) {
+  void gather(ArrayItems mine, @Nullable List<ArrayItems> blocks, int root) {
     List<Object[]> values = comm.objects().gather(ObjectArrays.objects(mine), root);
     if (blocks != null) {
       storeEach(values, blocks);
     }
   }
 
-  @Override
-  public void scatter(@Nullable ArrayItems each, ArrayItems mine, int root) {
-    scatterv(each == null ? null : each.blocks(comm.size()), mine, root);
-  }
-
-  @Override
-  public void scatterv(@Nullable List<ArrayItems> blocks, ArrayItems mine, int root) {
+  void scatter(@Nullable List<ArrayItems> blocks, ArrayItems mine, int root) {
     ObjectArrays.fromMessage(
         comm.objects().scatter(blocks == null ? null : objectsOfEach(blocks), root), root, mine);
   }
 
-  @Override
-  public void allgather(ArrayItems mine, ArrayItems each) {
-    allgatherv(mine, each.blocks(comm.size()));
-  }
-
-  @Override
-  public void allgatherv(ArrayItems mine, List<ArrayItems> blocks) {
+  void allgather(ArrayItems mine, List<ArrayItems> blocks) {
     storeEach(comm.objects().allgather(ObjectArrays.objects(mine)), blocks);
   }
 
-  @Override
-  public void alltoall(ArrayItems eachOut, ArrayItems eachIn) {
-    alltoallv(eachOut.blocks(comm.size()), eachIn.blocks(comm.size()));
-  }
-
-  @Override
-  public void alltoallv(List<ArrayItems> out, List<ArrayItems> in) {
+  void alltoall(List<ArrayItems> out, List<ArrayItems> in) {
     storeEach(comm.objects().alltoall(objectsOfEach(out)), in);
   }
 
-  @Override
-  public void reduce(ArrayItems operand, @Nullable ArrayItems result, Op op, int root) {
+  void reduce(ArrayItems operand, @Nullable ArrayItems result, Op op, int root) {
     Maybe<Object[]> combined =
         comm.objects().reduce(ObjectArrays.objects(operand), op.onObjects(operand), root);
     if (result != null) {
@@ -76,20 +50,17 @@ record ObjectCollectives(dev.huddlempi.Comm comm) implements CollectiveCalls {
     }
   }
 
-  @Override
-  public void allreduce(ArrayItems operand, ArrayItems result, Op op) {
+  void allreduce(ArrayItems operand, ArrayItems result, Op op) {
     ObjectArrays.fromMessage(combine(operand, op), 0, result);
   }
 
-  @Override
-  public void reduceScatter(ArrayItems operand, ArrayItems result, int[] counts, Op op) {
+  void reduceScatter(ArrayItems operand, ArrayItems result, int[] counts, Op op) {
     int start = Arrays.stream(counts, 0, comm.rank()).sum() * operand.type().Size();
     ObjectArrays.store(
         Arrays.copyOfRange(combine(operand, op), start, start + result.elements()), result);
   }
 
-  @Override
-  public void scan(ArrayItems operand, ArrayItems result, Op op) {
+  void scan(ArrayItems operand, ArrayItems result, Op op) {
     ObjectArrays.fromMessage(
         comm.objects().scan(ObjectArrays.objects(operand), op.onObjects(operand)), 0, result);
   }

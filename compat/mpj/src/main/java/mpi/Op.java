@@ -47,6 +47,10 @@ public class Op {
     return operand(items.array(), items.offset(), items.count(), items.type());
   }
 
+  final Buf input(ArrayItems items, @Nullable ArrayItems result) {
+    return items.unaliased(operand(items), result);
+  }
+
   final dev.huddlempi.Op onPrimitives(Datatype type) {
     return predefined != null ? predefined : UserFunctions.onPrimitives(function(type), type);
   }
