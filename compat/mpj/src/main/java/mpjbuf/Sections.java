@@ -3,6 +3,7 @@ package mpjbuf;
 import static java.util.Objects.requireNonNull;
 
 import dev.huddlempi.Codec;
+import dev.huddlempi.runtime.datatype.Primitive;
 import dev.huddlempi.runtime.error.JobFailure;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -30,12 +31,18 @@ public final class Sections implements RawBuffer {
 
   private static final class Section {
     final Class<?> element;
+
+    /** Objects count as 0 bytes. */
+    final int elementBytes;
+
     Object array;
     int length;
     long end;
 
     Section(Class<?> element) {
       this.element = element;
+      Primitive primitive = Primitive.of(element);
+      elementBytes = primitive == null ? 0 : primitive.bytes;
       array = Array.newInstance(element, 0);
     }
 
@@ -132,19 +139,8 @@ public final class Sections implements RawBuffer {
     }
     System.arraycopy(source, offset, section.array, section.length, count);
     section.length += count;
-    size += (long) count * bytesOf(section.element);
+    size += (long) count * section.elementBytes;
     section.end = size;
-  }
-
-  /** The size of an element. Objects count as 0 bytes. */
-  private static int bytesOf(Class<?> element) {
-    return switch (element.getName()) {
-      case "byte", "boolean" -> 1;
-      case "char", "short" -> 2;
-      case "int", "float" -> 4;
-      case "long", "double" -> 8;
-      default -> 0;
-    };
   }
 
   /** Copies objects, so that later changes to them do not change the packed data. */

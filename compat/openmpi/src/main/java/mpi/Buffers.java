@@ -155,7 +155,7 @@ enum Buffers {
         && type.api.size() > 0) {
       Extensions.tolerate(
           "was given an array of %ss for a datatype that needs one of %ss. Pass the datatype of the array's elements.",
-          array.getComponentType(), type.base.arrayClass.getComponentType());
+          array.getComponentType(), type.base.type);
     }
   }
 

@@ -3,6 +3,7 @@ package mpi;
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.MpiException;
 import dev.huddlempi.dialect.Extensions;
+import dev.huddlempi.runtime.datatype.Primitive;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -14,7 +15,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Datatype implements Freeable, Cloneable {
   final dev.huddlempi.Datatype api;
-  final BaseType base;
+
+  /** The primitive that this type was built from, and in which its size and bounds are given. */
+  final Primitive base;
 
   /** The array class that calls accept besides byte[], such as int[] for a struct of ints. */
   final Class<?> arrayClass;
@@ -25,18 +28,18 @@ public final class Datatype implements Freeable, Cloneable {
   private String name = "";
   private Attributes attributes = new Attributes(Keyvals.OF_DATATYPES, false);
 
-  private Datatype(dev.huddlempi.Datatype api, BaseType base, Class<?> arrayClass) {
+  private Datatype(dev.huddlempi.Datatype api, Primitive base, Class<?> arrayClass) {
     this.api = api;
     this.base = base;
     this.arrayClass = arrayClass;
   }
 
-  static Datatype predefined(String name, dev.huddlempi.Datatype api, BaseType base) {
-    return predefined(name, api, base, base.arrayClass);
+  static Datatype predefined(String name, dev.huddlempi.Datatype api, Primitive base) {
+    return predefined(name, api, base, base.type.arrayType());
   }
 
   static Datatype predefined(
-      String name, dev.huddlempi.Datatype api, BaseType base, Class<?> arrayClass) {
+      String name, dev.huddlempi.Datatype api, Primitive base, Class<?> arrayClass) {
     Datatype type = new Datatype(api, base, arrayClass);
     type.name = name;
     type.predefined = true;
@@ -45,7 +48,7 @@ public final class Datatype implements Freeable, Cloneable {
   }
 
   static Datatype nullHandle() {
-    Datatype type = new Datatype(dev.huddlempi.Datatype.BYTE, BaseType.BYTE, byte[].class);
+    Datatype type = new Datatype(dev.huddlempi.Datatype.BYTE, Primitive.BYTE, byte[].class);
     type.freed = true;
     return type;
   }
@@ -159,7 +162,7 @@ public final class Datatype implements Freeable, Cloneable {
             offsets(blockLengths.length, displacements),
             members.stream().map(member -> member.api).toArray(dev.huddlempi.Datatype[]::new));
     return Extensions.mustBeFreed(
-        new Datatype(struct, BaseType.BYTE, uniform ? members.get(0).arrayClass : byte[].class),
+        new Datatype(struct, Primitive.BYTE, uniform ? members.get(0).arrayClass : byte[].class),
         "datatype");
   }
 

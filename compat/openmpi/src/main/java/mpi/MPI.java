@@ -5,6 +5,7 @@ import dev.huddlempi.Mpi;
 import dev.huddlempi.ThreadLevel;
 import dev.huddlempi.dialect.Extensions;
 import dev.huddlempi.runtime.bootstrap.RankRuntime;
+import dev.huddlempi.runtime.datatype.Primitive;
 import dev.huddlempi.runtime.error.JobFailure;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -51,40 +52,40 @@ public final class MPI {
   public static final Datatype DATATYPE_NULL = Datatype.nullHandle();
   public static final Datatype BYTE =
       Datatype.predefined(
-          "MPI_UINT8_T", dev.huddlempi.Datatype.UNSIGNED_BYTE.named("byte"), BaseType.BYTE);
+          "MPI_UINT8_T", dev.huddlempi.Datatype.UNSIGNED_BYTE.named("byte"), Primitive.BYTE);
   public static final Datatype BOOLEAN =
       Datatype.predefined(
-          "MPI_UINT8_T", dev.huddlempi.Datatype.UNSIGNED_BYTE.named("boolean"), BaseType.BOOLEAN);
+          "MPI_UINT8_T", dev.huddlempi.Datatype.UNSIGNED_BYTE.named("boolean"), Primitive.BOOLEAN);
   public static final Datatype CHAR =
-      Datatype.predefined("MPI_UINT16_T", dev.huddlempi.Datatype.CHAR, BaseType.CHAR);
+      Datatype.predefined("MPI_UINT16_T", dev.huddlempi.Datatype.CHAR, Primitive.CHAR);
   public static final Datatype SHORT =
-      Datatype.predefined("MPI_INT16_T", dev.huddlempi.Datatype.SHORT, BaseType.SHORT);
+      Datatype.predefined("MPI_INT16_T", dev.huddlempi.Datatype.SHORT, Primitive.SHORT);
   public static final Datatype INT =
-      Datatype.predefined("MPI_INT32_T", dev.huddlempi.Datatype.INT, BaseType.INT);
+      Datatype.predefined("MPI_INT32_T", dev.huddlempi.Datatype.INT, Primitive.INT);
   public static final Datatype LONG =
-      Datatype.predefined("MPI_INT64_T", dev.huddlempi.Datatype.LONG, BaseType.LONG);
+      Datatype.predefined("MPI_INT64_T", dev.huddlempi.Datatype.LONG, Primitive.LONG);
   public static final Datatype FLOAT =
-      Datatype.predefined("MPI_FLOAT", dev.huddlempi.Datatype.FLOAT, BaseType.FLOAT);
+      Datatype.predefined("MPI_FLOAT", dev.huddlempi.Datatype.FLOAT, Primitive.FLOAT);
   public static final Datatype DOUBLE =
-      Datatype.predefined("MPI_DOUBLE", dev.huddlempi.Datatype.DOUBLE, BaseType.DOUBLE);
+      Datatype.predefined("MPI_DOUBLE", dev.huddlempi.Datatype.DOUBLE, Primitive.DOUBLE);
   public static final Datatype PACKED =
-      Datatype.predefined("MPI_PACKED", dev.huddlempi.Datatype.BYTE, BaseType.BYTE);
+      Datatype.predefined("MPI_PACKED", dev.huddlempi.Datatype.BYTE, Primitive.BYTE);
   public static final Datatype FLOAT_COMPLEX =
       Datatype.predefined(
-          "MPI_C_FLOAT_COMPLEX", dev.huddlempi.Datatype.FLOAT_COMPLEX, BaseType.FLOAT);
+          "MPI_C_FLOAT_COMPLEX", dev.huddlempi.Datatype.FLOAT_COMPLEX, Primitive.FLOAT);
   public static final Datatype DOUBLE_COMPLEX =
       Datatype.predefined(
-          "MPI_C_DOUBLE_COMPLEX", dev.huddlempi.Datatype.DOUBLE_COMPLEX, BaseType.DOUBLE);
+          "MPI_C_DOUBLE_COMPLEX", dev.huddlempi.Datatype.DOUBLE_COMPLEX, Primitive.DOUBLE);
   public static final Datatype INT2 =
-      Datatype.predefined("MPI_2INT", dev.huddlempi.Datatype.INT2, BaseType.BYTE, int[].class);
+      Datatype.predefined("MPI_2INT", dev.huddlempi.Datatype.INT2, Primitive.BYTE, int[].class);
   public static final Datatype SHORT_INT =
-      Datatype.predefined("MPI_SHORT_INT", dev.huddlempi.Datatype.SHORT_INT, BaseType.BYTE);
+      Datatype.predefined("MPI_SHORT_INT", dev.huddlempi.Datatype.SHORT_INT, Primitive.BYTE);
   public static final Datatype LONG_INT =
-      Datatype.predefined("MPI_LONG_INT", dev.huddlempi.Datatype.LONG_INT, BaseType.BYTE);
+      Datatype.predefined("MPI_LONG_INT", dev.huddlempi.Datatype.LONG_INT, Primitive.BYTE);
   public static final Datatype FLOAT_INT =
-      Datatype.predefined("MPI_FLOAT_INT", dev.huddlempi.Datatype.FLOAT_INT, BaseType.BYTE);
+      Datatype.predefined("MPI_FLOAT_INT", dev.huddlempi.Datatype.FLOAT_INT, Primitive.BYTE);
   public static final Datatype DOUBLE_INT =
-      Datatype.predefined("MPI_DOUBLE_INT", dev.huddlempi.Datatype.DOUBLE_INT, BaseType.BYTE);
+      Datatype.predefined("MPI_DOUBLE_INT", dev.huddlempi.Datatype.DOUBLE_INT, Primitive.BYTE);
 
   public static final Int2 int2 = new Int2(INT2);
   public static final ShortInt shortInt = new ShortInt(SHORT_INT);

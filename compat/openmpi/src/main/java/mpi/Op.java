@@ -2,6 +2,7 @@ package mpi;
 
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.dialect.Extensions;
+import dev.huddlempi.runtime.datatype.Primitive;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +63,7 @@ public final class Op implements Freeable {
     return dev.huddlempi.Op.of(
         (in, inOut, count, layout) -> {
           try {
-            if (type.base == BaseType.BOOLEAN) {
+            if (type.base == Primitive.BOOLEAN) {
               user.callOnArrays(in, inOut, count, type);
             } else {
               user.call(in, inOut, count, type);

@@ -30,8 +30,8 @@ public abstract class UserFunction {
       throws MPIException {
     int length = Math.toIntExact(count * (type.api.extent() / type.base.bytes));
     long bytes = (long) length * type.base.bytes;
-    Object inVec = Array.newInstance(type.base.arrayClass.getComponentType(), length);
-    Object inOutVec = Array.newInstance(type.base.arrayClass.getComponentType(), length);
+    Object inVec = Array.newInstance(type.base.type, length);
+    Object inOutVec = Array.newInstance(type.base.type, length);
     copy(in, inVec, bytes);
     copy(inOut, inOutVec, bytes);
     call(inVec, inOutVec, count, type);
