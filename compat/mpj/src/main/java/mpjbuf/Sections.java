@@ -2,11 +2,9 @@ package mpjbuf;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.huddlempi.Codec;
 import dev.huddlempi.runtime.datatype.Primitive;
 import dev.huddlempi.runtime.error.JobFailure;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
+import dev.huddlempi.runtime.value.ValueCodec;
 import java.io.IOException;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
@@ -146,10 +144,7 @@ public final class Sections implements RawBuffer {
   /** Copies objects, so that later changes to them do not change the packed data. */
   private static Object deepCopy(Object[] objects) throws BufferException {
     try {
-      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-      Codec.serialization().encode(objects, bytes);
-      return requireNonNull(
-          Codec.serialization().decode(new ByteArrayInputStream(bytes.toByteArray())));
+      return requireNonNull(ValueCodec.decode(ValueCodec.encode(objects)));
     } catch (IOException problem) {
       throw new BufferException(sentence("cannot pack its objects: " + problem), problem);
     }

@@ -1,11 +1,9 @@
 package mpi;
 
-import dev.huddlempi.Codec;
 import dev.huddlempi.ErrorClass;
 import dev.huddlempi.Mpi;
 import dev.huddlempi.dialect.Extensions;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
+import dev.huddlempi.runtime.value.ValueCodec;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -35,13 +33,11 @@ final class Attributes {
 
   synchronized void set(int keyval, @Nullable Object value) {
     keyvals.check(keyval);
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try {
-      Codec.serialization().encode(value, bytes);
+      values.put(keyval, ValueCodec.encode(value));
     } catch (IOException failure) {
       throw Errors.of(ErrorClass.ARG, "cannot serialize the value: " + failure);
     }
-    values.put(keyval, bytes.toByteArray());
   }
 
   synchronized Optional<Object> get(int keyval) {
@@ -56,7 +52,7 @@ final class Attributes {
       return Optional.empty();
     }
     try {
-      return Optional.ofNullable(Codec.serialization().decode(new ByteArrayInputStream(bytes)));
+      return Optional.ofNullable(ValueCodec.decode(bytes));
     } catch (IOException failure) {
       throw Errors.of(ErrorClass.OTHER, "cannot deserialize the value: " + failure);
     }

@@ -167,6 +167,11 @@ public final class ValueCodec {
         .order(ByteOrder.LITTLE_ENDIAN);
   }
 
+  /** Finds classes through this thread's context loader. */
+  public static @Nullable Object decode(byte[] bytes) throws IOException {
+    return decode(bytes, Thread.currentThread().getContextClassLoader());
+  }
+
   public static @Nullable Object decode(byte[] bytes, ClassLoader loader) throws IOException {
     return decode(new ByteArrayInputStream(bytes), loader);
   }
