@@ -3,6 +3,7 @@ package dev.huddlempi.launcher.deadlock;
 import static dev.huddlempi.launcher.protocol.DeadlockQuery.EVERY_RANK;
 import static dev.huddlempi.launcher.protocol.DeadlockQuery.PROGRESSING;
 
+import dev.huddlempi.launcher.output.JobOutput;
 import dev.huddlempi.launcher.process.RunningJob;
 import dev.huddlempi.launcher.process.RunningRank;
 import dev.huddlempi.launcher.protocol.DeadlockQuery;
@@ -43,6 +44,11 @@ public final class DeadlockDetector {
   private long queriedAt = System.nanoTime();
   private long[] lastAnswers = new long[0];
   private int equalRounds;
+
+  private final long start = System.nanoTime();
+  private long noWarningBefore = start;
+  private long[] warnedAnswers = new long[0];
+  private String lastWarning = "";
 
   /** What the ranks' answers say about the job. */
   public enum Finding {
@@ -108,11 +114,6 @@ public final class DeadlockDetector {
     return Arrays.stream(answers).allMatch(answer -> answer >= ENDED);
   }
 
-  /** The latest answers of all ranks. They stay the same for as long as one stall lasts. */
-  long[] lastAnswers() {
-    return lastAnswers;
-  }
-
   private void post(List<RunningJob> jobs, Topic topic, int addressee) {
     query = new DeadlockQuery(query.number() + 1, topic, addressee);
     queriedJobs = jobs;
@@ -151,10 +152,33 @@ public final class DeadlockDetector {
     }
   }
 
-  /** Asks every rank once more, and returns whether none has moved since the last finding. */
-  boolean isStillStalled(List<RunningJob> jobs) throws InterruptedException {
+  /**
+   * Tells the user who waits for whom in a job that probably hangs. A correct program may look like
+   * that again and again, so a stall gets one warning, and warnings come ever further apart.
+   */
+  public void warnIfNew(List<RunningJob> jobs, JobOutput output) throws InterruptedException {
+    long now = System.nanoTime();
+    // The answers stay the same for as long as one stall lasts.
+    if (now - noWarningBefore < 0 || Arrays.equals(lastAnswers, warnedAnswers)) {
+      return;
+    }
+    warnedAnswers = lastAnswers;
+    JobSnapshot snapshot = snapshot(jobs);
+    // Ranks that are all blocked outside MPI do not wait for each other.
+    if (snapshot.ranks().stream().allMatch(rank -> rank.waits().isEmpty())) {
+      return;
+    }
+    String warning = new DeadlockReport(snapshot).asWarning();
+    if (warning.equals(lastWarning)) {
+      return;
+    }
+    // A snapshot takes time, in which the job may have gone on.
     postAndWait(jobs, Topic.PROGRESS);
-    return Arrays.equals(allAnswers(), lastAnswers);
+    if (Arrays.equals(allAnswers(), lastAnswers)) {
+      output.report(warning);
+      lastWarning = warning;
+      noWarningBefore = now + (now - start);
+    }
   }
 
   /** Asks every rank what it waits for. */

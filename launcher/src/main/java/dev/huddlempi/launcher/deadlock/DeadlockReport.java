@@ -5,6 +5,7 @@ import dev.huddlempi.launcher.JobResult;
 import dev.huddlempi.launcher.Outcome;
 import dev.huddlempi.launcher.Problem;
 import dev.huddlempi.launcher.RankList;
+import dev.huddlempi.launcher.deadlock.JobSnapshot.RankSnapshot;
 import dev.huddlempi.launcher.protocol.WaitReport;
 import dev.huddlempi.launcher.protocol.WaitReport.Dependency;
 import dev.huddlempi.launcher.protocol.WaitReport.UnexpectedMessage;
@@ -19,17 +20,11 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Explains a job that cannot go on: where each rank is, why, and what nearly matched. */
-public final class DeadlockReport {
+public record DeadlockReport(JobSnapshot snapshot) {
   private static final int HINTS_SHOWN = 6;
 
   /** Of a longer cycle, only the first and last ranks are shown. */
   private static final int CYCLE_SHOWN = 6;
-
-  private final JobSnapshot snapshot;
-
-  public DeadlockReport(JobSnapshot snapshot) {
-    this.snapshot = snapshot;
-  }
 
   /** The result of a job that is certainly deadlocked. */
   public JobResult asFailure() {

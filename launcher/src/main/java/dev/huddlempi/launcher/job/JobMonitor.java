@@ -8,7 +8,6 @@ import dev.huddlempi.launcher.RankList;
 import dev.huddlempi.launcher.deadlock.DeadlockDetector;
 import dev.huddlempi.launcher.deadlock.DeadlockDetector.Finding;
 import dev.huddlempi.launcher.deadlock.DeadlockReport;
-import dev.huddlempi.launcher.deadlock.HangWarnings;
 import dev.huddlempi.launcher.jvm.JobProperties;
 import dev.huddlempi.launcher.output.JobOutput;
 import dev.huddlempi.launcher.platform.RankStatusFile.Notice;
@@ -29,7 +28,6 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The launcher's main loop. It polls the ranks of all its jobs until they have ended, one has
@@ -66,7 +64,7 @@ final class JobMonitor {
   private final LoadMeter load = new LoadMeter();
   private final List<Problem> warnings = new ArrayList<>();
   private final long start = System.nanoTime();
-  private @Nullable HangWarnings hangWarnings;
+
   private int finalStatus;
 
   JobMonitor(JobManager manager, JobOutput output, RunningJob initial) {
@@ -152,10 +150,7 @@ final class JobMonitor {
       return exit;
     }
     if (finding == Finding.LIKELY_HANG) {
-      if (hangWarnings == null) {
-        hangWarnings = new HangWarnings(detector, start);
-      }
-      hangWarnings.warnIfNew(jobs, output);
+      detector.warnIfNew(jobs, output);
     }
     if (finding != Finding.DEADLOCK || initial.segment().failure().isPresent()) {
       return Optional.empty();
