@@ -44,7 +44,7 @@ public final class OtherJobs {
   }
 
   /** The user's running jobs that have a file of this name. */
-  static List<Path> withFile(String fileName, Path ownJob) {
+  public static List<Path> withFile(String fileName, Path ownJob) {
     Set<Path> parents = new LinkedHashSet<>(JobDirectory.usualParents());
     parents.add(requireNonNull(ownJob.getParent()));
     Map<String, Path> jobs = new TreeMap<>();
