@@ -7,7 +7,7 @@ import java.util.concurrent.locks.LockSupport;
  * How a rank ends, and how it tells its launcher. That differs between a process that Huddle has
  * started, threads in the launcher's JVM, and a process that an external launcher has started.
  */
-interface RankLifecycle {
+public interface RankLifecycle {
   /** Starts to monitor the launcher. Further calls do nothing. */
   default void start() {}
 

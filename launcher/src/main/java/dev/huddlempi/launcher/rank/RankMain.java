@@ -32,10 +32,8 @@ public final class RankMain {
   }
 
   /** Where a rank starts under an external launcher, once it has joined that launcher's job. */
-  public static void runInExternalJob(ExternalJob job, String[] args) {
-    runInOwnJvm(
-        RankProcess.install(Optional.empty(), job.rank(), new ExternalLifecycle(job), System.err),
-        args);
+  public static void runInExternalJob(int rank, RankLifecycle lifecycle, String[] args) {
+    runInOwnJvm(RankProcess.install(Optional.empty(), rank, lifecycle, System.err), args);
   }
 
   private static void runInOwnJvm(RankProcess process, String[] args) {
