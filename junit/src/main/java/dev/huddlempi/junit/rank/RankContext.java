@@ -39,7 +39,7 @@ final class RankContext implements ExtensionContext, TestInfo, TestReporter {
   /** The steps that end this context, the next one first. */
   final Deque<Executable> cleanups = new ArrayDeque<>();
 
-  private final BuildJvm build;
+  private final TestRankMain build;
   private final Identity identity;
   private final @Nullable TestClass testClass;
   private final @Nullable Method method;
@@ -67,7 +67,7 @@ final class RankContext implements ExtensionContext, TestInfo, TestReporter {
   }
 
   /** The context of the whole run. */
-  RankContext(BuildJvm build) {
+  RankContext(TestRankMain build) {
     this.build = build;
     parent = null;
     identity = new Identity("[engine:junit-jupiter]", "JUnit Jupiter", Set.of());

@@ -40,7 +40,7 @@ final class RankExtensions {
   private final List<Class<?>> buildOnly = new ArrayList<>();
 
   /** The extensions of the whole run, which JUnit's configuration has it find as services. */
-  RankExtensions(BuildJvm build) {
+  RankExtensions(TestRankMain build) {
     if (Boolean.parseBoolean(build.configuration(AUTODETECTION + "enabled").orElse("").strip())) {
       String included = build.configuration(AUTODETECTION + "include").orElse("*");
       String excluded = build.configuration(AUTODETECTION + "exclude").orElse("");

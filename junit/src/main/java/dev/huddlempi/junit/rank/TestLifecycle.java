@@ -40,7 +40,7 @@ import org.junit.platform.commons.support.ReflectionSupport;
  * "before" step first defers its "after" step, which therefore runs only if that step was reached.
  */
 final class TestLifecycle {
-  private final BuildJvm build;
+  private final TestRankMain build;
   private final Consumer<Throwable> failures;
 
   /** The classes and class invocations that have begun and not ended, by their unique ids. */
@@ -54,7 +54,7 @@ final class TestLifecycle {
   }
 
   /** Each failure is reported at once, since the methods that follow may wait for other ranks. */
-  TestLifecycle(BuildJvm build, Consumer<Throwable> failures) {
+  TestLifecycle(TestRankMain build, Consumer<Throwable> failures) {
     this.build = build;
     this.failures = failures;
   }

@@ -17,7 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** The main class of a test's ranks: it executes commands until the connection closes. */
-final class TestRankMain implements BuildJvm {
+final class TestRankMain {
   private static final boolean HAS_DIALECT =
       TestRankMain.class.getResource("/mpi/MPI.class") != null;
 
@@ -101,8 +101,8 @@ final class TestRankMain implements BuildJvm {
     }
   }
 
-  @Override
-  public synchronized Optional<String> configuration(String key) {
+  /** One of JUnit's configuration parameters, as the build's JVM has it. */
+  synchronized Optional<String> configuration(String key) {
     return configuration.computeIfAbsent(key, this::queryConfiguration);
   }
 
@@ -118,8 +118,8 @@ final class TestRankMain implements BuildJvm {
     }
   }
 
-  @Override
-  public void publish(Map<String, String> entry) {
+  /** Adds an entry to the report of the current test or class. */
+  void publish(Map<String, String> entry) {
     Map<String, String> values = new LinkedHashMap<>(entry);
     values.putIfAbsent("rank", Integer.toString(rank));
     if (!disconnected) {
