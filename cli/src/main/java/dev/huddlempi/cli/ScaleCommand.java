@@ -8,6 +8,7 @@ import dev.huddlempi.cli.scale.SpeedUpPlot;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.jvm.JavaCommand;
 import dev.huddlempi.launcher.output.JobStreams;
+import dev.huddlempi.launcher.protocol.ObjectFiles;
 import dev.huddlempi.trace.ToolJvm;
 import dev.huddlempi.trace.format.RunTotals;
 import java.io.IOException;
@@ -168,7 +169,7 @@ final class ScaleCommand {
     if (ToolJvm.command(Dialect.LIB, "totals", journal, file).start().waitFor() != 0) {
       throw new LaunchException("scale: the run cannot be measured");
     }
-    return RunTotals.read(file);
+    return ObjectFiles.consume(file, RunTotals.class);
   }
 
   private static void delete(Path directory) {

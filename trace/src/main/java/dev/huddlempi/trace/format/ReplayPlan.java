@@ -1,11 +1,8 @@
 package dev.huddlempi.trace.format;
 
+import dev.huddlempi.launcher.protocol.ObjectFiles;
 import java.io.File;
-import java.io.FileInputStream;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
@@ -40,18 +37,10 @@ public record ReplayPlan(
   }
 
   public void write(Path directory, int rank) throws IOException {
-    try (var out =
-        new ObjectOutputStream(new FileOutputStream(directory.resolve("" + rank).toFile()))) {
-      out.writeObject(this);
-    }
+    ObjectFiles.write(directory.resolve("" + rank), this);
   }
 
   public static ReplayPlan read(Path directory, int rank) throws IOException {
-    try (var in =
-        new ObjectInputStream(new FileInputStream(directory.resolve("" + rank).toFile()))) {
-      return (ReplayPlan) in.readObject();
-    } catch (ClassNotFoundException e) {
-      throw new IOException(e);
-    }
+    return ObjectFiles.read(directory.resolve("" + rank), ReplayPlan.class);
   }
 }

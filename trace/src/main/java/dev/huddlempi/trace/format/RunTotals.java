@@ -1,11 +1,6 @@
 package dev.huddlempi.trace.format;
 
-import java.io.IOException;
-import java.io.ObjectInputStream;
-import java.io.ObjectOutputStream;
 import java.io.Serializable;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Map;
 
 /**
@@ -18,19 +13,4 @@ import java.util.Map;
  */
 public record RunTotals(
     long time, long meanComputing, long mostComputing, long transfer, Map<String, Long> lines)
-    implements Serializable {
-
-  public void write(Path file) throws IOException {
-    try (var out = new ObjectOutputStream(Files.newOutputStream(file))) {
-      out.writeObject(this);
-    }
-  }
-
-  public static RunTotals read(Path file) throws IOException {
-    try (var in = new ObjectInputStream(Files.newInputStream(file))) {
-      return (RunTotals) in.readObject();
-    } catch (ClassNotFoundException e) {
-      throw new IOException(e);
-    }
-  }
-}
+    implements Serializable {}

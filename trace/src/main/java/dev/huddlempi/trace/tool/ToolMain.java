@@ -3,6 +3,7 @@ package dev.huddlempi.trace.tool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.protocol.ObjectFiles;
 import dev.huddlempi.trace.format.Journal;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
@@ -43,7 +44,7 @@ public final class ToolMain {
           new JournalWriter(journal, Path.of(args[2]), new SourceLines(Path.of(args[3]))).run();
       case "replay" -> ReplayPlanWriter.run(journal);
       case "summary" -> write(journal, Summary::write, STANDARD_OUTPUT);
-      case "totals" -> Profile.of(journal).totals().write(Path.of(args[2]));
+      case "totals" -> ObjectFiles.write(Path.of(args[2]), Profile.of(journal).totals());
       case "view" -> write(journal, TimelinePage::write, args[2]);
       default -> write(journal, ChromeTrace::write, args[2]);
     }
