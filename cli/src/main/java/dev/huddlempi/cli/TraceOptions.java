@@ -1,10 +1,10 @@
 package dev.huddlempi.cli;
 
 import dev.huddlempi.cli.options.Options;
-import dev.huddlempi.cli.program.ClassFileFinder;
 import dev.huddlempi.cli.program.Dialect;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.job.JobExtension;
+import dev.huddlempi.launcher.jvm.ClassFileFinder;
 import dev.huddlempi.launcher.jvm.JavaCommand;
 import dev.huddlempi.trace.TracedJob;
 import dev.huddlempi.trace.format.Journal;

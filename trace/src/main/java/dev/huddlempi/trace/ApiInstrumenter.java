@@ -13,21 +13,20 @@ import static org.objectweb.asm.Opcodes.IRETURN;
 import static org.objectweb.asm.Opcodes.RETURN;
 
 import dev.huddlempi.launcher.jvm.Program;
+import dev.huddlempi.launcher.jvm.RankCommand;
 import dev.huddlempi.trace.format.CallNames;
 import dev.huddlempi.transport.protocol.Tracing;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
-import java.util.zip.ZipOutputStream;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
@@ -69,29 +68,26 @@ final class ApiInstrumenter extends ClassVisitor {
   private static List<Path> instrument(List<Path> classPath, Path lib, Path instrumented)
       throws IOException {
     List<Path> path = new ArrayList<>(List.of(instrumented, lib.resolve("huddle-trace.jar")));
-    try (var out =
-        new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(instrumented)))) {
-      out.setLevel(Deflater.NO_COMPRESSION);
-      for (Path entry : new LinkedHashSet<>(classPath)) {
-        if (lib.equals(entry.getParent()) && JARS.contains(entry.toFile().getName())) {
-          copy(entry, out);
-        } else {
-          path.add(entry);
-        }
+    Map<String, byte[]> classes = new LinkedHashMap<>();
+    for (Path entry : new LinkedHashSet<>(classPath)) {
+      if (lib.equals(entry.getParent()) && JARS.contains(entry.toFile().getName())) {
+        copy(entry, classes);
+      } else {
+        path.add(entry);
       }
     }
+    RankCommand.writeJar(instrumented, classes);
     return path;
   }
 
-  private static void copy(Path jar, ZipOutputStream out) throws IOException {
+  private static void copy(Path jar, Map<String, byte[]> out) throws IOException {
     try (ZipFile classes = new ZipFile(jar.toFile())) {
       for (ZipEntry entry : Collections.list(classes.entries())) {
         String name = entry.getName();
         if (name.endsWith(".class")) {
           byte[] bytes = classes.getInputStream(entry).readAllBytes();
           String owner = name.substring(0, name.lastIndexOf('.'));
-          out.putNextEntry(new ZipEntry(name));
-          out.write(ApiCalls.declaresCalls(owner) ? instrument(bytes, owner) : bytes);
+          out.put(name, ApiCalls.declaresCalls(owner) ? instrument(bytes, owner) : bytes);
         }
       }
     }

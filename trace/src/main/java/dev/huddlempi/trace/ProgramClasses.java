@@ -1,10 +1,8 @@
 package dev.huddlempi.trace;
 
+import dev.huddlempi.launcher.jvm.ClassFileFinder;
 import dev.huddlempi.launcher.jvm.Program;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -17,7 +15,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
-import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
@@ -57,13 +54,12 @@ public final class ProgramClasses {
         path.add(entry);
       }
     }
-    try (URLClassLoader huddle = loaderOf(code.ownJars());
-        URLClassLoader loader = loaderOf(path)) {
+    try (var huddle = new ClassFileFinder(Map.of(), code.ownJars());
+        var own = new ClassFileFinder(code.compiled(), path)) {
       for (String name = queue.poll(); name != null; name = queue.poll()) {
-        byte[] bytes = classes.get(name + ".class");
-        bytes = bytes != null ? bytes : read(loader, name + ".class");
+        byte[] bytes = own.read(name).orElse(null);
         // A program's jar may hold a copy of an MPI library, which Huddle's own jars hide.
-        if (bytes == null || huddle.findResource(name + ".class") != null) {
+        if (bytes == null || huddle.contains(name)) {
           continue;
         }
         try {
@@ -83,14 +79,6 @@ public final class ProgramClasses {
     return classes;
   }
 
-  private static URLClassLoader loaderOf(List<Path> path) throws IOException {
-    List<URL> urls = new ArrayList<>();
-    for (Path entry : path) {
-      urls.add(entry.toUri().toURL());
-    }
-    return new URLClassLoader(urls.toArray(new URL[0]), null);
-  }
-
   /** Whether a file is a jar that is neither signed nor sealed. */
   private static boolean isPlainJar(Path file) throws IOException {
     if (!file.toFile().isFile()) {
@@ -101,15 +89,6 @@ public final class ProgramClasses {
       return manifest == null
           || (manifest.getEntries().isEmpty()
               && manifest.getMainAttributes().getValue("Sealed") == null);
-    }
-  }
-
-  private static byte @Nullable [] read(URLClassLoader loader, String file) throws IOException {
-    if (loader.findResource(file) == null) {
-      return null;
-    }
-    try (InputStream in = loader.getResourceAsStream(file)) {
-      return in == null ? null : in.readAllBytes();
     }
   }
 

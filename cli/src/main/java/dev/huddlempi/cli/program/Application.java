@@ -1,6 +1,7 @@
 package dev.huddlempi.cli.program;
 
 import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.jvm.ClassFileFinder;
 import dev.huddlempi.launcher.jvm.JavaCommand;
 import dev.huddlempi.launcher.jvm.Program;
 import dev.huddlempi.launcher.jvm.Program.Code;

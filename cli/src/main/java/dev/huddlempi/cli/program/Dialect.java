@@ -1,5 +1,6 @@
 package dev.huddlempi.cli.program;
 
+import dev.huddlempi.launcher.jvm.ClassFileFinder;
 import dev.huddlempi.launcher.jvm.Convention;
 import java.net.URISyntaxException;
 import java.nio.file.Path;

@@ -1,5 +1,6 @@
 package dev.huddlempi.cli.program;
 
+import dev.huddlempi.launcher.jvm.ClassFileFinder;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.HashSet;

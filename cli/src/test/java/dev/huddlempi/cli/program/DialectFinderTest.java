@@ -6,6 +6,7 @@ import static org.objectweb.asm.Opcodes.GETFIELD;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.V17;
 
+import dev.huddlempi.launcher.jvm.ClassFileFinder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -163,7 +163,7 @@ public final class RankCommand {
     return path;
   }
 
-  private static Path writeJar(Path jar, Map<String, byte[]> files) throws IOException {
+  public static Path writeJar(Path jar, Map<String, byte[]> files) throws IOException {
     JobDirectory.createPrivateFile(jar);
     try (var zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(jar)))) {
       zip.setLevel(Deflater.NO_COMPRESSION);

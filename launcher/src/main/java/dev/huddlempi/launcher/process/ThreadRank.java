@@ -1,6 +1,7 @@
 package dev.huddlempi.launcher.process;
 
 import dev.huddlempi.launcher.ExitStatus;
+import dev.huddlempi.launcher.jvm.ClassFileFinder;
 import dev.huddlempi.launcher.jvm.Program;
 import dev.huddlempi.launcher.protocol.RankEnvironment;
 import java.io.ByteArrayInputStream;
@@ -9,7 +10,6 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,13 +35,9 @@ public final class ThreadRank extends Process {
   }
 
   public static ThreadRank start(Program program, int rank, Path directory) throws IOException {
-    List<URL> path = new ArrayList<>();
-    for (Path entry : program.code().classPath()) {
-      path.add(entry.toUri().toURL());
-    }
+    ClassLoader parent = ClassLoader.getPlatformClassLoader();
     ThreadRank started =
-        new ThreadRank(
-            new URLClassLoader(path.toArray(new URL[0]), ClassLoader.getPlatformClassLoader()));
+        new ThreadRank(ClassFileFinder.loaderOf(program.code().classPath(), parent));
     List<String> words = new ArrayList<>(List.of(program.code().mainClass()));
     words.addAll(program.arguments().apply(rank));
     new Thread(() -> started.run(directory, rank, words), "huddle-rank-runner").start();

@@ -1,4 +1,4 @@
-package dev.huddlempi.cli.program;
+package dev.huddlempi.launcher.jvm;
 
 import java.io.Closeable;
 import java.io.File;
@@ -15,23 +15,29 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the class files of a program as its ranks would find them, without loading any. */
 public final class ClassFileFinder implements Closeable {
-  static final String SUFFIX = ".class";
+  public static final String SUFFIX = ".class";
 
   private final Map<String, byte[]> compiled;
   private final List<Path> entries;
   private final URLClassLoader loader;
 
-  ClassFileFinder(Map<String, byte[]> compiled, List<Path> entries) throws IOException {
+  public ClassFileFinder(Map<String, byte[]> compiled, List<Path> entries) throws IOException {
     this.compiled = compiled;
     this.entries = entries;
+    loader = loaderOf(entries, null);
+  }
+
+  public static URLClassLoader loaderOf(List<Path> entries, @Nullable ClassLoader parent)
+      throws IOException {
     URL[] urls = new URL[entries.size()];
     for (int i = 0; i < urls.length; i++) {
       urls[i] = entries.get(i).toUri().toURL();
     }
-    loader = new URLClassLoader(urls, null);
+    return new URLClassLoader(urls, parent);
   }
 
   public static boolean isSameFile(Path one, Path other) {
@@ -43,11 +49,11 @@ public final class ClassFileFinder implements Closeable {
   }
 
   /** Whether there is a class of this internal name, such as {@code a/b/Main}. */
-  boolean contains(String name) {
+  public boolean contains(String name) {
     return compiled.containsKey(name + SUFFIX) || loader.findResource(name + SUFFIX) != null;
   }
 
-  Optional<byte[]> read(String name) throws IOException {
+  public Optional<byte[]> read(String name) throws IOException {
     byte[] bytes = compiled.get(name + SUFFIX);
     if (bytes != null || !contains(name)) {
       return Optional.ofNullable(bytes);
@@ -61,7 +67,7 @@ public final class ClassFileFinder implements Closeable {
    * Lists the classes in all jars, and in the directories those of a package and its subpackages.
    * The unnamed package's subdirectories are skipped, since they may be a user's whole home.
    */
-  List<String> classesNear(String packagePath) throws IOException {
+  public List<String> classesNear(String packagePath) throws IOException {
     List<String> files = new ArrayList<>();
     for (Path entry : entries) {
       if (Files.isRegularFile(entry)) {
