@@ -14,15 +14,11 @@ public abstract class TopologyComm extends Comm {
 
   abstract Neighborhood makeNeighborhood();
 
-  final Neighborhood neighborhood() {
+  /** The collectives between each rank and its neighbours. */
+  public final Neighbors<Void> neighbors() {
     if (neighborhood == null) {
       neighborhood = makeNeighborhood();
     }
-    return neighborhood;
-  }
-
-  /** The collectives between each rank and its neighbours. */
-  public final Neighbors<Void> neighbors() {
-    return new Neighbors<>(this, neighborhood(), CollectiveForm::blocking);
+    return new Neighbors<>(this, neighborhood, CollectiveForm::blocking);
   }
 }

@@ -18,7 +18,6 @@ import picocli.CommandLine.ParseResult;
 
 /** The {@code huddle} command: chooses a subcommand, and turns its errors into exit statuses. */
 public final class Main {
-  private static final int CANNOT_START = 1;
 
   private Main() {}
 
@@ -49,7 +48,7 @@ public final class Main {
       return ExitStatus.USAGE;
     } catch (LaunchException e) {
       System.err.println("huddle: " + e.getMessage());
-      return CANNOT_START;
+      return ExitStatus.FAILURE;
     }
   }
 

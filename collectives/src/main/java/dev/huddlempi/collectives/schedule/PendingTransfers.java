@@ -18,9 +18,7 @@ final class PendingTransfers {
   private final int sequence;
   private final long signature;
   private final ArrayDeque<Send> sends = new ArrayDeque<>(0);
-  private final ArrayDeque<Incoming> receives = new ArrayDeque<>(0);
-
-  private record Incoming(Receive receive, int from) {}
+  private final ArrayDeque<Receive> receives = new ArrayDeque<>(0);
 
   PendingTransfers(Channel channel, int sequence, long signature) {
     this.channel = channel;
@@ -36,18 +34,18 @@ final class PendingTransfers {
   }
 
   void receive(LongFunction<Region> roomForSize, int from) {
-    receives.add(new Incoming(channel.startReceive(roomForSize, from, sequence), from));
+    receives.add(channel.startReceive(roomForSize, from, sequence));
   }
 
   void receive(Region room, int from) {
-    receives.add(new Incoming(channel.startReceive(room, from, sequence), from));
+    receives.add(channel.startReceive(room, from, sequence));
   }
 
   /** Checks and removes completed transfers, and returns an incomplete one, or null if none. */
   @Nullable Operation nextIncomplete(boolean sendsToo) {
-    for (Incoming next = receives.peek(); next != null; next = receives.peek()) {
-      if (!next.receive.isMet()) {
-        return next.receive;
+    for (Receive next = receives.peek(); next != null; next = receives.peek()) {
+      if (!next.isMet()) {
+        return next;
       }
       check(receives.remove());
     }
@@ -57,11 +55,11 @@ final class PendingTransfers {
     return sendsToo ? sends.peek() : null;
   }
 
-  private void check(Incoming incoming) {
-    Receive receive = incoming.receive;
-    checkSignature(signature, incoming.from, receive.stamp());
+  private void check(Receive receive) {
+    checkSignature(signature, receive.source(), receive.stamp());
     if (receive.messageBytes() > receive.roomBytes()) {
-      throw MismatchException.ofSizes(receive.roomBytes(), incoming.from, receive.messageBytes());
+      throw MismatchException.ofSizes(
+          receive.roomBytes(), receive.source(), receive.messageBytes());
     }
   }
 
@@ -73,8 +71,8 @@ final class PendingTransfers {
 
   /** Cancels the receives after a failure, so that no late message lands in a user buffer. */
   void cancel() {
-    for (Incoming incoming : receives) {
-      channel.endpoint().cancel(incoming.receive);
+    for (Receive receive : receives) {
+      channel.endpoint().cancel(receive);
     }
     receives.clear();
     sends.clear();
@@ -83,7 +81,7 @@ final class PendingTransfers {
   /** For a deadlock report: adds the peers that the incomplete transfers wait for. */
   void explain(List<WaitDependency> dependencies) {
     List<WaitDependency> transfers = new ArrayList<>();
-    receives.forEach(incoming -> incoming.receive.explain(transfers));
+    receives.forEach(receive -> receive.explain(transfers));
     sends.forEach(send -> send.explain(transfers));
     for (WaitDependency transfer : transfers) {
       dependencies.add(Signature.waitingFor(channel, transfer.peer(), sequence, signature));

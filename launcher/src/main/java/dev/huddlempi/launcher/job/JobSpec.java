@@ -16,8 +16,4 @@ public record JobSpec(
     JobStreams streams,
     Duration timeout,
     Debugging debugging,
-    JobExtension extension) {
-  public JobSpec(List<Program> programs, JobStreams streams, Duration timeout) {
-    this(programs, streams, timeout, Debugging.OFF, JobExtension.NONE);
-  }
-}
+    JobExtension extension) {}

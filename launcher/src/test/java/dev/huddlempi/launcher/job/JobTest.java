@@ -3,6 +3,7 @@ package dev.huddlempi.launcher.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.huddlempi.launcher.jvm.Convention;
+import dev.huddlempi.launcher.jvm.Debugging;
 import dev.huddlempi.launcher.jvm.Program;
 import dev.huddlempi.launcher.output.JobStreams;
 import dev.huddlempi.launcher.rank.RankProcess;
@@ -48,7 +49,14 @@ class JobTest {
     ByteArrayOutputStream output = new ByteArrayOutputStream();
     List<Program> programs = List.of(program(1, "master", one), program(2, "worker", other));
 
-    assertThat(Job.run(new JobSpec(programs, new JobStreams(output, output), Duration.ZERO)))
+    assertThat(
+            Job.run(
+                new JobSpec(
+                    programs,
+                    new JobStreams(output, output),
+                    Duration.ZERO,
+                    Debugging.OFF,
+                    JobExtension.NONE)))
         .isZero();
 
     assertThat(output.toString().lines())

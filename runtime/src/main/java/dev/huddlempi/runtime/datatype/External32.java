@@ -9,7 +9,7 @@ import java.nio.ByteOrder;
  * Converts packed data to MPI's external32 or back, which is the same step. Java's primitives have
  * external32's sizes and formats, so only the byte order can differ.
  */
-public final class External32 implements TypeSignature.RunVisitor {
+public final class External32 {
   /** Data is converted in chunks of this size, which stay in the cache meanwhile. */
   private static final int CHUNK_BYTES = 16 * 1024;
 
@@ -36,13 +36,25 @@ public final class External32 implements TypeSignature.RunVisitor {
   public static void convert(TypeMap type, Region from, Region to) {
     if (from.bytes() > 0) {
       External32 conversion = new External32(from, to);
-      type.signature.forEachRun((from.bytes() - 1) / type.size + 1, conversion);
+      conversion.convertItems(type.signature, (from.bytes() - 1) / type.size + 1);
       conversion.nextChunk();
     }
   }
 
-  @Override
-  public void visit(int width, long bytes) {
+  private void convertItems(TypeSignature type, long items) {
+    if (type.primitive != null) {
+      convertRun(type.primitive.bytes, items * type.bytes);
+      return;
+    }
+    for (long item = 0; item < items; item++) {
+      for (TypeSignature.Part part : type.parts) {
+        convertItems(part.of(), part.count());
+      }
+    }
+  }
+
+  /** A run of primitives that all have one width. */
+  private void convertRun(int width, long bytes) {
     long start = visited;
     visited += bytes;
     long left = (Math.min(visited, from.bytes()) - start) / width * width;

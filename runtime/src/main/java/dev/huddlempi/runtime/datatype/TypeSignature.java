@@ -121,24 +121,6 @@ public final class TypeSignature {
     return rest == 0 ? count : PARTIAL;
   }
 
-  /** Receives a run of primitives that all have one width. */
-  interface RunVisitor {
-    void visit(int width, long bytes);
-  }
-
-  /** Visits the primitives of {@code items} items, in packed order. */
-  void forEachRun(long items, RunVisitor visitor) {
-    if (primitive != null) {
-      visitor.visit(primitive.bytes, items * bytes);
-      return;
-    }
-    for (long item = 0; item < items; item++) {
-      for (Part part : parts) {
-        part.of.forEachRun(part.count, visitor);
-      }
-    }
-  }
-
   /** How many packed bytes a number of basic elements takes. */
   public long bytesOf(long count) {
     if (elements == 0) {

@@ -73,7 +73,7 @@ public final class WindowEngine {
               ? new MessageRoute(comm, rank)
               : directRoute(rank, parts[rank], shared);
     }
-    server = mine[LOCK_SLAB] == NONE ? WindowServer.start(comm.channel, memory) : null;
+    server = mine[LOCK_SLAB] == NONE ? new WindowServer(comm.channel, memory) : null;
     epochs = new Epochs(comm, routes);
     // No rank may drop its part, or access another's, before all have mapped them.
     comm.barrier();

@@ -47,18 +47,13 @@ public final class WindowServer {
 
   private record LockRequest(int rank, boolean exclusive) {}
 
-  private WindowServer(Channel channel) {
-    this.channel = channel;
-  }
-
   /** {@code part} is null for a dynamic window. */
-  static WindowServer start(Channel channel, @Nullable Region part) {
-    WindowServer server = new WindowServer(channel);
+  WindowServer(Channel channel, @Nullable Region part) {
+    this.channel = channel;
     if (part != null) {
-      server.memory.put(0L, part);
+      memory.put(0L, part);
     }
-    channel.endpoint().runLocked(server::listen);
-    return server;
+    channel.endpoint().runLocked(this::listen);
   }
 
   public long attach(Region region) {
