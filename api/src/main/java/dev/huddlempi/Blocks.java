@@ -172,12 +172,8 @@ public final class Blocks {
   }
 
   /** Blocks that are cut already, whatever the number of ranks. */
-  private static final class Given implements IntFunction<Buf[]> {
-    private final Buf[] blocks;
-
-    Given(Buf[] blocks) {
-      this.blocks = blocks;
-    }
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  private record Given(Buf[] blocks) implements IntFunction<Buf[]> {
 
     @Override
     public Buf[] apply(int ranks) {

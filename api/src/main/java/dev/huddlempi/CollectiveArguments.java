@@ -11,16 +11,7 @@ import dev.huddlempi.transport.memory.Region;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the arguments of one collective call, knowing this rank's role in it. */
-final class CollectiveArguments {
-  private final CommunicatorState communicator;
-  private final Team team;
-  private final int root;
-
-  private CollectiveArguments(CommunicatorState communicator, Team team, int root) {
-    this.communicator = communicator;
-    this.team = team;
-    this.root = root;
-  }
+record CollectiveArguments(CommunicatorState communicator, Team team, int root) {
 
   static CollectiveArguments rootless(CommunicatorState communicator, Team team) {
     communicator.checkOpen();

@@ -81,12 +81,12 @@ record CollectiveBlocks(CommunicatorState comm, Team team, int root) {
     return BlockCheck.ofBlocks(
         IntStream.range(0, edges.outDegree())
             .map(edges::edgeSentIn)
-            .filter(edge -> edges.destination(edge) >= 0)
-            .mapToObj(edge -> new Block(edges.destination(edge), out.apply(edge).typed()))
+            .filter(edge -> edges.destinations()[edge] >= 0)
+            .mapToObj(edge -> new Block(edges.destinations()[edge], out.apply(edge).typed()))
             .toList(),
         IntStream.range(0, rooms.length)
-            .filter(edge -> edges.source(edge) >= 0)
-            .mapToObj(edge -> new Block(edges.source(edge), rooms[edge].typed()))
+            .filter(edge -> edges.sources()[edge] >= 0)
+            .mapToObj(edge -> new Block(edges.sources()[edge], rooms[edge].typed()))
             .toList(),
         in.isFitted());
   }

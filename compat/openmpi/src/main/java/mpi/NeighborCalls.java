@@ -6,14 +6,7 @@ import dev.huddlempi.Neighbors;
 import org.jspecify.annotations.Nullable;
 
 /** Translates the arguments of the blocking and nonblocking neighbourhood collectives. */
-final class NeighborCalls<R> {
-  private final Neighbors<R> api;
-  private final Buffers buffers;
-
-  NeighborCalls(Neighbors<R> api, Buffers buffers) {
-    this.api = api;
-    this.buffers = buffers;
-  }
+record NeighborCalls<R>(Neighbors<R> api, Buffers buffers) {
 
   NeighborCalls<dev.huddlempi.Request> nonblocking() {
     return new NeighborCalls<>(api.nonblocking(), Buffers.DIRECT);

@@ -12,12 +12,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the package, the main class and the likely dialect from a source file's syntax tree. */
-final class SourceOutline {
-  private final CompilationUnitTree unit;
-
-  SourceOutline(CompilationUnitTree unit) {
-    this.unit = unit;
-  }
+record SourceOutline(CompilationUnitTree unit) {
 
   String packageName() {
     return unit.getPackageName() == null ? "" : unit.getPackageName().toString();

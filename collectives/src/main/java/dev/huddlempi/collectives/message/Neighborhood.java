@@ -7,18 +7,12 @@ import dev.huddlempi.collectives.schedule.Steps;
 /**
  * A rank's neighbours in a topology, and the neighbourhood collectives: one message per edge. A
  * negative rank stands for no neighbour.
+ *
+ * @param grid whether it is a Cartesian grid, in which each dimension has two neighbours: the lower
+ *     and then the upper
  */
-public final class Neighborhood {
-  private final int[] sources;
-  private final int[] destinations;
-  private final boolean grid;
-
-  /** In a Cartesian grid, each dimension has two neighbours: the lower and then the upper. */
-  public Neighborhood(int[] sources, int[] destinations, boolean grid) {
-    this.sources = sources;
-    this.destinations = destinations;
-    this.grid = grid;
-  }
+@SuppressWarnings("ArrayRecordComponent") // It is never compared or changed.
+public record Neighborhood(int[] sources, int[] destinations, boolean grid) {
 
   public int inDegree() {
     return sources.length;
@@ -26,14 +20,6 @@ public final class Neighborhood {
 
   public int outDegree() {
     return destinations.length;
-  }
-
-  public int source(int edge) {
-    return sources[edge];
-  }
-
-  public int destination(int edge) {
-    return destinations[edge];
   }
 
   /**

@@ -46,8 +46,16 @@ import org.junit.platform.commons.function.Try;
 import org.junit.platform.commons.support.ModifierSupport;
 import org.junit.platform.commons.support.ReflectionSupport;
 
-/** Calls a test's constructors and methods on a rank, with their arguments and interceptors. */
-final class RankInvoker implements ExecutableInvoker {
+/**
+ * Calls a test's constructors and methods on a rank, with their arguments and interceptors.
+ *
+ * @param contextFor gives each extension its context: for a constructor, it may ask for the test's
+ */
+record RankInvoker(
+    RankContext context,
+    RankExtensions extensions,
+    Function<Extension, ExtensionContext> contextFor)
+    implements ExecutableInvoker {
   /** A resolver that is also one of these may check its argument later, as Mockito's does. */
   private static final List<Class<?>> CALLBACK_TYPES =
       List.of(
@@ -58,12 +66,6 @@ final class RankInvoker implements ExecutableInvoker {
           AfterTestExecutionCallback.class,
           AfterEachCallback.class,
           AfterAllCallback.class);
-
-  private final RankContext context;
-  private final RankExtensions extensions;
-
-  /** Gives each extension its context: for a constructor, it may ask for the test's. */
-  private final Function<Extension, ExtensionContext> contextFor;
 
   private record ReflectiveCall<T extends Executable>(
       Class<?> getTargetClass,
@@ -80,15 +82,6 @@ final class RankInvoker implements ExecutableInvoker {
 
   RankInvoker(RankContext context) {
     this(context, context.extensions, extension -> context);
-  }
-
-  private RankInvoker(
-      RankContext context,
-      RankExtensions extensions,
-      Function<Extension, ExtensionContext> contextFor) {
-    this.context = context;
-    this.extensions = extensions;
-    this.contextFor = contextFor;
   }
 
   static Constructor<?> constructorOf(Class<?> type) {

@@ -86,14 +86,14 @@ final class JobManager {
           process = ThreadRank.start(program, number, directory);
         } else {
           ProcessBuilder builder = command.forRank(number, size, debugging);
-          pipes.prepare(builder);
+          output.prepare(pipes, builder);
           process =
               builder.redirectInput(number == stdinRank ? Redirect.INHERIT : Redirect.PIPE).start();
         }
         RunningRank rank =
             new RunningRank(job.directory(), job.segment(), number, program, process);
         job.ranks().add(rank);
-        pipes.attach(process);
+        output.attach(pipes, process);
         if (stdinRank != JobStreams.EVERY_RANK) {
           process.getOutputStream().close();
         }

@@ -11,13 +11,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringTokenizer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code -Dhuddle.*} properties of a job. Every way of starting a job reads them here, and
  * either honours or refuses each one, so that none is ignored.
+ *
+ * @param values each is valid, and in the form that {@link #canonical} gives
  */
-public final class JobProperties {
+public record JobProperties(Map<String, String> values) {
   public static final String RANKS = "huddle.np";
   public static final String THREADS = "huddle.threads";
   public static final String TIMEOUT = "huddle.timeout";
@@ -65,10 +66,9 @@ public final class JobProperties {
           "dialect",
           "tag-output");
 
-  /** Each value is valid, and in the form that {@link #canonical} gives. */
-  private final Map<String, String> values = new HashMap<>();
-
-  private JobProperties() {}
+  private JobProperties() {
+    this(new HashMap<>());
+  }
 
   /** The job's properties among this JVM's system properties. */
   public static JobProperties ofThisJvm() throws LaunchException {
@@ -269,20 +269,9 @@ public final class JobProperties {
 
   /** A copy with {@code --check} turned on. */
   public JobProperties checked() {
-    JobProperties checked = new JobProperties();
-    checked.values.putAll(values);
+    JobProperties checked = new JobProperties(new HashMap<>(values));
     checked.values.put(CHECK, "true");
     return checked;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof JobProperties properties && values.equals(properties.values);
-  }
-
-  @Override
-  public int hashCode() {
-    return values.hashCode();
   }
 
   /** The same program, whose ranks get the properties that they read. */

@@ -34,33 +34,23 @@ public final class JobOutput {
     stderr = new LineSink("standard error", streams.stderr());
   }
 
-  /** The two pipes of a rank that is about to start. */
-  public final class RankPipes {
-    private final OutputMerger.Pipe out;
-    private final OutputMerger.Pipe err;
-    private final String variable;
+  /** The two pipes of a rank that is about to start, and their description for that rank. */
+  public record RankPipes(OutputMerger.Pipe out, OutputMerger.Pipe err, String variable) {}
 
-    private RankPipes(OutputMerger.Pipe out, OutputMerger.Pipe err, String variable) {
-      this.out = out;
-      this.err = err;
-      this.variable = variable;
-    }
+  public void prepare(RankPipes pipes, ProcessBuilder builder) {
+    builder.redirectErrorStream(format.merged());
+    builder.environment().put(RankEnvironment.OUTPUT_VARIABLE, pipes.variable);
+  }
 
-    public void prepare(ProcessBuilder builder) {
-      builder.redirectErrorStream(format.merged());
-      builder.environment().put(RankEnvironment.OUTPUT_VARIABLE, variable);
-    }
-
-    public void attach(Process process) {
-      // Pumps that have ended are dropped, since a program may spawn any number of jobs.
-      for (var earlier = pumps.iterator(); earlier.hasNext(); ) {
-        if (!earlier.next().isAlive()) {
-          earlier.remove();
-        }
+  public void attach(RankPipes pipes, Process process) {
+    // Pumps that have ended are dropped, since a program may spawn any number of jobs.
+    for (var earlier = pumps.iterator(); earlier.hasNext(); ) {
+      if (!earlier.next().isAlive()) {
+        earlier.remove();
       }
-      startPump(new OutputPump(process, process.getInputStream(), out));
-      startPump(new OutputPump(process, process.getErrorStream(), err));
     }
+    startPump(new OutputPump(process, process.getInputStream(), pipes.out));
+    startPump(new OutputPump(process, process.getErrorStream(), pipes.err));
   }
 
   private void startPump(OutputPump pump) {

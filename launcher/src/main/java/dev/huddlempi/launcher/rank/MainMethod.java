@@ -8,14 +8,7 @@ import java.lang.reflect.Modifier;
 import org.jspecify.annotations.Nullable;
 
 /** A program's entry point, in any of the forms that Java 25 allows. */
-public final class MainMethod {
-  private final Class<?> type;
-  private final Method method;
-
-  private MainMethod(Class<?> type, Method method) {
-    this.type = type;
-    this.method = method;
-  }
+public record MainMethod(Class<?> type, Method method) {
 
   public static MainMethod find(String className) throws LaunchException {
     try {

@@ -18,14 +18,12 @@ import org.jspecify.annotations.Nullable;
  * NAME.pending}. A server claims it by renaming it to {@code NAME.taken}, which only one server can
  * do, and answers with {@code NAME.reply}.
  */
-public final class RequestDirectory {
+public record RequestDirectory(Path directory) {
   private static final String PENDING = ".pending";
   private static final String TAKEN = ".taken";
   private static final String REPLY = ".reply";
 
   private static final AtomicLong REQUESTS = new AtomicLong();
-
-  private final Path directory;
 
   /** The leader that the client is to link to, or else why the request was refused. */
   record Reply(@Nullable LeaderAddress server, String refusal) implements Serializable {}
@@ -48,10 +46,6 @@ public final class RequestDirectory {
         return false;
       }
     }
-  }
-
-  RequestDirectory(Path directory) {
-    this.directory = directory;
   }
 
   /** Sends a request and waits for the reply. The result is empty if the server has gone. */

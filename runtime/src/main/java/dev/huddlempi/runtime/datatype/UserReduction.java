@@ -9,20 +9,12 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** Gives a program's own operation its operands, laid out as the datatype has them. */
-public final class UserReduction implements Reduction {
+public record UserReduction(UserReduction.Combiner function, TypeMap type) implements Reduction {
   private static final int LARGEST_VECTOR_BYTES = Integer.MAX_VALUE - 8;
 
   /** Sets {@code right[i] = left[i] op right[i]} for a number of items. */
   public interface Combiner {
     void combine(ByteBuffer left, ByteBuffer right, int count);
-  }
-
-  private final Combiner function;
-  private final TypeMap type;
-
-  public UserReduction(Combiner function, TypeMap type) {
-    this.function = function;
-    this.type = type;
   }
 
   @Override

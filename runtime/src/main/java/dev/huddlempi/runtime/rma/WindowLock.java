@@ -19,7 +19,7 @@ import java.lang.invoke.VarHandle;
  * atomically, and {@code updating} is cleared with release order. So the next holder sees all that
  * the last one wrote, and an unlock either sees a waiter or is seen by it.
  */
-public final class WindowLock {
+public record WindowLock(Region memory) {
   public static final int BYTES = 2 * SegmentDescriptor.PADDING;
 
   private static final int WAITERS_OFFSET = 4;
@@ -28,12 +28,6 @@ public final class WindowLock {
 
   /** An accumulate ends within this many spins, unless its rank has been descheduled. */
   private static final int SPINS = 100;
-
-  private final Region memory;
-
-  public WindowLock(Region memory) {
-    this.memory = memory;
-  }
 
   public boolean tryLock(boolean exclusive) {
     while (true) {

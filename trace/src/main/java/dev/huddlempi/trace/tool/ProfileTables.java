@@ -12,11 +12,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A profile as the tables that the summary and the page both show. */
-final class ProfileTables {
+record ProfileTables(Profile profile) {
   private static final int ROWS_SHOWN = 10;
   private static final int CALLERS_SHOWN = 4;
-
-  private final Profile profile;
 
   /**
    * @param numbers how many columns hold numbers; those after them hold text
@@ -29,10 +27,6 @@ final class ProfileTables {
     void add(Object... cells) {
       rows.add(Stream.of(cells).map(String::valueOf).toList());
     }
-  }
-
-  ProfileTables(Profile profile) {
-    this.profile = profile;
   }
 
   /** Those of the tables of times that have rows. */
