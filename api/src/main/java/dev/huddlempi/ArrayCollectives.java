@@ -4,6 +4,7 @@ import dev.huddlempi.collectives.AlgorithmSelector;
 import dev.huddlempi.collectives.message.ReceiveBlocks;
 import dev.huddlempi.collectives.message.SendBlocks;
 import dev.huddlempi.collectives.schedule.Kind;
+import dev.huddlempi.runtime.datatype.Primitive;
 import dev.huddlempi.runtime.datatype.TypeStamp;
 import dev.huddlempi.runtime.error.ErrorKind;
 import java.util.ArrayList;
@@ -101,11 +102,11 @@ record ArrayCollectives<A>(IntFunction<A> allocate, Function<A, Buf> view) {
     for (int count : counts) {
       total += count;
     }
-    if (total > ValueMessages.LONGEST_ARRAY) {
+    if (total > Primitive.LONGEST_ARRAY) {
       throw comm.state.error(
           ErrorKind.COUNT,
           "would return %s items, but an array holds at most %s. Use the form that takes Blocks."
-              .formatted(total, ValueMessages.LONGEST_ARRAY));
+              .formatted(total, Primitive.LONGEST_ARRAY));
     }
     return (int) total;
   }

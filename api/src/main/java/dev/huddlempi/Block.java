@@ -1,5 +1,6 @@
 package dev.huddlempi;
 
+import dev.huddlempi.collectives.message.Slices;
 import dev.huddlempi.runtime.error.ErrorKind;
 import java.util.stream.IntStream;
 
@@ -11,8 +12,8 @@ import java.util.stream.IntStream;
 public record Block(int start, int end) {
   static Block of(int items, int parts, int part) {
     ErrorKind.COUNT.checkNotNegative("a count", items);
-    int start = part * (items / parts) + Math.min(part, items % parts);
-    return new Block(start, start + items / parts + (part < items % parts ? 1 : 0));
+    return new Block(
+        (int) Slices.start(items, parts, part), (int) Slices.start(items, parts, part + 1));
   }
 
   static int owner(int item, int items, int parts) {

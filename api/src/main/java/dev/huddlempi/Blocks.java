@@ -2,6 +2,7 @@ package dev.huddlempi;
 
 import dev.huddlempi.collectives.message.ReceiveBlocks;
 import dev.huddlempi.collectives.message.SendBlocks;
+import dev.huddlempi.collectives.message.Slices;
 import dev.huddlempi.runtime.communicator.CommunicatorState;
 import dev.huddlempi.runtime.error.ErrorKind;
 import dev.huddlempi.transport.memory.Region;
@@ -75,18 +76,14 @@ public final class Blocks {
   public static Blocks of(@Nullable Buf all, int count) {
     return all == null || all.isAbsent()
         ? ABSENT
-        : new Blocks(ranks -> cut(all, ranks, count, 0), null);
+        : new Blocks(ranks -> cut(all, ranks, (long) count * ranks), null);
   }
 
   /** The whole buffer shared out; where it does not divide, the first blocks get one item more. */
   public static Blocks evenly(@Nullable Buf all) {
-    if (all == null || all.isAbsent()) {
-      return ABSENT;
-    }
-    return new Blocks(
-        ranks ->
-            cut(all, ranks, all.count() / Math.max(1, ranks), all.count() % Math.max(1, ranks)),
-        null);
+    return all == null || all.isAbsent()
+        ? ABSENT
+        : new Blocks(ranks -> cut(all, ranks, all.count()), null);
   }
 
   /**
@@ -99,11 +96,11 @@ public final class Blocks {
         : new Blocks(evenly(all).cutter, new FittedBlocks(all));
   }
 
-  private static Buf[] cut(Buf all, int ranks, long count, long larger) {
+  private static Buf[] cut(Buf all, int ranks, long items) {
     Buf[] blocks = new Buf[ranks];
     for (int block = 0; block < ranks; block++) {
-      blocks[block] =
-          all.slice(block * count + Math.min(block, larger), count + (block < larger ? 1 : 0));
+      long start = Slices.start(items, ranks, block);
+      blocks[block] = all.slice(start, Slices.start(items, ranks, block + 1) - start);
     }
     return blocks;
   }

@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
  * data, so it also matches a {@link Buf}. Any other value travels as an object.
  */
 final class ValueMessages {
-  /** The longest array that every JVM can make. */
-  static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
 
   private ValueMessages() {}
 
@@ -90,7 +88,7 @@ final class ValueMessages {
     @Override
     public Region apply(long bytes) {
       long length = (bytes + element.bytes - 1) / element.bytes;
-      array = Array.newInstance(element.type, length > LONGEST_ARRAY ? 0 : (int) length);
+      array = Array.newInstance(element.type, length > Primitive.LONGEST_ARRAY ? 0 : (int) length);
       memory = viewOf(array, element).region();
       return memory;
     }

@@ -8,22 +8,20 @@ import dev.huddlempi.cli.scale.SpeedUpPlot;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.jvm.JavaCommand;
 import dev.huddlempi.launcher.output.JobStreams;
+import dev.huddlempi.launcher.platform.JobDirectory;
 import dev.huddlempi.launcher.protocol.ObjectFiles;
 import dev.huddlempi.trace.ToolJvm;
 import dev.huddlempi.trace.format.RunTotals;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -173,9 +171,7 @@ final class ScaleCommand {
   }
 
   private static void delete(Path directory) {
-    try (Stream<Path> tree = Files.walk(directory)) {
-      tree.sorted(Comparator.reverseOrder()).forEach(path -> path.toFile().delete());
-    } catch (IOException | UncheckedIOException e) {
+    if (!JobDirectory.deleteTree(directory)) {
       System.err.println("huddle: scale: cannot delete " + directory);
     }
   }

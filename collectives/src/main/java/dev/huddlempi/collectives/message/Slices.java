@@ -16,13 +16,19 @@ public final class Slices {
     return slices;
   }
 
+  /** Where a part starts if items are shared out evenly, with one more for the first parts. */
+  public static long start(long items, int parts, int part) {
+    long each = divide(items, parts);
+    return part * each + Math.min(part, items - each * parts);
+  }
+
   /** Blocks of whole units; where they cannot be equal, the first ones have one unit more. */
   static Region[] balanced(Region whole, int blocks, int unitBytes) {
     long units = whole.bytes() / unitBytes;
     Region[] slices = new Region[blocks];
     long position = 0;
     for (int block = 0; block < blocks; block++) {
-      long bytes = (units / blocks + (block < units % blocks ? 1 : 0)) * unitBytes;
+      long bytes = start(units, blocks, block + 1) * unitBytes - position;
       slices[block] = whole.slice(position, bytes);
       position += bytes;
     }

@@ -214,7 +214,8 @@ public final class JobDirectory implements Closeable {
     DirectorySweeper.startIfLeft(directory);
   }
 
-  private static boolean deleteTree(Path root) {
+  /** Follows no link, and returns whether all is gone. */
+  public static boolean deleteTree(Path root) {
     if (root.toFile().isDirectory() && !Files.isSymbolicLink(root)) {
       for (String name : names(root)) {
         deleteTree(root.resolve(name));

@@ -1,6 +1,7 @@
 package dev.huddlempi.runtime.communicator;
 
 import dev.huddlempi.collectives.message.ReceiveBlocks;
+import dev.huddlempi.runtime.datatype.Primitive;
 import dev.huddlempi.runtime.error.ErrorKind;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
@@ -99,7 +100,7 @@ public final class EncodedObjects implements ReceiveBlocks {
 
   @Override
   public Region room(int block, long bytes) {
-    byte[] room = new byte[(int) Math.min(bytes, EncodingBuffer.MOST_BYTES)];
+    byte[] room = new byte[(int) Math.min(bytes, Primitive.LONGEST_ARRAY)];
     received.put(block, room);
     return Regions.of(room);
   }

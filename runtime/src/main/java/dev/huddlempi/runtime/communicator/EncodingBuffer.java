@@ -1,5 +1,6 @@
 package dev.huddlempi.runtime.communicator;
 
+import dev.huddlempi.runtime.datatype.Primitive;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
 import java.io.OutputStream;
@@ -11,8 +12,6 @@ import org.jspecify.annotations.Nullable;
  * whether a larger heap would have helped.
  */
 final class EncodingBuffer extends OutputStream {
-  /** The longest array that every JVM can make. */
-  static final int MOST_BYTES = Integer.MAX_VALUE - 8;
 
   private byte[] bytes = new byte[128];
   private long size;
@@ -40,7 +39,9 @@ final class EncodingBuffer extends OutputStream {
     }
     if (lack == null && size > bytes.length) {
       try {
-        bytes = Arrays.copyOf(bytes, (int) Math.min(MOST_BYTES, Math.max(size, 2L * bytes.length)));
+        bytes =
+            Arrays.copyOf(
+                bytes, (int) Math.min(Primitive.LONGEST_ARRAY, Math.max(size, 2L * bytes.length)));
       } catch (OutOfMemoryError error) {
         lack = error;
         bytes = new byte[0];
@@ -50,7 +51,7 @@ final class EncodingBuffer extends OutputStream {
   }
 
   boolean isTooLong() {
-    return size > MOST_BYTES;
+    return size > Primitive.LONGEST_ARRAY;
   }
 
   Region contents() {

@@ -13,6 +13,9 @@ public enum Primitive {
   FLOAT(float.class, 4),
   DOUBLE(double.class, 8);
 
+  /** The longest array that every JVM can make. */
+  public static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
+
   public final Class<?> type;
   public final int bytes;
 

@@ -10,7 +10,6 @@ import java.nio.ByteOrder;
 
 /** Gives a program's own operation its operands, laid out as the datatype has them. */
 public record UserReduction(UserReduction.Combiner function, TypeMap type) implements Reduction {
-  private static final int LARGEST_VECTOR_BYTES = Integer.MAX_VALUE - 8;
 
   /** Sets {@code right[i] = left[i] op right[i]} for a number of items. */
   public interface Combiner {
@@ -32,7 +31,7 @@ public record UserReduction(UserReduction.Combiner function, TypeMap type) imple
     long items = type.size == 0 ? 0 : bytes / type.size;
     // The operation gets whole vectors, unless they are too large for a ByteBuffer.
     long fitting =
-        (LARGEST_VECTOR_BYTES - Math.abs(type.layout.low()) - type.trueExtent())
+        (Primitive.LONGEST_ARRAY - Math.abs(type.layout.low()) - type.trueExtent())
             / Math.max(1, Math.abs(type.extent));
     return new UserFold(Math.max(1, Math.min(items, fitting)));
   }
