@@ -1,6 +1,8 @@
 package dev.huddlempi.junit.protocol;
 
 import dev.huddlempi.launcher.RankList;
+import dev.huddlempi.runtime.value.RemoteFailure;
+import dev.huddlempi.runtime.value.ValueCodec;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
@@ -11,16 +13,8 @@ import org.opentest4j.TestAbortedException;
  * An exception that a test threw on one rank, in a form that always reaches the build's JVM.
  *
  * @param isAborted whether it is a failed assumption, which skips the test
- * @param serialized the exception itself, or empty if it cannot be serialized
  */
-@SuppressWarnings("ArrayRecordComponent") // Failures are never compared.
-public record RankFailure(
-    int rank,
-    String prefix,
-    boolean isAborted,
-    String text,
-    StackTraceElement[] stack,
-    byte[] serialized)
+public record RankFailure(int rank, String prefix, boolean isAborted, RemoteFailure thrown)
     implements RankEvent {
 
   public static RankFailure of(int rank, int size, Throwable thrown) {
@@ -28,9 +22,8 @@ public record RankFailure(
     // ran.
     String prefix = "on " + RankList.count(size) + ", rank " + rank + ": ";
     StackTraceElement[] stack = withoutFrameworkFrames(thrown.getStackTrace());
-    byte[] serialized = serializeWithPrefix(thrown, prefix);
-    return new RankFailure(
-        rank, prefix, isFailedAssumption(thrown), thrown.toString(), stack, serialized);
+    var remote = new RemoteFailure(thrown.toString(), stack, serializeWithPrefix(thrown, prefix));
+    return new RankFailure(rank, prefix, isFailedAssumption(thrown), remote);
   }
 
   /** JUnit 5 also accepts the exception of a JUnit 4 assumption. */
@@ -54,6 +47,7 @@ public record RankFailure(
   private static byte[] serializeWithPrefix(Throwable thrown, String prefix) {
     String message = thrown.getMessage();
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    bytes.write(ValueCodec.SERIALIZED);
     try (ObjectOutputStream out =
         new ObjectOutputStream(bytes) {
           {
@@ -76,16 +70,15 @@ public record RankFailure(
   /** Rebuilds the exception in the build's JVM, with the rank in its message or in a note. */
   public Throwable toThrowable() {
 
-    Throwable copy;
-    try {
-      copy = (Throwable) ObjectChannel.deserialize(serialized);
-    } catch (IOException unreadable) {
-      copy =
-          isAborted ? new TestAbortedException(prefix + text) : new AssertionError(prefix + text);
-    }
-    copy.setStackTrace(stack);
+    Throwable copy =
+        thrown.toThrowable(
+            RankFailure.class.getClassLoader(),
+            text ->
+                isAborted
+                    ? new TestAbortedException(prefix + text)
+                    : new AssertionError(prefix + text));
     if (!String.valueOf(copy.getMessage()).contains(prefix)) {
-      addNote(copy, prefix + text);
+      addNote(copy, prefix + thrown.text());
     }
     return copy;
   }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.util.Objects;
+import java.util.function.Function;
 
 /**
  * An exception on its way to another process. It arrives in some form even if it cannot be
@@ -38,12 +39,18 @@ public record RemoteFailure(String text, StackTraceElement[] stack, byte[] seria
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    return failure.toThrowable(loader, RuntimeException::new);
+  }
+
+  /** The exception, or else a substitute that is made from its text. Either has its stack. */
+  public Throwable toThrowable(ClassLoader loader, Function<String, Throwable> substitute) {
+    Throwable copy;
     try {
-      return (Throwable) Objects.requireNonNull(ValueCodec.decode(failure.serialized, loader));
+      copy = (Throwable) Objects.requireNonNull(ValueCodec.decode(serialized, loader));
     } catch (IOException | RuntimeException unreadable) {
-      RuntimeException substitute = new RuntimeException(failure.text);
-      substitute.setStackTrace(failure.stack);
-      return substitute;
+      copy = substitute.apply(text);
     }
+    copy.setStackTrace(stack);
+    return copy;
   }
 }

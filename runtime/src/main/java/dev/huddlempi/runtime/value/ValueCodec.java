@@ -23,7 +23,9 @@ import org.jspecify.annotations.Nullable;
  * the same user's job, and are never stored.
  */
 public final class ValueCodec {
-  private static final int SERIALIZED = 0;
+  /** The form whose data is a stream of Java serialization. */
+  public static final int SERIALIZED = 0;
+
   private static final int NULL = 1;
   private static final int INT = 2;
   private static final int LONG = 3;
