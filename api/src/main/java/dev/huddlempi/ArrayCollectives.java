@@ -18,10 +18,13 @@ import org.jspecify.annotations.Nullable;
  * The collectives that return a new array, for arrays {@code A} of one primitive type. To gather,
  * the ranks exchange their counts first, so that the data goes straight to its place.
  */
-record ArrayCollectives<A>(IntFunction<A> allocate, Function<A, Buf> view) {
-  static final ArrayCollectives<int[]> INTS = new ArrayCollectives<>(int[]::new, Buf::of);
-  static final ArrayCollectives<long[]> LONGS = new ArrayCollectives<>(long[]::new, Buf::of);
-  static final ArrayCollectives<double[]> DOUBLES = new ArrayCollectives<>(double[]::new, Buf::of);
+record ArrayCollectives<A>(int itemBytes, IntFunction<A> allocate, Function<A, Buf> view) {
+  static final ArrayCollectives<int[]> INTS =
+      new ArrayCollectives<>(Integer.BYTES, int[]::new, Buf::of);
+  static final ArrayCollectives<long[]> LONGS =
+      new ArrayCollectives<>(Long.BYTES, long[]::new, Buf::of);
+  static final ArrayCollectives<double[]> DOUBLES =
+      new ArrayCollectives<>(Double.BYTES, double[]::new, Buf::of);
 
   A scatter(Comm comm, @Nullable A all, int root) {
     CollectiveArguments given = CollectiveArguments.rooted(comm.state, comm.team(), root);
@@ -29,7 +32,7 @@ record ArrayCollectives<A>(IntFunction<A> allocate, Function<A, Buf> view) {
         given.isRoot()
             ? given.toSend(all == null ? null : Blocks.evenly(view.apply(all)))
             : SendBlocks.NONE;
-    long itemBytes = view.apply(allocate.apply(0)).type().size();
+
     List<A> mine = new ArrayList<>(1);
     ReceiveBlocks room =
         (block, bytes) -> {

@@ -328,11 +328,12 @@ public class Comm extends Communicator {
 
   /** Shares the root's array out {@link Blocks#evenly}, and returns this rank's part. */
   public final byte[] scatter(byte @Nullable [] all, int root) {
-    return new ArrayCollectives<byte[]>(byte[]::new, Buf::of).scatter(this, all, root);
+    return new ArrayCollectives<byte[]>(Byte.BYTES, byte[]::new, Buf::of).scatter(this, all, root);
   }
 
   public final short[] scatter(short @Nullable [] all, int root) {
-    return new ArrayCollectives<short[]>(short[]::new, Buf::of).scatter(this, all, root);
+    return new ArrayCollectives<short[]>(Short.BYTES, short[]::new, Buf::of)
+        .scatter(this, all, root);
   }
 
   public final int[] scatter(int @Nullable [] all, int root) {
@@ -344,7 +345,8 @@ public class Comm extends Communicator {
   }
 
   public final float[] scatter(float @Nullable [] all, int root) {
-    return new ArrayCollectives<float[]>(float[]::new, Buf::of).scatter(this, all, root);
+    return new ArrayCollectives<float[]>(Float.BYTES, float[]::new, Buf::of)
+        .scatter(this, all, root);
   }
 
   public final double[] scatter(double @Nullable [] all, int root) {
@@ -352,11 +354,12 @@ public class Comm extends Communicator {
   }
 
   public final char[] scatter(char @Nullable [] all, int root) {
-    return new ArrayCollectives<char[]>(char[]::new, Buf::of).scatter(this, all, root);
+    return new ArrayCollectives<char[]>(Character.BYTES, char[]::new, Buf::of)
+        .scatter(this, all, root);
   }
 
   public final boolean[] scatter(boolean @Nullable [] all, int root) {
-    return new ArrayCollectives<boolean[]>(boolean[]::new, Buf::of).scatter(this, all, root);
+    return new ArrayCollectives<boolean[]>(1, boolean[]::new, Buf::of).scatter(this, all, root);
   }
 
   public final <R extends Record> R[] scatter(R @Nullable [] all, int root) {

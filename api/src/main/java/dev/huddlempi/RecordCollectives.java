@@ -19,7 +19,11 @@ final class RecordCollectives {
     present(comm, mine);
     int[] counts = new int[blocks.size()];
     for (int rank = 0; rank < counts.length; rank++) {
-      counts[rank] = checkAlike(comm, mine, blocks.get(rank), "rank " + rank).length;
+      R[] block = blocks.get(rank);
+      if (!areAlike(mine, block)) {
+        throw unlike(comm, mine, block, "rank " + rank);
+      }
+      counts[rank] = block.length;
     }
     R[] all = Arrays.copyOf(mine, ArrayCollectives.total(comm, counts));
     int start = 0;
@@ -30,19 +34,19 @@ final class RecordCollectives {
     return all;
   }
 
-  private static <R extends Record> R[] checkAlike(
-      Comm comm, R[] mine, R @Nullable [] other, String sender) {
-    present(comm, mine);
-    if (other == null || other.getClass() != mine.getClass()) {
-      throw comm.state.error(
-          ErrorKind.TYPE,
-          "has a %s, but %s sent %s."
-              .formatted(
-                  mine.getClass().getTypeName(),
-                  sender,
-                  other == null ? "null" : "a " + other.getClass().getTypeName()));
-    }
-    return other;
+  private static boolean areAlike(Record[] mine, Record @Nullable [] other) {
+    return other != null && other.getClass() == mine.getClass();
+  }
+
+  private static RuntimeException unlike(
+      Comm comm, Record[] mine, Record @Nullable [] other, String sender) {
+    return comm.state.error(
+        ErrorKind.TYPE,
+        "has a %s, but %s sent %s."
+            .formatted(
+                mine.getClass().getTypeName(),
+                sender,
+                other == null ? "null" : "a " + other.getClass().getTypeName()));
   }
 
   static <T> T present(Comm comm, @Nullable T value) {
@@ -68,7 +72,10 @@ final class RecordCollectives {
   /** Combines two arrays item by item. The left one is the reduction's own copy. */
   static <R extends Record> BinaryOperator<R[]> itemByItem(Comm comm, BinaryOperator<R> op) {
     return (left, right) -> {
-      if (checkAlike(comm, left, right, "another rank").length != left.length) {
+      if (!areAlike(present(comm, left), right)) {
+        throw unlike(comm, left, right, "another rank");
+      }
+      if (right.length != left.length) {
         throw comm.state.error(
             ErrorKind.COUNT,
             "was given %s records on rank 0, but %s on another rank."

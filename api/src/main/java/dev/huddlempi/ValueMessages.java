@@ -107,7 +107,7 @@ final class ValueMessages {
     Object value =
         TypeStamp.isObjects(status.stamp())
             ? decode(comm, codec, inbox, status)
-            : fromPlainData(comm, type, inbox, status);
+            : fromPlainData(comm, type, element, inbox, status);
     @SuppressWarnings("unchecked") // The class of int is a Class<Integer>, and so on.
     Class<T> boxed = (Class<T>) MethodType.methodType(type).wrap().returnType();
     if (value == null ? type.isPrimitive() : !boxed.isInstance(value)) {
@@ -123,15 +123,19 @@ final class ValueMessages {
   private static @Nullable Object decode(
       Communicator comm, Codec codec, Inbox inbox, Status status) {
     EncodedObjects objects = new EncodedObjects(comm.state, codec::encode, codec::decode);
+    if (inbox.array instanceof byte[] encoded) {
+      return objects.decode(encoded);
+    }
+    // The array was made for plain data of another type, and may be longer than the message.
     Region.copy(inbox.memory, 0, objects.room(0, status.bytes()), 0, status.bytes());
     return objects.decodeAll().get(0);
   }
 
   private static Object fromPlainData(
-      Communicator comm, Class<?> type, Inbox inbox, Status status) {
+      Communicator comm, Class<?> type, @Nullable Primitive element, Inbox inbox, Status status) {
     Primitive sent = TypeStamp.primitive(status.stamp());
     boolean isSequence = type.isArray() || type == String.class;
-    if (elementOf(type) == null
+    if (element == null
         || (sent != inbox.element && status.bytes() > 0)
         || (!isSequence && status.bytes() != inbox.element.bytes)) {
       throw mismatch(comm, type, status, describe(sent, status.bytes()));

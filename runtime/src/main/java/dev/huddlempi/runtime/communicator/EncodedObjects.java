@@ -122,7 +122,7 @@ public final class EncodedObjects implements ReceiveBlocks {
 
   // The caller names the type that it expects, as with any deserialization.
   @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals", "NullAway"})
-  private <T extends @Nullable Object> T decode(byte[] encoded) {
+  public <T extends @Nullable Object> T decode(byte[] encoded) {
     if (encoded.length == 0 || encoded[0] != VALUE) {
       String cause =
           encoded.length == 0
