@@ -276,16 +276,16 @@ final class JobMonitor {
     List<Integer> unfinalized = new ArrayList<>();
     for (RunningRank rank : job.ranks()) {
       // The check at Finalize has missed such a rank, even where the dialect lets it leave.
-      boolean checked = rank.program().jvmOptions().contains("-D" + JobProperties.CHECK + "=true");
-      if ((checked || rank.program().convention().expectsFinalize())
-          && (rank.state() == RankState.RUNNING || rank.state() == RankState.LEAVING)) {
+      if ((rank.state() == RankState.RUNNING || rank.state() == RankState.LEAVING)
+          && (rank.program().convention().expectsFinalize()
+              || JobProperties.ofRanks(rank.program()).check())) {
         unfinalized.add(rank.number());
       }
     }
     if (!unfinalized.isEmpty()) {
       String ranks = RankList.describe(unfinalized) + job.suffix();
-      warnings.add(
-          Problem.of("huddle: warning: " + ranks + " ended without calling Finalize", unfinalized));
+      String text = "huddle: warning: " + ranks + " ended without calling Finalize";
+      warnings.add(Problem.of(text, unfinalized).asWarning());
     }
     List<Problem> unmatched = new UnmatchedCollectives(job.segment().directory()).describe();
     if (!unmatched.isEmpty()) {

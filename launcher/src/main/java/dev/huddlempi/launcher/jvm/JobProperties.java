@@ -113,16 +113,22 @@ public record JobProperties(Map<String, String> values) {
     }
   }
 
-  /** The options that a spawned program takes over from its parent's, and then its own. */
-  public static List<String> forSpawned(Program parent, List<String> own) {
-    List<String> options = new ArrayList<>();
-    for (String option : parent.jvmOptions()) {
+  /** The properties that {@link #applyTo} has given to a program's ranks. */
+  public static JobProperties ofRanks(Program program) {
+    JobProperties properties = new JobProperties();
+    for (String option : program.jvmOptions()) {
       for (String name : FOR_RANKS) {
         if (option.startsWith("-D" + name + "=")) {
-          options.add(option);
+          properties.values.put(name, option.substring(option.indexOf('=') + 1));
         }
       }
     }
+    return properties;
+  }
+
+  /** The options that a spawned program takes over from its parent's, and then its own. */
+  public static List<String> forSpawned(Program parent, List<String> own) {
+    List<String> options = ofRanks(parent).optionsForRanks();
     options.addAll(own);
     return options;
   }
@@ -276,13 +282,17 @@ public record JobProperties(Map<String, String> values) {
 
   /** The same program, whose ranks get the properties that they read. */
   public Program applyTo(Program program) {
+    return program.withJvmOptions(optionsForRanks());
+  }
+
+  private List<String> optionsForRanks() {
     List<String> options = new ArrayList<>();
     for (String name : FOR_RANKS) {
       if (has(name)) {
         options.add("-D" + name + "=" + values.get(name));
       }
     }
-    return program.withJvmOptions(options);
+    return options;
   }
 
   /** Prints the {@link #checkFooter} if a checked job has failed, and returns the status. */

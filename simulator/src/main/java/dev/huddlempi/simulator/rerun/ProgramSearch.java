@@ -2,6 +2,7 @@ package dev.huddlempi.simulator.rerun;
 
 import dev.huddlempi.launcher.ExitStatus;
 import dev.huddlempi.launcher.LaunchException;
+import dev.huddlempi.launcher.Problem;
 import dev.huddlempi.launcher.job.JobExtension;
 import dev.huddlempi.launcher.jvm.Program;
 import dev.huddlempi.launcher.output.JobStreams;
@@ -110,8 +111,8 @@ public final class ProgramSearch {
     if (current.isReusable()) {
       afterRun.run();
     } else {
-      lastMessage = current.message();
-      if (lastMessage.startsWith("huddle: warning")) {
+      lastMessage = current.result().message();
+      if (current.result().problems().stream().anyMatch(Problem::isWarning)) {
         warnings.add(lastMessage);
       }
       endJob();

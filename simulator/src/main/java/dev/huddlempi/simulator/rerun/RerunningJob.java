@@ -1,5 +1,6 @@
 package dev.huddlempi.simulator.rerun;
 
+import dev.huddlempi.launcher.JobResult;
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.job.Job;
 import dev.huddlempi.launcher.job.JobExtension;
@@ -88,8 +89,8 @@ final class RerunningJob {
     return coordinator.inputRead();
   }
 
-  String message() {
-    return scheduled.message();
+  JobResult result() {
+    return scheduled.result();
   }
 
   Explorer.Result run(Order order, BooleanSupplier late)

@@ -21,7 +21,7 @@ public final class ScheduledJob implements JobExtension {
   private volatile boolean closed;
   private volatile @Nullable String hopeless;
   private volatile long hopelessAt;
-  private volatile String message = "";
+  private volatile JobResult result = new JobResult(0, "");
 
   @Override
   public List<Program> prepare(Path directory, List<Program> programs) throws IOException {
@@ -67,14 +67,14 @@ public final class ScheduledJob implements JobExtension {
   }
 
   @Override
-  public JobResult afterEnd(JobResult result) {
-    message = result.message();
-    return result;
+  public JobResult afterEnd(JobResult ended) {
+    result = ended;
+    return ended;
   }
 
   /** What the launcher has said about the job's end. */
-  public String message() {
-    return message;
+  public JobResult result() {
+    return result;
   }
 
   @Override
