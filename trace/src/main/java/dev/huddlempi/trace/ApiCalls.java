@@ -37,6 +37,9 @@ public final class ApiCalls {
           slice sources status threadLevel toString view world wtick wtime
           """);
 
+  /** The calls that are not public: {@code Mpi.run} finalizes through one. */
+  private static final Set<String> PRIVATE_CALLS = Set.of("dev/huddlempi/Mpi.finish");
+
   private ApiCalls() {}
 
   private static Set<String> words(String text) {
@@ -47,6 +50,10 @@ public final class ApiCalls {
   static boolean declaresCalls(String owner) {
     int cut = owner.lastIndexOf('/') + 1;
     return PACKAGES.contains(owner.substring(0, cut)) && CLASSES.contains(owner.substring(cut));
+  }
+
+  static boolean isPrivateCall(String owner, String method) {
+    return PRIVATE_CALLS.contains(owner + "." + method);
   }
 
   public static boolean isTraced(String owner, String method) {

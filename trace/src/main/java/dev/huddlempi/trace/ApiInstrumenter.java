@@ -105,8 +105,7 @@ final class ApiInstrumenter extends ClassVisitor {
       int access, String name, String descriptor, String signature, String[] exceptions) {
     MethodVisitor method = super.visitMethod(access, name, descriptor, signature, exceptions);
     boolean callable = (access & (ACC_PUBLIC | ACC_ABSTRACT | ACC_SYNTHETIC)) == ACC_PUBLIC;
-    // Mpi.run finalizes through a private method.
-    return (callable || name.equals("finish")) && ApiCalls.isTraced(owner, name)
+    return (callable || ApiCalls.isPrivateCall(owner, name)) && ApiCalls.isTraced(owner, name)
         ? new EnterLeaveInserter(method, owner.substring(owner.lastIndexOf('/') + 1), name)
         : method;
   }
