@@ -9,8 +9,10 @@ import dev.huddlempi.launcher.process.RunningRank;
 import dev.huddlempi.launcher.protocol.DeadlockQuery;
 import dev.huddlempi.launcher.protocol.DeadlockQuery.Topic;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -185,6 +187,25 @@ public final class DeadlockDetector {
   public JobSnapshot snapshot(List<RunningJob> jobs) throws InterruptedException {
     postAndWait(jobs, Topic.WAIT_REPORT);
     return new JobSnapshot(jobs, query);
+  }
+
+  /**
+   * The same, once each of some ranks has shown a wait or has ended. One may also go on instead.
+   */
+  public JobSnapshot snapshotOnceBlocked(List<RunningJob> jobs, List<Integer> ranks)
+      throws InterruptedException {
+    long deadline = System.nanoTime() + ANSWER_TIMEOUT_NANOS;
+    Set<Integer> awaited = new HashSet<>(ranks);
+    JobSnapshot snapshot;
+    do {
+      snapshot = snapshot(jobs);
+      for (JobSnapshot.RankSnapshot rank : snapshot.ranks()) {
+        if (!rank.alive() || !rank.waits().isEmpty()) {
+          awaited.remove(rank.rank());
+        }
+      }
+    } while (!awaited.isEmpty() && System.nanoTime() - deadline < 0);
+    return snapshot;
   }
 
   /**

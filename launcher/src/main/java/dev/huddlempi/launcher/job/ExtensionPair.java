@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Two extensions of one job, called one after the other. */
 record ExtensionPair(JobExtension first, JobExtension second) implements JobExtension {
@@ -27,9 +28,8 @@ record ExtensionPair(JobExtension first, JobExtension second) implements JobExte
   }
 
   @Override
-  public void beforeTimeoutReport() throws InterruptedException {
-    first.beforeTimeoutReport();
-    second.beforeTimeoutReport();
+  public List<Integer> releaseRanks() {
+    return Stream.concat(first.releaseRanks().stream(), second.releaseRanks().stream()).toList();
   }
 
   @Override

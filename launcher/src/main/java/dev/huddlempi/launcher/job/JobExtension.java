@@ -34,8 +34,13 @@ public interface JobExtension {
     return Optional.empty();
   }
 
-  /** Called when the time has run out, before the ranks are asked where they are. */
-  default void beforeTimeoutReport() throws InterruptedException {}
+  /**
+   * Called when the time has run out, before the ranks are asked where they are. It lets go of the
+   * ranks that this extension keeps waiting, and returns them.
+   */
+  default List<Integer> releaseRanks() {
+    return List.of();
+  }
 
   /** Called when the job's outcome is known, while its directory still exists. */
   default void beforeCleanUp() throws IOException {}

@@ -8,6 +8,7 @@ import dev.huddlempi.launcher.RankList;
 import dev.huddlempi.launcher.deadlock.DeadlockDetector;
 import dev.huddlempi.launcher.deadlock.DeadlockDetector.Finding;
 import dev.huddlempi.launcher.deadlock.DeadlockReport;
+import dev.huddlempi.launcher.deadlock.JobSnapshot;
 import dev.huddlempi.launcher.jvm.JobProperties;
 import dev.huddlempi.launcher.output.JobOutput;
 import dev.huddlempi.launcher.platform.RankStatusFile.Notice;
@@ -95,9 +96,9 @@ final class JobMonitor {
               ? Optional.of("the job has not ended after " + timeout.toSeconds() + " s.")
               : extension.timeout();
       if (late.isPresent() && initial.segment().claimFailure(new Failure(0, ExitStatus.TIMEOUT))) {
-        extension.beforeTimeoutReport();
-        Problem states =
-            detector.snapshot(manager.jobs()).describe("huddle: timeout: " + late.get(), List.of());
+        JobSnapshot snapshot =
+            detector.snapshotOnceBlocked(manager.jobs(), extension.releaseRanks());
+        Problem states = snapshot.describe("huddle: timeout: " + late.get(), List.of());
         return new JobResult(ExitStatus.TIMEOUT, Outcome.TIMEOUT, states);
       }
       pause();

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,9 +35,11 @@ public final class SimulatedJob implements JobExtension {
 
   public static final String CORES_PROPERTY = "huddle.simulatedCores";
 
-  private static final long LETTING_GO_MILLIS = 300;
-
   private final Cluster cluster;
+
+  /** The ranks that were waiting for the coordinator when it let go. */
+  private final CompletableFuture<List<Integer>> released = new CompletableFuture<>();
+
   private volatile boolean closed;
   private volatile @Nullable String refusal;
 
@@ -71,9 +74,9 @@ public final class SimulatedJob implements JobExtension {
 
   /** Lets go of the ranks, since only those that wait as in any job can say what for. */
   @Override
-  public void beforeTimeoutReport() throws InterruptedException {
+  public List<Integer> releaseRanks() {
     close();
-    Thread.sleep(LETTING_GO_MILLIS);
+    return released.join();
   }
 
   @Override
@@ -110,6 +113,8 @@ public final class SimulatedJob implements JobExtension {
             control.forEachSleeperWithMail(sockets::wake);
           }
         } finally {
+          released.complete(
+              IntStream.range(0, control.ranks()).filter(control::isWaiting).boxed().toList());
           // Timing decides from here on, so that the launcher reports a deadlock as in any job.
           control.setMode(Mode.FREE);
         }

@@ -160,6 +160,11 @@ public final class ControlFile {
     return get(slot(rank) + IDLE) == DONE;
   }
 
+  /** Whether a rank can do nothing until it gets mail. */
+  public boolean isWaiting(int rank) {
+    return get(slot(rank) + IDLE) == mail(rank);
+  }
+
   /** Whether no rank can go on without a decision. All {@code idle} words are read first. */
   public boolean isQuiescent() {
     long[] idle = new long[ranks];
