@@ -47,14 +47,13 @@ record TraceOptions(ParseResult parsed) {
     refuseIf(
         asThreads,
         "ranks that are threads cannot be traced or replayed. Use --debug RANK instead of --threads.");
-    TracedJob job = new TracedJob(Dialect.LIB);
-    if (replays) {
-      Journal journal = Journal.open(directory(REPLAY));
+    Journal replayed = replays ? Journal.open(directory(REPLAY)) : null;
+    if (replayed != null) {
       refuseIf(
-          journal.ranks() != size,
-          REPLAY + ": the journal is of " + journal.ranks() + " ranks, not " + size);
+          replayed.ranks() != size,
+          REPLAY + ": the journal is of " + replayed.ranks() + " ranks, not " + size);
       refuseIf(
-          journal.checked() != checked,
+          replayed.checked() != checked,
           REPLAY
               + ": the journal was recorded "
               + (checked ? "without" : "with")
@@ -62,19 +61,15 @@ record TraceOptions(ParseResult parsed) {
       refuseIf(
           records && ClassFileFinder.isSameFile(directory(TRACE), directory(REPLAY)),
           TRACE + " and " + REPLAY + " need two directories");
-      job.replay(journal);
     }
+    Journal recorded = null;
     if (records) {
-      Path sources =
-          command.form() == JavaCommand.Form.SOURCE
-              ? Path.of(command.program()).resolveSibling("")
-              : Path.of("");
-      job.record(
-          new Journal(directory(TRACE), size, command.program(), checked),
-          parsed.hasMatchedOption(OVERWRITE),
-          sources);
+      recorded = new Journal(directory(TRACE), size, command.program(), checked);
+      recorded.checkWritable(parsed.hasMatchedOption(OVERWRITE));
     }
-    return job;
+    boolean isSource = command.form() == JavaCommand.Form.SOURCE;
+    Path sources = isSource ? Path.of(command.program()).resolveSibling("") : Path.of("");
+    return new TracedJob(Dialect.LIB, recorded, replayed, sources);
   }
 
   private void refuseIf(boolean wrong, String problem) {

@@ -25,28 +25,19 @@ public final class TracedJob implements JobExtension {
   private static final String WRITE_FAILED = "the journal could not be written to its end";
 
   private final Path lib;
-  private @Nullable Journal recorded;
-  private @Nullable Journal replayed;
-  private Path sources = Path.of("");
+  private final @Nullable Journal recorded;
+  private final @Nullable Journal replayed;
+  private final Path sources;
   private long origin;
   private @Nullable Process journalWriter;
   private @Nullable Process planWriter;
 
-  /** {@code lib} holds Huddle's jars. */
-  public TracedJob(Path lib) {
+  /** {@code lib} holds Huddle's jars. Source files are looked for in {@code sources} first. */
+  public TracedJob(Path lib, @Nullable Journal recorded, @Nullable Journal replayed, Path sources) {
     this.lib = lib;
-  }
-
-  /** Has the job recorded. Its source files are looked for in {@code sourceDirectory} first. */
-  public void record(Journal journal, boolean overwrite, Path sourceDirectory)
-      throws LaunchException {
-    journal.checkWritable(overwrite);
-    recorded = journal;
-    sources = sourceDirectory;
-  }
-
-  public void replay(Journal journal) {
-    replayed = journal;
+    this.recorded = recorded;
+    this.replayed = replayed;
+    this.sources = sources;
   }
 
   @Override
