@@ -14,29 +14,22 @@ import java.util.concurrent.atomic.AtomicLong;
  * An MPI port: a file in the directory of the job that opened it, whose path is the port's name.
  * Clients ask to connect through a {@link RequestDirectory} beside it.
  */
-public final class PortFile {
+public record PortFile(Path job, Path file) {
   private static final String PREFIX = "port-";
   private static final AtomicLong OPENED = new AtomicLong();
-
-  private final Path file;
-  private final Path job;
-  private final Path requestsPath;
 
   /** Creates the server's link to a client's leader. */
   public interface Linker {
     void link(LeaderAddress client) throws IOException;
   }
 
-  private PortFile(Path job, String name) {
-    this.job = job;
-    file = job.resolve(name);
-    requestsPath = job.resolve(name + "-requests");
+  private Path requestsPath() {
+    return Path.of(file + "-requests");
   }
 
   public static PortFile open(Path ownJob, int rank) throws IOException {
-    PortFile port = new PortFile(ownJob, PREFIX + rank + "-" + OPENED.incrementAndGet());
-    JobDirectory.createPrivateFile(port.file);
-    return port;
+    Path file = ownJob.resolve(PREFIX + rank + "-" + OPENED.incrementAndGet());
+    return new PortFile(ownJob, JobDirectory.createPrivateFile(file));
   }
 
   /** The port of this name, if it is this user's and is open. */
@@ -45,7 +38,7 @@ public final class PortFile {
     if (!file.isAbsolute() || !file.getName().matches(PREFIX + "\\d+-\\d+") || !file.isFile()) {
       return Optional.empty();
     }
-    PortFile port = new PortFile(file.getParentFile().toPath(), file.getName());
+    PortFile port = new PortFile(file.getParentFile().toPath(), file.toPath());
     return port.isOpen(ownJob) ? Optional.of(port) : Optional.empty();
   }
 
@@ -59,7 +52,7 @@ public final class PortFile {
 
   /** Waits until a server accepts, and returns the address of the server's leader. */
   public LeaderAddress connect(LeaderAddress self) throws IOException, LaunchException {
-    return new RequestDirectory(requestsPath)
+    return new RequestDirectory(requestsPath())
         .submit(self, () -> isOpen(Path.of(self.address())))
         .orElseThrow(PortFile::closed);
   }
@@ -67,7 +60,7 @@ public final class PortFile {
   /** Waits for a client that can be reached, and returns the address of its leader. */
   public LeaderAddress accept(int ownProcessId, Path ownJob, Linker linker)
       throws IOException, LaunchException {
-    RequestDirectory requests = new RequestDirectory(requestsPath);
+    RequestDirectory requests = new RequestDirectory(requestsPath());
     for (int attempt = 0; isOpen(ownJob); attempt++) {
       Optional<RequestDirectory.Request<LeaderAddress>> request =
           requests.take(LeaderAddress.class);
@@ -109,6 +102,6 @@ public final class PortFile {
   /** Clients and servers that wait at the port get an error. */
   public void close() {
     file.toFile().delete();
-    JobDirectory.delete(requestsPath);
+    JobDirectory.delete(requestsPath());
   }
 }
