@@ -4,6 +4,7 @@ import dev.huddlempi.collectives.AlgorithmSelector;
 import dev.huddlempi.collectives.message.ReceiveBlocks;
 import dev.huddlempi.collectives.message.SendBlocks;
 import dev.huddlempi.collectives.schedule.Kind;
+import dev.huddlempi.runtime.datatype.Primitive;
 import dev.huddlempi.runtime.datatype.TypeStamp;
 import dev.huddlempi.runtime.error.ErrorKind;
 import java.util.ArrayList;
@@ -17,10 +18,13 @@ import org.jspecify.annotations.Nullable;
  * The collectives that return a new array, for arrays {@code A} of one primitive type. To gather,
  * the ranks exchange their counts first, so that the data goes straight to its place.
  */
-record ArrayCollectives<A>(IntFunction<A> allocate, Function<A, Buf> view) {
-  static final ArrayCollectives<int[]> INTS = new ArrayCollectives<>(int[]::new, Buf::of);
-  static final ArrayCollectives<long[]> LONGS = new ArrayCollectives<>(long[]::new, Buf::of);
-  static final ArrayCollectives<double[]> DOUBLES = new ArrayCollectives<>(double[]::new, Buf::of);
+record ArrayCollectives<A>(int itemBytes, IntFunction<A> allocate, Function<A, Buf> view) {
+  static final ArrayCollectives<int[]> INTS =
+      new ArrayCollectives<>(Integer.BYTES, int[]::new, Buf::of);
+  static final ArrayCollectives<long[]> LONGS =
+      new ArrayCollectives<>(Long.BYTES, long[]::new, Buf::of);
+  static final ArrayCollectives<double[]> DOUBLES =
+      new ArrayCollectives<>(Double.BYTES, double[]::new, Buf::of);
 
   A scatter(Comm comm, @Nullable A all, int root) {
     CollectiveArguments given = CollectiveArguments.rooted(comm.state, comm.team(), root);
@@ -28,7 +32,7 @@ record ArrayCollectives<A>(IntFunction<A> allocate, Function<A, Buf> view) {
         given.isRoot()
             ? given.toSend(all == null ? null : Blocks.evenly(view.apply(all)))
             : SendBlocks.NONE;
-    long itemBytes = view.apply(allocate.apply(0)).type().size();
+
     List<A> mine = new ArrayList<>(1);
     ReceiveBlocks room =
         (block, bytes) -> {
@@ -101,11 +105,11 @@ record ArrayCollectives<A>(IntFunction<A> allocate, Function<A, Buf> view) {
     for (int count : counts) {
       total += count;
     }
-    if (total > ValueMessages.LONGEST_ARRAY) {
+    if (total > Primitive.LONGEST_ARRAY) {
       throw comm.state.error(
           ErrorKind.COUNT,
           "would return %s items, but an array holds at most %s. Use the form that takes Blocks."
-              .formatted(total, ValueMessages.LONGEST_ARRAY));
+              .formatted(total, Primitive.LONGEST_ARRAY));
     }
     return (int) total;
   }

@@ -8,7 +8,7 @@ import dev.huddlempi.launcher.RankList;
 import dev.huddlempi.launcher.deadlock.DeadlockDetector;
 import dev.huddlempi.launcher.deadlock.DeadlockDetector.Finding;
 import dev.huddlempi.launcher.deadlock.DeadlockReport;
-import dev.huddlempi.launcher.deadlock.HangWarnings;
+import dev.huddlempi.launcher.deadlock.JobSnapshot;
 import dev.huddlempi.launcher.jvm.JobProperties;
 import dev.huddlempi.launcher.output.JobOutput;
 import dev.huddlempi.launcher.platform.RankStatusFile.Notice;
@@ -29,7 +29,6 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The launcher's main loop. It polls the ranks of all its jobs until they have ended, one has
@@ -66,7 +65,7 @@ final class JobMonitor {
   private final LoadMeter load = new LoadMeter();
   private final List<Problem> warnings = new ArrayList<>();
   private final long start = System.nanoTime();
-  private @Nullable HangWarnings hangWarnings;
+
   private int finalStatus;
 
   JobMonitor(JobManager manager, JobOutput output, RunningJob initial) {
@@ -97,9 +96,9 @@ final class JobMonitor {
               ? Optional.of("the job has not ended after " + timeout.toSeconds() + " s.")
               : extension.timeout();
       if (late.isPresent() && initial.segment().claimFailure(new Failure(0, ExitStatus.TIMEOUT))) {
-        extension.beforeTimeoutReport();
-        Problem states =
-            detector.snapshot(manager.jobs()).describe("huddle: timeout: " + late.get(), List.of());
+        JobSnapshot snapshot =
+            detector.snapshotOnceBlocked(manager.jobs(), extension.releaseRanks());
+        Problem states = snapshot.describe("huddle: timeout: " + late.get(), List.of());
         return new JobResult(ExitStatus.TIMEOUT, Outcome.TIMEOUT, states);
       }
       pause();
@@ -152,10 +151,7 @@ final class JobMonitor {
       return exit;
     }
     if (finding == Finding.LIKELY_HANG) {
-      if (hangWarnings == null) {
-        hangWarnings = new HangWarnings(detector, start);
-      }
-      hangWarnings.warnIfNew(jobs, output);
+      detector.warnIfNew(jobs, output);
     }
     if (finding != Finding.DEADLOCK || initial.segment().failure().isPresent()) {
       return Optional.empty();
@@ -281,16 +277,16 @@ final class JobMonitor {
     List<Integer> unfinalized = new ArrayList<>();
     for (RunningRank rank : job.ranks()) {
       // The check at Finalize has missed such a rank, even where the dialect lets it leave.
-      boolean checked = rank.program().jvmOptions().contains("-D" + JobProperties.CHECK + "=true");
-      if ((checked || rank.program().convention().expectsFinalize())
-          && (rank.state() == RankState.RUNNING || rank.state() == RankState.LEAVING)) {
+      if ((rank.state() == RankState.RUNNING || rank.state() == RankState.LEAVING)
+          && (rank.program().convention().expectsFinalize()
+              || JobProperties.ofRanks(rank.program()).check())) {
         unfinalized.add(rank.number());
       }
     }
     if (!unfinalized.isEmpty()) {
       String ranks = RankList.describe(unfinalized) + job.suffix();
-      warnings.add(
-          Problem.of("huddle: warning: " + ranks + " ended without calling Finalize", unfinalized));
+      String text = "huddle: warning: " + ranks + " ended without calling Finalize";
+      warnings.add(Problem.of(text, unfinalized).asWarning());
     }
     List<Problem> unmatched = new UnmatchedCollectives(job.segment().directory()).describe();
     if (!unmatched.isEmpty()) {

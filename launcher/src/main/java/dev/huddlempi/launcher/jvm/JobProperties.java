@@ -11,13 +11,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringTokenizer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code -Dhuddle.*} properties of a job. Every way of starting a job reads them here, and
  * either honours or refuses each one, so that none is ignored.
+ *
+ * @param values each is valid, and in the form that {@link #canonical} gives
  */
-public final class JobProperties {
+public record JobProperties(Map<String, String> values) {
   public static final String RANKS = "huddle.np";
   public static final String THREADS = "huddle.threads";
   public static final String TIMEOUT = "huddle.timeout";
@@ -65,10 +66,9 @@ public final class JobProperties {
           "dialect",
           "tag-output");
 
-  /** Each value is valid, and in the form that {@link #canonical} gives. */
-  private final Map<String, String> values = new HashMap<>();
-
-  private JobProperties() {}
+  private JobProperties() {
+    this(new HashMap<>());
+  }
 
   /** The job's properties among this JVM's system properties. */
   public static JobProperties ofThisJvm() throws LaunchException {
@@ -113,16 +113,22 @@ public final class JobProperties {
     }
   }
 
-  /** The options that a spawned program takes over from its parent's, and then its own. */
-  public static List<String> forSpawned(Program parent, List<String> own) {
-    List<String> options = new ArrayList<>();
-    for (String option : parent.jvmOptions()) {
+  /** The properties that {@link #applyTo} has given to a program's ranks. */
+  public static JobProperties ofRanks(Program program) {
+    JobProperties properties = new JobProperties();
+    for (String option : program.jvmOptions()) {
       for (String name : FOR_RANKS) {
         if (option.startsWith("-D" + name + "=")) {
-          options.add(option);
+          properties.values.put(name, option.substring(option.indexOf('=') + 1));
         }
       }
     }
+    return properties;
+  }
+
+  /** The options that a spawned program takes over from its parent's, and then its own. */
+  public static List<String> forSpawned(Program parent, List<String> own) {
+    List<String> options = ofRanks(parent).optionsForRanks();
     options.addAll(own);
     return options;
   }
@@ -269,31 +275,24 @@ public final class JobProperties {
 
   /** A copy with {@code --check} turned on. */
   public JobProperties checked() {
-    JobProperties checked = new JobProperties();
-    checked.values.putAll(values);
+    JobProperties checked = new JobProperties(new HashMap<>(values));
     checked.values.put(CHECK, "true");
     return checked;
   }
 
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof JobProperties properties && values.equals(properties.values);
-  }
-
-  @Override
-  public int hashCode() {
-    return values.hashCode();
-  }
-
   /** The same program, whose ranks get the properties that they read. */
   public Program applyTo(Program program) {
+    return program.withJvmOptions(optionsForRanks());
+  }
+
+  private List<String> optionsForRanks() {
     List<String> options = new ArrayList<>();
     for (String name : FOR_RANKS) {
       if (has(name)) {
         options.add("-D" + name + "=" + values.get(name));
       }
     }
-    return program.withJvmOptions(options);
+    return options;
   }
 
   /** Prints the {@link #checkFooter} if a checked job has failed, and returns the status. */

@@ -23,7 +23,9 @@ import org.jspecify.annotations.Nullable;
  * the same user's job, and are never stored.
  */
 public final class ValueCodec {
-  private static final int SERIALIZED = 0;
+  /** The form whose data is a stream of Java serialization. */
+  public static final int SERIALIZED = 0;
+
   private static final int NULL = 1;
   private static final int INT = 2;
   private static final int LONG = 3;
@@ -165,6 +167,11 @@ public final class ValueCodec {
   private static ByteBuffer batchFor(RecordLayout layout, int count) {
     return ByteBuffer.allocate(layout.bytes() * Math.min(count, 1 + BATCH_BYTES / layout.bytes()))
         .order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  /** Finds classes through this thread's context loader. */
+  public static @Nullable Object decode(byte[] bytes) throws IOException {
+    return decode(bytes, Thread.currentThread().getContextClassLoader());
   }
 
   public static @Nullable Object decode(byte[] bytes, ClassLoader loader) throws IOException {
