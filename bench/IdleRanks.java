@@ -6,11 +6,12 @@ import mpi.MPIException;
 
 /**
  * Times a ping-pong between ranks 0 and 1 while all other ranks wait in a barrier. Prints the
- * microseconds per message for each kind of receive.
+ * microseconds per message for each kind of receive: the median of many short batches, since the
+ * first ones run while the JIT compiles.
  */
 public final class IdleRanks {
-  private static final int BATCHES = 7;
-  private static final int LAPS = 300_000;
+  private static final int BATCHES = 101;
+  private static final int LAPS = 20_000;
 
   private enum Receive {
     NAMED,

@@ -18,11 +18,17 @@ final class ProgressThread implements Runnable {
   /** Ticks are this much rarer while the program makes MPI calls, since those make progress. */
   private static final int BUSY_SLOWDOWN = 4;
 
-  /**
-   * The interval while a thread is blocked in a call. That thread makes progress, and ticks only
-   * serve to notice that a peer has ended.
-   */
+  /** No interval is longer while the program runs outside MPI calls. */
   private static final long SLOWEST_TICK_MILLIS = 160;
+
+  /**
+   * While a thread is blocked in a call, it makes progress, and ticks only notice a peer's end or the
+   * launcher's query. A large job has them less often, or its idle ranks would slow the others.
+   */
+  private static final long BLOCKED_MILLIS_PER_RANK = 8;
+
+  /** The launcher waits two seconds for an answer to its query. */
+  private static final long SLOWEST_BLOCKED_MILLIS = 1000;
 
   /** How long to spin for the next frame of a transfer: about as long as a wake-up takes. */
   private static final long LINGER_NANOS = 50_000;
@@ -36,6 +42,7 @@ final class ProgressThread implements Runnable {
   private final Doorbell doorbell;
   private final long tickMillis;
   private final long busyTickMillis;
+  private final long blockedTickMillis;
 
   private volatile @Nullable Runnable tickTask;
   private volatile boolean stopped;
@@ -52,6 +59,8 @@ final class ProgressThread implements Runnable {
     this.doorbell = doorbell;
     tickMillis = Math.min(SLOWEST_TICK_MILLIS, TICK_MILLIS * Math.max(1, ranks / RANKS_PER_TICK));
     busyTickMillis = Math.min(SLOWEST_TICK_MILLIS, BUSY_SLOWDOWN * tickMillis);
+    blockedTickMillis =
+        Math.min(SLOWEST_BLOCKED_MILLIS, Math.max(SLOWEST_TICK_MILLIS, BLOCKED_MILLIS_PER_RANK * ranks));
   }
 
   @Override
@@ -80,7 +89,7 @@ final class ProgressThread implements Runnable {
       }
       long slowest =
           !blockedThreads.isEmpty()
-              ? SLOWEST_TICK_MILLIS
+              ? blockedTickMillis
               : busy && !rung ? busyTickMillis : tickMillis;
       wait = Math.min(2 * wait, slowest);
       passes = engine.passes();
