@@ -68,7 +68,7 @@ public final class Buf {
   public static Buf of(short @Nullable [] array) {
     return array == null
         ? absent(Datatype.SHORT)
-        : new Buf(Regions.of(array), Datatype.SHORT, array.length, 0);
+        : new Buf(Regions.ofArray(array), Datatype.SHORT, array.length, 0);
   }
 
   public static Buf of(int @Nullable [] array) {
@@ -86,7 +86,7 @@ public final class Buf {
   public static Buf of(float @Nullable [] array) {
     return array == null
         ? absent(Datatype.FLOAT)
-        : new Buf(Regions.of(array), Datatype.FLOAT, array.length, 0);
+        : new Buf(Regions.ofArray(array), Datatype.FLOAT, array.length, 0);
   }
 
   public static Buf of(double @Nullable [] array) {
@@ -98,13 +98,13 @@ public final class Buf {
   public static Buf of(char @Nullable [] array) {
     return array == null
         ? absent(Datatype.CHAR)
-        : new Buf(Regions.of(array), Datatype.CHAR, array.length, 0);
+        : new Buf(Regions.ofArray(array), Datatype.CHAR, array.length, 0);
   }
 
   public static Buf of(boolean @Nullable [] array) {
     return array == null
         ? absent(Datatype.BOOLEAN)
-        : new Buf(Regions.of(array), Datatype.BOOLEAN, array.length, 0);
+        : new Buf(Regions.ofArray(array), Datatype.BOOLEAN, array.length, 0);
   }
 
   public static Buf of(byte @Nullable [][] rows) {

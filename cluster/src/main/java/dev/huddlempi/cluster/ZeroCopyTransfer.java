@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
+import dev.huddlempi.transport.unsafe.Addresses;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
@@ -76,6 +77,6 @@ final class ZeroCopyTransfer {
           case long[] longs -> MemorySegment.ofArray(longs);
           default -> MemorySegment.ofArray((double[]) array);
         };
-    return whole.asSlice(region.arrayOffset());
+    return whole.asSlice(region.address() - Addresses.firstElementOf(array));
   }
 }

@@ -6,6 +6,7 @@ import dev.huddlempi.Buf;
 import dev.huddlempi.Datatype;
 import dev.huddlempi.runtime.bootstrap.RankRuntime;
 import dev.huddlempi.runtime.check.Checking;
+import dev.huddlempi.runtime.check.Overlap;
 import dev.huddlempi.runtime.datatype.TypeMap;
 import dev.huddlempi.runtime.datatype.TypedRegion;
 import dev.huddlempi.runtime.error.ErrorKind;
@@ -84,7 +85,8 @@ public final class RawBuffers {
       Region room = API.regionOf(buf);
       // For data with gaps, a copy costs less than a comparison of the pieces.
       boolean simple = data.isContiguous() && room.isContiguous();
-      boolean overlaps = (simple || Checking.ON) && data.footprint().overlaps(room.footprint());
+      boolean overlaps =
+          (simple || Checking.ON) && Overlap.between(data.footprint(), room.footprint());
       if (overlaps) {
         Extensions.tolerate(
             "sends from memory that it also receives into. Use two buffers, or the form of the call that takes one.");

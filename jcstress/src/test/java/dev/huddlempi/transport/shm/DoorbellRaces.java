@@ -46,7 +46,7 @@ public final class DoorbellRaces {
     Ring(DoorbellWords words, DoorbellRinger ringer) {
       RingPair rings = new RingPair(ByteBuffer.allocateDirect(RING_BYTES), 0, 0, RING_BYTES);
       writer = new RingWriter(rings, OUTBOX, ringer);
-      reader = new RingReader(rings.inAddress(), RING_BYTES, 0, ringer, null);
+      reader = new RingReader(rings, 0, ringer, null);
       // The first frame of a link takes a slower path, which has fences of its own.
       words.addSender(0);
       send();

@@ -12,7 +12,6 @@ import dev.huddlempi.transport.segment.JobSegment;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
-import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -116,25 +115,15 @@ public final class RankProcess {
   public synchronized JobSegment segment() {
     // A JVM that a script has started did not come through RankMain.
     lifecycle.start();
-    boolean interrupted = false;
     try {
-      while (segment == null) {
-        interrupted |= Thread.interrupted();
-        try {
-          segment = JobSegment.open(directory.orElseThrow());
-          checkOptionsOfScript(segment);
-        } catch (ClosedByInterruptException e) {
-          // The next attempt clears the interrupt, and the finally block restores it.
-        }
+      if (segment == null) {
+        segment = JobSegment.open(directory.orElseThrow());
+        checkOptionsOfScript(segment);
       }
       return segment;
     } catch (IOException e) {
       lifecycle.endIfOrphaned();
       throw new UncheckedIOException("rank " + rank + " cannot map the job's segment", e);
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
     }
   }
 

@@ -1,8 +1,8 @@
 package dev.huddlempi.runtime.check;
 
 import dev.huddlempi.runtime.datatype.TypedRegion;
-import dev.huddlempi.transport.memory.Footprint;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.memory.Region.Footprint;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -59,7 +59,7 @@ public record BlockCheck(
   }
 
   private static boolean overlapsAny(Footprint room, List<Region> others) {
-    return others.stream().anyMatch(other -> other.footprint().overlaps(room));
+    return others.stream().anyMatch(other -> Overlap.between(other.footprint(), room));
   }
 
   List<BufferUse> uses(String site) {

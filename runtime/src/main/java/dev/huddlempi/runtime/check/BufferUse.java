@@ -2,8 +2,8 @@ package dev.huddlempi.runtime.check;
 
 import dev.huddlempi.runtime.error.CallSite;
 import dev.huddlempi.runtime.error.JobFailure;
-import dev.huddlempi.transport.memory.Footprint;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.memory.Region.Footprint;
 import dev.huddlempi.transport.memory.Regions;
 import java.util.zip.CRC32C;
 

@@ -2,8 +2,8 @@ package dev.huddlempi.runtime.check;
 
 import dev.huddlempi.runtime.error.CallSite;
 import dev.huddlempi.runtime.error.JobFailure;
-import dev.huddlempi.transport.memory.Footprint;
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.memory.Region.Footprint;
 import dev.huddlempi.transport.progress.Endpoint;
 import dev.huddlempi.transport.protocol.Operation;
 import java.util.ArrayList;
@@ -36,7 +36,7 @@ public final class PendingBuffers {
   public static synchronized void checkFree(Region data, boolean writes) {
     Footprint footprint = data.footprint();
     for (BufferUse use : LATEST) {
-      if ((writes || use.writes) && footprint.overlaps(use.footprint)) {
+      if ((writes || use.writes) && Overlap.between(footprint, use.footprint)) {
         Checking.failHere(
             "%s memory that %s is still %s. Complete that call first, or use another buffer."
                 .formatted(

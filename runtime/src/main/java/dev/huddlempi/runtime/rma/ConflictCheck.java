@@ -2,10 +2,10 @@ package dev.huddlempi.runtime.rma;
 
 import dev.huddlempi.runtime.check.CallSiteFile;
 import dev.huddlempi.runtime.check.Checking;
+import dev.huddlempi.runtime.check.Overlap;
 import dev.huddlempi.runtime.check.Phase;
 import dev.huddlempi.runtime.communicator.CommunicatorState;
 import dev.huddlempi.runtime.communicator.InternalCollectives;
-import dev.huddlempi.transport.memory.Footprint;
 import dev.huddlempi.transport.memory.Layout;
 import dev.huddlempi.transport.segment.JobSegment;
 import java.util.ArrayList;
@@ -83,8 +83,8 @@ final class ConflictCheck {
     List<Piece> pieces = byTarget.computeIfAbsent(target, first -> new ArrayList<>());
     if (pieces.size() < MOST_PER_TARGET) {
       int site = CallSiteFile.here();
-      for (Footprint.Run run :
-          Footprint.runs(offset, layout == null ? Layout.run(bytes) : layout, bytes)) {
+      for (Overlap.Run run :
+          Overlap.runs(offset, layout == null ? Layout.run(bytes) : layout, bytes)) {
         pieces.add(
             new Piece(run.low(), run.high(), Effect.of(operation), comm.rank(), site, phase));
       }

@@ -1,6 +1,5 @@
 package dev.huddlempi.transport.memory;
 
-import dev.huddlempi.transport.unsafe.Addresses;
 import dev.huddlempi.transport.unsafe.RawCopy;
 import java.lang.ref.Reference;
 import java.nio.Buffer;
@@ -34,11 +33,6 @@ final class ContiguousRegion extends Region {
   @Override
   public long address() {
     return address;
-  }
-
-  @Override
-  public long arrayOffset() {
-    return base == null ? 0 : address - Addresses.firstElementOf(base);
   }
 
   @Override

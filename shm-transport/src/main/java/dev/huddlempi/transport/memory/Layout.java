@@ -1,6 +1,5 @@
 package dev.huddlempi.transport.memory;
 
-import dev.huddlempi.agrona.collections.LongArrayList;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -110,9 +109,6 @@ public abstract sealed class Layout permits RunLayout, RepeatLayout, SequenceLay
   }
 
   abstract Layout cut(long position, long length);
-
-  /** Appends the words that {@link LayoutCodec} reads. */
-  abstract void encode(LongArrayList words);
 
   /** Visits the runs that hold {@code length} packed bytes from {@code position} on. */
   public final void forEachRun(long position, long length, RunVisitor visitor) {

@@ -1,8 +1,8 @@
 package dev.huddlempi.transport.memory;
 
-import dev.huddlempi.agrona.collections.LongArrayList;
 import java.nio.LongBuffer;
 import java.util.Arrays;
+import java.util.stream.LongStream;
 
 /**
  * A layout as words that can go to another rank. They keep its nesting, so a regular pattern takes
@@ -15,15 +15,28 @@ import java.util.Arrays;
  * </pre>
  */
 public final class LayoutCodec {
-  static final long REPEAT = -1;
-  static final long SEQUENCE = -2;
+  private static final long REPEAT = -1;
+  private static final long SEQUENCE = -2;
 
   private LayoutCodec() {}
 
   public static long[] encode(Layout layout) {
-    LongArrayList words = new LongArrayList();
-    layout.encode(words);
-    return words.toLongArray();
+    LongStream.Builder words = LongStream.builder();
+    write(layout, words);
+    return words.build().toArray();
+  }
+
+  private static void write(Layout layout, LongStream.Builder words) {
+    if (layout instanceof RepeatLayout repeat) {
+      write(repeat.item, words.add(REPEAT).add(repeat.offset).add(repeat.count).add(repeat.stride));
+    } else if (layout instanceof SequenceLayout sequence) {
+      words.add(SEQUENCE).add(sequence.offset).add(sequence.parts.length);
+      for (Layout part : sequence.parts) {
+        write(part, words);
+      }
+    } else {
+      words.add(layout.bytes()).add(layout.low());
+    }
   }
 
   public static Layout decode(long[] words) {

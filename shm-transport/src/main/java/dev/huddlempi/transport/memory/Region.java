@@ -30,6 +30,9 @@ public abstract sealed class Region
     UNPACK
   }
 
+  /** The memory that a region covers: a layout at an address in an array, or in native memory. */
+  public record Footprint(@Nullable Object base, long origin, Layout layout) {}
+
   Region(long bytes) {
     this.bytes = bytes;
   }
@@ -99,13 +102,9 @@ public abstract sealed class Region
     return Addresses.NONE;
   }
 
-  /** How many bytes of its {@link #array}'s data come before the region. */
-  public long arrayOffset() {
-    return 0;
-  }
-
+  /** It is empty for a region that is made of several arrays. */
   public Footprint footprint() {
-    return Footprint.UNKNOWN;
+    return new Footprint(null, 0, Layout.run(0));
   }
 
   public final boolean isContiguous() {

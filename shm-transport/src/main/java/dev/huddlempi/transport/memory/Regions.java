@@ -3,7 +3,6 @@ package dev.huddlempi.transport.memory;
 import static dev.huddlempi.transport.unsafe.Addresses.BYTES;
 import static dev.huddlempi.transport.unsafe.Addresses.INTS;
 import static dev.huddlempi.transport.unsafe.Addresses.LONGS;
-import static dev.huddlempi.transport.unsafe.Addresses.SHORTS;
 
 import dev.huddlempi.transport.unsafe.Addresses;
 import dev.huddlempi.transport.unsafe.ArenaGuard;
@@ -27,24 +26,8 @@ public final class Regions {
     return new ContiguousRegion(array, BYTES, array.length, null);
   }
 
-  public static Region of(boolean[] array) {
-    return new ContiguousRegion(array, BYTES, array.length, null);
-  }
-
-  public static Region of(short[] array) {
-    return new ContiguousRegion(array, SHORTS, (long) array.length * Short.BYTES, null);
-  }
-
-  public static Region of(char[] array) {
-    return new ContiguousRegion(array, SHORTS, (long) array.length * Character.BYTES, null);
-  }
-
   public static Region of(int[] array) {
     return new ContiguousRegion(array, INTS, (long) array.length * Integer.BYTES, null);
-  }
-
-  public static Region of(float[] array) {
-    return new ContiguousRegion(array, INTS, (long) array.length * Float.BYTES, null);
   }
 
   public static Region of(long[] array) {

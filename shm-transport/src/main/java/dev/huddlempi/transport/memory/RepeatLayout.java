@@ -1,14 +1,13 @@
 package dev.huddlempi.transport.memory;
 
-import dev.huddlempi.agrona.collections.LongArrayList;
 import java.util.List;
 
 /** One layout many times, at a fixed stride. */
 final class RepeatLayout extends Layout {
-  private final long offset;
-  private final long count;
-  private final long stride;
-  private final Layout item;
+  final long offset;
+  final long count;
+  final long stride;
+  final Layout item;
 
   RepeatLayout(long offset, long count, long stride, Layout item) {
     super(
@@ -48,15 +47,6 @@ final class RepeatLayout extends Layout {
             item.range(skip, head).shifted(headOrigin),
             item.repeated(whole, stride).shifted(wholeOrigin),
             item.range(0, (length - head) % itemBytes).shifted(wholeOrigin + whole * stride)));
-  }
-
-  @Override
-  void encode(LongArrayList words) {
-    words.addLong(LayoutCodec.REPEAT);
-    words.addLong(offset);
-    words.addLong(count);
-    words.addLong(stride);
-    item.encode(words);
   }
 
   @Override

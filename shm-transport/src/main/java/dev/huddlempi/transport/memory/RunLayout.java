@@ -1,7 +1,5 @@
 package dev.huddlempi.transport.memory;
 
-import dev.huddlempi.agrona.collections.LongArrayList;
-
 /** Contiguous bytes. */
 final class RunLayout extends Layout {
   RunLayout(long offset, long bytes) {
@@ -21,12 +19,6 @@ final class RunLayout extends Layout {
   @Override
   Layout cut(long position, long length) {
     return new RunLayout(low() + position, length);
-  }
-
-  @Override
-  void encode(LongArrayList words) {
-    words.addLong(bytes());
-    words.addLong(low());
   }
 
   @Override

@@ -67,14 +67,9 @@ final class SelectedRegion extends Region {
           @Override
           public void visitEach(long offset, long at, long bytes, long count, long stride) {
             if (source instanceof ContiguousRegion memory) {
+              long into = packed + at - position;
               memory.transferRuns(
-                  direction,
-                  origin + offset,
-                  stride,
-                  bytes,
-                  count,
-                  packedBase,
-                  packed + at - position);
+                  direction, origin + offset, stride, bytes, count, packedBase, into);
             } else {
               Layout.RunVisitor.super.visitEach(offset, at, bytes, count, stride);
             }

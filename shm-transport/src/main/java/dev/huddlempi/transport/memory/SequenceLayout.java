@@ -1,13 +1,12 @@
 package dev.huddlempi.transport.memory;
 
-import dev.huddlempi.agrona.collections.LongArrayList;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Unlike layouts, one after another. */
 final class SequenceLayout extends Layout {
-  private final long offset;
-  private final Layout[] parts;
+  final long offset;
+  final Layout[] parts;
   private final PartIndex index;
 
   private SequenceLayout(long offset, Layout[] parts, PartIndex index, long low, long high) {
@@ -58,16 +57,6 @@ final class SequenceLayout extends Layout {
       kept.add(parts[part].range(from - index.start(part), index.bytesWithin(part, from, end)));
     }
     return sequence(kept).shifted(offset);
-  }
-
-  @Override
-  void encode(LongArrayList words) {
-    words.addLong(LayoutCodec.SEQUENCE);
-    words.addLong(offset);
-    words.addLong(parts.length);
-    for (Layout part : parts) {
-      part.encode(words);
-    }
   }
 
   @Override

@@ -27,9 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Channel extends MatchingContext {
   private final Endpoint endpoint;
-
   private final ProgressEngine engine;
-
   private final Peer[] peers;
 
   // Blocking calls reuse these two, and so allocate nothing. A call takes one while it runs.
@@ -39,7 +37,6 @@ public final class Channel extends MatchingContext {
   public Channel(Endpoint endpoint, long context, int[] processIds, int rank, Owner owner) {
     super(context, rank, owner);
     this.endpoint = endpoint;
-
     engine = endpoint.engine;
     peers = new Peer[processIds.length];
     for (int i = 0; i < peers.length; i++) {
@@ -313,7 +310,6 @@ public final class Channel extends MatchingContext {
    * With {@code claim}, no other receive can match it any more.
    */
   public @Nullable UnexpectedMessage probe(int from, int tag, boolean wait, boolean claim) {
-
     Probe probe = new Probe(engine, this, from, tag, claim);
     if (wait) {
       endpoint.await(probe);

@@ -104,7 +104,6 @@ final class ProgressEngine extends ProtocolState {
    */
   boolean mayBypassPosted(long context, int source, int tag) {
     passes++;
-    return (deferredTasks | unfinishedTransfers) == 0
-        && (posted.isEmpty() || !posted.mayMatch(context, source, tag));
+    return !hasTransfers() && (posted.isEmpty() || !posted.mayMatch(context, source, tag));
   }
 }

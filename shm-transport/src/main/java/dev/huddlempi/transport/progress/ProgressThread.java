@@ -18,17 +18,8 @@ final class ProgressThread implements Runnable {
   /** Ticks are this much rarer while the program makes MPI calls, since those make progress. */
   private static final int BUSY_SLOWDOWN = 4;
 
-  /** No interval is longer while the program runs outside MPI calls. */
+  /** The longest interval while no thread is blocked in a call. */
   private static final long SLOWEST_TICK_MILLIS = 160;
-
-  /**
-   * While a thread is blocked in a call, it makes progress, and ticks only notice a peer's end or the
-   * launcher's query. A large job has them less often, or its idle ranks would slow the others.
-   */
-  private static final long BLOCKED_MILLIS_PER_RANK = 8;
-
-  /** The launcher waits two seconds for an answer to its query. */
-  private static final long SLOWEST_BLOCKED_MILLIS = 1000;
 
   /** How long to spin for the next frame of a transfer: about as long as a wake-up takes. */
   private static final long LINGER_NANOS = 50_000;
@@ -42,6 +33,8 @@ final class ProgressThread implements Runnable {
   private final Doorbell doorbell;
   private final long tickMillis;
   private final long busyTickMillis;
+
+  /** A blocked thread makes progress itself, so ticks only notice a query or a peer's end. */
   private final long blockedTickMillis;
 
   private volatile @Nullable Runnable tickTask;
@@ -59,8 +52,7 @@ final class ProgressThread implements Runnable {
     this.doorbell = doorbell;
     tickMillis = Math.min(SLOWEST_TICK_MILLIS, TICK_MILLIS * Math.max(1, ranks / RANKS_PER_TICK));
     busyTickMillis = Math.min(SLOWEST_TICK_MILLIS, BUSY_SLOWDOWN * tickMillis);
-    blockedTickMillis =
-        Math.min(SLOWEST_BLOCKED_MILLIS, Math.max(SLOWEST_TICK_MILLIS, BLOCKED_MILLIS_PER_RANK * ranks));
+    blockedTickMillis = Math.max(SLOWEST_TICK_MILLIS, BUSY_SLOWDOWN * tickMillis);
   }
 
   @Override

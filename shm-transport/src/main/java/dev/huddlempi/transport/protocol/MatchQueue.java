@@ -134,11 +134,7 @@ public abstract class MatchQueue<T> {
 
   /** Whether some entry matches; also true if there are too many to tell at once. */
   public final boolean mayMatch(long context, int source, int tag) {
-    Entry<T> entry = first;
-    while (entry != null && size <= SCANNED && !entry.matches(context, source, tag)) {
-      entry = entry.next;
-    }
-    return entry != null;
+    return size > SCANNED || find(context, source, tag) != null;
   }
 
   /** Removes and returns the earliest item that matches. */

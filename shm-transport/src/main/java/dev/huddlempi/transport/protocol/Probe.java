@@ -11,48 +11,45 @@ import org.jspecify.annotations.Nullable;
 public final class Probe implements WaitCondition {
   private final ProtocolState state;
   private final MatchingContext channel;
-  private final int source;
-  private final int tag;
+  private final MatchQueue.Entry<Probe> pattern = new MatchQueue.Entry<>(this);
   private final boolean claim;
   private @Nullable UnexpectedMessage found;
-  private MatchQueue.@Nullable Entry<Probe> posting;
+
   private @Nullable Waiter waiter;
 
   public Probe(ProtocolState state, MatchingContext channel, int source, int tag, boolean claim) {
     this.state = state;
     this.channel = channel;
-    this.source = source;
-    this.tag = tag;
+    pattern.set(channel.context(), source, tag);
     this.claim = claim;
   }
 
   @Override
   public boolean isMet() {
-    int sender =
-        RandomWildcards.ON && found == null
-            ? RandomWildcards.draw(state.unexpected, channel, source, tag)
-            : source;
-    MatchQueue.Entry<UnexpectedMessage> entry =
-        found == null ? state.unexpected.find(channel.context(), sender, tag) : null;
-    if (entry != null) {
-      found = entry.item;
-      if (claim) {
-        state.unexpected.remove(entry);
-      }
-      if (posting != null && posting.isQueued()) {
-        state.probes.remove(posting);
-      }
+    if (found != null) {
+      return true;
     }
-    return found != null;
+    int sender = RandomWildcards.draw(state.unexpected, channel, pattern.source, pattern.tag);
+    MatchQueue.Entry<UnexpectedMessage> entry =
+        state.unexpected.find(pattern.context, sender, pattern.tag);
+    if (entry == null) {
+      return false;
+    }
+    found = entry.item;
+    if (claim) {
+      state.unexpected.remove(entry);
+    }
+    if (pattern.isQueued()) {
+      state.probes.remove(pattern);
+    }
+    return true;
   }
 
   @Override
   public boolean registerWaiter(Waiter waiter) {
     this.waiter = waiter;
-    if (posting == null) {
-      posting = new MatchQueue.Entry<>(this);
-      posting.set(channel.context(), source, tag);
-      state.probes.add(posting);
+    if (!pattern.isQueued()) {
+      state.probes.add(pattern);
     }
     return true;
   }
@@ -76,6 +73,6 @@ public final class Probe implements WaitCondition {
 
   @Override
   public void explain(List<WaitDependency> needs) {
-    needs.add(new WaitDependency(AwaitedAction.SEND, channel, source, tag, ""));
+    needs.add(new WaitDependency(AwaitedAction.SEND, channel, pattern.source, pattern.tag, ""));
   }
 }

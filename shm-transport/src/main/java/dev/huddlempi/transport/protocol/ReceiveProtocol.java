@@ -200,21 +200,19 @@ public final class ReceiveProtocol {
     if (unfinished.put(id, sink) == null) {
       state.unfinishedTransfers++;
     }
-    if (sink instanceof Receive) {
-      countFilling(1);
-    }
+    countFilling(sink, 1);
   }
 
   private void finish(int id) {
-    if (unfinished.remove(id) instanceof Receive) {
-      countFilling(-1);
-    }
+    countFilling(requireNonNull(unfinished.remove(id)), -1);
     state.unfinishedTransfers--;
   }
 
-  private void countFilling(int change) {
-    receivesFilling += change;
-    state.receivesFilling += change;
+  private void countFilling(PayloadSink sink, int change) {
+    if (sink instanceof Receive) {
+      receivesFilling += change;
+      state.receivesFilling += change;
+    }
   }
 
   private void returnCredit(long credit) {

@@ -151,23 +151,23 @@ public final class JobSegment {
 
   /** The launcher's latest deadlock query, in an encoding of its own; 0 before the first. */
   public long query() {
-    return read(SegmentDescriptor.QUESTION_OFFSET);
+    return read(SegmentDescriptor.QUERY_OFFSET);
   }
 
   public void setQuery(long word) {
-    write(SegmentDescriptor.QUESTION_OFFSET, word);
+    write(SegmentDescriptor.QUERY_OFFSET, word);
   }
 
   /** Stores the query's number last, so that whoever sees the number also sees the answer. */
   public void setAnswer(int rank, long queryNumber, long answer) {
-    write(descriptor.markOffset(rank), answer);
+    write(descriptor.answerOffset(rank), answer);
     write(descriptor.answeredOffset(rank), queryNumber);
   }
 
   /** Empty unless the query with this number is the last that the rank has answered. */
   public OptionalLong answer(int rank, long queryNumber) {
     return read(descriptor.answeredOffset(rank)) == queryNumber
-        ? OptionalLong.of(read(descriptor.markOffset(rank)))
+        ? OptionalLong.of(read(descriptor.answerOffset(rank)))
         : OptionalLong.empty();
   }
 

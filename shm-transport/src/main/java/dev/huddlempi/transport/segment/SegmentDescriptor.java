@@ -7,18 +7,18 @@ package dev.huddlempi.transport.segment;
  * | header | slot per rank | ring per ordered pair | chunks per rank | staging buffers per rank |
  *
  * header  0       8         12      16     24       28      128       256        264
- *         | magic | version | ranks | size | job id | cores | failure | question | fills cores |
+ *         | magic | version | ranks | size | job id | cores | failure | query    | fills cores |
  *
- * slot    0                128     136    144    152        256
- *         | doorbell words | state | gone | mark | answered | chunk table |
+ * slot    0                128     136    144      152        256
+ *         | doorbell words | state | gone | answer | answered | chunk table |
  * </pre>
  *
  * The launcher writes the header before any rank starts; {@code failure} goes to the first rank
  * that sets it by compare-and-set. A rank writes its own {@code state}, and it or the launcher sets
- * {@code gone}. The launcher writes {@code fills cores} and {@code question}; a rank answers with
- * its {@code mark}, and then stores the number of the question in {@code answered}. Rings are
- * grouped by receiver. Chunks carry large messages, and pass from rank to rank; {@code chunk table}
- * lists those that a rank holds.
+ * {@code gone}. The launcher writes {@code fills cores} and {@code query}; a rank stores its {@code
+ * answer}, and then the number of the query in {@code answered}. Rings are grouped by receiver.
+ * Chunks carry large messages, and pass from rank to rank; {@code chunk table} lists those that a
+ * rank holds.
  *
  * <p>Every access to {@code failure} and the words after it, up to {@code answered}, is volatile.
  * {@code DoorbellWords}, {@code FrameDescriptor}, {@code ChunkPool} and {@code StagingBuffer} give
@@ -50,8 +50,8 @@ public final class SegmentDescriptor {
   static final int JOB_ID_OFFSET = 24;
   static final int CORES_OFFSET = 28;
   static final int FAILURE_OFFSET = PADDING;
-  static final int QUESTION_OFFSET = 2 * PADDING;
-  static final int FILLS_CORES_OFFSET = QUESTION_OFFSET + Long.BYTES;
+  static final int QUERY_OFFSET = 2 * PADDING;
+  static final int FILLS_CORES_OFFSET = QUERY_OFFSET + Long.BYTES;
   static final int HEADER_BYTES = 3 * PADDING;
 
   private static final int KIB = 1024;
@@ -105,12 +105,12 @@ public final class SegmentDescriptor {
     return stateOffset(rank) + Long.BYTES;
   }
 
-  int markOffset(int rank) {
+  int answerOffset(int rank) {
     return goneOffset(rank) + Long.BYTES;
   }
 
   int answeredOffset(int rank) {
-    return markOffset(rank) + Long.BYTES;
+    return answerOffset(rank) + Long.BYTES;
   }
 
   /** Says which chunks a rank holds. */

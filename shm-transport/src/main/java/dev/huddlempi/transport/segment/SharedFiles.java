@@ -25,21 +25,18 @@ public final class SharedFiles {
 
   /** Creates a file and fills it, so that a lack of room shows here and not as a crash later. */
   public static void createZeroed(Path path, int bytes) throws IOException {
-    try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
-      keepPrivate(path.toFile());
+    File name = path.toFile();
+    try (RandomAccessFile file = new RandomAccessFile(name, "rw")) {
+      // The directory keeps others out even where these have no effect.
+      name.setReadable(false, false);
+      name.setWritable(false, false);
+      name.setReadable(true, true);
+      name.setWritable(true, true);
       byte[] zeros = new byte[Math.min(bytes, ZEROS_BYTES)];
       for (int left = bytes; left > 0; left -= zeros.length) {
         file.write(zeros, 0, Math.min(left, zeros.length));
       }
     }
-  }
-
-  private static void keepPrivate(File file) {
-    // The directory keeps others out even where these have no effect.
-    file.setReadable(false, false);
-    file.setWritable(false, false);
-    file.setReadable(true, true);
-    file.setWritable(true, true);
   }
 
   public static ByteBuffer map(Path path) throws IOException {

@@ -36,13 +36,8 @@ final class RingLink implements Link {
     ringer = new DoorbellRinger(DoorbellWords.of(segment, peer), sender);
     writer = new RingWriter(rings, chunkPool, ringer);
     boolean trades = rings.liesIn(segment) && rings.inOffset() != rings.outOffset();
-    reader =
-        new RingReader(
-            rings.inAddress(),
-            rings.bytes(),
-            NativeMemory.addressOf(segment.memory()),
-            ringer,
-            trades ? chunkPool : null);
+    long senderSegment = NativeMemory.addressOf(segment.memory());
+    reader = new RingReader(rings, senderSegment, ringer, trades ? chunkPool : null);
   }
 
   void close() {

@@ -31,19 +31,14 @@ final class RingReader implements FrameReader {
   private long record;
 
   RingReader(
-      long start,
-      int bytes,
-      long senderSegment,
-      DoorbellRinger ringer,
-      @Nullable ChunkPool ownChunks) {
-    this.start = start;
+      RingPair rings, long senderSegment, DoorbellRinger ringer, @Nullable ChunkPool ownChunks) {
+    start = rings.inAddress();
     this.senderSegment = senderSegment;
     this.ringer = ringer;
     this.ownChunks = ownChunks;
-    int capacity = bytes - RingBufferDescriptor.TRAILER_LENGTH;
+    int capacity = rings.bytes() - RingBufferDescriptor.TRAILER_LENGTH;
     mask = capacity - 1L;
     headAddress = start + capacity + RingBufferDescriptor.HEAD_POSITION_OFFSET;
-
     record = start;
   }
 

@@ -52,7 +52,6 @@ final class RingWriter implements FrameWriter {
   RingWriter(RingPair rings, ChunkPool chunkPool, DoorbellRinger ringer) {
     this.rings = rings;
     start = rings.outAddress();
-
     this.chunkPool = chunkPool;
     this.ringer = ringer;
     ring = new OneToOneRingBuffer(new UnsafeBuffer(start, rings.bytes()));
@@ -150,7 +149,6 @@ final class RingWriter implements FrameWriter {
     }
     int bytes =
         (int) Math.min(length, data.bytes() < LONG_BYTES ? PART_BYTES : chunkPool.chunkBytes());
-
     int chunk = chunkPool.chunkOf(entry);
     data.copyTo(position, chunkPool.addressOf(chunk), bytes);
     FrameDescriptor.write(record, frame, bytes);

@@ -28,11 +28,8 @@ public final class Addresses {
 
   // Where the data starts in arrays with elements of 1, 2, 4 and 8 bytes.
   public static final long BYTES = ofFirstElement(byte[].class);
-
-  public static final long SHORTS = ofFirstElement(short[].class);
-
+  private static final long SHORTS = ofFirstElement(short[].class);
   public static final long INTS = ofFirstElement(int[].class);
-
   public static final long LONGS = ofFirstElement(long[].class);
 
   private Addresses() {}

@@ -111,7 +111,7 @@ class ScalingTest {
         }
         for (int poll = 0; poll < 2000; poll++) {
           receiver.endpoint().enter();
-          receiver.endpoint().engine().hasWork();
+          receiver.endpoint().engine.hasWork();
           receiver.endpoint().leave();
         }
         assertThat(IntStream.range(0, 70).filter(rank -> fabric.activeSenders().next(rank) == rank))
@@ -131,7 +131,7 @@ class ScalingTest {
         receiver.test(WaitCondition.NEVER);
       }
       for (int tag = 0; tag < messages; tag++) {
-        assertThat(receiver.engine().unexpected.size())
+        assertThat(receiver.engine.unexpected.size())
             .isLessThanOrEqualTo(UnexpectedQueue.LEAST_UNPACKED);
         assertThat(job.rank(0).receive(Regions.EMPTY, 1, Channel.ANY, ThreadJob.ENVELOPE).tag())
             .isEqualTo(tag);

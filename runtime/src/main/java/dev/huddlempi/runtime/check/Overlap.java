@@ -1,29 +1,20 @@
-package dev.huddlempi.transport.memory;
+package dev.huddlempi.runtime.check;
 
+import dev.huddlempi.transport.memory.Layout;
+import dev.huddlempi.transport.memory.Region;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** The memory that a region covers, to tell whether two regions share a byte. */
-public final class Footprint {
+/** Tells whether two regions share a byte. */
+public final class Overlap {
   /** Of more runs than this, only the first are looked at. */
   private static final int MOST_RUNS = 4096;
-
-  static final Footprint UNKNOWN = new Footprint(null, 0, Layout.run(0));
-
-  private final @Nullable Object base;
-  private final long origin;
-  private final Layout layout;
 
   /** Bytes from {@code low} up to, and without, {@code high}. */
   public record Run(long low, long high) {}
 
-  Footprint(@Nullable Object base, long origin, Layout layout) {
-    this.base = base;
-    this.origin = origin;
-    this.layout = layout;
-  }
+  private Overlap() {}
 
   /** The first runs of some packed bytes of a layout, in ascending order. */
   public static List<Run> runs(long origin, Layout layout, long bytes) {
@@ -40,14 +31,14 @@ public final class Footprint {
     return runs;
   }
 
-  public boolean overlaps(Footprint other) {
-    if (base != other.base
-        || origin + layout.high() <= other.origin + other.layout.low()
-        || other.origin + other.layout.high() <= origin + layout.low()) {
+  public static boolean between(Region.Footprint one, Region.Footprint other) {
+    if (one.base() != other.base()
+        || one.origin() + one.layout().high() <= other.origin() + other.layout().low()
+        || other.origin() + other.layout().high() <= one.origin() + one.layout().low()) {
       return false;
     }
-    List<Run> mine = runs(origin, layout, layout.bytes());
-    List<Run> theirs = runs(other.origin, other.layout, other.layout.bytes());
+    List<Run> mine = runs(one.origin(), one.layout(), one.layout().bytes());
+    List<Run> theirs = runs(other.origin(), other.layout(), other.layout().bytes());
     int i = 0;
     int j = 0;
     while (i < mine.size() && j < theirs.size()) {
