@@ -6,7 +6,7 @@ import dev.huddlempi.runtime.check.Checking;
 import dev.huddlempi.runtime.check.PendingBuffers;
 import dev.huddlempi.runtime.check.Phase;
 import dev.huddlempi.runtime.communicator.CompositeOperation;
-import dev.huddlempi.runtime.communicator.EmptyPolls;
+import dev.huddlempi.runtime.communicator.Polls;
 import dev.huddlempi.runtime.error.ErrorKind;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Regions;
@@ -114,7 +114,7 @@ public class Request implements AutoCloseable {
         || polls().test(active);
   }
 
-  final EmptyPolls polls() {
+  final Polls polls() {
     return communicator.state.process.polls;
   }
 

@@ -2,7 +2,6 @@ package dev.huddlempi.cluster;
 
 import dev.huddlempi.launcher.LaunchException;
 import dev.huddlempi.launcher.platform.JobDirectory;
-import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.SharedHeap;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -14,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  * Memory for the windows that a host's ranks share. Its directory is made only when needed, since
  * on a cluster no launcher of Huddle's deletes it after the rank is killed.
  */
-final class HostHeap implements SharedHeap {
+final class HostHeap extends SharedHeap {
   private final NativeJob.Member self;
   private volatile @Nullable JobDirectory directory;
-  private @Nullable SharedHeap slabs;
 
   HostHeap(NativeJob.Member self) {
+    super(self.rank());
     this.self = self;
   }
 
@@ -35,23 +34,19 @@ final class HostHeap implements SharedHeap {
 
   @Override
   public synchronized @Nullable ByteBuffer allocate(int bytes, boolean mustBeShared) {
-    if (!mustBeShared) {
-      return null;
-    }
-    if (slabs == null) {
+    return mustBeShared ? super.allocate(bytes, true) : null;
+  }
+
+  @Override
+  protected @Nullable Path directoryFor(int bytes) {
+    if (directory == null) {
       try {
         directory = JobDirectory.create(self.directoryName(), JobDirectory.usualParents(), bytes);
       } catch (LaunchException noRoom) {
         return null;
       }
-      slabs = new SharedHeap(directory.path(), self.rank(), 0);
     }
-    return slabs.allocate(bytes, true);
-  }
-
-  @Override
-  public synchronized @Nullable Place locate(Region region) {
-    return slabs == null ? null : slabs.locate(region);
+    return directory.path().toFile().getUsableSpace() >= bytes ? directory.path() : null;
   }
 
   void close() {

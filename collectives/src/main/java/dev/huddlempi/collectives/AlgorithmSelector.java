@@ -35,6 +35,8 @@ import org.jspecify.annotations.Nullable;
  * Chooses the algorithm for every collective. To add one, write it in the package {@code message}
  * (or {@code shm}) and call it from that collective's {@code onMessages} (or {@code onShm}) here.
  *
+ * <p>A {@link Collective} is made with its signature, and with whether it prefers shared memory.
+ *
  * <p>Once a team has a staging area, {@code Team.barrier} and {@code Team.allreduce} use it without
  * asking this class, since those two calls are the most frequent.
  *
@@ -91,6 +93,7 @@ public final class AlgorithmSelector {
     };
   }
 
+  /** A broadcast whose other ranks know only an upper limit of its size, as MPJ Express allows. */
   public static Collective bcastAtMost(UnknownSizeBroadcast broadcast) {
     return new Collective(broadcast.signature(), false) {
       @Override

@@ -22,7 +22,7 @@ public final class ChainScan {
     if (self > 0) {
       Region prefix = Regions.allocate(in.bytes());
       Region target = inclusive ? out : Regions.allocate(last ? 0 : in.bytes());
-      Fold fold = steps.fold(reduction, in.bytes());
+      Fold fold = steps.foldFor(reduction, in.bytes());
       steps.receive(prefix, self - 1);
       steps.awaitReceives();
       steps.combine(fold, prefix, in, target);

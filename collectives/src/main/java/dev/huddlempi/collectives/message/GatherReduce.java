@@ -37,7 +37,7 @@ public final class GatherReduce {
     Region[] each = Slices.equal(blocks, steps.size());
     long bytes = each[0].bytes();
     Region sum = Regions.allocate(bytes);
-    Fold fold = steps.fold(reduction, bytes);
+    Fold fold = steps.foldFor(reduction, bytes);
     steps.copy(each[first % each.length], sum);
     for (int rank = 1; rank < operands; rank++) {
       steps.combine(fold, sum, each[(first + rank) % each.length], sum);

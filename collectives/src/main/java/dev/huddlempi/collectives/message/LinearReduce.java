@@ -22,7 +22,7 @@ public final class LinearReduce {
     int last = steps.size() - 1;
     Region sum = last == 0 && steps.self() == 0 ? own : Regions.allocate(bytes);
     Region arriving = last == 0 ? Regions.EMPTY : Regions.allocate(bytes);
-    Fold fold = steps.fold(reduction, bytes);
+    Fold fold = steps.foldFor(reduction, bytes);
     Region left = operand(steps, 0, own, sum);
     for (int peer = 1; peer < last; peer++) {
       Region right = operand(steps, peer, own, arriving);

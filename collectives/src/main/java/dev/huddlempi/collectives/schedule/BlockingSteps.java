@@ -119,7 +119,7 @@ public final class BlockingSteps extends Steps implements WaitCondition, Receive
   }
 
   @Override
-  public Fold fold(Reduction reduction, long bytes) {
+  public Fold foldFor(Reduction reduction, long bytes) {
     return folds.of(reduction, bytes);
   }
 

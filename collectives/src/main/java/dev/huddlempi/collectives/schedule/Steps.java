@@ -54,7 +54,7 @@ public abstract class Steps {
   }
 
   /** The working memory that {@link #combine} needs for vectors of the given size. */
-  public Fold fold(Reduction reduction, long bytes) {
+  public Fold foldFor(Reduction reduction, long bytes) {
     return reduction.newFold(bytes);
   }
 

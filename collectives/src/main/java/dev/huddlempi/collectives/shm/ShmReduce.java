@@ -26,7 +26,7 @@ public final class ShmReduce {
   /** A rank that needs no result passes null for {@code out}, which may also be {@code in}. */
   public static void run(StagingArea area, Region in, @Nullable Region out, Reduction reduction) {
     long bytes = in.bytes();
-    Fold fold = area.fold(reduction, bytes);
+    Fold fold = area.foldFor(reduction, bytes);
     if (reduction.splitUnitBytes() > 0
         && (bytes > SLICED_BYTES || bytes * area.size() > SLICED_TOTAL_BYTES)) {
       sliced(area, in, out, fold, reduction.splitUnitBytes());

@@ -169,7 +169,7 @@ public final class StagingArea implements WaitCondition {
     return null;
   }
 
-  Fold fold(Reduction reduction, long bytes) {
+  Fold foldFor(Reduction reduction, long bytes) {
     return folds.of(reduction, bytes);
   }
 

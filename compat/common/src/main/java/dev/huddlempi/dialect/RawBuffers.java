@@ -6,7 +6,7 @@ import dev.huddlempi.Buf;
 import dev.huddlempi.Datatype;
 import dev.huddlempi.runtime.bootstrap.RankRuntime;
 import dev.huddlempi.runtime.check.Checking;
-import dev.huddlempi.runtime.check.Overlap;
+import dev.huddlempi.runtime.datatype.Overlap;
 import dev.huddlempi.runtime.datatype.TypeMap;
 import dev.huddlempi.runtime.datatype.TypedRegion;
 import dev.huddlempi.runtime.error.ErrorKind;

@@ -17,8 +17,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides whether the ranks of a launcher's jobs are deadlocked. Five times a second it posts a
- * {@link DeadlockQuery} to one rank, and to all ranks once that one is blocked. A rank answers
+ * Decides whether the ranks of a launcher's jobs are deadlocked. Up to five times a second it posts
+ * a {@link DeadlockQuery} to one rank, and to all ranks once that one is blocked. A rank answers
  * whether it is blocked, with a counter of its activity. If every living rank is blocked, and no
  * answer changes for three rounds, none can ever go on. If some of those ranks might go on by
  * themselves, the job is only likely to hang.
@@ -38,7 +38,10 @@ public final class DeadlockDetector {
   /** Ranks that have just answered will do so again, but a slow machine needs long for reports. */
   private static final long STALLED_TIMEOUT_NANOS = TimeUnit.SECONDS.toNanos(30);
 
-  /** The answer for a rank that has ended. One below it means that a rank might go on by itself. */
+  /**
+   * The answer for a rank that has ended. Every lower answer is one of {@link
+   * DeadlockQuery#uncertain}.
+   */
   private static final long ENDED = -1;
 
   private DeadlockQuery query = new DeadlockQuery(0, Topic.PROGRESS, EVERY_RANK);
@@ -190,7 +193,8 @@ public final class DeadlockDetector {
   }
 
   /**
-   * The same, once each of some ranks has shown a wait or has ended. One may also go on instead.
+   * Takes snapshots until each of the given ranks is blocked in a call or has ended, and returns
+   * the last. It gives up after two seconds, since such a rank may go on computing.
    */
   public JobSnapshot snapshotOnceBlocked(List<RunningJob> jobs, List<Integer> ranks)
       throws InterruptedException {

@@ -105,7 +105,6 @@ public final class JobDirectory implements Closeable {
     for (Path parent : parents) {
       try {
         JobDirectory directory = new JobDirectory(parent.resolve(name));
-
         for (Path other : parents) {
           directory.deleteAbandoned(other);
         }
@@ -115,7 +114,6 @@ public final class JobDirectory implements Closeable {
           throw new IOException("only " + (room >> 20) + " MiB are free");
         }
         return directory;
-
       } catch (IOException e) {
         refusals.append("\n  ").append(parent).append(": ");
         refusals.append(e.getClass() == IOException.class ? e.getMessage() : e);

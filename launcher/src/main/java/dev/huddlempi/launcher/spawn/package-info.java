@@ -1,6 +1,6 @@
 /**
- * Internal: how a rank reaches another job for spawn, accept, connect and the name service.
- * Requests and replies are files in the jobs' directories.
+ * Internal: how a rank reaches another job for spawn, accept and connect. Requests and replies are
+ * files in the jobs' directories.
  */
 @NullMarked
 package dev.huddlempi.launcher.spawn;

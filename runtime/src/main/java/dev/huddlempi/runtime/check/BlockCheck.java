@@ -1,5 +1,6 @@
 package dev.huddlempi.runtime.check;
 
+import dev.huddlempi.runtime.datatype.Overlap;
 import dev.huddlempi.runtime.datatype.TypedRegion;
 import dev.huddlempi.transport.memory.Region;
 import dev.huddlempi.transport.memory.Region.Footprint;

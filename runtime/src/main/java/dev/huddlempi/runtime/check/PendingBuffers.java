@@ -1,5 +1,6 @@
 package dev.huddlempi.runtime.check;
 
+import dev.huddlempi.runtime.datatype.Overlap;
 import dev.huddlempi.runtime.error.CallSite;
 import dev.huddlempi.runtime.error.JobFailure;
 import dev.huddlempi.transport.memory.Region;

@@ -13,7 +13,7 @@ public final class ProcessState {
   public final Endpoint endpoint;
   public final Contexts contexts;
   public final BufferedSends bufferedSends;
-  public final EmptyPolls polls;
+  public final Polls polls;
   public final UnmatchedCollectiveCheck unmatchedCollectives;
   public final ClosingCalls closingCalls = new ClosingCalls();
 
@@ -49,7 +49,7 @@ public final class ProcessState {
     endpoint = Endpoint.open(fabric);
     contexts = new Contexts(processId);
     bufferedSends = new BufferedSends(endpoint);
-    polls = new EmptyPolls(endpoint);
+    polls = new Polls(endpoint);
     unmatchedCollectives = new UnmatchedCollectiveCheck(jobDirectory);
     // A rank without staging buffers needs a pool too, to answer another job that has some.
     stagingPool = new StagingPool(fabric.stagingBuffers());

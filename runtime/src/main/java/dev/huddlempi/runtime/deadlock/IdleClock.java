@@ -1,6 +1,6 @@
 package dev.huddlempi.runtime.deadlock;
 
-import dev.huddlempi.runtime.communicator.EmptyPolls;
+import dev.huddlempi.runtime.communicator.Polls;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
@@ -23,7 +23,7 @@ final class IdleClock {
   /** A rank that works for less than one part in this many of its time is idle. */
   private static final int IDLE_SHARE = 4;
 
-  private final EmptyPolls polls;
+  private final Polls polls;
   private long activity = -1;
   private long quietSince;
   private boolean sampling;
@@ -36,7 +36,7 @@ final class IdleClock {
   private boolean hasPolled;
   private boolean overdue;
 
-  IdleClock(EmptyPolls polls) {
+  IdleClock(Polls polls) {
     this.polls = polls;
   }
 

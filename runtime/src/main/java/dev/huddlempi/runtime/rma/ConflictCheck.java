@@ -2,10 +2,10 @@ package dev.huddlempi.runtime.rma;
 
 import dev.huddlempi.runtime.check.CallSiteFile;
 import dev.huddlempi.runtime.check.Checking;
-import dev.huddlempi.runtime.check.Overlap;
 import dev.huddlempi.runtime.check.Phase;
 import dev.huddlempi.runtime.communicator.CommunicatorState;
 import dev.huddlempi.runtime.communicator.InternalCollectives;
+import dev.huddlempi.runtime.datatype.Overlap;
 import dev.huddlempi.transport.memory.Layout;
 import dev.huddlempi.transport.segment.JobSegment;
 import java.util.ArrayList;

@@ -44,7 +44,6 @@ public abstract sealed class Region
 
   /** Copies between two regions, by packed positions. */
   public static void copy(Region from, long fromPosition, Region to, long toPosition, long bytes) {
-
     if (to instanceof ContiguousRegion packed) {
       from.transfer(Direction.PACK, fromPosition, bytes, packed.base, packed.address + toPosition);
       Reference.reachabilityFence(packed.owner);
@@ -102,7 +101,7 @@ public abstract sealed class Region
     return Addresses.NONE;
   }
 
-  /** It is empty for a region that is made of several arrays. */
+  /** A region that is made of several arrays has an empty footprint. */
   public Footprint footprint() {
     return new Footprint(null, 0, Layout.run(0));
   }

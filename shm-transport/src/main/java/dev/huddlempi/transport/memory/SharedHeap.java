@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * of a buffer keeps the whole mapping alive but not the slice that it came from, so a slab is
  * reclaimed only when its mapping is unreachable.
  */
-public final class SharedHeap {
+public abstract class SharedHeap {
   private static final int SLAB_BYTES = 256 * 1024;
 
   /**
@@ -34,8 +34,6 @@ public final class SharedHeap {
    */
   private static final long SOFT_LIMIT_BYTES = 256L << 20;
 
-  private final Path directory;
-  private final long reservedBytes;
   private final int rank;
   private final NavigableMap<Long, Slab> slabsByAddress = new TreeMap<>();
   private @Nullable Cleaner cleaner;
@@ -49,12 +47,12 @@ public final class SharedHeap {
   /** {@code starts} has a bit for each multiple of {@code PADDING} at which a buffer begins. */
   private record Slab(int number, WeakReference<ByteBuffer> mapping, BitSet starts) {}
 
-  /** It leaves {@code reservedBytes} free on the directory's file system. */
-  public SharedHeap(Path directory, int rank, long reservedBytes) {
-    this.directory = directory;
+  protected SharedHeap(int rank) {
     this.rank = rank;
-    this.reservedBytes = reservedBytes;
   }
+
+  /** The directory for a new slab, or null if it has no room for one of this size. */
+  protected abstract @Nullable Path directoryFor(int bytes);
 
   /** Maps a slab of any rank's heap. */
   public static ByteBuffer map(Path directory, int rank, int slab) throws IOException {
@@ -67,7 +65,7 @@ public final class SharedHeap {
 
   /**
    * Zeroed memory in native order, which lasts as long as the buffer or any view of it. Null if
-   * there is no room, or if the heap is large already and the memory does not {@code mustBeShared}.
+   * there is no room, or if the heap is large already and {@code mustBeShared} is false.
    */
   public synchronized @Nullable ByteBuffer allocate(int bytes, boolean mustBeShared) {
     ByteBuffer slab = open;
@@ -88,15 +86,16 @@ public final class SharedHeap {
   }
 
   private @Nullable ByteBuffer newSlab(int bytes) {
-    int number = slabsMade++;
-    File file = file(directory, rank, number).toFile();
-    if (!SharedFiles.hasRoom(directory, bytes, reservedBytes)) {
+    Path directory = directoryFor(bytes);
+    if (directory == null) {
       return null;
     }
+    int number = slabsMade++;
+    File file = file(directory, rank, number).toFile();
     try {
       SharedFiles.createZeroed(file.toPath(), bytes);
       // Other ranks may have counted on the same room.
-      if (SharedFiles.hasRoom(directory, 0, reservedBytes)) {
+      if (directoryFor(0) != null) {
         ByteBuffer mapping = SharedFiles.map(file.toPath());
         register(number, mapping, file);
         return mapping;

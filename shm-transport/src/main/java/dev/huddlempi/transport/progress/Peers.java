@@ -18,8 +18,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The processes that an endpoint can reach. As a condition, they are met once every message has
- * left, but for those to ranks that are gone.
+ * The processes that an endpoint can reach. Waiting on this object flushes the sends: it is met
+ * when no message is left for a peer that still runs.
  */
 final class Peers implements WaitCondition {
   private final ProtocolState state;

@@ -71,7 +71,6 @@ final class ProgressEngine extends ProtocolState {
   private boolean read(Peer peer, WaitCondition condition) {
     FrameReader reader = peer.reader;
     int frames = 0;
-
     for (Frame frame = reader.peek(); frame != null; frame = reader.peek()) {
       int source = frame.source;
       peer.receiveProtocol.onFrame(frame);

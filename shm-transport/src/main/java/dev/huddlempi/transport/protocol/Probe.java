@@ -14,7 +14,6 @@ public final class Probe implements WaitCondition {
   private final MatchQueue.Entry<Probe> pattern = new MatchQueue.Entry<>(this);
   private final boolean claim;
   private @Nullable UnexpectedMessage found;
-
   private @Nullable Waiter waiter;
 
   public Probe(ProtocolState state, MatchingContext channel, int source, int tag, boolean claim) {

@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A receive, and once it is complete, its outcome. Of a longer message it keeps what fits. */
+/**
+ * A receive, and once it is complete, its outcome. Its buffer is called its room, and keeps what
+ * fits of a longer message. To fill a receive is to copy a part of the payload there.
+ */
 public final class Receive extends Operation implements PayloadSink {
   /** Builds a caller's own kind of status, so that a receive allocates nothing else. */
   public interface Outcome<S> {

@@ -191,6 +191,7 @@ public final class ReceiveProtocol {
       Scheduling.scheduler().clearing(link.processId(), id);
     }
     sendProtocol.sendControl(Frame.CLEAR_TO_SEND, id, 0);
+    // An empty message has no payload to wait for, so it is complete already.
     if (receive.fill(Regions.EMPTY, 0)) {
       finish(id);
     }

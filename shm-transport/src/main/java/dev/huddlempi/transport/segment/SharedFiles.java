@@ -16,11 +16,11 @@ public final class SharedFiles {
   private SharedFiles() {}
 
   /**
-   * Whether a new file leaves room for the reserved bytes. The segment's pages get their memory
-   * when first touched, and touching one on a full file system crashes the JVM.
+   * Whether a new file leaves room for a job's segment. The segment's pages get their memory when
+   * first touched, and touching one on a full file system crashes the JVM.
    */
-  public static boolean hasRoom(Path directory, int bytes, long reservedBytes) {
-    return directory.toFile().getUsableSpace() - bytes >= reservedBytes;
+  public static boolean hasRoom(Path directory, int bytes, JobSegment segment) {
+    return directory.toFile().getUsableSpace() - bytes >= segment.descriptor().totalBytes();
   }
 
   /** Creates a file and fills it, so that a lack of room shows here and not as a crash later. */

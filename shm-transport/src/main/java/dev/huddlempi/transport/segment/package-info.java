@@ -1,6 +1,6 @@
 /**
- * The layout of the shared-memory file that all ranks of a job map, and its control words. This
- * package uses the JDK alone, because the launcher's JVM may not allow raw memory access.
+ * The files that a job's ranks map, with the layout and control words of the segment. This package
+ * uses the JDK alone, because the launcher's JVM may not allow raw memory access.
  */
 @NullMarked
 package dev.huddlempi.transport.segment;

@@ -78,8 +78,8 @@ final class DoorbellRinger {
   }
 
   /**
-   * Writes a byte to a doorbell's socket, and returns the connection for the next time. That never
-   * blocks, so an interrupt of the caller does not close it.
+   * Writes a byte to a doorbell's socket, and returns the connection for the next time. The write
+   * never blocks, so an interrupt of the caller does not close the connection.
    */
   private @Nullable SocketChannel send(@Nullable SocketChannel connected, int doorbell) {
     SocketChannel channel = connected;

@@ -62,8 +62,7 @@ final class ForeignRingLinks implements ForeignLinks {
   /** Fills the file under another name first, so its zeros cannot overwrite the peer's frames. */
   private void create(Path file, int bytes) throws IOException {
     Path draft = Path.of(file + "." + segment.processId(rank));
-    if (!SharedFiles.hasRoom(
-        requireNonNull(file.getParent()), bytes, segment.descriptor().totalBytes())) {
+    if (!SharedFiles.hasRoom(requireNonNull(file.getParent()), bytes, segment)) {
       throw new IOException("there is no room for " + file);
     }
     try {

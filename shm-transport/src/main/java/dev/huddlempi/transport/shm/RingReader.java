@@ -13,11 +13,9 @@ import org.jspecify.annotations.Nullable;
  * a frame before it decides to take it, and Agrona's {@code read} cannot leave one.
  */
 final class RingReader implements FrameReader {
-
   private final long start;
   private final long mask;
   private final long headAddress;
-
   private final long senderSegment;
   private final DoorbellRinger ringer;
   private final Frame frame = new Frame();

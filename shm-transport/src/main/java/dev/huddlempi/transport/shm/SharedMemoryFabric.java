@@ -3,11 +3,14 @@ package dev.huddlempi.transport.shm;
 import dev.huddlempi.transport.memory.SharedHeap;
 import dev.huddlempi.transport.segment.JobSegment;
 import dev.huddlempi.transport.segment.SegmentDescriptor;
+import dev.huddlempi.transport.segment.SharedFiles;
 import dev.huddlempi.transport.spi.CpuLoad;
 import dev.huddlempi.transport.spi.Fabric;
 import dev.huddlempi.transport.spi.Link;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Connects a rank to the other ranks of its job through the job's segment. */
 public final class SharedMemoryFabric {
@@ -36,7 +39,14 @@ public final class SharedMemoryFabric {
         words,
         new SocketDoorbell(words, DoorbellWords.CALLER),
         new SocketDoorbell(words, DoorbellWords.PROGRESS),
-        new SharedHeap(segment.directory(), rank, descriptor.totalBytes()),
+        new SharedHeap(rank) {
+          @Override
+          protected @Nullable Path directoryFor(int bytes) {
+            return SharedFiles.hasRoom(segment.directory(), bytes, segment)
+                ? segment.directory()
+                : null;
+          }
+        },
         new ForeignRingLinks(segment, rank, chunkPool),
         new JobLoad(segment, segment.ranksOutnumberCores()),
         fastPaths ? SegmentDescriptor.STAGING_BUFFERS_PER_RANK : 0);

@@ -1,4 +1,4 @@
-package dev.huddlempi.runtime.check;
+package dev.huddlempi.runtime.datatype;
 
 import dev.huddlempi.transport.memory.Layout;
 import dev.huddlempi.transport.memory.Region;

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * they need, because a thread that polls is not blocked, and so does not show in an endpoint's
  * snapshot.
  */
-public final class EmptyPolls {
+public final class Polls {
   /** Enough for a loop that polls each of its peers in turn. */
   private static final int SAMPLES = 64;
 
@@ -38,7 +38,7 @@ public final class EmptyPolls {
   /** Threads may lose each other's increments, which only makes the count a little low. */
   private int misses;
 
-  EmptyPolls(Endpoint endpoint) {
+  Polls(Endpoint endpoint) {
     this.endpoint = endpoint;
   }
 
