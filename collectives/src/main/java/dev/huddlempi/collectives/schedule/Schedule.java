@@ -1,6 +1,9 @@
 package dev.huddlempi.collectives.schedule;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.huddlempi.transport.memory.Region;
+import dev.huddlempi.transport.memory.Regions;
 import dev.huddlempi.transport.progress.Channel;
 import dev.huddlempi.transport.progress.Endpoint;
 import dev.huddlempi.transport.protocol.Operation;
@@ -33,12 +36,22 @@ public final class Schedule extends Steps {
     void explain(List<WaitDependency> dependencies);
   }
 
-  /** The tracer hears of all sends at the start, since a step may run on the progress thread. */
-  private final List<Runnable> tracedSends = Tracing.ON ? new ArrayList<>() : List.of();
+  private enum Action {
+    GUARD,
+    SEND,
+    RECEIVE,
+    RUN,
+    AWAIT_RECEIVES,
+    AWAIT_ALL
+  }
 
-  /** Performs the step and returns null, or returns the transfer that it must wait for first. */
-  private interface Step {
-    @Nullable Operation attempt();
+  /**
+   * Steps are values and not lambdas, because C1 code creates those through a call into the JVM.
+   */
+  private record Step(Action action, Region data, int peer, @Nullable Runnable work) {
+    Step(Action action) {
+      this(action, Regions.EMPTY, NOT_A_PEER, null);
+    }
   }
 
   public Schedule(Channel channel, int self, int sequence, long signature) {
@@ -51,7 +64,7 @@ public final class Schedule extends Steps {
   /** Puts a guard around the steps, all of which must have been recorded. */
   public void guard(Guard around) {
     guard = around;
-    steps.add(0, around::beforeSteps);
+    steps.add(0, new Step(Action.GUARD));
     run(around::afterSteps);
   }
 
@@ -61,7 +74,12 @@ public final class Schedule extends Steps {
     Execution execution = new Execution();
     if (Tracing.ON) {
       execution.tracedAs = Tracing.tracer().collectiveStarted();
-      tracedSends.forEach(Runnable::run);
+      // The tracer hears of all sends now, since a step may run on the progress thread.
+      for (Step step : steps) {
+        if (step.action == Action.SEND) {
+          Tracing.tracer().sentInCollective(channel, step.peer, step.data.bytes());
+        }
+      }
     }
     Endpoint endpoint = channel.endpoint();
     endpoint.enter();
@@ -71,6 +89,22 @@ public final class Schedule extends Steps {
       endpoint.leave();
     }
     return execution;
+  }
+
+  /** Performs a step and returns null, or returns the operation that it must wait for first. */
+  private @Nullable Operation attempt(Step step) {
+    if (step.action == Action.SEND) {
+      transfers.send(step.data, step.peer);
+    } else if (step.action == Action.RECEIVE) {
+      transfers.receive(step.data, step.peer);
+    } else if (step.action == Action.RUN) {
+      requireNonNull(step.work).run();
+    } else if (step.action == Action.GUARD) {
+      return requireNonNull(guard).beforeSteps();
+    } else {
+      return transfers.nextIncomplete(step.action == Action.AWAIT_ALL);
+    }
+    return null;
   }
 
   /** One execution of the schedule, which resumes whenever the awaited transfer completes. */
@@ -85,7 +119,7 @@ public final class Schedule extends Steps {
     public void run() {
       try {
         for (; next < steps.size(); next++) {
-          Operation awaited = steps.get(next).attempt();
+          Operation awaited = attempt(steps.get(next));
           if (awaited != null) {
             awaited.whenDone(this);
             return;
@@ -126,10 +160,7 @@ public final class Schedule extends Steps {
 
   @Override
   public void send(Region data, int to) {
-    if (Tracing.ON) {
-      tracedSends.add(() -> Tracing.tracer().sentInCollective(channel, to, data.bytes()));
-    }
-    run(() -> transfers.send(data, to));
+    steps.add(new Step(Action.SEND, data, to, null));
   }
 
   @Override
@@ -139,25 +170,21 @@ public final class Schedule extends Steps {
 
   @Override
   public void receive(Region room, int from) {
-    run(() -> transfers.receive(room, from));
+    steps.add(new Step(Action.RECEIVE, room, from, null));
   }
 
   @Override
   public void run(Runnable work) {
-    steps.add(
-        () -> {
-          work.run();
-          return null;
-        });
+    steps.add(new Step(Action.RUN, Regions.EMPTY, NOT_A_PEER, work));
   }
 
   @Override
   public void awaitReceives() {
-    steps.add(() -> transfers.nextIncomplete(false));
+    steps.add(new Step(Action.AWAIT_RECEIVES));
   }
 
   @Override
   public void awaitAll() {
-    steps.add(() -> transfers.nextIncomplete(true));
+    steps.add(new Step(Action.AWAIT_ALL));
   }
 }

@@ -50,7 +50,7 @@ public abstract class Steps {
   public abstract void awaitAll();
 
   public void copy(Region from, Region to) {
-    run(() -> Region.copy(from, 0, to, 0, from.bytes()));
+    run(new Copy(from, to));
   }
 
   /** The working memory that {@link #combine} needs for vectors of the given size. */
@@ -59,6 +59,21 @@ public abstract class Steps {
   }
 
   public void combine(Fold fold, Region left, Region right, Region result) {
-    run(() -> fold.combine(left, right, result));
+    run(new Combine(fold, left, right, result));
+  }
+
+  // These two are no lambdas, because C1 code creates those through a call into the JVM.
+  private record Copy(Region from, Region to) implements Runnable {
+    @Override
+    public void run() {
+      Region.copy(from, 0, to, 0, from.bytes());
+    }
+  }
+
+  private record Combine(Fold fold, Region left, Region right, Region result) implements Runnable {
+    @Override
+    public void run() {
+      fold.combine(left, right, result);
+    }
   }
 }

@@ -32,7 +32,7 @@ public final class CompilerHints {
           "dev.huddlempi.collectives.reduce.*::apply*",
           "dev.huddlempi.transport.unsafe.RawCopy::copyRuns",
           "dev.huddlempi.transport.unsafe.RawCopy::copyBulk",
-          "dev.huddlempi.transport.memory.RepeatLayout::visit",
+          "dev.huddlempi.transport.memory.*::visit",
           "dev.huddlempi.runtime.datatype.External32::*",
           "dev.huddlempi.Op::*");
 
