@@ -10,10 +10,13 @@ import dev.huddlempi.transport.spi.CpuLoad;
  */
 final class Backoff {
   /**
-   * The spin while yields are quick. It outlasts most waits for a peer that is running. A spin that
-   * gave up sooner would hand the core to another job just before the answer comes.
+   * The spin after one that has succeeded. It outlasts most waits for a peer that is running, so
+   * the core does not go to another job just before the answer comes.
    */
-  private static final long SHORT_SPIN_NANOS = 20_000;
+  private static final long SPIN_NANOS = 20_000;
+
+  /** The spin after one that has failed. It only tests whether spinning pays again. */
+  private static final long TRIAL_SPIN_NANOS = 2_000;
 
   /**
    * The spin while yields are skipped: several times what a wake-up takes on a busy machine. With
@@ -87,7 +90,8 @@ final class Backoff {
         if (lock.isContended()) {
           return false;
         }
-        if (now - start > (now - noYieldsUntil < 0 ? LONG_SPIN_NANOS : SHORT_SPIN_NANOS)) {
+        long usual = spinPenalty == 0 ? SPIN_NANOS : TRIAL_SPIN_NANOS;
+        if (now - start > (now - noYieldsUntil < 0 ? LONG_SPIN_NANOS : usual)) {
           spinPenalty = Math.min(2 * spinPenalty + 1, MOST_SKIPPED_SPINS);
           spinsToSkip = spinPenalty;
           return false;

@@ -103,6 +103,7 @@ final class ProgressEngine extends ProtocolState {
    */
   boolean mayBypassPosted(long context, int source, int tag) {
     passes++;
-    return !hasTransfers() && (posted.isEmpty() || !posted.mayMatch(context, source, tag));
+    return (deferredTasks | unfinishedTransfers) == 0
+        && (posted.isEmpty() || !posted.mayMatch(context, source, tag));
   }
 }
