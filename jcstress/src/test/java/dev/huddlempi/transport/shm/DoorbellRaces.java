@@ -23,7 +23,7 @@ import org.openjdk.jcstress.infra.results.ZZ_Result;
 public final class DoorbellRaces {
   private static final int RING_BYTES = 4096 + 768;
   private static final JobSegment SEGMENT = segment();
-  private static final ChunkPool OUTBOX = new ChunkPool(SEGMENT, 0);
+  private static final ChunkPool CHUNK_POOL = new ChunkPool(SEGMENT, 0);
 
   private DoorbellRaces() {}
 
@@ -45,7 +45,7 @@ public final class DoorbellRaces {
 
     Ring(DoorbellWords words, DoorbellRinger ringer) {
       RingPair rings = new RingPair(ByteBuffer.allocateDirect(RING_BYTES), 0, 0, RING_BYTES);
-      writer = new RingWriter(rings, OUTBOX, ringer);
+      writer = new RingWriter(rings, CHUNK_POOL, ringer);
       reader = new RingReader(rings, 0, ringer, null);
       // The first frame of a link takes a slower path, which has fences of its own.
       words.addSender(0);
@@ -133,7 +133,7 @@ public final class DoorbellRaces {
     private static Doorbell listeningDoorbell() {
       Doorbell doorbell = new SocketDoorbell(WORDS, DoorbellWords.CALLER);
       doorbell.listen();
-      if (!Files.exists(WORDS.socket(DoorbellWords.CALLER).getPath())) {
+      if (!Files.exists(WORDS.socket(DoorbellWords.CALLER))) {
         throw new IllegalStateException("without a socket the doorbell polls: that proves nothing");
       }
       return doorbell;
