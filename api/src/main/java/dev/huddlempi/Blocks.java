@@ -98,9 +98,11 @@ public final class Blocks {
 
   private static Buf[] cut(Buf all, int ranks, long items) {
     Buf[] blocks = new Buf[ranks];
+    long start = 0;
     for (int block = 0; block < ranks; block++) {
-      long start = Slices.start(items, ranks, block);
-      blocks[block] = all.slice(start, Slices.start(items, ranks, block + 1) - start);
+      long end = Slices.start(items, ranks, block + 1);
+      blocks[block] = all.slice(start, end - start);
+      start = end;
     }
     return blocks;
   }

@@ -104,16 +104,7 @@ public final class JobDirectory implements Closeable {
     StringBuilder refusals = new StringBuilder();
     for (Path parent : parents) {
       try {
-        JobDirectory directory = new JobDirectory(parent.resolve(name));
-        for (Path other : parents) {
-          directory.deleteAbandoned(other);
-        }
-        long room = parent.toFile().getUsableSpace();
-        if (room < bytes) {
-          directory.close();
-          throw new IOException("only " + (room >> 20) + " MiB are free");
-        }
-        return directory;
+        return createIn(parent, name, parents, bytes);
       } catch (IOException e) {
         refusals.append("\n  ").append(parent).append(": ");
         refusals.append(e.getClass() == IOException.class ? e.getMessage() : e);
@@ -124,6 +115,20 @@ public final class JobDirectory implements Closeable {
             + Math.max(1, bytes >> 20)
             + " MiB of shared memory. Make room, use fewer ranks, or set TMPDIR."
             + refusals);
+  }
+
+  private static JobDirectory createIn(Path parent, String name, List<Path> allParents, long bytes)
+      throws IOException {
+    JobDirectory directory = new JobDirectory(parent.resolve(name));
+    for (Path other : allParents) {
+      directory.deleteAbandoned(other);
+    }
+    long room = parent.toFile().getUsableSpace();
+    if (room < bytes) {
+      directory.close();
+      throw new IOException("only " + (room >> 20) + " MiB are free");
+    }
+    return directory;
   }
 
   private static FileAttribute<?>[] permissions(Path path, String mode) {

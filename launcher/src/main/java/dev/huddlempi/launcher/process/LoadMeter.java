@@ -13,7 +13,7 @@ public final class LoadMeter {
   /** Systems count processor time in ticks of up to 16 ms, so a shorter period would be noise. */
   private static final long MIN_PERIOD_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-  /** Keeps the cost of measuring a large job to about a percent of a core. */
+  /** Keeps the cost of measuring a large job to a few percent of a core. */
   private static final long PERIOD_NANOS_PER_RANK = TimeUnit.MILLISECONDS.toNanos(10);
 
   /** A job fills its cores if it gets this share of the processor time that its ranks could use. */

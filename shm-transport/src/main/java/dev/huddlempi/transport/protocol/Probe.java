@@ -28,7 +28,10 @@ public final class Probe implements WaitCondition {
     if (found != null) {
       return true;
     }
-    int sender = RandomWildcards.draw(state.unexpected, channel, pattern.source, pattern.tag);
+    int sender =
+        RandomWildcards.ON
+            ? RandomWildcards.draw(state.unexpected, channel, pattern.source, pattern.tag)
+            : pattern.source;
     MatchQueue.Entry<UnexpectedMessage> entry =
         state.unexpected.find(pattern.context, sender, pattern.tag);
     if (entry == null) {

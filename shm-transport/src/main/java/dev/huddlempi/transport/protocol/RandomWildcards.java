@@ -37,9 +37,7 @@ public final class RandomWildcards {
   /** The source to match instead of the given one. Each sender's messages stay in order. */
   static int draw(
       MatchQueue<UnexpectedMessage> queue, MatchingContext channel, int source, int tag) {
-    if (!ON
-        || source != MatchingContext.ANY
-        || queue.find(channel.context(), source, tag) == null) {
+    if (source != MatchingContext.ANY || queue.find(channel.context(), source, tag) == null) {
       return source;
     }
     int[] senders =
